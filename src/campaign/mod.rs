@@ -1,0 +1,17 @@
+//! What a campaign is at one moment: its records, and a draft of changes to them.
+
+pub mod calendar;
+pub mod field;
+mod game;
+mod name;
+mod record;
+mod secrets;
+mod settings;
+mod thing;
+
+pub use game::{Changes, Game, State};
+pub use name::Name;
+pub use record::{Id, Kind, Record, Single, Stored};
+pub use secrets::{Secrets, Viewer, common_side, mentions};
+pub use settings::{Calendar, DiceMode, Revealed, Rulings, Settings};
+pub use thing::{Behaviour, Edit, Thing, Tracked};

@@ -1,0 +1,91 @@
+//! The process's own options. The command after them is not clap's to read.
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use crate::grammar::{Takes, lookup, quote, strip_prefixes};
+use crate::rules::SetId;
+
+/// A wargame referee's assistant: dice, rules, odds and a dated campaign journal.
+///
+/// At a terminal, with no command, it resumes the last campaign. Given a command, it runs that.
+/// Otherwise it runs the lines of standard input. `tableside help` lists the commands.
+#[derive(Parser)]
+#[command(name = "tableside", version, after_help = AFTER_HELP)]
+pub struct Options {
+    /// The campaign, by name or by its folder's path; made if need be
+    #[arg(short, long, value_name = "NAME|PATH")]
+    pub campaign: Option<String>,
+    /// Repeatable dice: the same for the same commands on the same journal
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// One JSON object a command, on one line
+    #[arg(long)]
+    pub json: bool,
+    /// Go on with a script after a line is refused
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Print completions for a shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    pub completions: Option<clap_complete::Shell>,
+    /// Print the manual page
+    #[arg(long, exclusive = true)]
+    pub man: bool,
+    /// One command, like `roll 3d6` or `odds ladder`
+    command: Vec<String>,
+}
+
+const AFTER_HELP: &str = "Campaigns are kept under $TABLESIDE_HOME, or else in the platform's \
+    data folder. Exit status: 0 done, 1 refused or failed, 2 bad options.";
+
+impl Options {
+    /// Options may stand anywhere before a `--`. Left to itself, clap would either refuse the
+    /// `-2` of `roll morale -2` or swallow the options that follow it.
+    pub fn from_arguments(
+        arguments: impl IntoIterator<Item = OsString>,
+    ) -> Result<Self, clap::Error> {
+        let mut arguments = arguments.into_iter();
+        let mut options: Vec<OsString> = arguments.next().into_iter().collect();
+        let mut words = Vec::new();
+        while let Some(argument) = arguments.next() {
+            let text = argument.to_string_lossy().into_owned();
+            let is_short =
+                text.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+                    && !crate::dice::notation::looks_like_dice(&text);
+            if text == "--" {
+                words.extend(arguments.by_ref());
+            } else if ["-c", "--campaign", "--seed", "--completions"].contains(&text.as_str()) {
+                options.extend([argument].into_iter().chain(arguments.next()));
+            } else if text.starts_with("--") || (is_short && (words.is_empty() || text.len() == 2))
+            {
+                options.push(argument);
+            } else {
+                words.push(argument);
+            }
+        }
+        Self::try_parse_from(options.into_iter().chain(["--".into()]).chain(words))
+    }
+
+    /// The command as a line, with the quotes that the shell took off its names put back.
+    pub fn line(&self) -> Option<String> {
+        let (last, _) = self.command.split_last()?;
+        let whole = self.command.join(" ");
+        let verb = strip_prefixes(&whole).1.split_whitespace().next().unwrap_or_default();
+        let command = lookup(verb, SetId::default()).ok().map(|(_, command)| command);
+        let ends_in_prose = command.is_none_or(|command| {
+            let takes_text =
+                command.params.last().is_some_and(|param| matches!(param.takes, Takes::Text));
+            takes_text && !["add", "set"].contains(&command.verb)
+        });
+        let mut is_dice = false;
+        let word = |(at, word): (usize, &String)| {
+            is_dice |= word.starts_with('=');
+            let is_prose = ends_in_prose && std::ptr::eq(word, last);
+            let is_one_name =
+                at > 0 && !is_dice && !is_prose && word.contains(' ') && !word.contains('"');
+            if is_one_name { quote(word) } else { word.clone() }
+        };
+        Some(crate::text::join(self.command.iter().enumerate().map(word), " "))
+    }
+}

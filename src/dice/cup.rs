@@ -1,0 +1,404 @@
+//! Real dice: typed after `=`, asked for at the terminal, or rolled by the tool.
+
+use std::cmp::Ordering;
+use std::collections::VecDeque;
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use super::notation::{Die, Roll, Rolled};
+use super::{Contest, Dice, Given, Need, Random, Scoring, Throw, parse_given};
+use crate::campaign::Id;
+use crate::choice::choice;
+use crate::error::{Cause, Error, Result, error};
+use crate::limits;
+use crate::report::Block;
+use crate::story::Story;
+use crate::text::{capital, count, grouped, join};
+
+choice! {
+    pub enum By: "thrower" { Tool = "tool", Hand = "hand" }
+}
+
+/// A throw as the journal and the JSON answer keep it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Thrown {
+    #[serde(rename = "for")]
+    pub label: String,
+    pub sides: u32,
+    /// Empty if only `hits` or `total` was given.
+    pub faces: Vec<i64>,
+    pub by: By,
+    /// The die's notation, if its faces are not 1 to `sides`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub die: Option<String>,
+    /// How many dice there were, if their faces were not given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub need: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hits: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<Id>,
+    /// It was thrown for a secret thing, in an entry that is otherwise public.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub secret: bool,
+}
+
+impl Thrown {
+    pub fn dice(&self) -> u32 {
+        self.count.unwrap_or(self.faces.len() as u32)
+    }
+
+    /// The throw as it could be typed after `=`.
+    pub fn typed(&self) -> String {
+        match (self.count, self.hits, self.total) {
+            (Some(_), Some(hits), _) => count(hits, "hit"),
+            (Some(_), _, Some(total)) => format!("total {total}"),
+            _ => join(&self.faces, " "),
+        }
+    }
+
+    /// The throw, to be used again.
+    pub fn given(&self) -> impl Iterator<Item = Given> {
+        let whole = self.count.and(self.hits.map(Given::Hits).or(self.total.map(Given::Total)));
+        let earlier = Given::Earlier { by: self.by, sides: self.sides };
+        self.faces
+            .iter()
+            .copied()
+            .map(Given::Face)
+            .chain(whole)
+            .flat_map(move |given| [earlier, given])
+    }
+}
+
+impl Display for Thrown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let die = self.die.clone().unwrap_or_else(|| format!("d{}", self.sides));
+        write!(f, "{}, {}{die}", capital(&self.label), self.dice())?;
+        if let Some(need) = &self.need {
+            write!(f, " for {need}")?;
+        }
+        write!(f, ": {}{}", self.typed(), if self.by == By::Hand { " (by hand)" } else { "" })
+    }
+}
+
+/// Someone at a terminal who can be asked.
+pub trait Asker {
+    /// Shows `news`, then waits for an answer to `question`. Ctrl-C is an error.
+    fn ask(&mut self, news: &[Block], question: &str) -> Result<String>;
+}
+
+/// So many dice of a kind, wanted at once.
+pub struct Handful<'a> {
+    pub label: &'a dyn Display,
+    pub count: u32,
+    pub die: &'a Die,
+    pub brief: Brief,
+}
+
+/// What may be given for a whole handful in place of its faces.
+#[derive(Clone, Copy)]
+pub enum Brief {
+    Nothing,
+    Hits(Option<Need>),
+    Total,
+}
+
+#[derive(Clone)]
+pub enum Cast {
+    Faces(Vec<i64>),
+    Score(i64),
+}
+
+impl Handful<'_> {
+    fn describe(&self, dice: u32) -> String {
+        let more = if dice < self.count { " more" } else { "" };
+        let need = match self.brief {
+            Brief::Hits(Some(need)) => format!(" for {need}"),
+            _ => String::new(),
+        };
+        format!("{}, {dice}{}{more}{need}", self.label, self.die)
+    }
+
+    /// Checks `2 hits` or `total 17` against what these dice can show.
+    fn whole(&self, given: Given) -> Result<i64> {
+        let dice = i64::from(self.count);
+        let (score, possible) = match (given, self.brief) {
+            (Given::Hits(hits), Brief::Hits(need)) => {
+                let all_or_none =
+                    |faces| if need.is_some_and(|need| need.count() == faces) { dice } else { 0 };
+                (hits.into(), all_or_none(self.die.sides())..=dice - all_or_none(0))
+            }
+            (Given::Total(total), Brief::Total) => {
+                let (low, high) = self.die.ends();
+                (total, low.saturating_mul(dice)..=high.saturating_mul(dice))
+            }
+            (Given::Total(face), Brief::Nothing) if dice == 1 => return self.die.check(face),
+            _ => {
+                let what = if matches!(given, Given::Hits(_)) { "hits" } else { "a total" };
+                return Err(error!("{what} cannot stand for {}", self.describe(self.count))
+                    .hint("give its faces"));
+            }
+        };
+        if possible.contains(&score) {
+            return Ok(score);
+        }
+        Err(error!("{} cannot come to {score}", self.describe(self.count)).hint(format!(
+            "it can be {} to {}",
+            possible.start(),
+            possible.end()
+        )))
+    }
+}
+
+pub struct Cup<'a> {
+    random: Random,
+    given: VecDeque<Given>,
+    /// Whether dice that were not given are rolled, rather than asked for.
+    rolls: bool,
+    asker: Option<&'a mut dyn Asker>,
+    /// `None` when sampling, where nobody reads the dice.
+    thrown: Option<Vec<Thrown>>,
+    side: Option<Id>,
+    used: u32,
+    /// How many lines of the story the asker has been shown.
+    told: usize,
+}
+
+impl<'a> Cup<'a> {
+    pub fn new(
+        random: Random,
+        given: Vec<Given>,
+        rolls: bool,
+        asker: Option<&'a mut dyn Asker>,
+    ) -> Self {
+        let thrown = Some(Vec::new());
+        Self { random, given: given.into(), rolls, asker, thrown, side: None, used: 0, told: 0 }
+    }
+
+    pub fn for_sampling(seed: u64) -> Self {
+        Self { thrown: None, ..Self::new(Random::for_sampling(seed), Vec::new(), true, None) }
+    }
+
+    /// Begins another sample, and says how many dice the last one took.
+    pub fn restart(&mut self) -> u32 {
+        std::mem::take(&mut self.used)
+    }
+
+    /// The throws made, provided that they used up every die given.
+    pub fn finish(self) -> Result<Vec<Thrown>> {
+        let thrown = self.thrown.unwrap_or_default();
+        let is_die =
+            |given: &&Given| matches!(given, Given::Face(_) | Given::Hits(_) | Given::Total(_));
+        match self.given.iter().filter(is_die).count() {
+            0 => Ok(thrown),
+            _ if thrown.is_empty() => Err(error!("that throws no dice").hint("leave out the =")),
+            spare => Err(error!("too many dice: {spare} left over").hint(format!(
+                "the rule took {}",
+                join(
+                    thrown.iter().map(|throw| format!("{} ({})", throw.label, throw.typed())),
+                    ", "
+                )
+            ))),
+        }
+    }
+
+    pub(super) fn is_recording(&self) -> bool {
+        self.thrown.is_some()
+    }
+
+    pub(super) fn cast(&mut self, handful: &Handful, story: &Story) -> Result<Cast> {
+        self.used = self.used.saturating_add(handful.count);
+        if self.used > limits::DICE {
+            return Err(too_many_dice());
+        }
+        let mut faces = Vec::with_capacity(handful.count as usize);
+        let mut from = (By::Hand, 0);
+        while faces.len() < handful.count as usize {
+            let (by, given) = self.next_given(handful, faces.len() as u32, story)?;
+            if by != from.0 {
+                self.record(handful, from.0, &faces[from.1..], None);
+                from = (by, faces.len());
+            }
+            match given {
+                Given::Face(face) => {
+                    faces.push(handful.die.check(face).map_err(|fault| fault.at(handful.label))?)
+                }
+                Given::Stop => {
+                    let hint = "`stop` ends a firefight; Ctrl-C abandons any command";
+                    return Err(error!("this cannot stop part-way")
+                        .hint(hint)
+                        .cause(Cause::Stopped));
+                }
+                whole if faces.is_empty() => {
+                    let score = handful.whole(whole)?;
+                    self.record(handful, by, &[], Some(score));
+                    return Ok(Cast::Score(score));
+                }
+                _ => return Err(too_few(handful, faces.len() as u32)),
+            }
+        }
+        self.record(handful, from.0, &faces[from.1..], None);
+        Ok(Cast::Faces(faces))
+    }
+
+    fn next_given(&mut self, handful: &Handful, had: u32, story: &Story) -> Result<(By, Given)> {
+        let mut by = By::Hand;
+        loop {
+            match self.given.pop_front() {
+                Some(Given::Roll) => self.rolls = true,
+                Some(Given::Same) => {}
+                Some(Given::Earlier { by: then, sides }) if sides == handful.die.sides() => {
+                    by = then
+                }
+                Some(Given::Earlier { sides, .. }) => {
+                    return Err(error!(
+                        "a d{sides} cannot stand for {}",
+                        handful.describe(handful.count)
+                    )
+                    .hint("throw again"));
+                }
+                Some(given) => return Ok((by, given)),
+                None if self.rolls => {
+                    return Ok((By::Tool, Given::Face(handful.die.roll(&mut self.random))));
+                }
+                None => self.given = self.ask(handful, had, story)?.into(),
+            }
+        }
+    }
+
+    /// Asks until the answer fits, so that a slip does not cost a chain of throws.
+    fn ask(&mut self, handful: &Handful, had: u32, story: &Story) -> Result<Vec<Given>> {
+        let Some(asker) = &mut self.asker else { return Err(too_few(handful, had)) };
+        let wanted = handful.count - had;
+        let mut news = story.body.blocks.get(self.told..).unwrap_or_default().to_vec();
+        self.told = story.body.blocks.len();
+        let them = if wanted == 1 { "it" } else { "them" };
+        let question = format!("{} (Enter rolls {them}): ", capital(&handful.describe(wanted)));
+        loop {
+            match parse_given(&asker.ask(&news, &question)?)
+                .and_then(|given| fitting(given, handful, had))
+            {
+                Ok(given) if given.is_empty() => {
+                    let earlier = Given::Earlier { by: By::Tool, sides: handful.die.sides() };
+                    let mut roll = || [earlier, Given::Face(handful.die.roll(&mut self.random))];
+                    return Ok((0..wanted).flat_map(|_| roll()).collect());
+                }
+                Ok(given) => return Ok(given),
+                Err(fault) => news = crate::report::Report::from(&fault).blocks,
+            }
+        }
+    }
+
+    fn record(&mut self, handful: &Handful, by: By, faces: &[i64], score: Option<i64>) {
+        let Some(thrown) = self.thrown.as_mut().filter(|_| !faces.is_empty() || score.is_some())
+        else {
+            return;
+        };
+        let (need, hits, total) = match handful.brief {
+            Brief::Hits(need) => {
+                let counted = need.map(|need| hits(need, faces));
+                (need, score.map(|hits| hits as u32).or(counted), None)
+            }
+            _ => (None, None, score),
+        };
+        thrown.push(Thrown {
+            label: handful.label.to_string(),
+            sides: handful.die.sides(),
+            faces: faces.to_vec(),
+            by,
+            die: (!matches!(handful.die, Die::Plain(_))).then(|| handful.die.to_string()),
+            count: score.map(|_| handful.count),
+            need: need.map(|need| need.to_string()),
+            hits,
+            total,
+            side: self.side,
+            secret: false,
+        });
+    }
+
+    fn face(&mut self, label: &dyn Display, sides: u32, story: &Story) -> Result<u32> {
+        let handful = Handful { label, count: 1, die: &Die::Plain(sides), brief: Brief::Nothing };
+        Ok(match self.cast(&handful, story)? {
+            Cast::Faces(faces) => faces[0] as u32,
+            Cast::Score(face) => face as u32,
+        })
+    }
+}
+
+impl Dice for Cup<'_> {
+    fn throw(&mut self, throw: &Throw, story: &Story) -> Result<u32> {
+        self.side = story.thrower;
+        let brief = match throw.scoring {
+            Scoring::Band(band) => return self.face(throw.label, throw.sides, story).map(band),
+            Scoring::Hits(need) => Brief::Hits(Some(need)),
+            Scoring::Sum => Brief::Total,
+        };
+        let handful = Handful {
+            label: throw.label,
+            count: throw.count,
+            die: &Die::Plain(throw.sides),
+            brief,
+        };
+        Ok(match (self.cast(&handful, story)?, throw.scoring) {
+            (Cast::Score(score), _) => score as u32,
+            (Cast::Faces(faces), Scoring::Hits(need)) => hits(need, &faces),
+            (Cast::Faces(faces), _) => faces.iter().sum::<i64>() as u32,
+        })
+    }
+
+    fn contest(&mut self, contest: &Contest, story: &Story) -> Result<Ordering> {
+        loop {
+            let mut face = |thrower: usize| {
+                self.side = contest.sides_of[thrower];
+                self.face(contest.throwers[thrower].0, contest.sides, story)
+            };
+            let order = contest.compare(face(0)?, face(1)?);
+            if order.is_ne() || !contest.rerolls() {
+                return Ok(order);
+            }
+        }
+    }
+
+    fn roll(&mut self, label: &str, roll: &Roll, story: &Story) -> Result<Rolled> {
+        self.side = story.thrower;
+        roll.throw(label, self, story)
+    }
+}
+
+fn hits(need: Need, faces: &[i64]) -> u32 {
+    faces.iter().filter(|&&face| need.contains(face as u32)).count() as u32
+}
+
+/// Checks an answer to a question about one handful.
+fn fitting(given: Vec<Given>, handful: &Handful, had: u32) -> Result<Vec<Given>> {
+    let wanted = handful.count - had;
+    let mut dice = 0;
+    for &given in &given {
+        dice += match given {
+            Given::Face(face) => handful.die.check(face).map(|_| 1)?,
+            Given::Hits(_) | Given::Total(_) => handful.whole(given).map(|_| handful.count)?,
+            _ => 0,
+        };
+    }
+    if dice > wanted {
+        return Err(error!("too many dice")
+            .hint(format!("give {wanted}; the next throw is asked for next")));
+    }
+    Ok(given)
+}
+
+fn too_few(handful: &Handful, had: u32) -> Error {
+    error!("too few dice: next comes {}", handful.describe(handful.count - had))
+        .hint("give every die after =, or end with `roll` to have the rest rolled")
+}
+
+pub fn too_many_dice() -> Error {
+    error!("that is more than {} dice in one command", grouped(limits::DICE))
+        .hint("throw fewer at a time")
+}

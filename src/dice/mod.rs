@@ -1,0 +1,79 @@
+//! Throws, and where their dice come from.
+//!
+//! A [`Throw`] says how it is scored, so a rule sees a count, a sum or a band and never the faces.
+//! That lets the odds branch on a handful of scores instead of on every face.
+
+mod cup;
+mod faces;
+mod hand;
+pub mod notation;
+mod random;
+
+use std::cmp::Ordering;
+use std::fmt::Display;
+
+pub use cup::{Asker, By, Cup, Thrown, too_many_dice};
+pub use faces::{Bands, Faces, Need, Sides, Span};
+pub use hand::{Given, parse_given};
+pub use random::Random;
+
+use crate::error::Result;
+use crate::story::Story;
+
+pub struct Throw<'a> {
+    /// Formatted only if someone will read it.
+    pub label: &'a dyn Display,
+    pub count: u32,
+    pub sides: u32,
+    pub scoring: Scoring<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Scoring<'a> {
+    /// How many dice show one of these faces.
+    Hits(Need),
+    Sum,
+    /// What one die's face comes to.
+    Band(&'a dyn Fn(u32) -> u32),
+}
+
+/// One die each, multiplied; the higher wins.
+pub struct Contest<'a> {
+    pub sides: u32,
+    /// Each thrower's label and multiplier.
+    pub throwers: [(&'a dyn Display, u32); 2],
+    /// The side that each throws for, where that is known.
+    pub sides_of: [Option<crate::campaign::Id>; 2],
+    pub reroll_ties: bool,
+}
+
+impl Contest<'_> {
+    pub fn compare(&self, first: u32, second: u32) -> Ordering {
+        let score = |face, (_, multiplier)| u64::from(face) * u64::from(multiplier);
+        score(first, self.throwers[0]).cmp(&score(second, self.throwers[1]))
+    }
+
+    /// Two scores that are always nothing would tie for ever.
+    pub fn rerolls(&self) -> bool {
+        self.reroll_ties && self.throwers.iter().any(|(_, multiplier)| *multiplier > 0)
+    }
+}
+
+/// Where a rule's dice come from: the [`Cup`], or the odds' walk down every branch.
+pub trait Dice {
+    fn throw(&mut self, throw: &Throw, story: &Story) -> Result<u32>;
+
+    fn contest(&mut self, contest: &Contest, story: &Story) -> Result<Ordering>;
+
+    fn roll(
+        &mut self,
+        label: &str,
+        roll: &notation::Roll,
+        story: &Story,
+    ) -> Result<notation::Rolled>;
+
+    /// See [`Play::merge`](crate::play::Play::merge).
+    fn merge(&mut self, _tally: &[u32], _changes: &crate::campaign::Changes) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,253 @@
+//! Dice notation: its syntax tree, and how that is read, thrown and weighed.
+
+mod chances;
+mod parse;
+mod pool;
+#[cfg(test)]
+mod tests;
+mod throw;
+
+use std::fmt;
+use std::ops::Range;
+
+pub use chances::Chances;
+pub use parse::looks_like_dice;
+
+use super::Random;
+use crate::choice::stored_as_text;
+use crate::error::{Result, error};
+use crate::text::join;
+
+/// A whole line of notation. It displays as it was typed.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Roll {
+    text: String,
+    times: u32,
+    expr: Expr,
+}
+stored_as_text!(Roll);
+
+impl Default for Roll {
+    fn default() -> Self {
+        Self { text: "0".into(), times: 1, expr: Expr::Number(0) }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Rolled {
+    pub total: i64,
+    /// Each repeat's total and dice; empty when nobody will read them.
+    pub repeats: Vec<(i64, String)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+enum Expr {
+    Number(i64),
+    Pool(Box<Pool>),
+    Bracket(Box<Expr>),
+    /// Worked from left to right. A list, so that a long sum is not a deep tree.
+    Chain(Box<Expr>, Vec<(Op, Expr)>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Test(Relation),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Relation {
+    Less,
+    AtMost,
+    Equal,
+    AtLeast,
+    More,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+struct Condition(Relation, i64);
+
+/// Dice of one kind. They are rerolled, exploded, clamped, kept and counted, in that order.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct Pool {
+    count: u32,
+    die: Die,
+    reroll: Option<Reroll>,
+    explode: Option<Condition>,
+    floor: Option<i64>,
+    ceiling: Option<i64>,
+    keep: Vec<Keep>,
+    counts: Option<Condition>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+struct Reroll {
+    when: Condition,
+    once: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Keep {
+    Highest(usize),
+    Lowest(usize),
+    NotHighest(usize),
+    NotLowest(usize),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Die {
+    Plain(u32),
+    /// `d66`: two d6 read as tens and units.
+    Digits,
+    Fudge,
+    Average,
+    Listed(Vec<i64>),
+}
+
+impl Die {
+    fn listed(&self) -> &[i64] {
+        match self {
+            Self::Fudge => &[-1, 0, 1],
+            Self::Average => &[2, 3, 3, 4, 4, 5],
+            Self::Listed(faces) => faces,
+            Self::Plain(_) | Self::Digits => &[],
+        }
+    }
+
+    pub fn sides(&self) -> u32 {
+        match self {
+            Self::Plain(sides) => *sides,
+            Self::Digits => 36,
+            _ => self.listed().len() as u32,
+        }
+    }
+
+    /// The face on a side, counting sides from 0.
+    fn face(&self, side: u32) -> i64 {
+        match self {
+            Self::Plain(_) => i64::from(side) + 1,
+            Self::Digits => i64::from(side / 6 * 10 + side % 6 + 11),
+            _ => self.listed()[side as usize],
+        }
+    }
+
+    fn faces(&self) -> impl Iterator<Item = i64> {
+        (0..self.sides()).map(|side| self.face(side))
+    }
+
+    /// The lowest face and the highest.
+    pub fn ends(&self) -> (i64, i64) {
+        match self {
+            Self::Plain(sides) => (1, (*sides).into()),
+            _ => (self.faces().min().unwrap_or(0), self.faces().max().unwrap_or(0)),
+        }
+    }
+
+    pub fn roll(&self, random: &mut Random) -> i64 {
+        self.face(random.face(self.sides()) - 1)
+    }
+
+    /// A face as read from a real die, on which 10 and 100 are marked 0.
+    pub fn check(&self, face: i64) -> Result<i64> {
+        let faces = match self {
+            Self::Plain(sides @ (10 | 100)) if face == 0 => return Ok((*sides).into()),
+            Self::Plain(sides) if (1..=i64::from(*sides)).contains(&face) => return Ok(face),
+            Self::Plain(sides) => format!("1 to {sides}"),
+            _ if self.faces().any(|own| own == face) => return Ok(face),
+            _ => join(self.faces().take(20), " "),
+        };
+        Err(error!("a {self} has no {face}").hint(format!("its faces are {faces}")))
+    }
+}
+
+impl fmt::Display for Die {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plain(sides) => write!(f, "d{sides}"),
+            Self::Digits => f.write_str("d66"),
+            Self::Fudge => f.write_str("dF"),
+            Self::Average => f.write_str("dAv"),
+            Self::Listed(faces) => write!(f, "d{{{}}}", join(faces, ",")),
+        }
+    }
+}
+
+impl fmt::Display for Roll {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl Op {
+    fn apply(self, left: i64, right: i64) -> Result<i64> {
+        match self {
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide if right == 0 => {
+                return Err(
+                    error!("that divides by zero").hint("divide by something that is never 0")
+                );
+            }
+            Self::Divide => left.checked_div(right).map(|quotient| {
+                quotient - i64::from(left % right != 0 && (left < 0) != (right < 0))
+            }),
+            Self::Test(relation) => Some(Condition(relation, right).holds(left).into()),
+        }
+        .ok_or_else(|| error!("the result does not fit in 64 bits").hint("use smaller numbers"))
+    }
+
+    fn sign(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "×",
+            Self::Divide => "/",
+            Self::Test(Relation::Less) => "<",
+            Self::Test(Relation::AtMost) => "<=",
+            Self::Test(Relation::Equal) => "=",
+            Self::Test(Relation::AtLeast) => ">=",
+            Self::Test(Relation::More) => ">",
+        }
+    }
+}
+
+impl Condition {
+    fn holds(self, value: i64) -> bool {
+        match self.0 {
+            Relation::Less => value < self.1,
+            Relation::AtMost => value <= self.1,
+            Relation::Equal => value == self.1,
+            Relation::AtLeast => value >= self.1,
+            Relation::More => value > self.1,
+        }
+    }
+}
+
+impl Pool {
+    fn clamp(&self, face: i64) -> i64 {
+        face.max(self.floor.unwrap_or(i64::MIN)).min(self.ceiling.unwrap_or(i64::MAX))
+    }
+
+    /// What a die that is kept adds to the total.
+    fn score(&self, value: i64) -> i64 {
+        self.counts.map_or(value, |condition| condition.holds(value).into())
+    }
+
+    fn explodes(&self, face: i64) -> bool {
+        self.explode.is_some_and(|condition| condition.holds(face))
+    }
+
+    /// Which of so many dice are kept, when they are ranked from the highest down.
+    fn kept(&self, dice: usize) -> Range<usize> {
+        self.keep.iter().fold(0..dice, |Range { start, end }, keep| match *keep {
+            Keep::Highest(n) => start..start + n.min(end - start),
+            Keep::Lowest(n) => end - n.min(end - start)..end,
+            Keep::NotHighest(n) => start + n.min(end - start)..end,
+            Keep::NotLowest(n) => start..end - n.min(end - start),
+        })
+    }
+}

@@ -1,0 +1,319 @@
+//! Reading notation, with errors that point at the place.
+
+use std::str::FromStr;
+
+use super::{Condition, Die, Expr, Keep, Op, Pool, Relation, Reroll, Roll};
+use crate::dice::too_many_dice;
+use crate::error::{Error, Result, error};
+use crate::limits;
+use crate::text::{fold, grouped, tidy};
+
+/// Whether a word begins as dice do, and as no verb or ordinary word does.
+pub fn looks_like_dice(word: &str) -> bool {
+    let word = fold(word);
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit() || "(+-*/×x ".contains(c));
+    let Some(die) = rest.strip_prefix('d') else { return false };
+    let ends = |rest: &str| !rest.starts_with(char::is_alphabetic) || rest.starts_with('k');
+    die.starts_with(|c: char| c.is_ascii_digit() || "%{".contains(c))
+        || ["f", "av"].iter().any(|name| die.strip_prefix(name).is_some_and(ends))
+}
+
+impl FromStr for Roll {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        let text = tidy(typed);
+        let letters = text.chars().map(|letter| match letter {
+            '−' | '–' => '-',
+            '÷' => '/',
+            other => other.to_ascii_lowercase(),
+        });
+        let mut parser =
+            Parser { text: &text, letters: letters.collect(), at: 0, depth: 0, dice: 0 };
+        let times = parser.repeats()?;
+        let expr = parser.test()?;
+        parser.spaces();
+        if parser.at < parser.letters.len() {
+            return Err(parser.fault("this is not dice notation"));
+        }
+        if parser.dice.max(1).saturating_mul(times) > limits::DICE.into() {
+            return Err(too_many_dice());
+        }
+        Ok(Self { times: times as u32, expr, text })
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    letters: Vec<char>,
+    at: usize,
+    depth: usize,
+    dice: i64,
+}
+
+impl Parser<'_> {
+    /// An error that quotes the notation around the place, and marks it.
+    fn fault(&self, what: &str) -> Error {
+        let from = self.at.saturating_sub(24);
+        let around: String = self.text.chars().skip(from).take(32).collect();
+        error!("{what}\n  {around}\n  {}^", " ".repeat(self.at - from))
+            .hint("`help dice-notation` lists every form")
+    }
+
+    fn spaces(&mut self) {
+        while self.eat(" ") {}
+    }
+
+    fn eat(&mut self, sign: &str) -> bool {
+        let mut rest = self.letters[self.at..].iter();
+        let found = sign.chars().all(|letter| rest.next() == Some(&letter));
+        self.at += if found { sign.chars().count() } else { 0 };
+        found
+    }
+
+    fn one_of<T: Copy>(&mut self, signs: &[(&str, T)]) -> Option<T> {
+        signs.iter().find(|(sign, _)| self.eat(sign)).map(|(_, meaning)| *meaning)
+    }
+
+    fn number(&mut self) -> Result<Option<i64>> {
+        let digits: String =
+            self.letters[self.at..].iter().take_while(|c| c.is_ascii_digit()).collect();
+        if digits.is_empty() {
+            return Ok(None);
+        }
+        let number =
+            digits.parse().map_err(|_| self.fault("this number does not fit in 64 bits"))?;
+        self.at += digits.len();
+        Ok(Some(number))
+    }
+
+    fn signed(&mut self) -> Result<i64> {
+        let sign = self.one_of(&[("-", -1), ("+", 1)]).unwrap_or(1);
+        Ok(sign * self.number()?.ok_or_else(|| self.fault("a number is missing here"))?)
+    }
+
+    /// The `6x` of `6x 3d6`. In `6x10` the x multiplies.
+    fn repeats(&mut self) -> Result<i64> {
+        if let Some(times) = self.number()?
+            && self.eat("x")
+            && looks_like_dice(&self.letters[self.at..].iter().collect::<String>())
+        {
+            return if times > 0 { Ok(times) } else { Err(self.fault("that rolls nothing")) };
+        }
+        self.at = 0;
+        Ok(1)
+    }
+
+    fn relation(&mut self) -> Option<Relation> {
+        use Relation::{AtLeast, AtMost, Equal, Less, More};
+        self.one_of(&[
+            ("<=", AtMost),
+            ("≤", AtMost),
+            (">=", AtLeast),
+            ("≥", AtLeast),
+            ("==", Equal),
+            ("=", Equal),
+            ("<", Less),
+            (">", More),
+        ])
+    }
+
+    fn test(&mut self) -> Result<Expr> {
+        let left = self.sum()?;
+        Ok(match self.relation() {
+            Some(relation) => Expr::Chain(left.into(), vec![(Op::Test(relation), self.sum()?)]),
+            None => left,
+        })
+    }
+
+    fn sum(&mut self) -> Result<Expr> {
+        self.chain(&[("+", Op::Add), ("-", Op::Subtract)], Self::product)
+    }
+
+    fn product(&mut self) -> Result<Expr> {
+        let signs =
+            [("*", Op::Multiply), ("×", Op::Multiply), ("x", Op::Multiply), ("/", Op::Divide)];
+        self.chain(&signs, Self::operand)
+    }
+
+    fn chain(&mut self, signs: &[(&str, Op)], part: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {
+        let first = part(self)?;
+        let mut rest = Vec::new();
+        loop {
+            self.spaces();
+            match self.one_of(signs) {
+                Some(op) => rest.push((op, part(self)?)),
+                None if rest.is_empty() => return Ok(first),
+                None => return Ok(Expr::Chain(first.into(), rest)),
+            }
+        }
+    }
+
+    fn operand(&mut self) -> Result<Expr> {
+        self.spaces();
+        let negative = self.one_of(&[("-", true), ("+", false)]) == Some(true);
+        self.spaces();
+        Ok(match self.atom()? {
+            Expr::Number(number) if negative => Expr::Number(-number),
+            atom if negative => Expr::Chain(Expr::Number(-1).into(), vec![(Op::Multiply, atom)]),
+            atom => atom,
+        })
+    }
+
+    fn atom(&mut self) -> Result<Expr> {
+        if self.eat("(") {
+            self.depth += 1;
+            if self.depth > limits::BRACKETS {
+                let limit = limits::BRACKETS;
+                return Err(error!("brackets may go {limit} deep at most").hint("take some out"));
+            }
+            let inner = self.test()?;
+            self.depth -= 1;
+            let closed = self.eat(")").then(|| Expr::Bracket(inner.into()));
+            return closed.ok_or_else(|| self.fault("a closing bracket is missing here"));
+        }
+        match (self.number()?, self.eat("d")) {
+            (count, true) => self.pool(count.unwrap_or(1)).map(|pool| Expr::Pool(pool.into())),
+            (Some(number), false) => Ok(Expr::Number(number)),
+            (None, false) => Err(self.fault("dice or a number are missing here")),
+        }
+    }
+
+    fn die(&mut self) -> Result<Die> {
+        if self.eat("{") {
+            let mut faces = Vec::new();
+            loop {
+                self.spaces();
+                faces.push(self.signed()?);
+                self.spaces();
+                match self.one_of(&[(",", false), ("}", true)]) {
+                    Some(true) => return Ok(Die::Listed(faces)),
+                    Some(false) => {}
+                    None => return Err(self.fault("a comma or } is missing here")),
+                }
+            }
+        }
+        let named = [("%", &Die::Plain(100)), ("f", &Die::Fudge), ("av", &Die::Average)];
+        if let Some(die) = self.one_of(&named) {
+            return Ok(die.clone());
+        }
+        let start = self.at;
+        let fault = match self.number()? {
+            Some(66) => return Ok(Die::Digits),
+            Some(sides) if (1..=limits::SIDES.into()).contains(&sides) => {
+                return Ok(Die::Plain(sides as u32));
+            }
+            Some(0) => "a die needs at least one side".into(),
+            Some(_) => format!("a die has at most a million ({}) sides", grouped(limits::SIDES)),
+            None => "the number of sides is missing here".to_owned(),
+        };
+        self.at = start;
+        Err(self.fault(&fault))
+    }
+
+    /// What follows `!` or `r` with no space: `>=5`, or a bare face.
+    fn condition(&mut self, otherwise: i64) -> Result<Condition> {
+        Ok(match self.relation() {
+            Some(relation) => Condition(relation, self.signed()?),
+            None => Condition(Relation::Equal, self.number()?.unwrap_or(otherwise)),
+        })
+    }
+
+    fn pool(&mut self, count: i64) -> Result<Pool> {
+        self.dice = self.dice.saturating_add(count);
+        if self.dice > limits::DICE.into() {
+            return Err(too_many_dice());
+        }
+        let mut pool = Pool {
+            count: count as u32,
+            die: self.die()?,
+            reroll: None,
+            explode: None,
+            floor: None,
+            ceiling: None,
+            keep: Vec::new(),
+            counts: None,
+        };
+        while self.modifier(&mut pool)? {}
+        self.spaces();
+        let start = self.at;
+        if let Some(relation) = self.relation() {
+            self.spaces();
+            pool.counts = Some(Condition(relation, self.signed()?));
+        }
+        check(&pool).map_err(|fault| {
+            self.at = start.min(self.letters.len().saturating_sub(1));
+            Error { hint: fault.hint, ..self.fault(&fault.message) }
+        })?;
+        Ok(pool)
+    }
+
+    fn modifier(&mut self, pool: &mut Pool) -> Result<bool> {
+        let keeps = [
+            ("kh", Keep::Highest as fn(usize) -> Keep),
+            ("kl", Keep::Lowest),
+            ("k", Keep::Highest),
+            ("dh", Keep::NotHighest),
+            ("dl", Keep::NotLowest),
+        ];
+        let start = self.at;
+        let (lowest, highest) = pool.die.ends();
+        let repeated = if let Some(keep) = self.one_of(&keeps) {
+            pool.keep
+                .push(keep(usize::try_from(self.number()?.unwrap_or(1)).unwrap_or(usize::MAX)));
+            false
+        } else if self.eat("!") {
+            pool.explode.replace(self.condition(highest)?).is_some()
+        } else if let Some(once) = self.one_of(&[("ro", true), ("r", false)]) {
+            pool.reroll.replace(Reroll { when: self.condition(lowest)?, once }).is_some()
+        } else if self.eat("min") {
+            pool.floor.replace(self.signed()?).is_some()
+        } else if self.eat("max") {
+            pool.ceiling.replace(self.signed()?).is_some()
+        } else {
+            return Ok(false);
+        };
+        if repeated {
+            self.at = start;
+            return Err(self.fault("these dice have one of those already"));
+        }
+        Ok(true)
+    }
+}
+
+/// Refuses dice that could never finish, and comparisons that are probably slips.
+fn check(pool: &Pool) -> Result<()> {
+    let Pool { count, die, .. } = pool;
+    let (lowest, highest) = die.ends();
+    // A condition on a plain die turns at its own number, so a million faces need not be tried.
+    let conditions = [pool.reroll.map(|reroll| reroll.when), pool.explode, pool.counts];
+    let turns = conditions
+        .into_iter()
+        .flatten()
+        .flat_map(|Condition(_, n)| [n.saturating_sub(1), n, n.saturating_add(1)]);
+    let faces: Vec<i64> = match die {
+        Die::Plain(_) => {
+            turns.chain([lowest, highest]).map(|face| face.clamp(lowest, highest)).collect()
+        }
+        _ => die.faces().collect(),
+    };
+    let stays =
+        |face: &&i64| pool.reroll.is_none_or(|reroll| reroll.once || !reroll.when.holds(**face));
+    if !faces.iter().any(|face| stays(&face)) {
+        return Err(error!("every face would be rerolled for ever").hint("leave one face out"));
+    }
+    if faces.iter().filter(stays).all(|&face| pool.explodes(face)) {
+        return Err(error!("every face would explode for ever").hint("leave one face out"));
+    }
+    let Some(condition @ Condition(relation, number)) = pool.counts else { return Ok(()) };
+    let test = format!("({count}{die}){}{number}", Op::Test(relation).sign());
+    if *count == 1 && relation == Relation::Equal {
+        return Err(error!("that looks like a thrown die")
+            .hint(format!("for a thrown die say `{die} = {number}`; to test it, `{test}`")));
+    }
+    if !faces.iter().any(|&face| condition.holds(pool.clamp(face))) {
+        return Err(error!("this counts dice, and no {die} can meet it")
+            .hint(format!("to test the total, say `{test}`")));
+    }
+    Ok(())
+}

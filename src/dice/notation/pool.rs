@@ -1,0 +1,180 @@
+//! The exact distribution of one pool of dice.
+//!
+//! An exploding pool ends with exactly as many dice that did not explode as it began with, and
+//! some number that did. Given that number all its dice are independent, so it is a mixture of
+//! ordinary pools with two sorts of dice in them.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::chances::{Budget, NEGLIGIBLE, add_scaled, binomial};
+use super::{Chances, Op, Pool};
+use crate::error::{Error, Result};
+
+/// The endless tail of explosions is cut where less than this is left.
+const TAIL: f64 = 1e-13;
+
+impl Pool {
+    pub(super) fn chances(&self, budget: &mut Budget) -> Result<Chances> {
+        budget.spend(u64::from(self.die.sides()) * 300)?;
+        let faces = self.faces_after_rerolls();
+        let (calm, calm_share) = self.sort_of_die(&faces, false);
+        let (wild, wild_share) = self.sort_of_die(&faces, true);
+        let scores = |die: &Chances| {
+            die.0.iter().map(|&(value, p)| (self.score(value), p)).collect::<Chances>()
+        };
+        let calm_scores = scores(&calm);
+        let wild_scores = scores(&wild);
+        let count = self.count as usize;
+
+        if self.keep.is_empty() {
+            let mut chain = calm_scores;
+            let mut one_die = Vec::new();
+            for share in explosions(1, calm_share, wild_share) {
+                budget.spend(chain.0.len() as u64 * 300)?;
+                one_die.extend(chain.scaled(share));
+                if wild_share > 0.0 {
+                    chain = wild_scores.plus(&chain, budget)?;
+                }
+            }
+            return Chances::from_iter(one_die).times(self.count, budget);
+        }
+        let mut mixture = Vec::new();
+        for (extra, share) in explosions(count, calm_share, wild_share).enumerate() {
+            budget.spend(300)?;
+            if share > NEGLIGIBLE {
+                let kept = self.kept(count + extra);
+                mixture.extend(
+                    self.ranked([(&calm, count), (&wild, extra)], kept, budget)?.scaled(share),
+                );
+            }
+        }
+        Ok(mixture.into_iter().collect())
+    }
+
+    fn faces_after_rerolls(&self) -> Vec<(i64, f64)> {
+        let each = 1.0 / f64::from(self.die.sides());
+        let is_rerolled = |face| self.reroll.is_some_and(|reroll| reroll.when.holds(face));
+        let again = each * self.die.faces().filter(|&face| is_rerolled(face)).count() as f64;
+        let once = self.reroll.is_some_and(|reroll| reroll.once);
+        let chance = |face| match (is_rerolled(face), once) {
+            (true, true) => each * again,
+            (false, true) => each * (1.0 + again),
+            (true, false) => 0.0,
+            (false, false) => each / (1.0 - again),
+        };
+        self.die.faces().map(|face| (face, chance(face))).collect()
+    }
+
+    /// The values of a die known to have exploded, or not to have, and the chance of being one.
+    fn sort_of_die(&self, faces: &[(i64, f64)], exploded: bool) -> (Chances, f64) {
+        let faces =
+            faces.iter().filter(|(face, chance)| self.explodes(*face) == exploded && *chance > 0.0);
+        let share: f64 = faces.clone().map(|(_, chance)| chance).sum();
+        (faces.map(|&(face, chance)| (self.clamp(face), chance / share)).collect(), share)
+    }
+
+    /// The total of the `kept` ranks. Values are dealt out from the highest down, keeping for each
+    /// number of dice not yet dealt the chances of the total so far.
+    fn ranked(
+        &self,
+        sorts: [(&Chances, usize); 2],
+        kept: Range<usize>,
+        budget: &mut Budget,
+    ) -> Result<Chances> {
+        let dice = sorts[0].1 + sorts[1].1;
+        let mut deals = deals(sorts, false);
+        let mut kept = kept;
+        // Dealing stops with the last kept die, so it starts from whichever end is nearer.
+        if kept.start > dice - kept.end {
+            (deals, kept) = (self::deals(sorts, true), dice - kept.end..dice - kept.start);
+        }
+        let scores = deals.iter().map(|deal| self.score(deal.value));
+        let (least, most) = (scores.clone().min().unwrap_or(0), scores.max().unwrap_or(0));
+        let step = most.abs_diff(least);
+        let width = step
+            .checked_mul(kept.len() as u64)
+            .filter(|&width| width < 1_000_000)
+            .ok_or_else(Error::cut)?;
+        let start = Op::Multiply.apply(least, kept.len() as i64)?;
+        Op::Add.apply(start, width as i64)?;
+
+        let kept_among = |dealt: usize| dealt.clamp(kept.start, kept.end) - kept.start;
+        let mut done = vec![0.0; width as usize + 1];
+        let mut open = BTreeMap::from([([sorts[0].1, sorts[1].1], vec![1.0])]);
+        for deal in deals {
+            let above_least = self.score(deal.value).abs_diff(least) as usize;
+            for (left, totals) in std::mem::take(&mut open) {
+                let dealt = dice - left[0] - left[1];
+                let mut shares = binomial(left[deal.sort], deal.chance);
+                // However many more show this value than are wanted, the total is the same.
+                let enough = kept.end.saturating_sub(dealt);
+                if shares.len() > enough {
+                    let rest = shares.drain(enough..).sum();
+                    shares.push(rest);
+                }
+                budget.spend(
+                    shares.len() as u64 * (totals.len() as u64 * 3 + 100)
+                        + left[deal.sort] as u64 * 20,
+                )?;
+                for (showing, share) in
+                    shares.into_iter().enumerate().filter(|(_, share)| *share > NEGLIGIBLE)
+                {
+                    let now_kept = kept_among(dealt + showing);
+                    let mut left = left;
+                    left[deal.sort] -= showing;
+                    let into = match showing == enough {
+                        true => &mut done,
+                        false => open
+                            .entry(left)
+                            .or_insert_with(|| vec![0.0; now_kept * step as usize + 1]),
+                    };
+                    add_scaled(
+                        &mut into[(now_kept - kept_among(dealt)) * above_least..],
+                        &totals,
+                        share,
+                    );
+                }
+            }
+        }
+        Ok(if dice == 0 { Chances::certain(0) } else { Chances::from_run(start, done) })
+    }
+}
+
+/// One value of one sort of die, with the chance that a die not yet dealt shows it.
+struct Deal {
+    value: i64,
+    sort: usize,
+    chance: f64,
+}
+
+fn deals(sorts: [(&Chances, usize); 2], rising: bool) -> Vec<Deal> {
+    let mut deals = Vec::new();
+    for (sort, (die, _)) in sorts.into_iter().enumerate().filter(|(_, (_, dice))| *dice > 0) {
+        let mut last_first = die.0.clone();
+        if rising {
+            last_first.reverse();
+        }
+        let mut undealt = 0.0;
+        for (value, chance) in last_first {
+            undealt += chance;
+            deals.push(Deal { value, sort, chance: chance / undealt });
+        }
+    }
+    deals.sort_by(|a, b| if rising { a.value.cmp(&b.value) } else { b.value.cmp(&a.value) });
+    deals
+}
+
+/// The chance that `dice` explode 0, 1, 2… times in all: the negative binomial.
+fn explosions(dice: usize, calm: f64, wild: f64) -> impl Iterator<Item = f64> {
+    // In logarithms, because a great many dice have next to no chance of no explosion.
+    let mut log_share = dice as f64 * calm.ln();
+    let mut is_over = false;
+    (0usize..).map_while(move |extra| {
+        let share = (!is_over).then(|| log_share.exp())?;
+        let ratio = wild * (dice + extra) as f64 / (extra + 1) as f64;
+        is_over = ratio < 1.0 && share * ratio / (1.0 - ratio) < TAIL / 10_000.0;
+        log_share += ratio.ln();
+        Some(share)
+    })
+}

@@ -1,0 +1,123 @@
+//! Each side's strength and each wall's damage over the course of the campaign.
+
+use std::collections::BTreeMap;
+
+use crate::campaign::calendar::Date;
+use crate::campaign::{Game, Id, Name};
+use crate::error::Result;
+use crate::rules::siege::Wall;
+use crate::rules::{Side, Strength};
+use crate::text::{capital, grouped, join};
+
+const TITLES: [&str; 5] =
+    ["Men", "Efficiency levels", "Guns ready", "Ships afloat", "Walls: percent of a breach"];
+/// The drawing's own units; the page scales it.
+const WIDTH: f64 = 400.0;
+const HEIGHT: f64 = 150.0;
+
+/// One thing's name, and each change in its value with the step at which it came.
+type Series = (Name, Vec<(usize, u64)>);
+
+/// By title, and then by thing.
+#[derive(Default)]
+pub struct Readings {
+    series: BTreeMap<usize, BTreeMap<Id, Series>>,
+    steps: usize,
+    dates: (Option<Date>, Option<Date>),
+}
+
+pub struct Plot {
+    pub title: &'static str,
+    pub top: String,
+    pub from: String,
+    pub to: String,
+    pub lines: Vec<Line>,
+}
+
+pub struct Line {
+    pub name: String,
+    /// "480 to 312".
+    pub change: String,
+    /// For an SVG polyline.
+    pub points: String,
+}
+
+impl Readings {
+    /// Takes a reading of everything that the viewer could see at this point.
+    pub fn take(&mut self, game: &Game) -> Result<()> {
+        let mut read = |title: usize, id: Id, name: &Name, value: u64| {
+            let (known_as, points) = self
+                .series
+                .entry(title)
+                .or_default()
+                .entry(id)
+                .or_insert_with(|| (name.clone(), Vec::new()));
+            *known_as = name.clone();
+            if points.last().is_none_or(|(_, last)| *last != value) {
+                points.push((self.steps, value));
+            }
+        };
+        for side in game.all::<Side>().filter(|side| game.sees(*side)) {
+            let Strength { men, levels, guns, ships } = side.strength(game)?;
+            [men, levels, guns, ships]
+                .into_iter()
+                .enumerate()
+                .for_each(|(title, value)| read(title, side.id, &side.name, value));
+        }
+        for wall in game.all::<Wall>().filter(|wall| game.sees(*wall)) {
+            let (taken, needed) = wall.battering(game)?;
+            let percent = if wall.breached {
+                100
+            } else {
+                (100 * u64::from(taken) / u64::from(needed.max(1))).min(100)
+            };
+            read(TITLES.len() - 1, wall.id, &wall.name, percent);
+        }
+        self.steps += 1;
+        self.dates = (self.dates.0.or(game.date()), game.date());
+        Ok(())
+    }
+
+    pub fn plots(&self) -> Vec<Plot> {
+        let plot = |(&title, series): (&usize, &BTreeMap<Id, Series>)| {
+            let most = series
+                .values()
+                .flat_map(|(_, points)| points)
+                .map(|(_, value)| *value)
+                .max()
+                .filter(|&most| most > 0)?;
+            let top = if title == TITLES.len() - 1 { 100 } else { most };
+            let lines =
+                series.values().map(|(name, points)| self.line(name, points, top)).collect();
+            let label =
+                |date: Option<Date>, otherwise: &str| date.map_or(otherwise.into(), Date::brief);
+            Some(Plot {
+                title: TITLES[title],
+                top: grouped(top),
+                from: label(self.dates.0, "start"),
+                to: label(self.dates.1, "now"),
+                lines,
+            })
+        };
+        self.series.iter().filter_map(plot).collect()
+    }
+
+    /// A line of steps: a value holds until it changes.
+    fn line(&self, name: &Name, points: &[(usize, u64)], top: u64) -> Line {
+        let at = |step: usize, value: u64| {
+            format!(
+                "{:.1},{:.1}",
+                WIDTH * step as f64 / self.steps.max(1) as f64,
+                HEIGHT * (1.0 - value as f64 / top as f64)
+            )
+        };
+        let ends = points.iter().skip(1).map(|(step, _)| *step).chain([self.steps]);
+        let corners = points
+            .iter()
+            .zip(ends)
+            .flat_map(|(&(step, value), end)| [at(step, value), at(end, value)]);
+        let value = |point: Option<&(usize, u64)>| grouped(point.map_or(0, |(_, value)| *value));
+        let change = format!("{} to {}", value(points.first()), value(points.last()));
+        Line { name: capital(name.as_str()), change, points: join(corners, " ") }
+    }
+}

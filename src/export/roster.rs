@@ -1,0 +1,53 @@
+//! The roster as CSV that `import` reads back.
+
+use crate::campaign::field::Spec;
+use crate::campaign::{Game, Thing};
+use crate::error::{Result, error};
+use crate::value::Value;
+
+pub fn things<'a>(game: &'a Game) -> impl Iterator<Item = &'a dyn Thing> {
+    game.visible().filter(|thing| thing.kind().made_by().is_none())
+}
+
+fn cell(thing: &dyn Thing, field: &str, game: &Game) -> String {
+    let value = thing
+        .kind()
+        .specs()
+        .find(|spec| spec.word() == field)
+        .and_then(|spec| thing.get(spec, game));
+    match value {
+        None | Some(Value::Flag(false)) => String::new(),
+        Some(Value::Text(text)) => inert(&text),
+        Some(other) => other.spoken(),
+    }
+}
+
+/// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
+fn inert(text: &str) -> String {
+    let text = crate::text::tidy(text);
+    if text.starts_with(['=', '+', '-', '@', '\'']) { format!("'{text}") } else { text }
+}
+
+pub fn render(game: &Game) -> Result<String> {
+    let mut fields: Vec<String> = Vec::new();
+    for thing in things(game) {
+        for field in thing.kind().specs().map(Spec::word) {
+            if !fields.contains(&field) && !cell(thing, &field, game).is_empty() {
+                fields.push(field);
+            }
+        }
+    }
+    // The mark tells Excel that the file is UTF-8.
+    let mut csv = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
+    let header =
+        ["name".to_owned(), "kind".to_owned()].into_iter().chain(fields.iter().cloned()).collect();
+    let row = |thing: &dyn Thing| -> Vec<String> {
+        let cells = fields.iter().map(|field| cell(thing, field, game));
+        [inert(thing.name().as_str()), thing.kind().to_string()].into_iter().chain(cells).collect()
+    };
+    for record in [header].into_iter().chain(things(game).map(row)) {
+        csv.write_record(record).map_err(|fault| error!("cannot write the roster: {fault}"))?;
+    }
+    let bytes = csv.into_inner().map_err(|fault| error!("cannot write the roster: {fault}"))?;
+    Ok(String::from_utf8_lossy(&bytes).into())
+}

@@ -1,0 +1,166 @@
+//! One line of the journal. docs/formats.md describes it for other programs.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::campaign::calendar::{Date, Time};
+use crate::campaign::field::is_default;
+use crate::campaign::{Changes, Id};
+use crate::choice::choice;
+use crate::dice::Thrown;
+
+pub const FORMAT: u32 = 1;
+pub const OPENING: &[u8] = b"{\"format\":";
+const SEAL: &[u8] = b",\"crc\":\"";
+
+choice! {
+    /// How much an entry matters to the story.
+    pub enum Weight: "weight" {
+        Event = "event",
+        /// A breach, a surrender, a regiment destroyed.
+        Major = "major",
+        /// A throw that changed nothing.
+        Miss = "miss",
+        /// Setting up, correcting, or looking up a figure.
+        Clerical = "clerical",
+        /// The clock moving, with nothing to report.
+        Clock = "clock",
+        Note = "note",
+    }
+}
+
+/// A secret line in a public entry.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Aside {
+    pub text: String,
+    /// The side that may read it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub side: Option<Id>,
+}
+
+/// What happened, rather than what was asked: reading entries runs no rule, so no later fix
+/// or ruling can rewrite the past.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    format: u32,
+    #[serde(rename = "entry")]
+    pub number: u32,
+    pub at: Time,
+    pub date: Option<Date>,
+    pub line: String,
+    pub text: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub weight: Weight,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dice: Vec<Thrown>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub why: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub forced: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub secret: bool,
+    /// The side that may read it, if it is secret.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub side: Option<Id>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub asides: Vec<Aside>,
+    /// The things that it named or changed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub about: Vec<Id>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub undoes: Vec<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub redoes: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changes: Changes,
+}
+
+impl Entry {
+    /// The journal gives it its number when it is appended.
+    pub fn new(at: Time, date: Option<Date>, line: &str, text: String) -> Self {
+        Self {
+            format: FORMAT,
+            number: 0,
+            at,
+            date,
+            line: line.into(),
+            text,
+            weight: Weight::Event,
+            dice: Vec::new(),
+            why: Vec::new(),
+            forced: false,
+            secret: false,
+            side: None,
+            asides: Vec::new(),
+            about: Vec::new(),
+            undoes: Vec::new(),
+            redoes: None,
+            changes: Changes::new(),
+        }
+    }
+
+    /// The whole line, ending in the checksum of all that comes before it.
+    pub fn encode(&self) -> Vec<u8> {
+        let json = serde_json::to_string(self).expect("an entry's maps have plain keys");
+        let mut line = crate::answer::escape_controls(json).into_bytes();
+        line.pop();
+        let checksum = crc32fast::hash(&line);
+        line.extend(SEAL);
+        line.extend(format!("{checksum:08x}\"}}\n").bytes());
+        line
+    }
+}
+
+/// The little of an entry that opening a journal needs.
+#[derive(Deserialize)]
+pub struct Outline<'a> {
+    pub entry: u32,
+    #[serde(default)]
+    pub secret: bool,
+    pub asides: Option<serde::de::IgnoredAny>,
+    #[serde(default)]
+    pub undoes: Vec<u32>,
+    #[serde(default)]
+    pub redoes: Option<u32>,
+    #[serde(default, borrow)]
+    pub changes: BTreeMap<Id, &'a RawValue>,
+}
+
+pub enum Line<'a> {
+    Blank,
+    Whole(Outline<'a>),
+    /// Written in a later format, whose checksum may be of another sort.
+    Newer(u32),
+    Broken,
+}
+
+/// A line without what an editor may have put round it.
+pub fn trimmed(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
+}
+
+pub fn examine(line: &[u8]) -> Line<'_> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    let line = trimmed(line);
+    if line.is_empty() {
+        return Line::Blank;
+    }
+    if !line.strip_prefix(OPENING).is_some_and(|rest| rest.starts_with(b"1,")) {
+        return match serde_json::from_slice(line) {
+            Ok(Versioned { format }) if format > FORMAT => Line::Newer(format),
+            _ => Line::Broken,
+        };
+    }
+    let outline = || {
+        let (body, seal) = line.split_at_checked(line.len().checked_sub(SEAL.len() + 10)?)?;
+        let written = str::from_utf8(seal.strip_prefix(SEAL)?.strip_suffix(b"\"}")?).ok()?;
+        (u32::from_str_radix(written, 16) == Ok(crc32fast::hash(body))).then_some(())?;
+        serde_json::from_str(str::from_utf8(line).ok()?).ok()
+    };
+    outline().map_or(Line::Broken, Line::Whole)
+}

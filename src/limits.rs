@@ -1,0 +1,17 @@
+//! Past these comes a quick refusal that names the limit.
+
+pub const LINE_BYTES: usize = 64 * 1024;
+pub const FILE_BYTES: u64 = 16 * 1024 * 1024;
+/// In one command, explosions and repeats included.
+pub const DICE: u32 = 10_000;
+pub const SIDES: u32 = 1_000_000;
+pub const BRACKETS: usize = 32;
+/// Of men, inches, days or anything else outside dice notation.
+pub const NUMBER: u32 = 1_000_000_000;
+pub const NAME_LETTERS: usize = 80;
+/// Of one type in one army.
+pub const UNITS: usize = 500;
+/// Of an imported table.
+pub const SHEET_ROWS: usize = 10_000;
+/// Run by one `next`, or weighed by `odds until`.
+pub const TURNS: u32 = 1_000;

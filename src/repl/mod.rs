@@ -1,0 +1,167 @@
+//! The terminal: the prompt, its history, and asking for dice.
+
+mod complete;
+mod helper;
+
+use std::io;
+
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{CompletionType, Config, Editor};
+
+use crate::answer::Then;
+use crate::campaign::{Secrets, Viewer};
+use crate::cli::output::{self, Output};
+use crate::dice::Asker;
+use crate::error::{Error, Result, error};
+use crate::grammar::{Call, strip_prefixes};
+use crate::referee::{Referee, is_comment};
+use crate::report::{Block, Report, Screen, Tone};
+use crate::text::{harmless, shorten};
+use crate::{commands, interrupt};
+pub use complete::Vocabulary;
+use helper::Helper;
+
+const FIRST_CAMPAIGN: &str = "My campaign";
+const HISTORY_LINES: usize = 2000;
+
+/// The line editor. Commands and dice share one, so that nothing typed ahead is dropped.
+#[derive(Default)]
+pub struct Questions(Option<Editor<Helper, FileHistory>>);
+
+impl Questions {
+    fn editor(&mut self) -> rustyline::Result<&mut Editor<Helper, FileHistory>> {
+        match &mut self.0 {
+            Some(editor) => Ok(editor),
+            unmade => {
+                let config = Config::builder().max_history_size(HISTORY_LINES)?;
+                let config = config
+                    .completion_type(CompletionType::List)
+                    .completion_show_all_if_ambiguous(true);
+                Ok(unmade.insert(Editor::with_config(config.build())?))
+            }
+        }
+    }
+}
+
+impl Asker for Questions {
+    fn ask(&mut self, news: &[Block], question: &str) -> Result<String> {
+        let shown = output::show(&Report { blocks: news.to_vec() }).map_err(ReadlineError::from);
+        let reply = shown.and_then(|()| self.editor()).and_then(|editor| {
+            editor.set_helper(None);
+            editor.readline(&harmless(question))
+        });
+        reply.map_err(|fault| match fault {
+            ReadlineError::Interrupted | ReadlineError::Eof => Error::abandoned(),
+            fault => error!("cannot read the terminal: {fault}")
+                .hint("nothing was changed; type it again"),
+        })
+    }
+}
+
+pub fn run(referee: &mut Referee, output: Output) -> io::Result<bool> {
+    interrupt::watch();
+    let mut questions = Questions::default();
+    let history = referee.home.history();
+    // History is a convenience, so no fault in it is allowed to matter.
+    let _ = crate::files::make_folder(&referee.home.0);
+    let _ = questions.editor().map_err(io::Error::other)?.load_history(&history);
+    let greeting = begin(referee);
+    output::warn(referee.notices());
+    output.answer(greeting, None)?;
+
+    loop {
+        let editor = questions.editor().map_err(io::Error::other)?;
+        let _ = referee.refresh();
+        let screen = Screen::of(&io::stdout());
+        let prompt = prompt(referee, screen);
+        editor.set_helper(Some(Helper::new(Vocabulary::of(referee), screen, &prompt)));
+        let pasted = match editor.readline(&prompt) {
+            Ok(pasted) => pasted,
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => return Ok(true),
+            Err(ReadlineError::Io(fault)) if fault.kind() == io::ErrorKind::InvalidData => {
+                output::warn(vec!["That was not UTF-8 text; type it again.".into()]);
+                continue;
+            }
+            Err(fault) => return Err(io::Error::other(fault)),
+        };
+        for line in pasted.split(['\n', '\r']).filter(|line| !is_comment(line)) {
+            interrupt::forget();
+            let was_public = may_be_recalled(line, referee);
+            let answer = referee.answer(line, Some(&mut questions));
+            let editor = questions.editor().map_err(io::Error::other)?;
+            if was_public && may_be_recalled(line, referee) {
+                let _ =
+                    editor.add_history_entry(line).and_then(|_| editor.append_history(&history));
+            }
+            let then = answer.as_ref().ok().and_then(|answer| answer.then);
+            output::warn(referee.notices());
+            output.answer(answer, None)?;
+            match then {
+                Some(Then::Quit) => return Ok(true),
+                // The second code clears the scrollback, where a secret would otherwise linger.
+                Some(Then::Clear) => editor
+                    .clear_screen()
+                    .map_err(io::Error::other)
+                    .and_then(|()| output::print("\x1b[3J"))?,
+                None => {}
+            }
+        }
+    }
+}
+
+/// Resumes the last campaign, or starts the first, so that nothing typed is lost.
+fn begin(referee: &mut Referee) -> Result<crate::answer::Answer> {
+    let place = match referee.place.clone().or_else(|| referee.home.last()) {
+        Some(place) => place,
+        None => referee.home.unused(FIRST_CAMPAIGN)?,
+    };
+    referee.home.note_last(&place.0);
+    if referee.place.is_none() {
+        referee.open(place).map_err(|fault| {
+            let hint = fault.hint.clone().unwrap_or_default();
+            fault.hint(format!("{hint}. Until you `open` or `new` a campaign, nothing is saved"))
+        })?;
+    }
+    if referee.journal.len() > 0 {
+        return commands::recap(referee, Viewer::Public);
+    }
+    let mut report =
+        Report::of(Tone::Lead, format!("Tableside. All you type is saved in {}.", referee.name()));
+    report.line("Three things to try:");
+    let mut tries = crate::report::Table::default();
+    tries.row(["ladder", "one scaling ladder; the tool rolls"]);
+    tries.row(["breach 2 guns = 4 5", "the same way, with your own dice"]);
+    tries.row(["odds until surrender from june", "how long a siege will last"]);
+    report.table(tries);
+    report.push(
+        Tone::Faint,
+        "`help` lists the rest. Tab completes, `undo` takes back, Ctrl-D leaves.",
+    );
+    Ok(crate::answer::Answer::new(report))
+}
+
+/// "Fort St Philip · 3 Jun 1756 · turn 9 > ", less the name where the screen is narrow.
+fn prompt(referee: &Referee, screen: Screen) -> String {
+    let game = referee.game(Viewer::Public);
+    let has_room = screen.width.is_none_or(|width| width >= 60) || game.date().is_none();
+    let name = has_room.then(|| shorten(&referee.name(), 20).into_owned());
+    let parts = [name, game.date().map(|date| date.brief()), (game.active().rules().clock)(&game)];
+    crate::text::join(parts.into_iter().flatten(), " · ") + " > "
+}
+
+/// Whether the up arrow may bring a line back in front of the players.
+fn may_be_recalled(line: &str, referee: &Referee) -> bool {
+    let game = referee.game(Viewer::Public);
+    let (prefixes, rest) = strip_prefixes(line);
+    let is_hushed = Call::parse(line, game.active()).map_or_else(
+        // A slip in the very word that would have hidden the line must not expose it.
+        |_| {
+            let verb = rest.split_whitespace().next().unwrap_or_default();
+            crate::matching::nearest(verb, ["secret", "tell", "dispatch"]).is_some()
+        },
+        |call| call.command.hushed,
+    );
+    !prefixes.secret && !is_hushed && !Secrets::of(&game).are_in(line)
+}

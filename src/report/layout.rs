@@ -1,0 +1,123 @@
+//! Fitting lines, tables and bars to a width.
+
+use comfy_table::{ColumnConstraint, ContentArrangement, Width, presets};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Bar, Table, Tone};
+use crate::text::{FULL, join, shorten, tidy};
+
+const GAP: usize = 2;
+/// Prose squeezed narrower than this is harder to read than a table on its side.
+const NARROWEST_PROSE: usize = 20;
+
+pub fn wrap(text: &str, width: Option<usize>) -> Vec<String> {
+    let Some(width) = width else { return text.split('\n').map(Into::into).collect() };
+    let wrap_line = |line: &str| -> Vec<String> {
+        let indent = &line[..line.len() - line.trim_start_matches(' ').len()];
+        let options = textwrap::Options::new(width)
+            .subsequent_indent(&indent[..indent.len().min(8)])
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        textwrap::wrap(line, options).into_iter().map(Into::into).collect()
+    };
+    text.split('\n').flat_map(wrap_line).collect()
+}
+
+pub fn hang(label: &str, text: &str, width: Option<usize>) -> impl Iterator<Item = String> {
+    let lines = wrap(text, width.map(|width| width.saturating_sub(label.width()).max(10)));
+    let margins =
+        [label.to_owned()].into_iter().chain(std::iter::repeat(" ".repeat(label.width())));
+    margins.zip(lines).map(|(margin, line)| margin + &line)
+}
+
+/// Narrows the widest column until the table fits, never splitting a word or a number.
+/// A table that still does not fit is turned on its side.
+pub fn table(table: &Table, width: Option<usize>) -> Vec<(Tone, String)> {
+    let clean = |row: &Vec<String>| row.iter().map(|cell| tidy(cell)).collect::<Vec<_>>();
+    let header = clean(&table.header);
+    let rows: Vec<_> = table.rows.iter().map(clean).collect();
+    let column = |at: usize| rows.iter().chain([&header]).filter_map(move |row| row.get(at));
+    let columns = rows.iter().chain([&header]).map(Vec::len).max().unwrap_or(0);
+    let mut widths: Vec<usize> = (0..columns)
+        .map(|at| column(at).map(|cell| cell.width()).max().unwrap_or(0).min(2000))
+        .collect();
+    let least: Vec<usize> = (0..columns)
+        .map(|at| {
+            let longest_word =
+                column(at).flat_map(|cell| cell.split(' ')).map(|word| word.width()).max();
+            longest_word.unwrap_or(0).max(NARROWEST_PROSE).min(widths[at])
+        })
+        .collect();
+    let used = |widths: &[usize]| widths.iter().filter(|&&w| w > 0).map(|w| w + GAP).sum::<usize>();
+    while width.is_some_and(|width| used(&widths) > width + GAP) {
+        match (0..columns).filter(|&at| widths[at] > least[at]).max_by_key(|&at| widths[at]) {
+            Some(widest) => widths[widest] -= 1,
+            None => return on_its_side(&header, &rows, width),
+        }
+    }
+
+    let mut drawn = comfy_table::Table::new();
+    drawn.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Disabled);
+    drawn.add_rows([&header].into_iter().filter(|header| !header.is_empty()).chain(&rows));
+    for (column, &width) in drawn.column_iter_mut().zip(&widths) {
+        column.set_padding((0, GAP as u16)).set_constraint(match width {
+            0 => ColumnConstraint::Hidden,
+            _ => ColumnConstraint::Absolute(Width::Fixed((width + GAP) as u16)),
+        });
+    }
+    let tone = |at| if at == 0 && !header.is_empty() { Tone::Faint } else { Tone::Plain };
+    drawn.lines().enumerate().map(|(at, line)| (tone(at), line)).collect()
+}
+
+fn on_its_side(
+    header: &[String],
+    rows: &[Vec<String>],
+    width: Option<usize>,
+) -> Vec<(Tone, String)> {
+    let row_lines = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().skip(1).filter(|(_, cell)| !cell.is_empty());
+        let labelled =
+            cells.map(|(at, cell)| match header.get(at).filter(|label| !label.is_empty()) {
+                Some(label) => format!("{label} {cell}"),
+                None => cell.clone(),
+            });
+        let text =
+            format!("{}\n  {}", row.first().map_or("", String::as_str), join(labelled, ", "));
+        wrap(text.trim_matches('\n').trim_end(), width)
+    };
+    rows.iter().flat_map(row_lines).map(|line| (Tone::Plain, line)).collect()
+}
+
+pub fn bars(bars: &[Bar], width: usize) -> Vec<(Tone, String)> {
+    let label = |bar: &Bar| shorten(&tidy(&bar.label), width * 2 / 5).into_owned();
+    let widest = |part: &dyn Fn(&Bar) -> usize| bars.iter().map(part).max().unwrap_or(0);
+    let labels = widest(&|bar| label(bar).width());
+    let figures = widest(&|bar| bar.figure.width());
+    let notes = widest(&|bar| bar.note.width());
+    let room = width.saturating_sub(labels + figures + notes + 4 * GAP).min(30);
+    let line = |bar: &Bar| {
+        let label = label(bar);
+        let pad = " ".repeat(labels - label.width());
+        let drawn = FULL.to_string().repeat((bar.length * room as f64).round() as usize);
+        format!("  {label}{pad}  {:>figures$}  {drawn:room$}  {:>notes$}", bar.figure, bar.note)
+    };
+    bars.iter().map(|bar| (Tone::Plain, line(bar))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_too_wide_is_turned_on_its_side_with_its_numbers_whole() {
+        let mut wide = Table::new(["army", "men", "prisoners", "casualties"]);
+        wide.row(["Marlborough", "12500", "3750", "12500"]);
+        let lines = |width| {
+            table(&wide, Some(width)).into_iter().map(|(_, line)| line.trim_end().to_owned())
+        };
+        assert_eq!(lines(80).last().unwrap(), "Marlborough  12500  3750       12500");
+        assert_eq!(
+            join(lines(30), "\n"),
+            "Marlborough\n  men 12500, prisoners 3750,\n  casualties 12500"
+        );
+    }
+}

@@ -1,0 +1,135 @@
+//! Battering a wall, and the terms that a breach invites.
+
+use super::table::D6;
+use super::{Clock, Table, UNKNOWN_RANGE, clock};
+use crate::campaign::{Kind, Tracked};
+use crate::choice::choice;
+use crate::error::{Result, error};
+use crate::grammar::{Args, Command, Param};
+use crate::journal::Weight;
+use crate::number::Decimal;
+use crate::play::{Outcome, Play, alert, deed, lead, say, why};
+use crate::rules::Role;
+use crate::rules::siege;
+use crate::rules::siege::{FIRER, Firer, Wall};
+use crate::rules::strategic::{self, Fall};
+
+pub const BREACH: Command = Command {
+    about: "Each gun does {breach.dice}d6 of damage, with no roll to hit. It adds up for each section of wall, \
+        and {breach.points} opens a {breach.width}\" breach. Only guns at the edge of the covered way or in a \
+        ravelin's gorge (range 0) may fire at walls. `damage` is what an untracked wall has taken so far.",
+    params: &[
+        FIRER.many(),
+        Param::name("wall", &[Kind::Wall]),
+        Param::count("guns"),
+        Param::measure("damage").untracked(),
+    ],
+    usage: Some("[WALL] [N guns] [damage N] [FIRER…]"),
+    gives: "`damage`, `breached`",
+    examples: &[
+        "breach 2 guns damage 14 = 4 5",
+        "add wall curtain",
+        "breach curtain 2 guns",
+        "odds until breach curtain 2 guns",
+    ],
+    goal: Some(("Breached", "turn")),
+    ..Command::rule("breach", "batter a wall", breach)
+};
+
+fn breach(play: &mut Play, args: &Args) -> Result<Outcome> {
+    let table = play.game.table::<Table>()?;
+    let points = u32::from(table.breach.points.get());
+    let mut wall = Tracked::<Wall>::under_fire(play, args, "damage")?;
+    let before = args.count("damage")?.unwrap_or(wall.damage);
+    let firer = Firer::muster(play, args, args.ids("firer").collect())?;
+    clock::check_siege_turn(play)?;
+    check_forward(play, &firer)?;
+
+    play.thrown_by(firer.side.or_else(|| siege::side_in(Role::Besieger, &play.game)));
+    let done = play.sum("damage", firer.count() * u32::from(table.breach.dice), D6)?;
+    wall.damage = before.saturating_add(done).min(points);
+    let opens = wall.damage == points && !wall.breached;
+    wall.breached |= opens;
+    play.game.put(&wall);
+
+    deed!(play, "Fire from {} does {done} damage.", firer.name(&play.game));
+    why!(play, "{before} before and {done} now; {points} makes a breach.");
+    let verdict = if wall.breached { " BREACHED" } else { "" };
+    lead!(play, "{}{verdict} {}", wall.name.loud(), wall.gauge(wall.damage, points));
+    if opens {
+        opened(play, &wall)?;
+    }
+    firer.has_fired(play, args, Some(wall.id));
+    let outcome = Outcome::new().with("damage", wall.damage).with("breached", wall.breached);
+    Ok(outcome
+        .won_if(wall.breached)
+        .major_if(opens)
+        .carry("damage", (!wall.is_tracked()).then(|| wall.damage.into())))
+}
+
+fn check_forward(play: &mut Play, firer: &Firer) -> Result<()> {
+    let near = play.game.table::<Table>()?.fire.near_range;
+    for gun in firer.guns.iter().filter(|gun| gun.is_tracked()) {
+        // A gun that is far from everything it has fired at is not at the covered way.
+        let far_off = gun.ranges.values().copied().min().filter(|&nearest| nearest > near);
+        match gun.standing(&play.game).or(far_off) {
+            Some(Decimal::ZERO) => {}
+            Some(range) => {
+                let place = play
+                    .game
+                    .name(gun.battery)
+                    .filter(|_| gun.range.is_none())
+                    .unwrap_or(gun.name.clone());
+                let rule = "only guns at the edge of the covered way or in a ravelin's gorge may fire at walls";
+                let hint = format!("if it has moved up, `set {} range 0`", place.typed());
+                return play
+                    .refuse(error!("{} is {range}\" back, and {rule}", gun.name).hint(hint));
+            }
+            None => play.assumes(UNKNOWN_RANGE),
+        }
+    }
+    Ok(())
+}
+
+/// What follows a new breach, however it was made.
+pub fn opened(play: &mut Play, wall: &Tracked<Wall>) -> Result<()> {
+    let width = play.game.table::<Table>()?.breach.width;
+    if wall.ravelin {
+        say!(play, "Open a {width}\" breach in the ravelin.");
+        return Ok(());
+    }
+    alert!(play, "Open a {width}\" breach. This is the moment to offer terms.");
+    if wall.is_tracked() {
+        play.game.put_single(Clock { terms_owed: true, ..play.game.single() });
+    }
+    Ok(())
+}
+
+choice! {
+    pub enum Reply: "reply" { Accepted = "accepted", Refused = "refused" }
+}
+
+pub const TERMS: Command = Command {
+    about: "Once the main wall is breached the sides may talk. If they agree, the siege is over; if not, the turns \
+        go on. For a town that is being played out with `tabletop`, this settles whether it may be sacked.",
+    params: &[Param::choice::<Reply>().required()],
+    examples: &["add wall curtain damage 30", "terms refused"],
+    ..Command::rule("terms", "record the answer at the breach", terms)
+};
+
+fn terms(play: &mut Play, args: &Args) -> Result<Outcome> {
+    let main_walls = || play.game.all::<Wall>().filter(|wall| !wall.ravelin);
+    if main_walls().next().is_some() && main_walls().all(|wall| !wall.breached) {
+        play.refuse(error!("terms wait for a breach in the main wall"))?;
+    }
+    play.game.put_single(Clock { terms_owed: false, ..play.game.single() });
+    let reply: Reply = args.choice().unwrap_or_default();
+    if reply == Reply::Accepted {
+        lead!(play, "TERMS ACCEPTED. The fortress has fallen.");
+        strategic::tabletop_ends(play, Some(Fall::Surrendered))?;
+    } else {
+        lead!(play, "TERMS REFUSED. The siege goes on.");
+        strategic::tabletop_refuses(play);
+    }
+    Ok(Outcome::new().with("outcome", reply).weight(Weight::Major))
+}

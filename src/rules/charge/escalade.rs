@@ -1,0 +1,259 @@
+//! Ladders, and the footholds that they win.
+
+use std::cmp::Ordering;
+
+use super::table::{D6, LadderFall, LadderTie};
+use super::{SET, Table, front};
+use crate::campaign::field::fields;
+use crate::campaign::{Behaviour, Edit, Game, Id, Kind, Tracked};
+use crate::choice::choice;
+use crate::dice::Contest;
+use crate::error::{Result, error};
+use crate::grammar::{Args, Command, Param};
+use crate::play::{Outcome, Play, alert, deed, lead, say};
+use crate::rules::siege;
+use crate::rules::{Regiment, Role};
+use crate::text::{count, list};
+
+choice! {
+    pub enum Climb: "outcome" {
+        Tipped = "tipped", Foothold = "foothold", Repulsed = "repulsed", Standoff = "standoff",
+    }
+}
+
+/// One ladder against the wall, and the men it costs. The defender tries to tip it before
+/// the top man fights.
+fn climb(play: &mut Play, attacker: Option<Id>) -> Result<(Climb, u32)> {
+    let Table { ladder, rulings, .. } = play.game.table()?;
+    let men = ladder.men.into();
+    let defender = siege::side_in(Role::Defender, &play.game);
+    play.thrown_by(defender);
+    if play.test("tip", ladder.tip)? {
+        play.rests_on(SET, "ladder-fall");
+        let lost = match rulings.ladder_fall {
+            LadderFall::Each => play.hits("tipped! Men out", men, ladder.fall)?,
+            LadderFall::All => play.hits("tipped! All out", 1, ladder.fall)? * men,
+        };
+        return Ok((Climb::Tipped, lost));
+    }
+    let fight = play.contest(&Contest {
+        sides: D6,
+        throwers: [(&"top man", 1), (&"defender", ladder.defender_multiplier.into())],
+        sides_of: [attacker, defender],
+        reroll_ties: rulings.ladder_tie == LadderTie::Reroll,
+    })?;
+    crate::play::why!(
+        play,
+        "The defender's die counts {} times; the higher wins.",
+        ladder.defender_multiplier
+    );
+    if fight.is_eq() || rulings.ladder_tie == LadderTie::Reroll {
+        play.rests_on(SET, "ladder-tie");
+    }
+    Ok(match fight {
+        Ordering::Greater => (Climb::Foothold, 0),
+        Ordering::Equal => (Climb::Standoff, 0),
+        Ordering::Less => (Climb::Repulsed, 1),
+    })
+}
+
+/// Takes a regiment's losses, and tracks the footholds that it has won.
+fn count_the_cost(
+    play: &mut Play,
+    regiment: &mut Tracked<Regiment>,
+    footholds: u32,
+    lost: u32,
+) -> Result<()> {
+    if !regiment.is_tracked() {
+        return Ok(());
+    }
+    front::wound(play, regiment, lost)?;
+    for _ in 0..footholds {
+        let men =
+            u32::from(play.game.table::<Table>()?.ladder.men).min(below(regiment, &play.game));
+        let foothold = Foothold { regiment: Some(regiment.id), men, joined: false };
+        let foothold =
+            play.game.make(&format!("foothold-{}", regiment.name), regiment.side, foothold);
+        crate::play::tip!(
+            play,
+            "After each melee turn that it survives: `reinforce {}`.",
+            foothold.name.typed()
+        );
+    }
+    Ok(())
+}
+
+pub const LADDER: Command = Command {
+    about: "{ladder.men} men climb. On {ladder.tip} the ladder is tipped, and each is out on {ladder.fall}. Otherwise the \
+        top man throws against the defender's die times {ladder.defender-multiplier}: higher, and all are on the \
+        wall; lower, and he is lost.",
+    params: &[Param::name("regiment", &[Kind::Regiment])],
+    gives: "`outcome` (tipped, foothold, repulsed, standoff), `lost`",
+    examples: &[
+        "ladder = 3 5 2",
+        "add regiment 50th men 48",
+        "ladder 50th = 5 6 2 4",
+        "odds ladder",
+    ],
+    goal: Some(("A foothold", "ladder")),
+    ..Command::rule("ladder", "one scaling ladder", ladder)
+};
+
+fn ladder(play: &mut Play, args: &Args) -> Result<Outcome> {
+    let named = args.get::<Regiment>("regiment", &play.game);
+    named.iter().try_for_each(|regiment| regiment.check_exists(play))?;
+    let mut regiment = named.unwrap_or_else(|| Tracked::stand_in("the besiegers"));
+    let (climb, lost) = climb(play, regiment.side)?;
+    let lost = lost.min(regiment.men.unwrap_or(lost));
+    deed!(play, "A ladder goes up for {}.", regiment.name);
+    match climb {
+        Climb::Tipped if lost == 0 => lead!(play, "TIPPED. No one is hurt."),
+        Climb::Tipped => lead!(play, "TIPPED. {} OUT.", count(lost, "man").to_uppercase()),
+        Climb::Foothold => lead!(
+            play,
+            "FOOTHOLD. {} on the wall.",
+            count(play.game.table::<Table>()?.ladder.men, "man")
+        ),
+        Climb::Repulsed => lead!(play, "REPULSED. The top man is lost."),
+        Climb::Standoff => lead!(play, "STANDOFF. No one falls, and no one is over."),
+    }
+    let is_up = climb == Climb::Foothold;
+    count_the_cost(play, &mut regiment, is_up.into(), lost)?;
+    Ok(Outcome::new()
+        .with("outcome", climb)
+        .with("lost", lost)
+        .miss_if(lost == 0 && !is_up)
+        .won_if(is_up))
+}
+
+pub const ESCALADE: Command = Command {
+    about: "{ladder.per-regiment} ladders for each regiment, one after another, each as in `ladder`.",
+    params: &[Param::name("regiment", &[Kind::Regiment]).many(), Param::count("regiments")],
+    gives: "`footholds`, `lost`",
+    examples: &["escalade 1 regiment = 3 2 5 2 6 2", "odds escalade 4 regiments"],
+    goal: Some(("A foothold", "escalade")),
+    ..Command::rule("escalade", "regiments go up the ladders", escalade)
+};
+
+fn escalade(play: &mut Play, args: &Args) -> Result<Outcome> {
+    let ladders = play.game.table::<Table>()?.ladder.per_regiment;
+    let named: Vec<Id> = args.ids("regiment").collect();
+    let regiments = args.count("regiments")?.unwrap_or(1).max(named.len() as u32);
+    if regiments > crate::limits::DICE {
+        return Err(crate::dice::too_many_dice());
+    }
+    let (mut footholds, mut lost) = (0, 0);
+    for at in 0..regiments as usize {
+        let tracked = play.game.get::<Regiment>(named.get(at).copied()).cloned();
+        tracked.iter().try_for_each(|regiment| front::check_fit(play, regiment))?;
+        let mut regiment = tracked.unwrap_or_else(|| Tracked::stand_in("ladders"));
+        let (mut won, mut fallen, mut climbs) = (0, 0, Vec::new());
+        for _ in 0..ladders {
+            let (climb, out) = climb(play, regiment.side)?;
+            won += u32::from(climb == Climb::Foothold);
+            fallen = (fallen + out).min(regiment.men.unwrap_or(u32::MAX));
+            climbs.push(climb);
+        }
+        say!(
+            play,
+            "{}: {}.",
+            crate::text::capital(regiment.name.as_str()),
+            crate::text::join(climbs, ", ")
+        );
+        count_the_cost(play, &mut regiment, won, fallen)?;
+        (footholds, lost) = (footholds + won, lost + fallen);
+        play.merge(&[footholds, lost])?;
+    }
+    let names = list(named.iter().filter_map(|&id| play.game.name(id)), "and");
+    deed!(
+        play,
+        "An escalade by {}.",
+        if names.is_empty() { count(regiments, "regiment") } else { names }
+    );
+    lead!(play, "{}, {} lost.", count(footholds, "foothold").to_uppercase(), count(lost, "man"));
+    Ok(Outcome::new().with("footholds", footholds).with("lost", lost).won_if(footholds > 0))
+}
+
+fields! {
+    pub struct Foothold {
+        /// whose men they are
+        regiment: Option<Id> [Regiment],
+        /// men on the wall
+        men: u32,
+    }
+    bookkeeping {
+        /// Men have joined it this move.
+        joined: bool,
+    }
+}
+
+impl Behaviour for Tracked<Foothold> {
+    fn glance(&self, _: &Game) -> Result<String> {
+        Ok(if self.men == 0 {
+            "wiped out".into()
+        } else {
+            format!("{} on the wall", count(self.men, "man"))
+        })
+    }
+
+    /// Men lost on the wall are lost to their regiment.
+    fn settle(&mut self, edit: &Edit, play: &mut Play) -> Result<()> {
+        let had = play.game.recorded::<Foothold>(self.id).map_or(0, |before| before.men);
+        match play.game.get::<Regiment>(self.regiment).cloned() {
+            Some(mut regiment) if edit.has("men") && self.men < had => {
+                front::wound(play, &mut regiment, had - self.men)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The regiment's men who are not yet on the wall.
+fn below(regiment: &Tracked<Regiment>, game: &Game) -> u32 {
+    let up = game.all::<Foothold>().filter(|foothold| foothold.regiment == Some(regiment.id));
+    regiment
+        .men
+        .map_or(u32::MAX, |men| up.fold(men, |left, foothold| left.saturating_sub(foothold.men)))
+}
+
+/// More men come up to a foothold that has survived a turn of melee.
+pub fn join(play: &mut Play, foothold: &mut Tracked<Foothold>) -> Result<u32> {
+    let most = u32::from(play.game.table::<Table>()?.rulings.foothold_men);
+    let joining = play
+        .game
+        .get::<Regiment>(foothold.regiment)
+        .map_or(most, |regiment| below(regiment, &play.game).min(most));
+    play.rests_on(SET, "foothold-men");
+    (foothold.men, foothold.joined) = (foothold.men.saturating_add(joining), true);
+    play.game.put(foothold);
+    if joining > 0 {
+        alert!(
+            play,
+            "Put {joining} more on the wall: {} has {}.",
+            foothold.name,
+            count(foothold.men, "man")
+        );
+    }
+    Ok(joining)
+}
+
+pub const REINFORCE: Command = Command {
+    about: "After each turn of melee that a foothold survives, {rulings.foothold-men} more attackers join it, while \
+        the regiment has men. In an action, `next` does this by itself. `lose` takes men from a foothold.",
+    params: &[Param::name("foothold", &[Kind::Foothold]).required()],
+    gives: "`joined`, `men`",
+    examples: &["add regiment 50th men 48", "ladder 50th = 3 5 2", "reinforce foothold-50th"],
+    ..Command::rule("reinforce", "more men reach a foothold", reinforce)
+};
+
+fn reinforce(play: &mut Play, args: &Args) -> Result<Outcome> {
+    let mut foothold = args.the::<Foothold>("foothold", &play.game)?;
+    if foothold.men == 0 {
+        play.refuse(error!("{} has been wiped out", foothold.name))?;
+    }
+    let joined = join(play, &mut foothold)?;
+    if joined == 0 {
+        lead!(play, "No men are left to join {}.", foothold.name);
+    }
+    Ok(Outcome::new().with("joined", joined).with("men", foothold.men))
+}

@@ -1,0 +1,49 @@
+//! What the clocks of all the rule sets share.
+
+use crate::error::{Result, error};
+use crate::grammar::Args;
+use crate::journal::Weight;
+use crate::limits;
+use crate::play::{Outcome, Play, tip};
+use crate::report::{Block, Tone};
+use crate::text::{count, grouped};
+
+/// The number after `next`, if there is one.
+pub fn steps(args: &Args, noun: &'static str) -> Result<Option<u32>> {
+    match args.count(noun)? {
+        Some(steps) if !(1..=limits::TURNS).contains(&steps) => {
+            Err(error!("the clock cannot run {steps} {noun} at once")
+                .hint(format!("say 1 to {}", grouped(limits::TURNS))))
+        }
+        steps => Ok(steps),
+    }
+}
+
+/// Takes up to `most` steps, stopping after one that needs the referee: one that raised an alert,
+/// or that `step` says is the last. Only that step's lines are kept.
+pub fn run_on(
+    play: &mut Play,
+    most: u32,
+    noun: &str,
+    mut step: impl FnMut(&mut Play) -> Result<bool>,
+) -> Result<Outcome> {
+    let is_alert = |block: &Block| matches!(block, Block::Line(Tone::Warning, _));
+    let mut taken = 0;
+    let mut has_news = false;
+    while taken < most && !has_news {
+        play.story.body.blocks.clear();
+        taken += 1;
+        let is_last = step(play)?;
+        has_news = play.story.body.blocks.iter().any(is_alert);
+        if is_last {
+            break;
+        } else if has_news && taken < most {
+            tip!(play, "Stopped after {}.", count(taken, noun));
+        }
+    }
+    Ok(Outcome::new().with("steps", taken).weight(if has_news {
+        Weight::Event
+    } else {
+        Weight::Clock
+    }))
+}

@@ -1,0 +1,36 @@
+//! What both siege games have: walls, guns, works, and jobs with clocks.
+
+mod gun;
+mod job;
+mod roles;
+mod wall;
+mod works;
+
+pub use gun::{Condition, FIRER, Firer, Gun, GunType, Mounting};
+pub use job::{HALT, Job, Task};
+pub use roles::{role_of, side_in};
+pub use wall::{House, Wall};
+pub use works::{Battery, Mine, MineState, Parallel, Sap, Stage, WORKS, Work, WorkType};
+
+use super::SetId;
+use crate::campaign::Game;
+use crate::number::Decimal;
+
+/// The siege game by whose units things are shown.
+fn is_kriegspiel(game: &Game) -> bool {
+    game.active() == SetId::Kriegspiel
+}
+
+/// A distance in the active game's units.
+fn distance(length: Decimal, game: &Game) -> String {
+    if is_kriegspiel(game) {
+        crate::text::count(length.brief(), "polygon")
+    } else {
+        format!("{length}\"")
+    }
+}
+
+/// The parts that there are, as one glance.
+fn glance(parts: impl IntoIterator<Item = Option<String>>) -> crate::error::Result<String> {
+    Ok(crate::text::join(parts.into_iter().flatten(), ", "))
+}

@@ -1,0 +1,100 @@
+//! Tests that play whole commands through a [`Referee`], with the clock and the seed pinned.
+
+mod examples;
+mod manual;
+mod properties;
+mod secrets;
+mod transcripts;
+
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::answer::Answer;
+use crate::campaign::{Record, State};
+use crate::error::Result;
+use crate::referee::{Home, Referee};
+use crate::report::{Report, Screen};
+
+/// A referee with a data folder of his own, at a campaign called Test.
+pub struct Table {
+    pub referee: Referee,
+    pub home: TempDir,
+}
+
+impl Table {
+    pub fn new() -> Self {
+        let mut table = Self::scratch();
+        table.referee.open(table.referee.home.unused("Test").unwrap()).unwrap();
+        table
+    }
+
+    /// For tests of many commands, which should not wait for the disk.
+    pub fn scratch() -> Self {
+        let home = TempDir::new().unwrap();
+        let mut referee = Referee::new(Home(home.path().into()), Some(1775)).unwrap();
+        referee.now = || "2026-03-06T20:15:00+00:00".parse().unwrap();
+        Self { referee, home }
+    }
+
+    /// Files that a line exports go into the data folder, and those it imports come from `tests/files`.
+    pub fn try_line(&mut self, line: &str) -> Result<Answer> {
+        let place = |verb: &str, folder: &Path| {
+            let (before, after) = line
+                .split_once(verb)
+                .filter(|(before, _)| ["", "secret ", "force "].contains(before))?;
+            let (file, rest) = after.split_once(' ').unwrap_or((after, ""));
+            Some(format!("{before}{verb}\"{}\" {rest}", folder.join(file).display()))
+        };
+        let placed = place("export ", self.home.path())
+            .or_else(|| place("import ", &project("tests/files")));
+        self.referee.answer(placed.as_deref().unwrap_or(line), None)
+    }
+
+    #[track_caller]
+    pub fn line(&mut self, line: &str) -> Answer {
+        self.try_line(line).unwrap_or_else(|fault| panic!("`{line}` was refused: {fault}"))
+    }
+
+    #[track_caller]
+    pub fn play(&mut self, script: &str) {
+        script.lines().for_each(|line| drop(self.line(line)));
+    }
+
+    /// An answer or a refusal as an 80-column terminal shows it, with short paths.
+    pub fn show(&self, answer: &Result<Answer>) -> String {
+        let mut report = answer.as_ref().map_or_else(Report::from, |answer| answer.report.clone());
+        for block in &mut report.blocks {
+            if let crate::report::Block::Line(_, text) = block {
+                *text = text.replace(&*self.home.path().to_string_lossy(), "~");
+                *text = text.replace(&format!("{}/", project("tests/files").display()), "");
+            }
+        }
+        Screen { width: Some(80), colour: false }.render(&report)
+    }
+
+    pub fn records(&self) -> Vec<Record> {
+        records(&self.referee.journal.state)
+    }
+}
+
+pub fn records(state: &State) -> Vec<Record> {
+    state.records.values().map(|record| Record::clone(record)).collect()
+}
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Holds a file to what it should say; with `BLESS=1` in the environment, makes it say that.
+#[track_caller]
+pub fn expect_file(path: &Path, expected: &str) {
+    let actual = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
+    if std::env::var_os("BLESS").is_some() && actual != expected {
+        return std::fs::write(path, expected).unwrap();
+    }
+    for (number, (written, now)) in (1..).zip(actual.lines().zip(expected.lines())) {
+        assert_eq!(written, now, "{}:{number} (BLESS=1 cargo test rewrites it)", path.display());
+    }
+    assert_eq!(actual.lines().count(), expected.lines().count(), "{}", path.display());
+}

@@ -1,0 +1,165 @@
+//! Small pieces of English, and the folding that makes case and accents not matter.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Lower case, no accents, straight apostrophes: the form in which text is compared.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let mut folded = String::with_capacity(text.len());
+    for letter in text.nfkd().flat_map(char::to_lowercase).filter(|&c| !is_combining_mark(c)) {
+        match letter {
+            '’' | '‘' | 'ʼ' => folded.push('\''),
+            '‐' | '–' | '—' | '−' => folded.push('-'),
+            'ß' => folded.push_str("ss"),
+            'æ' => folded.push_str("ae"),
+            'œ' => folded.push_str("oe"),
+            'ø' => folded.push('o'),
+            'ł' => folded.push('l'),
+            'đ' => folded.push('d'),
+            'ı' => folded.push('i'),
+            'ς' => folded.push('σ'),
+            other => folded.push(other),
+        }
+    }
+    folded
+}
+
+/// Folds one of the language's own words, which may also be spelt the American way.
+pub fn keyword(word: &str) -> String {
+    fold(word).replace(['_', ' '], "-").replace("defense", "defence").replace("harbor", "harbour")
+}
+
+/// Whether a folded word is `noun`, singular or plural.
+pub fn is_noun(word: &str, noun: &str) -> bool {
+    let plural_of = |one: &str, many: &str| plural(one) == many;
+    word == noun || plural_of(word, noun) || plural_of(noun, word)
+}
+
+pub fn plural(noun: &str) -> String {
+    match noun {
+        "man" => "men".into(),
+        "foot" => "feet".into(),
+        _ if noun.ends_with("ch") => format!("{noun}es"),
+        _ if noun.ends_with('s') => noun.into(),
+        _ => match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
+            Some(stem) => format!("{stem}ies"),
+            None => format!("{noun}s"),
+        },
+    }
+}
+
+/// "1 man", "3 men".
+pub fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    if number == "1" { format!("1 {noun}") } else { format!("{number} {}", plural(noun)) }
+}
+
+/// "12,500".
+pub fn grouped(number: impl Into<u64>) -> String {
+    let mut digits = number.into().to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+pub fn join<T: Display>(items: impl IntoIterator<Item = T>, between: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
+}
+
+/// "a, b or c", where `last` is "or".
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>, last: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((end, start)) if !start.is_empty() => format!("{} {last} {end}", start.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+pub fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// Cuts text to `most` letters, marking the cut.
+pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some(_) => text.chars().take(most.saturating_sub(1)).chain(['…']).collect(),
+        None => text.into(),
+    }
+}
+
+/// Whether a character could steer a terminal, or reorder the text around it.
+pub fn is_control(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// One line of text with single spaces and no control characters.
+pub fn tidy(text: &str) -> String {
+    let words = text.split_whitespace().map(|word| word.replace(is_control, ""));
+    join(words.filter(|word| !word.is_empty()), " ")
+}
+
+/// Text that is safe to show: its lines are kept, and its control characters dropped.
+pub fn harmless(text: &str) -> String {
+    text.replace('\t', " ").replace(|letter| letter != '\n' && is_control(letter), "")
+}
+
+pub const FULL: char = '█';
+pub const EMPTY: char = '░';
+
+/// A bar that is full only when `part` is the whole, and empty only when it is nothing.
+pub fn gauge(part: u32, whole: u32, width: u32) -> String {
+    let full = match part {
+        _ if part >= whole => width,
+        0 => 0,
+        _ => ((u64::from(part) * u64::from(width) / u64::from(whole)) as u32).max(1),
+    };
+    (0..width).map(|cell| if cell < full { FULL } else { EMPTY }).collect()
+}
+
+/// A chance as a percentage. Only `0.0` reads 0% and only `1.0` reads 100%.
+pub fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        _ if chance <= 0.0 => "0%".into(),
+        _ if chance >= 1.0 => "100%".into(),
+        ..0.1 => "<0.1%".into(),
+        hundredths if hundredths > 99.9 => ">99.9%".into(),
+        hundredths @ 9.95..99.45 => format!("{hundredths:.0}%"),
+        hundredths => format!("{hundredths:.1}%").replace(".0%", "%"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folding_ignores_case_accents_and_curly_apostrophes() {
+        assert_eq!(fold("KÖNIGSEGG King’s Großherzog"), "konigsegg king's grossherzog");
+        assert_eq!(fold("Gre\u{302}le"), fold("Grêle"));
+    }
+
+    #[test]
+    fn an_uncertain_chance_never_reads_as_certain() {
+        let shown = [0.0, 1e-9, 0.05, 0.0833, 0.5833, 0.996, 1.0 - 1e-9, 1.0].map(percent);
+        assert_eq!(shown, ["0%", "<0.1%", "5%", "8.3%", "58%", "99.6%", ">99.9%", "100%"]);
+    }
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!([0u32, 999, 1250, 1_000_000].map(grouped), ["0", "999", "1,250", "1,000,000"]);
+    }
+
+    #[test]
+    fn a_gauge_keeps_its_ends_for_none_and_all() {
+        assert_eq!([0, 1, 29, 30].map(|part| gauge(part, 30, 4)), ["░░░░", "█░░░", "███░", "████"]);
+    }
+}
