@@ -59,11 +59,13 @@ pub fn nearest<N: AsRef<str>>(word: &str, among: impl IntoIterator<Item = N>) ->
 }
 
 impl<T> Match<T> {
-    /// For a word that may name something new: b2 is a neighbour of b1, not a slip for it.
+    /// For a word that may name something new: b2 and p1 are neighbours of b1, not slips for it.
     pub fn or_numbered_anew(self, word: &str) -> Self {
         let letters = |name: &str| fold(name).replace(|c: char| c.is_ascii_digit(), "");
         match self {
-            Self::Near(name) if letters(&name) == letters(word) => Self::Nothing,
+            Self::Near(name) if letters(&name) == letters(word) || letters(word).len() < 2 => {
+                Self::Nothing
+            }
             found => found,
         }
     }

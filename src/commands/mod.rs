@@ -16,6 +16,8 @@ mod undo;
 
 pub use campaigns::EXAMPLES;
 pub use fields::{assign, kind_called, spec_called};
+#[cfg(test)]
+pub use help::TOPICS;
 pub use help::help_topics;
 pub use house::rulings_in_force;
 pub use recap::recap;

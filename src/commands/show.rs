@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::grammar::{Command, Param};
 use crate::referee::{Referee, Request};
 use crate::report::{Report, Table, Tone};
-use crate::text::{capital, is_noun, join, keyword};
+use crate::text::{capital, fold, is_noun, join, keyword};
 use crate::value::Value;
 
 pub const SHOW: Command = Command {
@@ -85,7 +85,11 @@ pub fn roster(
             .visible()
             .filter(|thing| thing.kind() != Kind::Side && is_member(*thing) && is_wanted(*thing))
             .collect();
-        members.sort_by_key(|thing| (thing.kind(), thing.group().map(crate::text::fold)));
+        let groups: Vec<_> = members.iter().map(|thing| thing.group().map(fold)).collect();
+        members.sort_by_cached_key(|thing| {
+            let own = thing.group().map(fold);
+            (thing.kind(), groups.iter().position(|group| *group == own).filter(|_| own.is_some()))
+        });
         let mut table = Table::default();
         let mut above = "";
         for thing in members {

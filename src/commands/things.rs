@@ -8,6 +8,8 @@ use crate::journal::Weight;
 use crate::matching::nearest;
 use crate::number::Decimal;
 use crate::play::{Outcome, Play, deed, lead, say, tip};
+use crate::report::{Block, Tone};
+use crate::text::{EMPTY, FULL};
 use crate::value::Value;
 
 const NAME: Param = Param::name("name", &[]).required();
@@ -64,7 +66,8 @@ fn name_of(play: &Play, id: Id) -> Name {
 fn state_of(play: &Play, id: Id) -> Result<String> {
     let glance =
         play.game.thing(id).map(|thing| thing.glance(&play.game)).transpose()?.unwrap_or_default();
-    Ok(if glance.is_empty() { ".".into() } else { format!(": {glance}.") })
+    let stop = if glance.ends_with([FULL, EMPTY]) { "" } else { "." };
+    Ok(if glance.is_empty() { ".".into() } else { format!(": {glance}{stop}") })
 }
 
 fn outcome(play: &Play, id: Id) -> Result<Outcome> {
@@ -72,9 +75,7 @@ fn outcome(play: &Play, id: Id) -> Result<Outcome> {
         play.game.thing(id).map(|thing| thing.values(&play.game)).transpose()?.unwrap_or_default();
     // Whatever a change sets off, a defeat or a regiment destroyed, belongs in the story.
     let is_news =
-        play.story.body.blocks.iter().any(|block| {
-            matches!(block, crate::report::Block::Line(crate::report::Tone::Warning, _))
-        });
+        play.story.body.blocks.iter().any(|block| matches!(block, Block::Line(Tone::Warning, _)));
     Ok(Outcome { values, ..Outcome::clerical().major_if(is_news) })
 }
 

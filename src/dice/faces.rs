@@ -88,7 +88,7 @@ impl FromStr for Span {
             .or_else(|| after(&["<", "under", "below", "less than"])?.checked_sub(1));
         // The first dash may be a minus sign, so each is tried in turn.
         let between = || {
-            ["to", "...", "..", "--", "-", "~"]
+            ["to", "...", "..", "-", "--", "~"]
                 .iter()
                 .flat_map(|dash| text.match_indices(dash).take(3))
                 .find_map(|(at, dash)| {

@@ -53,7 +53,7 @@ mod tests {
     #[test]
     fn a_seed_gives_the_same_dice_in_every_release() {
         let mut dice = Random::for_entry(1775, 1);
-        assert_eq!([(); 8].map(|()| dice.face(100)), [0, 0, 0, 0, 0, 0, 0, 0]);
+        assert_eq!([(); 8].map(|()| dice.face(100)), [41, 35, 21, 83, 64, 54, 75, 26]);
     }
 
     #[test]

@@ -56,9 +56,10 @@ impl Binder<'_> {
                 match (self.game.search(word, kinds).or_numbered_anew(word), or_new) {
                     (Match::Nothing, true) => Arg::Text(word.into()),
                     (Match::Near(near), true) => {
-                        let (kind, new) =
-                            (kinds.first().copied().unwrap_or_default(), super::quote(word));
-                        return Err(error!("no {kind} called {word}").hint(format!(
+                        let kind =
+                            if let [only] = kinds { only.to_string() } else { "KIND".into() };
+                        let new = super::quote(word);
+                        return Err(error!("no {} called {word}", param.key).hint(format!(
                             "did you mean {near}? If it is new, `add {kind} {new}` first"
                         )));
                     }

@@ -125,7 +125,7 @@ impl Odds {
         let step = ((number(last) - number(first) + 1.0) / MOST_BARS as f64).ceil();
         let row_of = |at: &usize| match values.len() > MOST_BARS {
             true => ((number((*at).clamp(first, last)) - number(first)) / step) as usize,
-            false => *at,
+            false => (*at).clamp(first, last),
         };
         let places: Vec<usize> = (0..values.len()).collect();
         let mut at_least = 1.0_f64;
@@ -151,7 +151,7 @@ impl Until {
         let by_turn = self.by_turn();
         let last = by_turn.last().copied().unwrap_or(0.0);
         let from = by_turn.iter().position(|&chance| chance >= last * 0.001).unwrap_or(0);
-        let to = by_turn.iter().position(|&chance| chance > last * 0.999).unwrap_or(from);
+        let to = by_turn.iter().position(|&chance| chance > last * 0.995).unwrap_or(from);
         let step = (to + 1 - from).div_ceil(MOST_BARS);
         let shown: Vec<usize> = (from..to).step_by(step).chain([to]).collect();
         let by_month = self.turns.first().is_some_and(|turn| turn.month.is_some());

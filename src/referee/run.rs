@@ -121,8 +121,8 @@ fn run<'a>(game: Game<'a>, call: &Call, rule: Rule, mut cup: Cup) -> Result<Ran<
 impl Ran<'_> {
     fn write_up(mut self, call: &Call, at: Time) -> Result<(Option<Entry>, Answer)> {
         let before = Secrets::of(&self.game);
-        let renamed = |id: &Id| self.game.thing(*id).is_some_and(|thing| thing.is_secret());
-        let is_veiled = before.are_in(&call.head) || self.named.iter().any(renamed);
+        let is_hidden = |id: &Id| self.game.thing(*id).is_some_and(|thing| thing.is_secret());
+        let is_veiled = before.are_in(&call.head) || self.named.iter().any(is_hidden);
         let is_secret = call.secret || is_veiled || self.story.is_secret;
         if is_secret {
             let is_hushed = |kind| kind != Kind::Side || call.secret;
@@ -218,9 +218,10 @@ impl Ran<'_> {
 /// The journal tells a story, in which bars are clutter.
 fn without_gauges(text: &str) -> String {
     let line = |line: &str| match line.split_once([FULL, EMPTY]) {
-        Some((before, after)) => {
-            format!("{}{}", before.trim_end(), after.trim_start_matches([FULL, EMPTY]))
-        }
+        Some((before, after)) => match after.trim_start_matches([FULL, EMPTY]) {
+            "" => format!("{}.", before.trim_end()),
+            after => format!("{}{after}", before.strip_suffix(' ').unwrap_or(before)),
+        },
         None => line.into(),
     };
     join(text.lines().map(line), "\n")
@@ -232,7 +233,7 @@ fn is_of_a_set(call: &Call) -> bool {
 
 /// An answer from a rule set that is not the active one names it.
 pub(super) fn name_the_set(report: &mut Report, call: &Call, game: &Game) {
-    if call.set != game.active() && is_of_a_set(call) {
+    if call.set != game.state.single::<Settings>().rules && is_of_a_set(call) {
         tag(report, &format!("[{}]", call.set));
     }
 }

@@ -114,7 +114,7 @@ mod tests {
         let lines = |width| {
             table(&wide, Some(width)).into_iter().map(|(_, line)| line.trim_end().to_owned())
         };
-        assert_eq!(lines(80).last().unwrap(), "Marlborough  12500  3750       12500");
+        assert_eq!(lines(80).next_back().unwrap(), "Marlborough  12500  3750       12500");
         assert_eq!(
             join(lines(30), "\n"),
             "Marlborough\n  men 12500, prisoners 3750,\n  casualties 12500"

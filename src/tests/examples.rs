@@ -1,1 +1,76 @@
+//! The command table, held to what it says.
 
+use super::Table;
+use crate::campaign::{Kind, Viewer};
+use crate::choice::Choice;
+use crate::commands::help_topics;
+use crate::grammar::all_commands;
+use crate::report::Screen;
+use crate::rules::{self, SetId};
+
+#[test]
+fn every_example_runs_and_every_throw_has_odds() {
+    for (set, command) in all_commands() {
+        assert!(!command.examples.is_empty() && !command.about.is_empty(), "{}", command.verb);
+        let mut table = Table::scratch();
+        table.line(&format!("rules {}", set.unwrap_or_default()));
+        for example in command.examples {
+            let head = example.split(" = ").next().unwrap();
+            let odds = table.try_line(&format!("odds {head}"));
+            if !table.line(example).dice.is_empty() && command.verb != "why" {
+                let odds = odds.unwrap_or_else(|fault| panic!("odds {head}: {fault}"));
+                assert!(!odds.result["odds"].as_object().unwrap().is_empty(), "{example}");
+            }
+        }
+    }
+}
+
+#[test]
+fn all_help_is_filled_in_and_fits_a_screen() {
+    let mut table = Table::scratch();
+    let of_sets =
+        all_commands().filter_map(|(set, command)| Some(format!("{}:{}", set?, command.verb)));
+    for topic in help_topics().into_iter().map(String::from).chain(of_sets).chain([String::new()]) {
+        let answer = table.try_line(&format!("help {topic}"));
+        let text = table.show(&answer);
+        assert!(answer.is_ok() && !text.trim().is_empty(), "{topic}: {text}");
+        assert!(!text.contains('{') || topic == "dice-notation", "{topic}: {text}");
+        let lists_fields = Kind::from_word(&topic).is_some();
+        assert!(text.lines().count() < 24 || lists_fields, "{topic}: {text}");
+    }
+}
+
+#[test]
+fn tables_fit_narrow_and_usual_screens() {
+    for example in crate::commands::EXAMPLES {
+        let mut table = Table::scratch();
+        table.play(example.script);
+        let charts = SetId::ALL.iter().flat_map(|&set| {
+            rules::charts_of(set).into_iter().map(move |name| format!("chart {set}:{name}"))
+        });
+        for line in ["show", "due", "recap", "journal", "rulings", "odds 3d6", "help"]
+            .map(String::from)
+            .into_iter()
+            .chain(charts)
+        {
+            let report = table.line(&line).report;
+            for width in [40, 80] {
+                let text = Screen { width: Some(width), colour: false }.render(&report);
+                assert!(
+                    text.lines().all(|line| line.chars().count() <= width),
+                    "{line} at {width}:\n{text}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_commented_copy_of_a_table_changes_nothing() {
+    let mut table = Table::new();
+    for &set in SetId::ALL {
+        table.line(&format!("edit {set}"));
+        table.referee.refresh().unwrap();
+        assert_eq!(table.referee.game(Viewer::Public).tables.house_rules(set).unwrap(), []);
+    }
+}

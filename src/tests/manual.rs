@@ -1,1 +1,103 @@
+//! The pages of the manual that are made from the command table and from `tables/`.
 
+use super::{Table, expect_file, project};
+use crate::campaign::{Game, Kind, Viewer};
+use crate::choice::Choice;
+use crate::commands::{self, TOPICS};
+use crate::grammar::Command;
+use crate::rules::SetId;
+use crate::text::{capital, join};
+
+const MADE: &str = "<!-- Made from the source by `BLESS=1 cargo test`. -->";
+
+fn markdown(header: &[&str], table: &crate::report::Table) -> String {
+    let row = |cells: &Vec<String>| {
+        format!("| {} |", join(cells.iter().map(|cell| cell.replace('|', "\\|")), " | "))
+    };
+    format!(
+        "| {} |\n|{}\n{}",
+        header.join(" | "),
+        "---|".repeat(header.len()),
+        join(table.rows.iter().map(row), "\n")
+    )
+}
+
+fn entry(command: &Command, set: SetId, game: &Game) -> String {
+    let gives = if command.gives.is_empty() {
+        String::new()
+    } else {
+        format!("\n\nResult: {}.", command.gives)
+    };
+    let until = command.goal.map_or(String::new(), |_| " It takes `odds until`.".into());
+    let about = game.tables.fill(set, command.about).unwrap();
+    format!(
+        "### {}\n\n`{}`\n\n{about}{gives}{until}\n\n```\n{}\n```",
+        command.verb,
+        command.usage(),
+        command.examples.join("\n")
+    )
+}
+
+#[test]
+fn the_command_reference_is_current() {
+    let table = Table::scratch();
+    let game = table.referee.game(Viewer::Public);
+    let mut page = vec![
+        format!("# Commands\n\n{MADE}"),
+        "`[secret] [force] [odds [until]] [SET:]VERB ARGUMENT… [= DICE]`".into(),
+        "The [guide](guide.md) explains the language. Results are fields of the `--json` answer."
+            .into(),
+    ];
+    for (name, text) in TOPICS {
+        page.push(if text.contains('\n') {
+            format!("### {name}\n\n```\n{text}\n```")
+        } else {
+            format!("### {name}\n\n{text}")
+        });
+    }
+    page.push("## Of no rule set".into());
+    page.extend(commands::ALL.iter().map(|command| entry(command, SetId::default(), &game)));
+    for &set in SetId::ALL {
+        page.push(format!("## {set}"));
+        page.extend(set.rules().commands.iter().map(|command| entry(command, set, &game)));
+    }
+    page.push("## Kinds and their fields".into());
+    for kind in Kind::ALL.iter().filter(|kind| !kind.fields().is_empty()) {
+        page.push(format!(
+            "### Kind: {kind}\n\n{}",
+            markdown(&["Field", "Meaning"], &kind.field_table())
+        ));
+    }
+    expect_file(&project("docs/commands.md"), &(page.join("\n\n") + "\n"));
+}
+
+#[test]
+fn the_rules_page_is_current() {
+    let table = Table::scratch();
+    let game = table.referee.game(Viewer::Public);
+    let mut page = vec![
+        format!("# The rules\n\n{MADE}"),
+        "The rules are their authors'; the wording is ours. A **ruling** decides what an article leaves in doubt, \
+        and `rule KEY VALUE` changes it. An **assumption** fills in what an article does not say at all. \
+        `why` names those that a result rested on."
+            .into(),
+    ];
+    for &set in SetId::ALL {
+        let rules = set.rules();
+        page.push(format!("## {set}: {}\n\nFrom {}.", rules.title, rules.credit));
+        page.push(format!("Each look-up is in the [reference](commands.md#{set}), and each number in [tables/{set}.toml](../tables/{set}.toml)."));
+        let topic = |(name, text): &(&str, &str)| {
+            format!("**{}.** {}", capital(name), game.tables.fill(set, text).unwrap())
+        };
+        page.extend(rules.topics.iter().map(topic));
+        page.push(markdown(
+            &["Ruling", "Default", "Why there is doubt"],
+            &commands::rulings_in_force(set, &game).unwrap(),
+        ));
+        page.push(format!(
+            "Our assumptions:\n\n{}",
+            join(rules.assumptions.iter().map(|line| format!("- {line}")), "\n")
+        ));
+    }
+    expect_file(&project("docs/rules.md"), &(page.join("\n\n") + "\n"));
+}

@@ -1,6 +1,7 @@
 //! Tests that play whole commands through a [`Referee`], with the clock and the seed pinned.
 
 mod examples;
+mod frozen;
 mod manual;
 mod properties;
 mod secrets;
@@ -40,9 +41,9 @@ impl Table {
     /// Files that a line exports go into the data folder, and those it imports come from `tests/files`.
     pub fn try_line(&mut self, line: &str) -> Result<Answer> {
         let place = |verb: &str, folder: &Path| {
-            let (before, after) = line
-                .split_once(verb)
-                .filter(|(before, _)| ["", "secret ", "force "].contains(before))?;
+            let (before, after) = line.split_once(verb).filter(|(before, _)| {
+                before.split_whitespace().all(|word| ["secret", "force"].contains(&word))
+            })?;
             let (file, rest) = after.split_once(' ').unwrap_or((after, ""));
             Some(format!("{before}{verb}\"{}\" {rest}", folder.join(file).display()))
         };

@@ -1,1 +1,152 @@
+//! A campaign full of secrets, and none of them in any public output.
 
+use super::Table;
+use crate::answer::to_json;
+use crate::repl::Vocabulary;
+
+const SECRETS: [&str; 12] = [
+    "Zanzibar",
+    "Quixote",
+    "Xanadu",
+    "Wyvern",
+    "Yggdrasil",
+    "Ultima",
+    "Vesper",
+    "Jacobite",
+    "Oberon",
+    "Kraken",
+    "Nemesis",
+    "Umbra",
+];
+
+const PLOTTING: &str = "\
+    date 1 June 1756
+    add wall curtain side british
+    add regiment 50th side british men 48
+    add army Relief side french infantry 4
+    secret add mine Zanzibar side french wall curtain
+    secret note Quixote
+    tell british Xanadu
+    secret add gun Wyvern side british dismounted
+    secret add regiment Yggdrasil side british men 30 casualties 2 morale
+    secret add army Ultima side french infantry 7
+    dispatch 5 weeks french Vesper
+    secret add regiment Oberon side Jacobite
+    secret add frigate Kraken side french sailed 1 Jan 1755
+    secret import weather.csv as Nemesis
+    secret besiege Umbra with Ultima
+    secret lose 50th 4";
+
+/// Lines that name no secret, or that name one in full without `secret`.
+const PRYING: &str = "\
+    dig Zanzibar
+    note Zanzibar is nearly dug
+    why
+    again
+    undo
+    redo
+    next
+    due
+    brands-hill:next
+    brands-hill:due
+    strategic:due
+    strategic:next
+    why
+    strategic:next
+    why
+    advance 2 months
+    strategic:due
+    kriegspiel:next
+    catch-up
+    show
+    show mines
+    show british
+    show french
+    show sides
+    show jobs
+    show dispatches
+    show Zanzibar
+    show Zanz
+    show Zanzibat
+    lose Yggdrasil 2
+    lose Yggdrasil 2 eels
+    odds repair Wyvern
+    fire british sap 1 gun
+    post british
+    rename Oberon Oberon-2
+    add gun Wyvern
+    chart
+    roll Nemes
+    roll Nemesis
+    history 50th
+    history Ultima
+    find a
+    find Quixote
+    journal all
+    recap
+    remove Kraken
+    undo 12
+    journal undone
+    rulings";
+
+fn plotted() -> Table {
+    let mut table = Table::new();
+    table.play(PLOTTING);
+    table
+}
+
+fn told(text: &str) -> Vec<&'static str> {
+    SECRETS
+        .into_iter()
+        .filter(|secret| text.to_lowercase().contains(&secret.to_lowercase()))
+        .collect()
+}
+
+fn exported(table: &mut Table, line: &str, extension: &str) -> String {
+    let answer = table.line(&line.replace("FILE", &format!("out.{extension}")));
+    std::fs::read_to_string(answer.result["file"].as_str().unwrap()).unwrap()
+}
+
+#[test]
+fn no_public_answer_export_or_completion_has_a_secret() {
+    let mut table = plotted();
+    for line in PRYING.lines().map(str::trim) {
+        let answer = to_json(table.try_line(line), None);
+        assert_eq!(told(&answer), [""; 0], "{line}: {answer}");
+        for extension in ["html", "md", "csv", "json"] {
+            assert_eq!(
+                told(&exported(&mut table, "force export FILE", extension)),
+                [""; 0],
+                "{extension} after {line}"
+            );
+        }
+    }
+    let vocabulary = Vocabulary::of(&table.referee);
+    for line in ["show ", "explode ", "roll ", "set ", "add gun g side ", "reveal ", "battle "] {
+        assert_eq!(told(&vocabulary.complete(line).1.join(" ")), [""; 0], "{line}");
+    }
+    assert_eq!(vocabulary.complete("secret explode Z").1, ["Zanzibar"]);
+}
+
+#[test]
+fn a_handout_has_its_own_sides_secrets_and_a_letter_only_once_it_arrives() {
+    let mut table = plotted();
+    let mut handout = |line| told(&exported(&mut table, line, "html"));
+    assert_eq!(handout("force export FILE for british"), ["Xanadu", "Wyvern", "Yggdrasil"]);
+    assert_eq!(handout("force export FILE for french"), ["Zanzibar", "Ultima", "Kraken"]);
+    assert_eq!(handout("secret force export FILE").len(), SECRETS.len());
+    table.line("advance 5 weeks");
+    assert!(exported(&mut table, "force export FILE for french", "md").contains("Vesper"));
+    assert!(!exported(&mut table, "force export FILE for british", "md").contains("Vesper"));
+}
+
+#[test]
+fn a_public_record_is_true_and_a_secret_can_be_ended() {
+    let mut table = plotted();
+    assert_eq!(table.line("show 50th").result["men"], 44);
+    table.play("dig Zanzibar\nnext");
+    assert_eq!(table.line("explode Zanzibar").result["outcome"], "breach");
+    table.play("reveal Ultima\nreveal 6");
+    assert_eq!(told(&table.line("show").report.plain()), ["Zanzibar", "Ultima"]);
+    assert_eq!(told(&table.line("find Quixote").report.plain()), ["Quixote"]);
+}

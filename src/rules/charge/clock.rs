@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::front::Front;
 use super::{Foothold, Sappers, Table, escalade, guns, works};
 use crate::campaign::calendar::Date;
-use crate::campaign::{Calendar, Game};
+use crate::campaign::{Calendar, Game, Tracked};
 use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
 use crate::play::{Outcome, Play, alert, lead, say, tip};
@@ -139,11 +139,7 @@ fn next_turn(play: &mut Play) -> Result<()> {
             None => job.tick(play),
         }
     }
-    for line in throws_owed(&play.game)?
-        .into_iter()
-        .chain(postings_owed(&play.game)?.into_iter().filter(|_| is_posting(&play.game)))
-        .collect::<Vec<_>>()
-    {
+    for line in throws_owed(&play.game)?.into_iter().chain(postings_owed(&play.game)?) {
         alert!(play, "{}", capital(&line));
     }
     Ok(())
@@ -200,7 +196,9 @@ fn throws_owed(game: &Game) -> Result<Vec<String>> {
 
 fn postings_owed(game: &Game) -> Result<Vec<String>> {
     let mut owed = Vec::new();
-    for side in game.all::<Side>().filter(|side| game.sees(*side)) {
+    // A referee who tracks regiments for some other game is not asked to post them.
+    let is_at_siege = |side: &Side| side.role.is_some() || is_posting(game);
+    for side in game.all::<Side>().filter(|side| game.sees(*side) && is_at_siege(side)) {
         let front = Front::of(side.id, game)?;
         if front.is_beaten() {
             owed.push(format!("{} has no regiment left to post, and has lost", side.name));
@@ -250,7 +248,7 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
     agenda.coming.extend(
         ready.map(|mine| format!("{} is ready: `explode {}`", mine.name, mine.name.typed())),
     );
-    agenda.coming.extend(crate::campaign::Tracked::<Job>::agenda(game));
+    agenda.coming.extend(Tracked::<Job>::agenda(game));
     if clock.turns > 0 {
         let left = u32::from(turn.per_month.get()).saturating_sub(clock.turns_in_month);
         agenda.coming.push(format!("the month ends in {}", count(left, "turn")));

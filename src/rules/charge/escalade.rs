@@ -31,8 +31,8 @@ fn climb(play: &mut Play, attacker: Option<Id>) -> Result<(Climb, u32)> {
     if play.test("tip", ladder.tip)? {
         play.rests_on(SET, "ladder-fall");
         let lost = match rulings.ladder_fall {
-            LadderFall::Each => play.hits("tipped! Men out", men, ladder.fall)?,
-            LadderFall::All => play.hits("tipped! All out", 1, ladder.fall)? * men,
+            LadderFall::Each => play.hits("falls from the tipped ladder", men, ladder.fall)?,
+            LadderFall::All => play.hits("one fall for the tipped ladder", 1, ladder.fall)? * men,
         };
         return Ok((Climb::Tipped, lost));
     }

@@ -119,7 +119,7 @@ fn fire(play: &mut Play, args: &Args) -> Result<Outcome> {
     } else {
         0
     };
-    let lost = play.sum("hit! Men lost", men_dice, D6)?;
+    let lost = play.sum("men lost to the hits", men_dice, D6)?;
 
     let at = play.game.name(target).map_or_else(|| format!("the {mark}"), String::from);
     deed!(play, "The {role} fires {} at {at}.", firer.name(&play.game));

@@ -8,7 +8,7 @@ use crate::choice::choice;
 use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
 use crate::limits;
-use crate::play::{Outcome, Play, alert, lead, say};
+use crate::play::{Outcome, Play, alert, lead, say, tip};
 use crate::rules::Agenda;
 use crate::rules::clock::{run_on, steps};
 use crate::rules::siege::{Condition, Gun, House, Job, Mine, MineState};
@@ -70,7 +70,7 @@ fn next(play: &mut Play, args: &Args) -> Result<Outcome> {
     let turning = turning.into_iter().find(|(holds, _)| *holds).map_or("", |(_, word)| word);
     lead!(play, "{turning}{}.", crate::text::capital(&reading(&play.game).unwrap_or_default()));
     for line in owed(&play.game) {
-        crate::play::tip!(play, "{line}");
+        tip!(play, "Owed: {line}");
     }
     Ok(outcome
         .with("day", clock.days.saturating_add(1))

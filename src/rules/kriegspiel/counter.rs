@@ -90,11 +90,7 @@ fn counter(play: &mut Play, args: &Args) -> Result<Outcome> {
         Harm::Dismounted => {
             gun.put_out(Condition::Dismounted);
             Job::drop_at(gun.id, &mut play.game);
-            lead!(
-                play,
-                "DISMOUNTED. {} is out of action.",
-                crate::text::capital(gun.name.as_str())
-            );
+            lead!(play, "DISMOUNTED: {} is out of action.", gun.name);
             if gun.is_tracked() {
                 tip!(play, "`remount {}` starts the clock.", gun.name.typed());
             } else {

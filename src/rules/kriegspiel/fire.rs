@@ -77,7 +77,7 @@ fn fire(play: &mut Play, args: &Args) -> Result<Outcome> {
         hits += scored;
         if scored > 0 && can_burn && throws_shells(sort) {
             burning = burning.max(play.sum(
-                "on fire! Moves it burns",
+                "moves that the building burns",
                 table.fire.burn_dice.into(),
                 D6,
             )?);

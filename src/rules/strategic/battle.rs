@@ -85,6 +85,9 @@ impl Tracked<Battle> {
         {
             let Some(id) = id.filter(|&id| play.game.thing(id).is_some()) else { continue };
             let mut force = Force::of(id, &play.game)?;
+            if lost == 0 && force.fresh() as usize == force.members.len() {
+                continue;
+            }
             force.regroup(play)?;
             force.save(&mut play.game);
             let prisoners = grouped(table.battle.prisoners.times(lost).round_up());
@@ -335,11 +338,8 @@ fn report(
             siege::fall(play, &mut town, Fall::Stormed)?;
             battle.close(play)?;
         }
-        _ => tip!(
-            play,
-            "Now `again` for another round, `commit`, `break-off`{}.",
-            if spent.is_some() { " or `pursue`" } else { "" }
-        ),
+        _ if spent.is_some() => tip!(play, "Now `pursue`, `commit` a reserve, or `break-off`."),
+        _ => tip!(play, "Now go on with `again`, `commit` a reserve, or `break-off`."),
     }
     Ok(Outcome::new()
         .with("outcome", outcome)

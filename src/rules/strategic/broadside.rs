@@ -57,7 +57,7 @@ fn broadside(play: &mut Play, args: &Args) -> Result<Outcome> {
 
     play.thrown_by(firers.first().and_then(|ship| ship.side));
     let hits = play.hits("broadside", attack, table.sea.hit)?;
-    let explodes = play.hits("hit! Magazine", hits, table.sea.explode)? > 0;
+    let explodes = play.hits("magazine, for each hit", hits, table.sea.explode)? > 0;
     let fate = match hits.cmp(&target.defence) {
         _ if explodes => Some(Fate::Exploded),
         _ if hits == 0 => None,

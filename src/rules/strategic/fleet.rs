@@ -193,6 +193,9 @@ fn intercept(play: &mut Play, args: &Args) -> Result<Outcome> {
             hunter.name
         ))?;
     }
+    if quarry.mission == Some(Mission::InBeing) {
+        play.refuse(error!("{} is in port, as a fleet in being", quarry.name))?;
+    }
     play.thrown_by(quarry.side);
     let is_willing = quarry.mission.is_some_and(Mission::intercepts);
     let intercepted = is_willing || !evades(play, args.choice().unwrap_or(quarry.waters))?;

@@ -4,6 +4,7 @@ use super::table::OddRemnant;
 use super::unit::UnitType;
 use super::{Order, SET, Table, Unit};
 use crate::campaign::{Game, Id, Name};
+use crate::choice::Choice;
 use crate::error::{Result, error};
 use crate::play::Play;
 use crate::rules::{Arm, Regiment};
@@ -197,12 +198,17 @@ impl Force {
         let size = usize::from(table.battle.regroup.get());
         let mut whole = 0;
         for class in [UnitType::is_brigade, UnitType::is_regiment] {
+            let of_type: Vec<u32> = UnitType::ALL
+                .iter()
+                .map(|&sort| self.count(|member| member.sort == sort))
+                .collect();
             let mut remnants: Vec<&mut Member> = self
                 .members
                 .iter_mut()
                 .filter(|member| member.state == Order::Shattered && class(member.sort))
                 .collect();
-            remnants.sort_by_key(|member| member.sort);
+            // A mixed pair comes out as the scarcer arm, or every army would end as all infantry.
+            remnants.sort_by_key(|member| (of_type[member.sort as usize], member.sort));
             for group in remnants.chunks_mut(size) {
                 group.iter_mut().for_each(|member| member.state = Order::Destroyed);
                 if group.len() == size {
@@ -226,7 +232,7 @@ impl Force {
 
     /// "8 infantry, 3 cavalry, 2 shattered".
     pub fn describe(&self) -> String {
-        let of_type = <UnitType as crate::choice::Choice>::ALL.iter().map(|&sort| {
+        let of_type = UnitType::ALL.iter().map(|&sort| {
             (self.count(|member| member.is_fresh() && member.sort == sort), sort.to_string())
         });
         let others = [

@@ -74,7 +74,12 @@ fn march(play: &mut Play, args: &Args) -> Result<Outcome> {
     );
     if let Some(men) = men(play, args)? {
         let length = Decimal::from(men).scaled(1u32, Decimal::from(rule.column.get()).times(2u32));
-        say!(play, "{} cover {} days' march of road.", count(grouped(men), "man"), length.brief());
+        say!(
+            play,
+            "The column of {} is {} long.",
+            count(grouped(men), "man"),
+            count(length.brief(), "day")
+        );
     }
     Ok(if args.has("army") { Outcome::new() } else { Outcome::clerical() }.with("days", days))
 }

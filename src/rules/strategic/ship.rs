@@ -13,7 +13,7 @@ use crate::text::{count, join};
 use crate::value::Values;
 
 choice! {
-    pub enum Rate: "type" { FirstRate = "first-rate", SecondRate = "second-rate", Frigate = "frigate", Brig = "brig" }
+    pub enum Class: "type" { FirstRate = "first-rate", SecondRate = "second-rate", Frigate = "frigate", Brig = "brig" }
 }
 
 choice! {
@@ -26,7 +26,7 @@ choice! {
 fields! {
     pub struct Ship {
         /// her rate, which gives her values
-        r#type: Option<Rate>,
+        r#type: Option<Class>,
         /// her attack value now
         attack: u32,
         /// her defence now

@@ -62,7 +62,8 @@ fn besiege(play: &mut Play, args: &Args) -> Result<Outcome> {
             play.refuse(error!("{} is of the same side as {}", town.name, army.name))?;
         }
         army.dig_in(&play.game);
-        army.place = Some(town.name.to_string());
+        // A place is plain text, and would outlive the army's own secrecy.
+        army.place = Some(town.name.to_string()).filter(|_| !town.secret && !army.secret);
         play.game.put(&army);
         say!(play, "{} entrenches.", army.name);
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::{NonZeroU16, NonZeroU32};
 
-use super::ship::Rate;
+use super::ship::Class;
 use super::unit::UnitType;
 use crate::campaign::calendar::Season;
 use crate::choice::choice;
@@ -23,7 +23,7 @@ table! {
     pub struct Table {
         surrender: Surrender,
         units: BTreeMap<UnitType, UnitPreset>,
-        ships: BTreeMap<Rate, ShipPreset>,
+        ships: BTreeMap<Class, ShipPreset>,
         battle: Battle,
         attrition: Attrition,
         march: March,

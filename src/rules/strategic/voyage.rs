@@ -53,7 +53,7 @@ pub fn check_wear(play: &mut Play, ship: &mut Tracked<Ship>) -> Result<Wear> {
     if !play.test(format_args!("wear in {}", ship.name), sea.wear)? {
         return Ok(Wear::Sound);
     }
-    let is_lost = play.test(format_args!("disabled! Loss of {}", ship.name), sea.wear_lost)?;
+    let is_lost = play.test(format_args!("loss of the disabled {}", ship.name), sea.wear_lost)?;
     ship.fate = if is_lost { Fate::Lost } else { Fate::Disabled };
     play.game.put(ship);
     Ok(if is_lost { Wear::Lost } else { Wear::Disabled })

@@ -1,0 +1,71 @@
+//! Files as format 1 wrote them, which every later release must open whole.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use super::{Table, project};
+use crate::campaign::Kind;
+use crate::choice::Choice;
+use crate::referee::Place;
+
+fn thawed() -> Table {
+    let mut table = Table::scratch();
+    let place = Place(table.home.path().join("frozen"));
+    fs::create_dir_all(place.tables()).unwrap();
+    for file in ["journal.jsonl", "tables/charge.toml", "tables/morale.toml", "tables/rout.toml"] {
+        fs::copy(project("tests/format-1").join(file), place.0.join(file)).unwrap();
+    }
+    table.referee.open(place).unwrap();
+    assert_eq!(table.referee.notices(), [""; 0]);
+    table
+}
+
+/// Whether all that was written is still there. Later releases may add more.
+fn is_within(written: &serde_json::Value, read: &serde_json::Value) -> bool {
+    match (written, read) {
+        (serde_json::Value::Object(fields), _) => {
+            fields.iter().all(|(key, value)| is_within(value, &read[key]))
+        }
+        (serde_json::Value::Array(items), _) => {
+            items.iter().enumerate().all(|(at, item)| is_within(item, &read[at]))
+        }
+        _ => written == read,
+    }
+}
+
+#[test]
+fn every_field_of_every_entry_is_read() {
+    let table = thawed();
+    let written = fs::read_to_string(project("tests/format-1/journal.jsonl")).unwrap();
+    assert_eq!(table.referee.journal.len() as usize, written.lines().count());
+    for (line, entry) in written.lines().zip(table.referee.journal.entries().unwrap()) {
+        let mut written: serde_json::Value = serde_json::from_str(line).unwrap();
+        written.as_object_mut().unwrap().remove("crc");
+        assert!(is_within(&written, &serde_json::to_value(entry.unwrap()).unwrap()), "{line}");
+    }
+}
+
+#[test]
+fn it_holds_every_kind_of_record_that_format_1_has() {
+    let records = thawed().records();
+    let kinds: BTreeSet<Kind> =
+        records.iter().filter_map(|record| Some(record.thing()?.kind())).collect();
+    assert!(kinds.iter().eq(&Kind::ALL[..20]));
+    assert_eq!(records.iter().filter(|record| record.thing().is_none()).count(), 8);
+}
+
+#[test]
+fn play_goes_on_from_it_and_it_undoes_to_nothing() {
+    let mut table = thawed();
+    assert_eq!(table.line("show curtain").result["damage"], 9);
+    assert_eq!(table.line("show 50th").result["men"], 46);
+    assert_eq!(table.line("date").result["date"], "1702-08-21");
+    assert_eq!(table.line("charge:breach damage 39 = 1").result["damage"], 40);
+    assert_eq!(table.line("ladder = 4 4 2 5 1").result["outcome"], "foothold");
+    assert_eq!(table.line("roll weather = 00").result["outcome"], "Storm");
+    let rolled = table.line("roll morale column raw shaken = 2 2 1 3").result;
+    assert_eq!([&rolled["outcome"], &rolled["then"]], ["Routs", "3 men desert"]);
+    assert!(!table.line("journal all").report.plain().contains("Zanzibar"));
+    while table.try_line("undo").is_ok() {}
+    assert_eq!(table.records(), []);
+}
