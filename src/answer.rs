@@ -54,7 +54,8 @@ pub fn to_json(answer: Result<Answer>, line: Option<usize>) -> String {
         }
         Err(fault) => {
             let brief = |text: &str| harmless(&shorten(text, 1200));
-            let mut object = json!({ "ok": false, "error": brief(&fault.message), "hint": fault.hint.as_deref().map(brief) });
+            let hint = fault.hint.as_deref().map(brief);
+            let mut object = json!({ "ok": false, "error": brief(&fault.message), "hint": hint });
             if let Some(line) = line {
                 object["line"] = line.into();
             }

@@ -89,6 +89,7 @@ macro_rules! fields {
         const _: () = {
             use $crate::campaign::Game;
             use $crate::campaign::field::{FieldValue, Fields, Spec};
+            use $crate::error::Result;
 
             impl Fields for $name {
                 const SPECS: &'static [Spec] = &[$(Spec {
@@ -105,7 +106,7 @@ macro_rules! fields {
                     }
                 }
 
-                fn set(&mut self, field: &Spec, text: &str, game: &mut Game) -> $crate::error::Result<()> {
+                fn set(&mut self, field: &Spec, text: &str, game: &mut Game) -> Result<()> {
                     $(if field.ident == stringify!($field) {
                         self.$field = FieldValue::read(text, field, game)?;
                     })*
@@ -131,7 +132,10 @@ pub fn yes_or_no(text: &str) -> Option<bool> {
 
 /// For a type whose value does not depend on the rest of the game.
 macro_rules! plain {
-    ($type:ty, $input:ident, |$text:ident, $field:pat_param| $read:expr, |$this:ident| $value:expr) => {
+    (
+        $type:ty, $input:ident,
+        |$text:ident, $field:pat_param| $read:expr, |$this:ident| $value:expr
+    ) => {
         impl FieldValue for $type {
             const INPUT: Input = Input::$input;
 

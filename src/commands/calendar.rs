@@ -12,8 +12,8 @@ use crate::rules::Agenda;
 use crate::text::capital;
 
 pub const DATE: Command = Command {
-    about: "Shows or sets the campaign date, which every entry then carries. The calendar is Gregorian. \
-        A date that could be read two ways, like 3/4/1702, is refused.",
+    about: "Shows or sets the campaign date, which every entry then carries. The calendar is \
+        Gregorian. A date that could be read two ways, like 3/4/1702, is refused.",
     params: &[Param::text("date")],
     gives: "`date`, `season`",
     examples: &["date 17 June 1775", "date Sept 1702", "date"],

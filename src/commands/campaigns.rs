@@ -19,7 +19,10 @@ pub struct Example {
 
 macro_rules! examples {
     ($($name:literal),*) => {
-        &[$(Example { name: $name, script: include_str!(concat!("../../campaigns/", $name, ".txt")) }),*]
+        &[$(Example {
+            name: $name,
+            script: include_str!(concat!("../../campaigns/", $name, ".txt")),
+        }),*]
     };
 }
 
@@ -124,8 +127,8 @@ fn new(referee: &mut Referee, request: &Request) -> Result<Answer> {
 }
 
 pub const RECOVER: Command = Command {
-    about: "Copies every entry that can be read from a damaged campaign, with its tables, into a new one, \
-        and names those that are lost. The damaged journal is not touched.",
+    about: "Copies every entry that can be read from a damaged campaign, with its tables, into \
+        a new one, and names those that are lost. The damaged journal is not touched.",
     params: &[Param::text("campaign").required()],
     usage: Some("CAMPAIGN [as NAME]"),
     gives: "`kept`, a count, and `lost`, the entries' numbers",

@@ -13,8 +13,8 @@ use crate::rules::SetId;
 use crate::text::{is_noun, join, keyword, list};
 
 pub const HELP: Command = Command {
-    about: "Alone, the commands. With a command, its rule, source and examples; with a rule set, its commands; \
-        with a kind, its fields.",
+    about: "Alone, the commands. With a command, its rule, source and examples; with a rule \
+        set, its commands; with a kind, its fields.",
     params: &[Param::text("topic")],
     examples: &["help", "help breach", "help kriegspiel", "help regiment"],
     ..Command::desk("help", "this list, or a topic", help)
@@ -24,21 +24,24 @@ pub const HELP: Command = Command {
 pub static TOPICS: &[(&str, &str)] = &[
     (
         "odds",
-        "`odds COMMAND` shows the chances of every result of any command that throws, as things stand and under \
-        your rulings, and changes nothing. `odds until COMMAND` repeats it until it is settled, and shows the \
-        chance by each turn. Odds are exact, or else say that they were sampled and how well.",
+        "`odds COMMAND` shows the chances of every result of any command that throws, as things \
+        stand and under your rulings, and changes nothing. `odds until COMMAND` repeats it \
+        until it is settled, and shows the chance by each turn. Odds are exact, or else say \
+        that they were sampled and how well.",
     ),
     (
         "force",
-        "A command that breaks a rule of the game is refused with the reason. `force` in front lets it through, \
-        and the journal says so. It also lets `export` replace a file, and `import` replace a chart.",
+        "A command that breaks a rule of the game is refused with the reason. `force` in front \
+        lets it through, and the journal says so. It also lets `export` replace a file, and \
+        `import` replace a chart.",
     ),
     (
         "secret",
-        "`secret` in front makes a command's entry secret, with anything it adds; so is any later entry that \
-        names such a thing. Only a command that is itself `secret` shows them, and `clear` wipes the screen. \
-        `tell` writes to one side, `reveal` ends a secret, and `export FILE for SIDE` adds that side's own. \
-        This hides things from glances and handouts: the journal file is not encrypted.",
+        "`secret` in front makes a command's entry secret, with anything it adds; so is any \
+        later entry that names such a thing. Only a command that is itself `secret` shows them, \
+        and `clear` wipes the screen. `tell` writes to one side, `reveal` ends a secret, and \
+        `export FILE for SIDE` adds that side's own. This hides things from glances and \
+        handouts: the journal file is not encrypted.",
     ),
     (
         "dice-notation",
@@ -56,9 +59,10 @@ pub static TOPICS: &[(&str, &str)] = &[
     ),
     (
         "charts",
-        "`import FILE` takes your own charts from a spreadsheet's CSV, Markdown or Foundry VTT. Then `roll CHART` \
-        throws on one, with your dice or the tool's, `odds roll CHART` weighs it, and `chart CHART` prints it. \
-        `edit CHART` writes it out as TOML, where it can gain named modifiers and lead on to another chart.",
+        "`import FILE` takes your own charts from a spreadsheet's CSV, Markdown or Foundry VTT. \
+        Then `roll CHART` throws on one, with your dice or the tool's, `odds roll CHART` weighs \
+        it, and `chart CHART` prints it. `edit CHART` writes it out as TOML, where it can gain \
+        named modifiers and lead on to another chart.",
     ),
 ];
 

@@ -15,8 +15,9 @@ use crate::text::{fold, join, keyword, list};
 use crate::{charts, files};
 
 pub const RULES: Command = Command {
-    about: "Picks the active rule set. A verb goes to it if it has that verb, and otherwise to the first \
-        set that does; `kriegspiel:breach` picks for one line. A campaign may use them all.",
+    about: "Picks the active rule set. A verb goes to it if it has that verb, and otherwise to \
+        the first set that does; `kriegspiel:breach` picks for one line. A campaign may use \
+        them all.",
     params: &[Param::choice::<SetId>()],
     examples: &["rules kriegspiel", "rules"],
     ..Command::rule("rules", "pick the active rule set", rules)
@@ -36,8 +37,8 @@ fn rules(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const RULINGS: Command = Command {
-    about: "Where an article is doubtful, the reading in force and why there is doubt; then any house rules. \
-        With a set's name, also what we have had to assume.",
+    about: "Where an article is doubtful, the reading in force and why there is doubt; then any \
+        house rules. With a set's name, also what we have had to assume.",
     params: &[Param::choice::<SetId>()],
     gives: "`rulings`, each key with its value",
     examples: &["rulings", "rulings charge"],
@@ -93,9 +94,10 @@ fn rulings(referee: &mut Referee, request: &Request) -> Result<Answer> {
 }
 
 pub const RULE: Command = Command {
-    about: "Changes a ruling, or any number in the tables, from now on; past entries stay as they were. \
-        `chart` shows the keys. A key may begin with its set: `kriegspiel.breach.range`. \
-        `default` takes a change back, and no value shows the present one.",
+    about: "Changes a ruling, or any number in the tables, from now on; past entries stay as \
+        they were. `chart` shows the keys. A key may begin with its set: \
+        `kriegspiel.breach.range`. `default` takes a change back, and no value shows the \
+        present one.",
     params: &[Param::word("key").required(), Param::text("value")],
     examples: &["rule ladder-tie reroll", "rule breach.points 40", "rule breach.points default"],
     ..Command::rule("rule", "change a ruling or a number", rule)
@@ -160,7 +162,8 @@ fn rule(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const CHART: Command = Command {
-    about: "Prints a built-in table with house rules applied, or one of your own charts. Alone, it lists them.",
+    about: "Prints a built-in table with house rules applied, or one of your own charts. Alone, \
+        it lists them.",
     params: &[Param::text("chart")],
     gives: "`header` and `rows`; for the list, `charts`",
     examples: &["chart", "chart response", "chart kriegspiel:breach"],
@@ -215,8 +218,9 @@ fn chart(referee: &mut Referee, request: &Request) -> Result<Answer> {
 }
 
 pub const EDIT: Command = Command {
-    about: "Writes a commented copy of a rule set's numbers, or one of your charts, as TOML in the campaign's \
-        tables/ folder, or with `everywhere` in the one for all campaigns. Edits count as soon as they are saved.",
+    about: "Writes a commented copy of a rule set's numbers, or one of your charts, as TOML in \
+        the campaign's tables/ folder, or with `everywhere` in the one for all campaigns. Edits \
+        count as soon as they are saved.",
     params: &[Param::word("table").required(), Param::flag("everywhere")],
     usage: Some("SET|CHART [everywhere]"),
     gives: "`file`",

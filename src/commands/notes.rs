@@ -42,8 +42,9 @@ fn tell(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const REVEAL: Command = Command {
-    about: "Makes a secret thing public from now on, by its full name; or a secret entry, by the number \
-        that `secret journal` gives it. Earlier entries about a thing stay secret until revealed themselves.",
+    about: "Makes a secret thing public from now on, by its full name; or a secret entry, by \
+        the number that `secret journal` gives it. Earlier entries about a thing stay secret \
+        until revealed themselves.",
     params: &[Param::text("what").required()],
     usage: Some("NAME|ENTRY"),
     examples: &["secret add mine Zanzibar", "reveal Zanzibar"],

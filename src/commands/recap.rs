@@ -18,8 +18,8 @@ const LINES: usize = 4;
 const WIDTH: usize = 70;
 
 pub const RECAP: Command = Command {
-    about: "Shown on opening a campaign: its date, when it was last played, the last things that mattered, \
-        each side's strength, what is owed and coming, and the latest note.",
+    about: "Shown on opening a campaign: its date, when it was last played, the last things \
+        that mattered, each side's strength, what is owed and coming, and the latest note.",
     gives: "`campaign`, `date`, `last_played`, `entries`, `owed`, `coming`",
     examples: &["recap"],
     ..Command::desk("recap", "where the campaign stands", |referee, request| {

@@ -12,8 +12,8 @@ use crate::text::{capital, join};
 const REPEATS_SHOWN: usize = 12;
 
 pub const ROLL: Command = Command {
-    about: "Rolls dice notation (`help dice-notation`), with or without the word `roll`; or throws on one of \
-        your own charts (`help charts`), with a column, named modifiers or +N.",
+    about: "Rolls dice notation (`help dice-notation`), with or without the word `roll`; or \
+        throws on one of your own charts (`help charts`), with a column, named modifiers or +N.",
     params: &[Param::text("dice").required()],
     usage: Some("DICE [for LABEL] | CHART [column C] [+N]"),
     gives: "`total`; for repeats `totals` too; for a chart `outcome`",
@@ -63,9 +63,10 @@ fn roll(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const DICE: Command = Command {
-    about: "With `hand`, every throw is asked for by name; with `auto`, the tool rolls unless dice follow =. \
-        After = come faces in the order the rule asks, or `2 hits` or `total 17` for a whole throw. \
-        A last word `roll` has the rest rolled, and `same` reuses the dice just undone.",
+    about: "With `hand`, every throw is asked for by name; with `auto`, the tool rolls unless \
+        dice follow =. After = come faces in the order the rule asks, or `2 hits` or `total 17` \
+        for a whole throw. A last word `roll` has the rest rolled, and `same` reuses the dice \
+        just undone.",
     params: &[Param::choice::<DiceMode>()],
     examples: &["dice hand", "ladder = 5 2 hits", "ladder = 5 roll", "dice auto"],
     ..Command::rule("dice", "who throws: you or the tool", dice)

@@ -63,7 +63,7 @@ fn listing(game: &Game, is_wanted: impl Fn(&dyn Thing) -> bool) -> Result<Answer
         report.table(table);
     }
     if report.blocks.is_empty() {
-        report.line("Nothing like that is tracked. `add regiment 50th men 48` is how to begin.");
+        report.line("Nothing to show. `add KIND NAME` tracks something.");
     }
     let things = game.visible().filter(|thing| is_wanted(*thing)).map(|thing| thing.values(game));
     Ok(Answer::new(report).with("things", things.collect::<Result<Vec<_>>>()?))

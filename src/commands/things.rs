@@ -15,8 +15,8 @@ use crate::value::Value;
 const NAME: Param = Param::name("name", &[]).required();
 
 pub const ADD: Command = Command {
-    about: "A kind and a name are enough, at any point in a game. `help KIND` lists a kind's fields, \
-        and `help kinds` the kinds. A side that is new is added too.",
+    about: "A kind and a name are enough, at any point in a game. `help KIND` lists a kind's \
+        fields, and `help kinds` the kinds. A side that is new is added too.",
     params: &[
         Param::word("kind").required(),
         Param::word("name").required(),
@@ -85,7 +85,8 @@ fn named(play: &Play, args: &Args) -> (Id, Kind) {
 }
 
 pub const SET: Command = Command {
-    about: "Overrules or corrects anything tracked. A flag alone means yes, and `none` empties a field.",
+    about: "Overrules or corrects anything tracked. A flag alone means yes, and `none` empties \
+        a field.",
     params: &[NAME, Param::text("fields").required()],
     usage: Some("NAME FIELD VALUE…"),
     examples: &["add wall curtain", "set curtain damage 23"],
@@ -103,7 +104,8 @@ fn set(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const LOSE: Command = Command {
-    about: "Takes men from a regiment, or from any other field that is a number. It stops at nothing left.",
+    about: "Takes men from a regiment, or from any other field that is a number. It stops at \
+        nothing left.",
     params: &[NAME, Param::count("number").required(), Param::word("field")],
     usage: Some("NAME N [FIELD]"),
     examples: &["add regiment 50th men 48", "lose 50th 4", "lose 50th 2 el"],

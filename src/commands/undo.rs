@@ -95,7 +95,8 @@ fn reverse(
 }
 
 pub const AGAIN: Command = Command {
-    about: "Repeats the last command, notes aside, with new dice. It takes `=`, `force` and `odds`.",
+    about: "Repeats the last command, notes aside, with new dice. It takes `=`, `force` and \
+        `odds`.",
     examples: &["breach 2 guns", "again", "again = 6 6"],
     ..Command::new("again", "repeat the last command", Action::Again)
 };

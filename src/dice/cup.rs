@@ -2,158 +2,22 @@
 
 use std::cmp::Ordering;
 use std::collections::VecDeque;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
-use serde::{Deserialize, Serialize};
-
+use super::handful::{Brief, Cast, Handful, fitting, too_few};
 use super::notation::{Die, Roll, Rolled};
-use super::{Contest, Dice, Given, Need, Random, Scoring, Throw, parse_given};
+use super::{By, Contest, Dice, Given, Need, Random, Scoring, Throw, Thrown, parse_given};
 use crate::campaign::Id;
-use crate::choice::choice;
 use crate::error::{Cause, Error, Result, error};
 use crate::limits;
-use crate::report::Block;
+use crate::report::{Block, Report};
 use crate::story::Story;
-use crate::text::{capital, count, grouped, join};
-
-choice! {
-    pub enum By: "thrower" { Tool = "tool", Hand = "hand" }
-}
-
-/// A throw as the journal and the JSON answer keep it.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Thrown {
-    #[serde(rename = "for")]
-    pub label: String,
-    pub sides: u32,
-    /// Empty if only `hits` or `total` was given.
-    pub faces: Vec<i64>,
-    pub by: By,
-    /// The die's notation, if its faces are not 1 to `sides`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub die: Option<String>,
-    /// How many dice there were, if their faces were not given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub count: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub need: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hits: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub total: Option<i64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub side: Option<Id>,
-    /// It was thrown for a secret thing, in an entry that is otherwise public.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub secret: bool,
-}
-
-impl Thrown {
-    pub fn dice(&self) -> u32 {
-        self.count.unwrap_or(self.faces.len() as u32)
-    }
-
-    /// The throw as it could be typed after `=`.
-    pub fn typed(&self) -> String {
-        match (self.count, self.hits, self.total) {
-            (Some(_), Some(hits), _) => count(hits, "hit"),
-            (Some(_), _, Some(total)) => format!("total {total}"),
-            _ => join(&self.faces, " "),
-        }
-    }
-
-    /// The throw, to be used again.
-    pub fn given(&self) -> impl Iterator<Item = Given> {
-        let whole = self.count.and(self.hits.map(Given::Hits).or(self.total.map(Given::Total)));
-        let earlier = Given::Earlier { by: self.by, sides: self.sides };
-        self.faces
-            .iter()
-            .copied()
-            .map(Given::Face)
-            .chain(whole)
-            .flat_map(move |given| [earlier, given])
-    }
-}
-
-impl Display for Thrown {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let die = self.die.clone().unwrap_or_else(|| format!("d{}", self.sides));
-        write!(f, "{}, {}{die}", capital(&self.label), self.dice())?;
-        if let Some(need) = &self.need {
-            write!(f, " for {need}")?;
-        }
-        write!(f, ": {}{}", self.typed(), if self.by == By::Hand { " (by hand)" } else { "" })
-    }
-}
+use crate::text::{capital, grouped, join};
 
 /// Someone at a terminal who can be asked.
 pub trait Asker {
     /// Shows `news`, then waits for an answer to `question`. Ctrl-C is an error.
     fn ask(&mut self, news: &[Block], question: &str) -> Result<String>;
-}
-
-/// So many dice of a kind, wanted at once.
-pub struct Handful<'a> {
-    pub label: &'a dyn Display,
-    pub count: u32,
-    pub die: &'a Die,
-    pub brief: Brief,
-}
-
-/// What may be given for a whole handful in place of its faces.
-#[derive(Clone, Copy)]
-pub enum Brief {
-    Nothing,
-    Hits(Option<Need>),
-    Total,
-}
-
-#[derive(Clone)]
-pub enum Cast {
-    Faces(Vec<i64>),
-    Score(i64),
-}
-
-impl Handful<'_> {
-    fn describe(&self, dice: u32) -> String {
-        let more = if dice < self.count { " more" } else { "" };
-        let need = match self.brief {
-            Brief::Hits(Some(need)) => format!(" for {need}"),
-            _ => String::new(),
-        };
-        format!("{}, {dice}{}{more}{need}", self.label, self.die)
-    }
-
-    /// Checks `2 hits` or `total 17` against what these dice can show.
-    fn whole(&self, given: Given) -> Result<i64> {
-        let dice = i64::from(self.count);
-        let (score, possible) = match (given, self.brief) {
-            (Given::Hits(hits), Brief::Hits(need)) => {
-                let all_or_none =
-                    |faces| if need.is_some_and(|need| need.count() == faces) { dice } else { 0 };
-                (hits.into(), all_or_none(self.die.sides())..=dice - all_or_none(0))
-            }
-            (Given::Total(total), Brief::Total) => {
-                let (low, high) = self.die.ends();
-                (total, low.saturating_mul(dice)..=high.saturating_mul(dice))
-            }
-            (Given::Total(face), Brief::Nothing) if dice == 1 => return self.die.check(face),
-            _ => {
-                let what = if matches!(given, Given::Hits(_)) { "hits" } else { "a total" };
-                return Err(error!("{what} cannot stand for {}", self.describe(self.count))
-                    .hint("give its faces"));
-            }
-        };
-        if possible.contains(&score) {
-            return Ok(score);
-        }
-        Err(error!("{} cannot come to {score}", self.describe(self.count)).hint(format!(
-            "it can be {} to {}",
-            possible.start(),
-            possible.end()
-        )))
-    }
 }
 
 pub struct Cup<'a> {
@@ -290,7 +154,7 @@ impl<'a> Cup<'a> {
                     return Ok((0..wanted).flat_map(|_| roll()).collect());
                 }
                 Ok(given) => return Ok(given),
-                Err(fault) => news = crate::report::Report::from(&fault).blocks,
+                Err(fault) => news = Report::from(&fault).blocks,
             }
         }
     }
@@ -373,29 +237,6 @@ impl Dice for Cup<'_> {
 
 fn hits(need: Need, faces: &[i64]) -> u32 {
     faces.iter().filter(|&&face| need.contains(face as u32)).count() as u32
-}
-
-/// Checks an answer to a question about one handful.
-fn fitting(given: Vec<Given>, handful: &Handful, had: u32) -> Result<Vec<Given>> {
-    let wanted = handful.count - had;
-    let mut dice = 0;
-    for &given in &given {
-        dice += match given {
-            Given::Face(face) => handful.die.check(face).map(|_| 1)?,
-            Given::Hits(_) | Given::Total(_) => handful.whole(given).map(|_| handful.count)?,
-            _ => 0,
-        };
-    }
-    if dice > wanted {
-        return Err(error!("too many dice")
-            .hint(format!("give {wanted}; the next throw is asked for next")));
-    }
-    Ok(given)
-}
-
-fn too_few(handful: &Handful, had: u32) -> Error {
-    error!("too few dice: next comes {}", handful.describe(handful.count - had))
-        .hint("give every die after =, or end with `roll` to have the rest rolled")
 }
 
 pub fn too_many_dice() -> Error {

@@ -6,16 +6,19 @@
 mod cup;
 mod faces;
 mod hand;
+mod handful;
 pub mod notation;
 mod random;
+mod thrown;
 
 use std::cmp::Ordering;
 use std::fmt::Display;
 
-pub use cup::{Asker, By, Cup, Thrown, too_many_dice};
+pub use cup::{Asker, Cup, too_many_dice};
 pub use faces::{Bands, Faces, Need, Sides, Span};
 pub use hand::{Given, parse_given};
 pub use random::Random;
+pub use thrown::{By, Thrown};
 
 use crate::error::Result;
 use crate::story::Story;

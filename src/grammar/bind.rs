@@ -12,6 +12,8 @@ use crate::text::{is_noun, join, list, shorten};
 
 /// More words than any command takes; it bounds the work that a pasted page can cause.
 const MOST_WORDS: usize = 200;
+/// Words that may stand between an actor and its target, and mean nothing.
+const JOINING: [&str; 5] = ["at", "on", "to", "against", "v"];
 /// The most words that a name may run to without quotes.
 const LONGEST_NAME: usize = 5;
 
@@ -224,6 +226,9 @@ impl Binder<'_> {
                 unused.extend(self.words[at].take());
             }
         }
+        unused.retain(|word| {
+            !JOINING.contains(&word.keyword().as_str()) || self.game.called(&word.text).is_some()
+        });
         // A word like Hill is the regiment only if the other words leave a regiment wanting.
         let plain_names =
             unused.iter().filter(|word| self.keyword_param(&word.keyword()).is_none()).count();

@@ -231,7 +231,11 @@ impl Referee {
             }
             _ if call.command.gives.is_empty() => return Err(no_odds(call)),
             _ => {
-                let mut answer = question.odds()?.answer();
+                let odds = question.odds()?;
+                if odds.fields.is_empty() {
+                    return Err(no_odds(call));
+                }
+                let mut answer = odds.answer();
                 if let Some(chart) = call.command.chart {
                     answer.report.table(rules::chart(call.set, chart, &game)?);
                 }

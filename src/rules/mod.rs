@@ -24,7 +24,8 @@ use crate::tables::{self, Reader, Setting};
 choice! {
     /// In the order in which they are offered a verb.
     pub enum SetId: "set" {
-        Charge = "charge", BrandsHill = "brands-hill", Kriegspiel = "kriegspiel", Strategic = "strategic",
+        Charge = "charge", BrandsHill = "brands-hill", Kriegspiel = "kriegspiel",
+        Strategic = "strategic",
     }
 }
 

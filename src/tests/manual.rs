@@ -77,15 +77,18 @@ fn the_rules_page_is_current() {
     let game = table.referee.game(Viewer::Public);
     let mut page = vec![
         format!("# The rules\n\n{MADE}"),
-        "The rules are their authors'; the wording is ours. A **ruling** decides what an article leaves in doubt, \
-        and `rule KEY VALUE` changes it. An **assumption** fills in what an article does not say at all. \
-        `why` names those that a result rested on."
+        "The rules are their authors'; the wording is ours. A **ruling** decides what an \
+        article leaves in doubt, and `rule KEY VALUE` changes it. An **assumption** fills in \
+        what an article does not say at all. `why` names those that a result rested on."
             .into(),
     ];
     for &set in SetId::ALL {
         let rules = set.rules();
         page.push(format!("## {set}: {}\n\nFrom {}.", rules.title, rules.credit));
-        page.push(format!("Each look-up is in the [reference](commands.md#{set}), and each number in [tables/{set}.toml](../tables/{set}.toml)."));
+        page.push(format!(
+            "Each look-up is in the [reference](commands.md#{set}), and each number in \
+                [tables/{set}.toml](../tables/{set}.toml)."
+        ));
         let topic = |(name, text): &(&str, &str)| {
             format!("**{}.** {}", capital(name), game.tables.fill(set, text).unwrap())
         };

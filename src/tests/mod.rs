@@ -38,7 +38,7 @@ impl Table {
         Self { referee, home }
     }
 
-    /// Files that a line exports go into the data folder, and those it imports come from `tests/files`.
+    /// Exports go into the data folder, and imports come from `tests/files`.
     pub fn try_line(&mut self, line: &str) -> Result<Answer> {
         let place = |verb: &str, folder: &Path| {
             let (before, after) = line.split_once(verb).filter(|(before, _)| {

@@ -1,5 +1,6 @@
 //! Arbitrary lines and random games. Every test here is seeded.
 
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
@@ -11,7 +12,8 @@ use crate::choice::Choice;
 use crate::commands::EXAMPLES;
 use crate::dice::notation::Roll;
 use crate::dice::{Span, parse_given};
-use crate::grammar::{Action, Call, Command, Takes, all_commands, bind};
+use crate::grammar::{Action, Call, Command, Takes, all_commands, bind, lookup};
+use crate::number::Decimal;
 use crate::odds::Question;
 use crate::repl::Vocabulary;
 use crate::rules::SetId;
@@ -20,6 +22,8 @@ fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1775), failure_persistence: None, ..Config::default() }
 }
 
+const DICE_LIKE: &str = "[-0-9dkhlr!<>=x(){},+*/%. a-zé½−\"]{0,24}|\\PC{0,12}";
+const NOISE: &str = "[ =\"“:'#0-9a-zé\u{1b}-]{0,4}|\\PC{0,3}";
 const NUMBERS: [&str; 12] =
     ["0", "1", "1", "2", "2", "3", "4", "6", "12", "2.5", "300", "1000000000"];
 
@@ -70,12 +74,17 @@ fn playable() -> Vec<(Option<SetId>, &'static Command)> {
     all_commands().filter(|(_, command)| stays(command.verb)).collect()
 }
 
+fn examples() -> Vec<&'static str> {
+    playable().iter().flat_map(|(_, command)| command.examples).copied().collect()
+}
+
 proptest! {
     #![proptest_config(config(2000))]
 
     #[test]
-    fn no_text_panics_a_small_parser(text in "[-0-9dkhlr!<>=x(){},+*/%. a-zé½−\"]{0,24}|\\PC{0,12}") {
-        let _ = (text.parse::<Date>(), Span::list(&text), parse_given(&text), text.parse::<crate::number::Decimal>());
+    fn no_text_panics_a_small_parser(text in DICE_LIKE) {
+        let _ = (text.parse::<Date>(), text.parse::<Decimal>());
+        let _ = (Span::list(&text), parse_given(&text));
         if let Ok(roll) = text.parse::<Roll>() {
             prop_assert_eq!(roll.to_string().parse::<Roll>(), Ok(roll));
         }
@@ -95,7 +104,7 @@ proptest! {
 
     #[test]
     fn a_garbled_line_is_answered_or_changes_nothing(
-        lines in prop::collection::vec((select(playable().iter().flat_map(|(_, command)| command.examples).collect::<Vec<_>>()), 0usize..60, "[ =\"“:'#0-9a-zé\u{1b}-]{0,4}|\\PC{0,3}", 0usize..4), 100),
+        lines in vec((select(examples()), 0usize..60, NOISE, 0usize..4), 100),
     ) {
         let mut table = Table::scratch();
         for (example, at, noise, cut) in lines {
@@ -120,17 +129,19 @@ proptest! {
     #[test]
     fn a_random_game_reopens_as_it_was_and_undoes_to_nothing(
         example in 0..EXAMPLES.len(),
-        moves in prop::collection::vec((any::<usize>(), prop::collection::vec(any::<usize>(), 12)), 150),
+        moves in vec((any::<usize>(), vec(any::<usize>(), 12)), 150),
     ) {
         let (mut table, commands) = (Table::scratch(), playable());
+        let (_, correction) = lookup("set", SetId::default()).unwrap();
         table.play(EXAMPLES[example].script);
         for (command, picks) in moves {
             let (set, command) = commands[command % commands.len()];
             let _ = table.try_line(&likely_line(&table, set, command, &picks));
-            let _ = table.try_line(&likely_line(&table, None, commands.iter().find(|(_, own)| own.verb == "set").unwrap().1, &picks[3..]));
+            let _ = table.try_line(&likely_line(&table, None, correction, &picks[3..]));
         }
         table.line("secret show");
-        prop_assert_eq!(records(&table.referee.journal.in_memory().unwrap().state), table.records());
+        let reopened = table.referee.journal.in_memory().unwrap();
+        prop_assert_eq!(records(&reopened.state), table.records());
         while table.try_line("undo").is_ok() {}
         prop_assert_eq!(table.records(), []);
     }
@@ -139,7 +150,9 @@ proptest! {
 #[test]
 fn sampled_frequencies_agree_with_exact_odds() {
     let mut table = Table::scratch();
-    table.play("add army Eugene infantry 3 cavalry 1\nadd army Villars infantry 2 light regiments 3 entrenched\nrule ladder-tie reroll");
+    table.line("add army Eugene infantry 3 cavalry 1");
+    table.line("add army Villars infantry 2 light regiments 3 entrenched");
+    table.line("rule ladder-tie reroll");
     let game = table.referee.game(Viewer::Public);
     for line in [
         "ladder",

@@ -6,7 +6,7 @@ use std::fs;
 use super::{Table, expect_file, project, records};
 use crate::journal::Journal;
 
-/// Runs one line, checking that `odds` and refusals write nothing, and that undo and redo are exact.
+/// Runs one line, checking that `odds` and refusals write nothing, and that undo is exact.
 fn checked(table: &mut Table, line: &str) -> String {
     let (place, entries, before) =
         (table.referee.place.clone(), table.referee.journal.len(), table.records());

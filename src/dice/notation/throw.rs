@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Die, Expr, Op, Pool, Roll, Rolled};
 use crate::dice::Cup;
-use crate::dice::cup::{Brief, Cast, Handful};
+use crate::dice::handful::{Brief, Cast, Handful};
 use crate::error::Result;
 use crate::story::Story;
 use crate::text::join;

@@ -40,8 +40,9 @@ pub fn reading(game: &Game) -> Option<String> {
 const BRIGADES: &[Param] = &[Param::count("brigades"), Param::name("side", &[Kind::Side])];
 
 pub const ACTIVATE: Command = Command {
-    about: "How many brigades move: d100 for how many are left out ({rulings.activation-bands}), but one always moves. \
-        With no number it counts the brigades of the side named, or of the side whose half it is.",
+    about: "How many brigades move: d100 for how many are left out \
+        ({rulings.activation-bands}), but one always moves. With no number it counts the \
+        brigades of the side named, or of the side whose half it is.",
     params: BRIGADES,
     gives: "`brigades`",
     examples: &["activate 5 brigades = 45"],
@@ -65,7 +66,8 @@ fn activate(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const REACT: Command = Command {
-    about: "How many of the brigades that have been triggered go to the response chart: the same throw as `activate`.",
+    about: "How many of the brigades that have been triggered go to the response chart: the \
+        same throw as `activate`.",
     params: BRIGADES,
     gives: "`brigades`",
     examples: &["react 5 brigades = 68"],
@@ -97,8 +99,8 @@ fn how_many(play: &mut Play, brigades: u32, side: Option<Id>, verb: &str) -> Res
 }
 
 pub const NEXT: Command = Command {
-    about: "Ends the half-bound: every regiment with figures makes its casualty throw, in the order of the roster's \
-        adding, one d100 each. The side added first moves first.",
+    about: "Ends the half-bound: every regiment with figures makes its casualty throw, in the \
+        order of the roster's adding, one d100 each. The side added first moves first.",
     gives: "`bound`, `levels` (lost by all), `destroyed` (a count)",
     examples: &["add regiment 50th casualties 2", "next = 30"],
     ..Command::rule("next", "end the half-bound", next)
@@ -168,6 +170,8 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
         names(game, |regiment| regiment.casualties > 0)
             .map(|names| format!("a casualty throw, at `next`, for {names}")),
     );
-    agenda.order = "The half-bound: `activate` and move; the enemy's `react` and `response`; fire and melee; `next`.".into();
+    agenda.order = "The half-bound: `activate` and move; the enemy's `react` and `response`; fire \
+            and melee; `next`."
+        .into();
     Ok(())
 }

@@ -50,8 +50,9 @@ pub fn throw(play: &mut Play, regiment: &mut Tracked<Regiment>) -> Result<u32> {
 }
 
 pub const CASUALTIES: Command = Command {
-    about: "At the end of each half-bound, a regiment with figures throws d100 plus {casualties.per-figure} for each, and \
-        loses levels ({casualties.levels}). Its figures are then cleared. `next` makes all these throws at once.",
+    about: "At the end of each half-bound, a regiment with figures throws d100 plus \
+        {casualties.per-figure} for each, and loses levels ({casualties.levels}). Its figures \
+        are then cleared. `next` makes all these throws at once.",
     params: &[regiment("regiment"), Param::count("figures")],
     gives: "`levels`",
     examples: &["casualties 3 figures = 55"],
@@ -89,8 +90,9 @@ fn casualties(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const MORALE: Command = Command {
-    about: "A regiment that is hit owes a morale test, which the article does not give, and we invent none. This marks \
-        it as taken. If the campaign has a chart of its own named morale, it throws on that.",
+    about: "A regiment that is hit owes a morale test, which the article does not give, and we \
+        invent none. This marks it as taken. If the campaign has a chart of its own named \
+        morale, it throws on that.",
     params: &[regiment("regiment").required(), Param::text("modifiers")],
     gives: "with a chart, `total` and `outcome`",
     examples: &["add regiment 50th morale", "morale 50th"],

@@ -12,13 +12,16 @@ use crate::rules::Regiment;
 use crate::text::{capital, count};
 
 choice! {
-    pub enum Ending: "outcome" { Hold = "hold", Retreat = "retreat", Melee = "melee", Stopped = "stopped" }
+    pub enum Ending: "outcome" {
+        Hold = "hold", Retreat = "retreat", Melee = "melee", Stopped = "stopped",
+    }
 }
 
 pub const FIREFIGHT: Command = Command {
-    about: "A volley, the target's response, its volley back, and so on until someone holds, retreats or charges. A charged \
-        unit responds too (`fire` is one last volley), and unless it retreats there is a melee. `stop` in place of any \
-        throw ends the chain and keeps what has happened. `hill` and `supported` are the firer's.",
+    about: "A volley, the target's response, its volley back, and so on until someone holds, \
+        retreats or charges. A charged unit responds too (`fire` is one last volley), and \
+        unless it retreats there is a melee. `stop` in place of any throw ends the chain and \
+        keeps what has happened. `hill` and `supported` are the firer's.",
     params: &[
         regiment("firer"),
         regiment("target"),

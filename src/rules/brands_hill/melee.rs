@@ -16,10 +16,12 @@ choice! {
 }
 
 pub const MELEE: Command = Command {
-    about: "Both take {melee.contact} figure on contact. Each throws hit dice for its strength, the figures on the enemy, \
-        {melee.support} for support and, defending high ground, {melee.hill} more. Then each throws a d10 times its strength plus \
-        the figures now on the enemy. The loser drops {melee.levels} levels, takes {melee.figures} more figure and falls back \
-        {melee.fall-back}. `hill` and `supported` are the defender's; a tracked regiment can have them as fields.",
+    about: "Both take {melee.contact} figure on contact. Each throws hit dice for its strength, \
+        the figures on the enemy, {melee.support} for support and, defending high ground, \
+        {melee.hill} more. Then each throws a d10 times its strength plus the figures now on \
+        the enemy. The loser drops {melee.levels} levels, takes {melee.figures} more figure and \
+        falls back {melee.fall-back}. `hill` and `supported` are the defender's; a tracked \
+        regiment can have them as fields.",
     params: &[
         regiment("attacker"),
         regiment("defender"),
@@ -84,8 +86,13 @@ pub fn fight(play: &mut Play, pair: &mut [Tracked<Regiment>; 2], ground: Ground)
     let dice = [0, 1].map(|own| {
         let support = if ground.support[own] || pair[own].supported { rule.support } else { 0 };
         let hill = if own == 1 && (ground.hill || pair[own].hill) { rule.hill } else { 0 };
-        let (name, strength, figures) = (&pair[own].name, table.strength(pair[own].el), pair[1 - own].casualties);
-        why!(play, "{name}: strength {strength} + {figures} on the enemy + {support} support + {hill} hill.");
+        let (name, strength, figures) =
+            (&pair[own].name, table.strength(pair[own].el), pair[1 - own].casualties);
+        why!(
+            play,
+            "{name}: strength {strength} + {figures} on the enemy + {support} support + \
+                {hill} hill."
+        );
         weight(pair, own).saturating_add(u32::from(support) + u32::from(hill))
     });
     play.rests_on(SET, "strength-bands");

@@ -29,7 +29,8 @@ const COUNTERCHARGE: &str =
 
 pub static RULES: RuleSet = RuleSet {
     title: "the response chart game",
-    credit: "Wally Simon's account of Brand's Hill, PW Review, October 2000, after Don Bailey's STURM",
+    credit: "Wally Simon's account of Brand's Hill, PW Review, October 2000, after Don Bailey's \
+        STURM",
     table: include_str!("../../../tables/brands-hill.toml"),
     reader: reader::<Table>,
     commands: &[
@@ -45,9 +46,10 @@ pub static RULES: RuleSet = RuleSet {
     ],
     topics: &[(
         "bound",
-        "A bound is two half-bounds, one for each side, each ending with the casualty throws. Infantry moves and \
-        charges {squares.infantry} squares and cavalry {squares.cavalry}; muskets reach {squares.musket}. A stand fills a \
-        square, two stands make a regiment or a battery, and two or three regiments a brigade.",
+        "A bound is two half-bounds, one for each side, each ending with the casualty throws. \
+        Infantry moves and charges {squares.infantry} squares and cavalry {squares.cavalry}; \
+        muskets reach {squares.musket}. A stand fills a square, two stands make a regiment or a \
+        battery, and two or three regiments a brigade.",
     )],
     assumptions: &[RETREAT, COUNTERCHARGE],
     layouts: &[("response", response::chart)],

@@ -21,7 +21,8 @@ choice! {
     pub enum Row: "row" {
         Musketry = "musketry", CannonNear = "cannon-near", CannonFar = "cannon-far",
         CavalryNear = "cavalry-near", CavalryFar = "cavalry-far", Charged = "charged",
-        CavalryClash = "cavalry-clash", InfantryNear = "infantry-near", InfantryFar = "infantry-far",
+        CavalryClash = "cavalry-clash", InfantryNear = "infantry-near",
+        InfantryFar = "infantry-far",
     }
 }
 
@@ -56,16 +57,22 @@ impl Row {
 }
 
 pub const RESPONSE: Command = Command {
-    about: "What a unit does when it is fired on, charged, or sees the enemy move: d100 on the chart, which `response` \
-        alone shows. Near is within {squares.near} squares; movement beyond {squares.far} triggers nothing. For a tracked \
-        regiment the row is picked from the volley that it has just had, or from the enemy named after `to`.",
+    about: "What a unit does when it is fired on, charged, or sees the enemy move: d100 on the \
+        chart, which `response` alone shows. Near is within {squares.near} squares; movement \
+        beyond {squares.far} triggers nothing. For a tracked regiment the row is picked from \
+        the volley that it has just had, or from the enemy: `response 16th charged by Horse`.",
     params: &[
         regiment("regiment"),
         Param::choice::<Trigger>(),
         Param::choice::<Distance>(),
         Param::measure("range"),
-        regiment("enemy").after("to"),
+        regiment("enemy"),
+        regiment("charger").after("by"),
     ],
+    usage: Some(
+        "[REGIMENT] [ENEMY] [musketry|cannon|cavalry|infantry|charged|cavalry-clash] \
+        [near|far|range N]",
+    ),
     gives: "`outcome` (fire, advance, hold, charge, retreat)",
     examples: &[
         "response musketry = 88",
@@ -93,7 +100,7 @@ fn response(play: &mut Play, args: &Args) -> Result<Outcome> {
 
 fn row(play: &mut Play, args: &Args, regiment: &Regiment) -> Result<Option<Row>> {
     let squares = &play.game.table::<Table>()?.squares;
-    let enemy = args.get::<Regiment>("enemy", &play.game);
+    let enemy = args.get::<Regiment>("enemy", &play.game).or(args.get("charger", &play.game));
     let by_arm = enemy.as_ref().map(|enemy| match enemy.arm {
         Arm::Infantry => Trigger::Infantry,
         Arm::Cavalry => Trigger::Cavalry,

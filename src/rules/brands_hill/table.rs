@@ -33,7 +33,14 @@ table! {
 
     pub struct Volley { dice: u16, hit: Faces<D10> }
 
-    pub struct Melee { contact: u16, support: u16, hill: u16, levels: u16, figures: u16, fall_back: u16 }
+    pub struct Melee {
+        contact: u16,
+        support: u16,
+        hill: u16,
+        levels: u16,
+        figures: u16,
+        fall_back: u16,
+    }
 
     pub struct Casualties { per_figure: u16, levels: Bands<u16, 100> }
 

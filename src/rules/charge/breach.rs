@@ -15,9 +15,10 @@ use crate::rules::siege::{FIRER, Firer, Wall};
 use crate::rules::strategic::{self, Fall};
 
 pub const BREACH: Command = Command {
-    about: "Each gun does {breach.dice}d6 of damage, with no roll to hit. It adds up for each section of wall, \
-        and {breach.points} opens a {breach.width}\" breach. Only guns at the edge of the covered way or in a \
-        ravelin's gorge (range 0) may fire at walls. `damage` is what an untracked wall has taken so far.",
+    about: "Each gun does {breach.dice}d6 of damage, with no roll to hit. It adds up for each \
+        section of wall, and {breach.points} opens a {breach.width}\" breach. Only guns at the \
+        edge of the covered way or in a ravelin's gorge (range 0) may fire at walls. `damage` \
+        is what an untracked wall has taken so far.",
     params: &[
         FIRER.many(),
         Param::name("wall", &[Kind::Wall]),
@@ -80,7 +81,8 @@ fn check_forward(play: &mut Play, firer: &Firer) -> Result<()> {
                     .name(gun.battery)
                     .filter(|_| gun.range.is_none())
                     .unwrap_or(gun.name.clone());
-                let rule = "only guns at the edge of the covered way or in a ravelin's gorge may fire at walls";
+                let rule = "only guns at the edge of the covered way or in a ravelin's gorge \
+                        may fire at walls";
                 let hint = format!("if it has moved up, `set {} range 0`", place.typed());
                 return play
                     .refuse(error!("{} is {range}\" back, and {rule}", gun.name).hint(hint));
@@ -110,8 +112,9 @@ choice! {
 }
 
 pub const TERMS: Command = Command {
-    about: "Once the main wall is breached the sides may talk. If they agree, the siege is over; if not, the turns \
-        go on. For a town that is being played out with `tabletop`, this settles whether it may be sacked.",
+    about: "Once the main wall is breached the sides may talk. If they agree, the siege is \
+        over; if not, the turns go on. For a town that is being played out with `tabletop`, \
+        this settles whether it may be sacked.",
     params: &[Param::choice::<Reply>().required()],
     examples: &["add wall curtain damage 30", "terms refused"],
     ..Command::rule("terms", "record the answer at the breach", terms)

@@ -49,8 +49,9 @@ pub fn check_siege_turn(play: &mut Play) -> Result<()> {
 }
 
 pub const ACTION: Command = Command {
-    about: "After any turn either side may call an action of {turn.action-moves} moves, fought by the book. It stops \
-        the siege clock, and ends after its last move wherever the troops stand. `next` counts the moves.",
+    about: "After any turn either side may call an action of {turn.action-moves} moves, fought \
+        by the book. It stops the siege clock, and ends after its last move wherever the troops \
+        stand. `next` counts the moves.",
     params: &[Param::flag("sortie"), Param::flag("end")],
     examples: &["action sortie", "next", "action end"],
     ..Command::rule("action", "call an action or a sortie", action)
@@ -77,8 +78,9 @@ fn action(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const NEXT: Command = Command {
-    about: "Ends the turn and begins the next: works are finished, saps creep on, the date moves, and repairs fall \
-        due. In an action it counts a move instead. With a number it runs on, until something needs the referee.",
+    about: "Ends the turn and begins the next: works are finished, saps creep on, the date \
+        moves, and repairs fall due. In an action it counts a move instead. With a number it \
+        runs on, until something needs the referee.",
     params: &[Param::count("turns")],
     usage: Some("[N]"),
     gives: "`turn`, `steps`",
@@ -253,8 +255,8 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
         let left = u32::from(turn.per_month.get()).saturating_sub(clock.turns_in_month);
         agenda.coming.push(format!("the month ends in {}", count(left, "turn")));
     }
-    agenda.order = "The turn: repairs; works, then posting (besieger first); mines, then guns, then small arms \
-        (defender first); a call for an action."
+    agenda.order = "The turn: repairs; works, then posting (besieger first); mines, then guns, \
+            then small arms (defender first); a call for an action."
         .into();
     Ok(())
 }

@@ -84,9 +84,9 @@ fn count_the_cost(
 }
 
 pub const LADDER: Command = Command {
-    about: "{ladder.men} men climb. On {ladder.tip} the ladder is tipped, and each is out on {ladder.fall}. Otherwise the \
-        top man throws against the defender's die times {ladder.defender-multiplier}: higher, and all are on the \
-        wall; lower, and he is lost.",
+    about: "{ladder.men} men climb. On {ladder.tip} the ladder is tipped, and each is out on \
+        {ladder.fall}. Otherwise the top man throws against the defender's die times \
+        {ladder.defender-multiplier}: higher, and all are on the wall; lower, and he is lost.",
     params: &[Param::name("regiment", &[Kind::Regiment])],
     gives: "`outcome` (tipped, foothold, repulsed, standoff), `lost`",
     examples: &[
@@ -127,7 +127,8 @@ fn ladder(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const ESCALADE: Command = Command {
-    about: "{ladder.per-regiment} ladders for each regiment, one after another, each as in `ladder`.",
+    about: "{ladder.per-regiment} ladders for each regiment, one after another, each as in \
+        `ladder`.",
     params: &[Param::name("regiment", &[Kind::Regiment]).many(), Param::count("regiments")],
     gives: "`footholds`, `lost`",
     examples: &["escalade 1 regiment = 3 2 5 2 6 2", "odds escalade 4 regiments"],
@@ -238,8 +239,9 @@ pub fn join(play: &mut Play, foothold: &mut Tracked<Foothold>) -> Result<u32> {
 }
 
 pub const REINFORCE: Command = Command {
-    about: "After each turn of melee that a foothold survives, {rulings.foothold-men} more attackers join it, while \
-        the regiment has men. In an action, `next` does this by itself. `lose` takes men from a foothold.",
+    about: "After each turn of melee that a foothold survives, {rulings.foothold-men} more \
+        attackers join it, while the regiment has men. In an action, `next` does this by \
+        itself. `lose` takes men from a foothold.",
     params: &[Param::name("foothold", &[Kind::Foothold]).required()],
     gives: "`joined`, `men`",
     examples: &["add regiment 50th men 48", "ladder 50th = 3 5 2", "reinforce foothold-50th"],

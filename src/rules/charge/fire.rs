@@ -20,11 +20,12 @@ choice! {
 }
 
 pub const FIRE: Command = Command {
-    about: "One d6 a gun. The defender destroys a turn's sap, a battery or a gun on {fire.works}, and a parallel on \
-        {fire.parallel}; troops need {fire.troops}, and must be exposed. The besieger hits guns or troops, never a \
-        position, on {fire.near} within {fire.near-range}\" and on {fire.far} beyond. A hit on troops or a parallel \
-        costs {fire.men-dice}d6 men. `exposed` doubles the faces that hit. With tracked things, name the firer and \
-        the target, and give a range only once.",
+    about: "One d6 a gun. The defender destroys a turn's sap, a battery or a gun on \
+        {fire.works}, and a parallel on {fire.parallel}; troops need {fire.troops}, and must be \
+        exposed. The besieger hits guns or troops, never a position, on {fire.near} within \
+        {fire.near-range}\" and on {fire.far} beyond. A hit on troops or a parallel costs \
+        {fire.men-dice}d6 men. `exposed` doubles the faces that hit. With tracked things, name \
+        the firer and the target, and give a range only once.",
     params: &[
         FIRER,
         Param::name(
@@ -38,7 +39,8 @@ pub const FIRE: Command = Command {
         Param::count("guns"),
     ],
     usage: Some(
-        "FIRER|besieger|defender TARGET|sap|battery|gun|parallel|troops [range N] [exposed] [N guns]",
+        "FIRER|besieger|defender TARGET|sap|battery|gun|parallel|troops [range N] [exposed] [N \
+        guns]",
     ),
     gives: "`hits`, `lost`",
     examples: &[

@@ -147,9 +147,10 @@ impl Front {
 }
 
 pub const POST: Command = Command {
-    about: "Each turn a side posts {turn.posted-share} of its present men, in whole regiments as nearly as it can. \
-        Name the regiments, or the side to have them picked; they stay posted until changed. A regiment with less \
-        than {turn.fit-share} of its starting men cannot be posted, and a side with none left to post has lost.",
+    about: "Each turn a side posts {turn.posted-share} of its present men, in whole regiments \
+        as nearly as it can. Name the regiments, or the side to have them picked; they stay \
+        posted until changed. A regiment with less than {turn.fit-share} of its starting men \
+        cannot be posted, and a side with none left to post has lost.",
     params: &[
         Param::name("side", &[Kind::Side]),
         Param::name("regiment", &[Kind::Regiment]).many(),
@@ -198,8 +199,9 @@ fn post(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const SMALL_ARMS: Command = Command {
-    about: "Marks this turn's small arms as dealt with: the defender's first, then the besieger's, one class \
-        lower than usual. The fire itself is by the book; record it with `lose`.",
+    about: "Marks this turn's small arms as dealt with: the defender's first, then the \
+        besieger's, one class lower than usual. The fire itself is by the book; record it with \
+        `lose`.",
     examples: &["small-arms"],
     ..Command::rule("small-arms", "this turn's musketry is done", small_arms)
 };

@@ -38,8 +38,8 @@ pub fn check_room(play: &mut Play, battery: &Tracked<Battery>) -> Result<()> {
 }
 
 pub const REPAIR: Command = Command {
-    about: "At the start of a turn, one d6 for a gun put out in an earlier one: on {repair.ready} it is ready, \
-        and on {repair.scrapped} it is scrapped for good.",
+    about: "At the start of a turn, one d6 for a gun put out in an earlier one: on \
+        {repair.ready} it is ready, and on {repair.scrapped} it is scrapped for good.",
     params: &[GUN],
     gives: "`outcome` (repaired, out, scrapped)",
     examples: &["add gun g1 condition dismounted", "repair g1 = 6", "odds until repair"],
@@ -94,8 +94,8 @@ choice! {
 }
 
 pub const SPIKE: Command = Command {
-    about: "In a sortie, one figure spikes a gun on {sortie.spike}, or on {sortie.spike-skilled} if he is a gunner \
-        or an engineer. There is one try a gun a move.",
+    about: "In a sortie, one figure spikes a gun on {sortie.spike}, or on \
+        {sortie.spike-skilled} if he is a gunner or an engineer. There is one try a gun a move.",
     params: &[GUN, Param::choice::<Spiker>()],
     gives: "`spiked`",
     examples: &["add gun g1", "action sortie", "spike g1 gunner = 3"],

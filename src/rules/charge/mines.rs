@@ -57,8 +57,8 @@ fn countermine(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const EXPLODE: Command = Command {
-    about: "A finished mine always works: it destroys {breach.width}\" of wall and all that stands on it. Firing it \
-        is a sapper group's job for the turn, and ends any secrecy.",
+    about: "A finished mine always works: it destroys {breach.width}\" of wall and all that \
+        stands on it. Firing it is a sapper group's job for the turn, and ends any secrecy.",
     params: &[MINE, Param::name("wall", &[Kind::Wall])],
     gives: "`outcome` (breach)",
     examples: &["add wall bastion", "dig mine deep under bastion", "next", "explode deep"],

@@ -33,8 +33,8 @@ const UNTRACKED_GROUPS: &str =
 
 pub static RULES: RuleSet = RuleSet {
     title: "sieges for Charge!",
-    credit: "a siege supplement to Peter Young and James Lawford's Charge!, after Christopher Duffy's \
-        Fire and Stone (MagWeb; our copy does not name its author)",
+    credit: "a siege supplement to Peter Young and James Lawford's Charge!, after Christopher \
+        Duffy's Fire and Stone (MagWeb; our copy does not name its author)",
     table: include_str!("../../../tables/charge.toml"),
     reader: reader::<Table>,
     commands: &[
@@ -61,20 +61,22 @@ pub static RULES: RuleSet = RuleSet {
     topics: &[
         (
             "turn",
-            "Strictly in order: gun repairs; the besieger's works, then the defender's; the besieger posts \
-            troops, anywhere in his works, then the defender; the defender's mines, then the besieger's; the \
-            defender's guns, then the besieger's; the defender's small arms, then the besieger's, one class \
-            lower; a call for an action. Each gun fires once a turn, and {turn.per-month} turns make a month.",
+            "Strictly in order: gun repairs; the besieger's works, then the defender's; the \
+            besieger posts troops, anywhere in his works, then the defender; the defender's \
+            mines, then the besieger's; the defender's guns, then the besieger's; the \
+            defender's small arms, then the besieger's, one class lower; a call for an action. \
+            Each gun fires once a turn, and {turn.per-month} turns make a month.",
         ),
         (
             "fortress",
-            "One front is on the table: a covered way, a ravelin, and the curtain between two bastions. \
-            Movement, musketry and melee are by the book; record what they cost with `lose`.",
+            "One front is on the table: a covered way, a ravelin, and the curtain between two \
+            bastions. Movement, musketry and melee are by the book; record what they cost with \
+            `lose`.",
         ),
         (
             "sortie",
-            "A sortie is an action that starts just beyond the defender's foremost works: `action sortie`. \
-            Its men may `spike` guns and `wreck` works.",
+            "A sortie is an action that starts just beyond the defender's foremost works: \
+            `action sortie`. Its men may `spike` guns and `wreck` works.",
         ),
     ],
     assumptions: &[MINE_LENGTH, UNKNOWN_RANGE, MINED_GUNS, UNTRACKED_GROUPS],

@@ -94,7 +94,8 @@ pub fn endanger(play: &mut Play, work: Id) {
 }
 
 pub const SURVIVE: Command = Command {
-    about: "Sappers at work on something that is destroyed survive on {sappers.survive}, and are otherwise lost.",
+    about: "Sappers at work on something that is destroyed survive on {sappers.survive}, and \
+        are otherwise lost.",
     params: &[Param::name("sappers", &[Kind::Sappers])],
     gives: "`saved`",
     examples: &["survive = 5"],
@@ -137,8 +138,9 @@ fn survive(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const SAPPERS: Command = Command {
-    about: "One group for each full {sappers.men} men of the whole force: at most {sappers.besieger} for the besieger \
-        and {sappers.defender} for the defender. Given a side, it counts the men and tracks the groups.",
+    about: "One group for each full {sappers.men} men of the whole force: at most \
+        {sappers.besieger} for the besieger and {sappers.defender} for the defender. Given a \
+        side, it counts the men and tracks the groups.",
     params: &[Param::count("men"), Param::choice::<Role>(), Param::name("side", &[Kind::Side])],
     usage: Some("N men besieger|defender | SIDE"),
     gives: "`groups`",

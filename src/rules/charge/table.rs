@@ -30,7 +30,13 @@ table! {
 
     pub struct Breach { points: NonZeroU16, dice: u8, width: Decimal }
 
-    pub struct Ladder { men: u16, tip: Need, fall: Need, defender_multiplier: u16, per_regiment: u8 }
+    pub struct Ladder {
+        men: u16,
+        tip: Need,
+        fall: Need,
+        defender_multiplier: u16,
+        per_regiment: u8,
+    }
 
     pub struct Fire {
         works: Need,
@@ -45,7 +51,13 @@ table! {
 
     pub struct Repair { ready: Need, scrapped: Need }
 
-    pub struct Sappers { men: NonZeroU16, besieger: u8, defender: u8, jobs_with_none: u8, survive: Need }
+    pub struct Sappers {
+        men: NonZeroU16,
+        besieger: u8,
+        defender: u8,
+        jobs_with_none: u8,
+        survive: Need,
+    }
 
     pub struct Works {
         sap: Decimal,
@@ -58,7 +70,12 @@ table! {
 
     pub struct Sortie { spike: Need, spike_skilled: Need, wreckers: NonZeroU16 }
 
-    pub struct Turn { per_month: NonZeroU16, action_moves: NonZeroU16, posted_share: Decimal, fit_share: Decimal }
+    pub struct Turn {
+        per_month: NonZeroU16,
+        action_moves: NonZeroU16,
+        posted_share: Decimal,
+        fit_share: Decimal,
+    }
 
     pub struct Rulings {
         ladder_tie: LadderTie,

@@ -9,23 +9,17 @@ use crate::number::Decimal;
 use crate::play::{Outcome, Play, deed, lead, say};
 use crate::rules::Role;
 use crate::rules::siege;
-use crate::rules::siege::{Job, Mine, Sap, Stage, Task, WORKS, Work, WorkType};
+use crate::rules::siege::{Job, Mine, Sap, Stage, Task, Work, WorkType};
 use crate::text::count;
 
 pub const DIG: Command = Command {
-    about: "Sets a sapper group to work; each does one job a turn. A sap gains {works.sap}\" at once and every turn \
-        after, until {works.sap-line}\" from the covered way, then {works.slow-saps}. A parallel holds a regiment and a \
-        battery {works.battery-guns} guns. A mine takes `length` turns, or {works.mine-turns}. `range` is the distance \
-        from the covered way. A new work needs its type and a name, and is the besieger's unless a side is named.",
-    params: &[
-        Param::choice::<WorkType>(),
-        Param::name_or_new("work", WORKS),
-        Param::name("side", &[Kind::Side]),
-        Param::measure("range"),
-        Param::measure("length"),
-        Param::name("wall", &[Kind::Wall]).after("under"),
-        Param::name("sappers", &[Kind::Sappers]).after("by"),
-    ],
+    about: "Sets a sapper group to work; each does one job a turn. A sap gains {works.sap}\" at \
+        once and every turn after, until {works.sap-line}\" from the covered way, then \
+        {works.slow-saps}. A parallel holds a regiment and a battery {works.battery-guns} guns. \
+        A mine takes `length` turns, or {works.mine-turns}. `range` is the distance from the \
+        covered way. A new work needs its type and a name, and is the besieger's unless a side \
+        is named.",
+    params: &Work::params(Param::name("sappers", &[Kind::Sappers]).after("by")),
     examples: &["dig sap north range 36", "dig battery grand range 24", "next"],
     ..Command::rule("dig", "set sappers to work", dig)
 };
@@ -135,8 +129,8 @@ pub fn destroy(play: &mut Play, work: Id, turns: u32) {
 }
 
 pub const WRECK: Command = Command {
-    about: "In a sortie, each {sortie.wreckers} men left undisturbed for one move undo a turn's digging on a sap, \
-        a parallel or a battery.",
+    about: "In a sortie, each {sortie.wreckers} men left undisturbed for one move undo a turn's \
+        digging on a sap, a parallel or a battery.",
     params: &[
         Param::name("work", &[Kind::Sap, Kind::Parallel, Kind::Battery]).required(),
         Param::count("men"),

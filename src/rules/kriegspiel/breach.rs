@@ -17,10 +17,12 @@ use crate::text::count;
 const WALL: Param = Param::name("wall", &[Kind::Wall]);
 
 pub const BREACH: Command = Command {
-    about: "Direct fire at {breach.range} or less, one d6 a gun, read in order. Beyond {breach.near-range}, \
-        {breach.far-begin} begins the breach and then {breach.far-count} counts; nearer, {breach.near-begin} and then \
-        {breach.near-count}. {rulings.breach-hits} hits breach {breach.feet} feet, and other walls in proportion. Masonry of \
-        {breach.heavy-feet} feet needs {breach.heavy-pounder}-pounders. `hits` is what an untracked wall has taken.",
+    about: "Direct fire at {breach.range} or less, one d6 a gun, read in order. Beyond \
+        {breach.near-range}, {breach.far-begin} begins the breach and then {breach.far-count} \
+        counts; nearer, {breach.near-begin} and then {breach.near-count}. {rulings.breach-hits} \
+        hits breach {breach.feet} feet, and other walls in proportion. Masonry of \
+        {breach.heavy-feet} feet needs {breach.heavy-pounder}-pounders. `hits` is what an \
+        untracked wall has taken.",
     params: &[
         FIRER.many(),
         WALL,
@@ -139,9 +141,10 @@ fn opened(play: &mut Play, wall: &Tracked<Wall>) {
 }
 
 pub const EXPLODE: Command = Command {
-    about: "{mine.dice}d6 for a finished mine. {mine.breach} makes a breach (by the ruling mine-dice: {rulings.mine-dice}), \
-        which costs a unit standing there {mine.figures} figure and sends it back disordered. Otherwise the mine is \
-        discovered. Either way it is no longer secret.",
+    about: "{mine.dice}d6 for a finished mine. {mine.breach} makes a breach (by the ruling \
+        mine-dice: {rulings.mine-dice}), which costs a unit standing there {mine.figures} \
+        figure and sends it back disordered. Otherwise the mine is discovered. Either way it is \
+        no longer secret.",
     params: &[Param::name("mine", &[Kind::Mine]), WALL, Param::name("regiment", &[Kind::Regiment])],
     gives: "`outcome` (breach, discovered)",
     examples: &["explode = 1 6"],

@@ -45,9 +45,9 @@ choice! {
 }
 
 pub const NEXT: Command = Command {
-    about: "The next move: jobs go forward and fires burn down. A night is {night.moves} moves and a day {night.day-moves}, \
-        and dawn moves the date. With a number, or until dawn, dusk or the next job is done, it runs on, and stops \
-        when something needs the referee.",
+    about: "The next move: jobs go forward and fires burn down. A night is {night.moves} moves \
+        and a day {night.day-moves}, and dawn moves the date. With a number, or until dawn, \
+        dusk or the next job is done, it runs on, and stops when something needs the referee.",
     params: &[Param::count("moves"), Param::choice::<Until>().after("until")],
     usage: Some("[N] [until dawn|dusk|done]"),
     gives: "`day`, `night`, `move`, `steps`",

@@ -16,11 +16,13 @@ choice! {
 }
 
 pub const COUNTER: Command = Command {
-    about: "A {counter.first} is followed by a second die. Beyond {counter.middle-range} it dismounts on {counter.far}. Nearer, it \
-        dismounts a gun in an embrasure on {counter.embrasure} and one en barbette on {counter.barbette}; failing that it hits \
-        the crew on {counter.crew-middle}, or on {counter.crew-near} within {counter.near-range}. A casemate, within \
-        {counter.casemate-range} only, needs {counter.casemate} and then {counter.casemate-third}. Ricochet, in enfilade, has up to \
-        {counter.ricochet-tries} tries, unless there are traverses.",
+    about: "A {counter.first} is followed by a second die. Beyond {counter.middle-range} it \
+        dismounts on {counter.far}. Nearer, it dismounts a gun in an embrasure on \
+        {counter.embrasure} and one en barbette on {counter.barbette}; failing that it hits the \
+        crew on {counter.crew-middle}, or on {counter.crew-near} within {counter.near-range}. A \
+        casemate, within {counter.casemate-range} only, needs {counter.casemate} and then \
+        {counter.casemate-third}. Ricochet, in enfilade, has up to {counter.ricochet-tries} \
+        tries, unless there are traverses.",
     params: &[
         FIRER,
         Param::name("target", &[Kind::Gun]),

@@ -14,8 +14,8 @@ use crate::text::count;
 const A_HOUSE: Param = Param::name("house", &[Kind::House]);
 
 pub const HOUSE: Command = Command {
-    about: "A gun at a house wall in sight needs {house.hit}, and then {house.confirm}. {house.hits} hits cut the house's \
-        cover from {cover.house} to {cover.battered-house}.",
+    about: "A gun at a house wall in sight needs {house.hit}, and then {house.confirm}. \
+        {house.hits} hits cut the house's cover from {cover.house} to {cover.battered-house}.",
     params: &[A_HOUSE, FIRER, Param::choice::<Light>()],
     gives: "`hit`",
     examples: &["add house mill", "house mill = 6 5"],
@@ -66,10 +66,11 @@ choice! {
 }
 
 pub const COVER: Command = Command {
-    about: "Points added to the defender in melee. For each tactical unit, and parts in proportion: \
-        {rulings.escalade-points} against an escalade of a permanent fort, {cover.breach} in the breach of a permanent work. \
-        Flat: a field work {cover.fieldwork}, a house {cover.house} or {cover.battered-house} once battered, a barrier across a \
-        gorge {cover.gorge}, the top of a ramp {cover.ramp}.",
+    about: "Points added to the defender in melee. For each tactical unit, and parts in \
+        proportion: {rulings.escalade-points} against an escalade of a permanent fort, \
+        {cover.breach} in the breach of a permanent work. Flat: a field work {cover.fieldwork}, \
+        a house {cover.house} or {cover.battered-house} once battered, a barrier across a gorge \
+        {cover.gorge}, the top of a ramp {cover.ramp}.",
     params: &[Param::choice::<Position>(), A_HOUSE, Param::count("units")],
     gives: "`points`",
     examples: &["cover escalade 1.5 units", "cover fieldwork"],

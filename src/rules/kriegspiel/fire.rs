@@ -15,12 +15,14 @@ use crate::rules::{Arm, Regiment};
 use crate::text::count;
 
 pub const FIRE: Command = Command {
-    about: "A gun hits on {fire.short} under {fire.long-range} polygons and on {fire.long} from there; a second salvo at \
-        the same target, unless it is `fast`, on {fire.short-second} and {fire.long-second}. A howitzer hits on \
-        {fire.howitzer-near} to {fire.howitzer-near-range}, then {fire.howitzer-far}; a mortar on {fire.mortar} and then \
-        {fire.mortar-confirm}; either sets a building burning. Canister reaches {fire.canister-range}. At night nothing \
-        reaches past {night.range} and only {night.hit} counts. `chart guns` has the ranges. Tracked guns remember their \
-        type, their ranges and their last target.",
+    about: "A gun hits on {fire.short} under {fire.long-range} polygons and on {fire.long} from \
+        there; a second salvo at the same target, unless it is `fast`, on {fire.short-second} \
+        and {fire.long-second}. A howitzer hits on {fire.howitzer-near} to \
+        {fire.howitzer-near-range}, then {fire.howitzer-far}; a mortar on {fire.mortar} and \
+        then {fire.mortar-confirm}; either sets a building burning. Canister reaches \
+        {fire.canister-range}. At night nothing reaches past {night.range} and only {night.hit} \
+        counts. `chart guns` has the ranges. Tracked guns remember their type, their ranges and \
+        their last target.",
     params: &[
         FIRER,
         Param::name(

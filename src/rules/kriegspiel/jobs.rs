@@ -9,23 +9,16 @@ use crate::number::Decimal;
 use crate::play::{Outcome, Play, lead, tip};
 use crate::rules::Role;
 use crate::rules::siege::{
-    Condition, Gun, Job, Mine, Parallel, Sap, Task, WORKS, Wall, Work, WorkType, side_in,
+    Condition, Gun, Job, Mine, Parallel, Sap, Task, Wall, Work, WorkType, side_in,
 };
 use crate::text::count;
 
 pub const DIG: Command = Command {
-    about: "Sets a party of {jobs.party} figures to work. A battery takes {jobs.battery} moves, and a mine {jobs.mine} for each \
-        polygon of its `length`. A sap (with `range` to go) or a parallel (of some `length`) gains {jobs.trench} polygons a \
-        night, or {jobs.trench-under-fire} under fire. A new work needs its type and a name.",
-    params: &[
-        Param::choice::<WorkType>(),
-        Param::name_or_new("work", WORKS),
-        Param::name("side", &[Kind::Side]),
-        Param::measure("range"),
-        Param::measure("length"),
-        Param::name("wall", &[Kind::Wall]).after("under"),
-        Param::flag("under-fire"),
-    ],
+    about: "Sets a party of {jobs.party} figures to work. A battery takes {jobs.battery} moves, \
+        and a mine {jobs.mine} for each polygon of its `length`. A sap (with `range` to go) or \
+        a parallel (of some `length`) gains {jobs.trench} polygons a night, or \
+        {jobs.trench-under-fire} under fire. A new work needs its type and a name.",
+    params: &Work::params(Param::flag("under-fire")),
     examples: &["dig battery royal range 6", "dig sap north range 9", "dig mine deep length 1.5"],
     ..Command::rule("dig", "set a party to dig", dig)
 };
@@ -138,8 +131,9 @@ choice! {
 }
 
 pub const REPAIR: Command = Command {
-    about: "A party of {jobs.party} figures repairs a breach in {jobs.breach} moves, or a parapet in {jobs.parapet}. Either starts \
-        over if it is interrupted: `halt` says that it was. For a gun, this is `remount`.",
+    about: "A party of {jobs.party} figures repairs a breach in {jobs.breach} moves, or a \
+        parapet in {jobs.parapet}. Either starts over if it is interrupted: `halt` says that it \
+        was. For a gun, this is `remount`.",
     params: &[
         Param::name("gun", &[Kind::Gun]),
         Param::name("wall", &[Kind::Wall]),

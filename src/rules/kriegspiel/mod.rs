@@ -28,7 +28,8 @@ const UNTYPED_GUNS: &str =
 
 pub static RULES: RuleSet = RuleSet {
     title: "sieges for Le Kriegspiel",
-    credit: "\"Siege Warfare and Fortifications\", a supplement to Le Kriegspiel (our copy does not name its author)",
+    credit: "\"Siege Warfare and Fortifications\", a supplement to Le Kriegspiel (our copy does \
+        not name its author)",
     table: include_str!("../../../tables/kriegspiel.toml"),
     reader: reader::<Table>,
     commands: &[
@@ -48,19 +49,21 @@ pub static RULES: RuleSet = RuleSet {
     topics: &[
         (
             "artillery",
-            "Siege guns move at infantry speed, and either fire or move in a turn. A gun traverses \
-            {traverse.embrasure}° a move in the open or in an embrasure, and {traverse.barbette}° en barbette. \
-            Less than a battalion may support guns.",
+            "Siege guns move at infantry speed, and either fire or move in a turn. A gun \
+            traverses {traverse.embrasure}° a move in the open or in an embrasure, and \
+            {traverse.barbette}° en barbette. Less than a battalion may support guns.",
         ),
         (
             "infantry",
-            "Infantry fire does nothing to the defenders of houses, field works or permanent works. Part of a \
-            skirmishing unit may stay formed, with its bases touching. Two units in column may share a polygon.",
+            "Infantry fire does nothing to the defenders of houses, field works or permanent \
+            works. Part of a skirmishing unit may stay formed, with its bases touching. Two \
+            units in column may share a polygon.",
         ),
         (
             "garrison",
-            "A garrison may divide its units and shape them to the works, and may merge companies into new \
-            units until the enemy is inside. It traces its base to the fortress itself.",
+            "A garrison may divide its units and shape them to the works, and may merge \
+            companies into new units until the enemy is inside. It traces its base to the \
+            fortress itself.",
         ),
     ],
     assumptions: &[DAY_LENGTH, NIGHT_TRENCHES, UNDER_FIRE, ONE_SHOT, UNTYPED_GUNS],

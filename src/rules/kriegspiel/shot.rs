@@ -85,8 +85,8 @@ pub fn muster(play: &mut Play, args: &Args, firers: Vec<Id>) -> Result<Firer> {
 }
 
 pub const MOVE: Command = Command {
-    about: "Notes that a gun has moved: it forgets its ranges and its last target, and a siege gun cannot fire \
-        this move. `range` is its new distance.",
+    about: "Notes that a gun has moved: it forgets its ranges and its last target, and a siege \
+        gun cannot fire this move. `range` is its new distance.",
     params: &[Param::name("gun", &[Kind::Gun]).required(), Param::measure("range")],
     examples: &["add siege g1", "move g1 range 3"],
     ..Command::rule("move", "a gun moves", move_gun)

@@ -83,7 +83,14 @@ table! {
 
     pub struct Mine { breach: Faces<12>, dice: u8, figures: u16 }
 
-    pub struct Cover { breach: u32, fieldwork: u32, house: u32, battered_house: u32, gorge: u32, ramp: u32 }
+    pub struct Cover {
+        breach: u32,
+        fieldwork: u32,
+        house: u32,
+        battered_house: u32,
+        gorge: u32,
+        ramp: u32,
+    }
 
     pub struct Jobs {
         party: u16,

@@ -27,7 +27,9 @@ choice! {
 }
 
 choice! {
-    pub enum Mounting: "mounting" { Embrasure = "embrasure", Barbette = "barbette", Casemate = "casemate" }
+    pub enum Mounting: "mounting" {
+        Embrasure = "embrasure", Barbette = "barbette", Casemate = "casemate",
+    }
 }
 
 fields! {

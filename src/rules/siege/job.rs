@@ -157,8 +157,8 @@ impl Behaviour for Tracked<Job> {
 }
 
 pub const HALT: Command = Command {
-    about: "Takes the party off a job. What it has dug is kept, and the command that began the job resumes it; \
-        but the repair of a breach or a parapet, once interrupted, starts over.",
+    about: "Takes the party off a job. What it has dug is kept, and the command that began the \
+        job resumes it; but the repair of a breach or a parapet, once interrupted, starts over.",
     params: &[Param::name(
         "work",
         &[Kind::Sap, Kind::Parallel, Kind::Battery, Kind::Mine, Kind::Gun, Kind::Wall],

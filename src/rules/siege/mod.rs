@@ -10,7 +10,7 @@ pub use gun::{Condition, FIRER, Firer, Gun, GunType, Mounting};
 pub use job::{HALT, Job, Task};
 pub use roles::{role_of, side_in};
 pub use wall::{House, Wall};
-pub use works::{Battery, Mine, MineState, Parallel, Sap, Stage, WORKS, Work, WorkType};
+pub use works::{Battery, Mine, MineState, Parallel, Sap, Stage, Work, WorkType};
 
 use super::SetId;
 use crate::campaign::Game;

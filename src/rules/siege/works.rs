@@ -5,15 +5,15 @@ use crate::campaign::field::fields;
 use crate::campaign::{Behaviour, Edit, Game, Id, Kind, Name, Record, Tracked};
 use crate::choice::{Choice, choice};
 use crate::error::{Result, error};
-use crate::grammar::Args;
+use crate::grammar::{Args, Param};
 use crate::number::Decimal;
 use crate::play::Play;
 use crate::text::count;
 
-pub const WORKS: &[Kind] = &[Kind::Sap, Kind::Parallel, Kind::Battery, Kind::Mine];
-
 choice! {
-    pub enum WorkType: "type" { Sap = "sap", Parallel = "parallel", Battery = "battery", Mine = "mine" }
+    pub enum WorkType: "type" {
+        Sap = "sap", Parallel = "parallel", Battery = "battery", Mine = "mine",
+    }
 }
 
 choice! {
@@ -22,7 +22,8 @@ choice! {
 
 choice! {
     pub enum MineState: "state" {
-        Unfinished = "unfinished", Ready = "ready", Exploded = "exploded", Discovered = "discovered",
+        Unfinished = "unfinished", Ready = "ready", Exploded = "exploded",
+        Discovered = "discovered",
     }
 }
 
@@ -199,6 +200,19 @@ pub struct Work {
 }
 
 impl Work {
+    /// What [`named`](Self::named) reads, and one more of the game's own.
+    pub const fn params(own: Param) -> [Param; 7] {
+        [
+            Param::choice::<WorkType>(),
+            Param::name_or_new("work", &[Kind::Sap, Kind::Parallel, Kind::Battery, Kind::Mine]),
+            Param::name("side", &[Kind::Side]),
+            Param::measure("range"),
+            Param::measure("length"),
+            Param::name("wall", &[Kind::Wall]).after("under"),
+            own,
+        ]
+    }
+
     pub fn named(play: &mut Play, args: &Args, usual_side: Option<Id>) -> Result<Self> {
         let game = &mut play.game;
         let id = match (args.id("work"), args.choice::<WorkType>(), args.text("work")) {

@@ -51,8 +51,9 @@ pub fn need(play: &mut Play, value: u32) -> Result<Need> {
 }
 
 pub const ATTACK: Command = Command {
-    about: "One d{rulings.land-die} a unit, hitting on its value or less: {battle.better} for the `better` army, {battle.poor} for a \
-        `poor` one, {battle.guards} for `guards`, {battle.rough} attacking TL{battle.full-tl} in `rough` or fortified ground. At \
+    about: "One d{rulings.land-die} a unit, hitting on its value or less: {battle.better} for \
+        the `better` army, {battle.poor} for a `poor` one, {battle.guards} for `guards`, \
+        {battle.rough} attacking TL{battle.full-tl} in `rough` or fortified ground. At \
         TL{battle.low-tl} or less the value is then at most {battle.low-tl-value}.",
     params: &[
         Param::count("units").required(),

@@ -99,9 +99,10 @@ pub fn suffer(
 }
 
 pub const ATTRITION: Command = Command {
-    about: "Each month {attrition.usual} in {attrition.out-of} brigades are shattered, or {attrition.foraging} when foraging; times \
-        {attrition.multiplier}, once only, for disease or want of supply. The whole part is certain, and a die at or under what \
-        is left adds one. `next` does this for every tracked army, working out its supply.",
+    about: "Each month {attrition.usual} in {attrition.out-of} brigades are shattered, or \
+        {attrition.foraging} when foraging; times {attrition.multiplier}, once only, for \
+        disease or want of supply. The whole part is certain, and a die at or under what is \
+        left adds one. `next` does this for every tracked army, working out its supply.",
     params: &[
         Param::name("army", &[Kind::Army]),
         Param::count("brigades").untracked(),
@@ -158,8 +159,9 @@ fn attrition(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const REGROUP: Command = Command {
-    about: "After a battle or attrition, {battle.regroup} shattered units make one whole. An odd brigade is {rulings.odd-remnant}, \
-        by the ruling odd-remnant; an odd regiment is destroyed. `break-off`, `pursue` and `next` regroup by themselves.",
+    about: "After a battle or attrition, {battle.regroup} shattered units make one whole. An \
+        odd brigade is {rulings.odd-remnant}, by the ruling odd-remnant; an odd regiment is \
+        destroyed. `break-off`, `pursue` and `next` regroup by themselves.",
     params: &[
         Param::name("army", &[Kind::Army, Kind::Town]),
         Param::count("shattered").untracked(),

@@ -9,9 +9,10 @@ use crate::play::{Outcome, Play, deed, lead, say};
 use crate::text::{count, list};
 
 pub const BROADSIDE: Command = Command {
-    about: "The attack value in d6, all at one target, which is named last; several ships may fire as one. Each {sea.hit} removes a \
-        point of defence, and has one more die: {sea.explode} blows her up. At exactly 0 she sinks; below, she is overwhelmed. Each \
-        hit from half her defence on costs {sea.penalty} attack and speed, until she has a `refit`.",
+    about: "The attack value in d6, all at one target, which is named last; several ships may \
+        fire as one. Each {sea.hit} removes a point of defence, and has one more die: \
+        {sea.explode} blows her up. At exactly 0 she sinks; below, she is overwhelmed. Each hit \
+        from half her defence on costs {sea.penalty} attack and speed, until she has a `refit`.",
     params: &[
         Param::name("ship", &[Kind::Ship]).many(),
         Param::measure("attack"),

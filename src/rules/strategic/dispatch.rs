@@ -38,8 +38,9 @@ impl Behaviour for Tracked<Dispatch> {
 }
 
 pub const DISPATCH: Command = Command {
-    about: "The weeks that a letter takes: `chart dispatch` lists the places, or give `N weeks`. With a side and a text it sends \
-        one, which is secret, and which that side has in its handout once the calendar reaches its arrival.",
+    about: "The weeks that a letter takes: `chart dispatch` lists the places, or give `N \
+        weeks`. With a side and a text it sends one, which is secret, and which that side has \
+        in its handout once the calendar reaches its arrival.",
     params: &[Param::text("letter").required()],
     usage: Some("PLACE|N weeks [SIDE TEXT]"),
     verbatim: true,

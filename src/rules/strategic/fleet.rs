@@ -13,7 +13,9 @@ use crate::rules::Side;
 use crate::text::{count, fold, join};
 
 choice! {
-    pub enum FleetType: "type" { Fleet = "fleet", Station = "station", Merchants = "merchants", Fishing = "fishing" }
+    pub enum FleetType: "type" {
+        Fleet = "fleet", Station = "station", Merchants = "merchants", Fishing = "fishing",
+    }
 }
 
 choice! {
@@ -162,8 +164,9 @@ fn evade(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const INTERCEPT: Command = Command {
-    about: "A fleet or station may intercept in a zone that its home port is on, or where it is on patrol, blockade or seeking \
-        battle. The quarry then tries to `evade`, unless it has one of those three missions itself.",
+    about: "A fleet or station may intercept in a zone that its home port is on, or where it is \
+        on patrol, blockade or seeking battle. The quarry then tries to `evade`, unless it has \
+        one of those three missions itself.",
     params: &[
         Param::name("hunter", &[Kind::Fleet]).required(),
         Param::name("quarry", &[Kind::Fleet]).required(),
@@ -208,7 +211,8 @@ fn intercept(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const MOBILISE: Command = Command {
-    about: "In peace all ships are on stations. This makes a station a fleet, {sea.mobilise-months} months from now.",
+    about: "In peace all ships are on stations. This makes a station a fleet, \
+        {sea.mobilise-months} months from now.",
     params: &[Param::name("station", &[Kind::Fleet]).required()],
     examples: &["date 1 March 1702", "add station Channel", "mobilise Channel"],
     ..Command::rule("mobilise", "make a station a fleet", mobilise)

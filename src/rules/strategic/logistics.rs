@@ -20,9 +20,10 @@ fn men(play: &Play, args: &Args) -> Result<Option<u32>> {
 }
 
 pub const MARCH: Command = Command {
-    about: "{march.miles} miles a week, or {march.rough} of that in `rough` country (wilderness, hills, mountains, swamp), which \
-        `light` infantry ignores. Days round up. Each {march.column} men cover half a day's march. A tracked army must be free \
-        to move; the date stays where it is.",
+    about: "{march.miles} miles a week, or {march.rough} of that in `rough` country \
+        (wilderness, hills, mountains, swamp), which `light` infantry ignores. Days round up. \
+        Each {march.column} men cover half a day's march. A tracked army must be free to move; \
+        the date stays where it is.",
     params: &[
         Param::count("miles").required(),
         Param::flag("rough"),
@@ -85,8 +86,10 @@ fn march(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const SUPPLY: Command = Command {
-    about: "Each day {supply.men} men eat {supply.food} tons of food, and their animals {supply.fodder} tons of fodder or {supply.acres} \
-        acres of grazing; others in proportion. A season is {supply.season} days. `help supply-lines` says who is in supply.",
+    about: "Each day {supply.men} men eat {supply.food} tons of food, and their animals \
+        {supply.fodder} tons of fodder or {supply.acres} acres of grazing; others in \
+        proportion. A season is {supply.season} days. `help supply-lines` says who is in \
+        supply.",
     params: &[MEN, ARMY],
     gives: "`food`, `fodder`, `acres`, each for a day",
     examples: &["supply 50,000 men"],
@@ -118,10 +121,12 @@ fn supply(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const FORAGE: Command = Command {
-    about: "The land loses {forage.points} resource points for each {forage.men} men, once a year; `scorched`, {forage.scorched-points} for \
-        each {forage.scorched-men}, every season. {forage.taxes-men} men may instead void the year's `taxes` of up to a million \
-        people, a tenth of whom die that winter unless their government pays a point a million: a European hex in a season, \
-        an Asian hex in two. A tracked army is left foraging, and a town's land keeps the mark.",
+    about: "The land loses {forage.points} resource points for each {forage.men} men, once a \
+        year; `scorched`, {forage.scorched-points} for each {forage.scorched-men}, every \
+        season. {forage.taxes-men} men may instead void the year's `taxes` of up to a million \
+        people, a tenth of whom die that winter unless their government pays a point a million: \
+        a European hex in a season, an Asian hex in two. A tracked army is left foraging, and a \
+        town's land keeps the mark.",
     params: &[
         MEN,
         ARMY,
@@ -179,8 +184,9 @@ fn forage(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const TRANSPORT: Command = Command {
-    about: "In wartime a flotilla carries {transport.brigades} brigades, at a cost of {transport.cost}. Warships carry a light regiment \
-        for each {transport.sailors} sailors: name a fleet to be told how many.",
+    about: "In wartime a flotilla carries {transport.brigades} brigades, at a cost of \
+        {transport.cost}. Warships carry a light regiment for each {transport.sailors} sailors: \
+        name a fleet to be told how many.",
     params: &[Param::count("brigades").untracked(), ARMY, Param::name("fleet", &[Kind::Fleet])],
     gives: "`flotillas`, `cost`; for a fleet, `regiments`",
     examples: &["transport 5 brigades"],

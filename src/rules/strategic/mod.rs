@@ -1,15 +1,18 @@
 //! The eighteenth-century campaign: armies, sieges, fleets and letters on one calendar.
 
+mod aftermath;
 mod army;
 mod attack;
 mod attrition;
 mod battle;
 mod broadside;
 mod dispatch;
+mod field;
 mod fleet;
 mod force;
 mod logistics;
 mod month;
+mod round;
 mod sack;
 mod ship;
 mod siege;
@@ -51,7 +54,8 @@ const LOST_YEARS: &str =
 
 pub static RULES: RuleSet = RuleSet {
     title: "the eighteenth-century campaign",
-    credit: "the combat and supply rules of the play-by-forum campaign Commonwealth E20, posted by its referee as Ottoman",
+    credit: "the combat and supply rules of the play-by-forum campaign Commonwealth E20, posted \
+        by its referee as Ottoman",
     table: include_str!("../../../tables/strategic.toml"),
     reader: reader::<Table>,
     commands: &[
@@ -60,10 +64,10 @@ pub static RULES: RuleSet = RuleSet {
         siege::TABLETOP,
         sack::SACK,
         attack::ATTACK,
-        battle::BATTLE,
-        battle::COMMIT,
-        battle::BREAK_OFF,
-        battle::PURSUE,
+        round::BATTLE,
+        aftermath::COMMIT,
+        aftermath::BREAK_OFF,
+        aftermath::PURSUE,
         attrition::REGROUP,
         attrition::ATTRITION,
         logistics::MARCH,
@@ -85,38 +89,44 @@ pub static RULES: RuleSet = RuleSet {
     topics: &[
         (
             "armies",
-            "`add army Marlborough side allies infantry 8 cavalry 3` makes an army and its units, which `show` lists and \
-            `rename` and `set` can make guards or hold in reserve. Digging in (`set NAME entrenched`) pins an army for the \
-            rest of the season. Encamping rules out marching and attacking, but not sieges or defence. Native warriors \
-            go home after one season. Ammunition is not counted.",
+            "`add army Marlborough side allies infantry 8 cavalry 3` makes an army and its \
+            units, which `show` lists and `rename` and `set` can make guards or hold in \
+            reserve. Digging in (`set NAME entrenched`) pins an army for the rest of the \
+            season. Encamping rules out marching and attacking, but not sieges or defence. \
+            Native warriors go home after one season. Ammunition is not counted.",
         ),
         (
             "supply-lines",
-            "An army in winter, or besieging, is out of supply from its second month, unless it is encamped or within \
-            {supply.magazine} miles of a magazine or friendly fortress. Foraging keeps it supplied, at the higher attrition. \
-            Encamped brigades escape attrition only if spread more than {supply.spread} miles apart. Nobody forages in \
-            wilderness, desert, arctic or mountains, or on steppe but in spring; there only light infantry and forts stay \
-            supplied, given a water route and no siege. A route already marched over yields a third, and a pursuer \
-            finds half what he needs: the army slows, or is out of supply. Out of supply the animals die, and horse \
-            and infantry decay to light infantry when the referee says so.",
+            "An army in winter, or besieging, is out of supply from its second month, unless it \
+            is encamped or within {supply.magazine} miles of a magazine or friendly fortress. \
+            Foraging keeps it supplied, at the higher attrition. Encamped brigades escape \
+            attrition only if spread more than {supply.spread} miles apart. Nobody forages in \
+            wilderness, desert, arctic or mountains, or on steppe but in spring; there only \
+            light infantry and forts stay supplied, given a water route and no siege. A route \
+            already marched over yields a third, and a pursuer finds half what he needs: the \
+            army slows, or is out of supply. Out of supply the animals die, and horse and \
+            infantry decay to light infantry when the referee says so.",
         ),
         (
             "disease",
-            "Attrition is multiplied by {attrition.multiplier} for temperate troops in the tropics' bad seasons \
-            ({supply.americas} in the Americas, the monsoon in Asia and Africa), for tropical or desert troops in a \
-            temperate winter, and wherever the referee sets `diseased`.",
+            "Attrition is multiplied by {attrition.multiplier} for temperate troops in the \
+            tropics' bad seasons ({supply.americas} in the Americas, the monsoon in Asia and \
+            Africa), for tropical or desert troops in a temperate winter, and wherever the \
+            referee sets `diseased`.",
         ),
         (
             "missions",
-            "`set FLEET mission M zone Z` gives a mission, once a season. Fleets and stations may patrol, blockade or be a \
-            fleet in being; only fleets may escort, make passage, evade or seek battle; merchants and fishing fleets \
-            only make passage. In peace all ships are on stations, and mobilising takes a season.",
+            "`set FLEET mission M zone Z` gives a mission, once a season. Fleets and stations \
+            may patrol, blockade or be a fleet in being; only fleets may escort, make passage, \
+            evade or seek battle; merchants and fishing fleets only make passage. In peace all \
+            ships are on stations, and mobilising takes a season.",
         ),
         (
             "navies",
-            "A dockyard with no water route to a major city can repair but not build. A blockaded fleet waits for night \
-            or bad weather. Orders for a sea lane name the lane, its flotillas, their escorts and any raiders. Fleets \
-            are named for their commander or their area. There is no order of fire: for a simultaneous exchange, \
+            "A dockyard with no water route to a major city can repair but not build. A \
+            blockaded fleet waits for night or bad weather. Orders for a sea lane name the \
+            lane, its flotillas, their escorts and any raiders. Fleets are named for their \
+            commander or their area. There is no order of fire: for a simultaneous exchange, \
             `force` the broadside of a ship that has just been sunk.",
         ),
     ],

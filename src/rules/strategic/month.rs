@@ -24,7 +24,9 @@ use crate::text::{count, list};
 const MONTHS_REMEMBERED: u32 = 24;
 
 choice! {
-    pub enum Check: "check" { Siege = "siege", Attrition = "attrition", Scurvy = "scurvy", Wear = "wear" }
+    pub enum Check: "check" {
+        Siege = "siege", Attrition = "attrition", Scurvy = "scurvy", Wear = "wear",
+    }
 }
 
 /// One thing's check for one month.
@@ -62,9 +64,10 @@ fn outstanding(month: Month, game: &Game) -> Result<Vec<Due>> {
 const GIVES: &str = "`surrendered`, `shattered`, `ships_harmed`, each a count; `date`, `season`";
 
 pub const NEXT: Command = Command {
-    about: "Ends the month and turns the calendar. Open battles are broken off; then, in the order the things were added, come \
-        the siege checks, each army's attrition and regrouping, and each ship's scurvy and wear, leaving out any already \
-        thrown this month. Letters arrive, incomes return, and an army about to run out of supply is warned.",
+    about: "Ends the month and turns the calendar. Open battles are broken off; then, in the \
+        order the things were added, come the siege checks, each army's attrition and \
+        regrouping, and each ship's scurvy and wear, leaving out any already thrown this month. \
+        Letters arrive, incomes return, and an army about to run out of supply is warned.",
     gives: GIVES,
     examples: &[
         "date 20 June 1702",
@@ -126,8 +129,9 @@ fn report(play: &mut Play, upkeep: Upkeep) -> Result<Outcome> {
 }
 
 pub const CATCH_UP: Command = Command {
-    about: "Makes the checks of months that `advance`, `date` or a siege on the table have passed over, oldest first, and leaves \
-        the date alone. With `waive` they are forgotten instead.",
+    about: "Makes the checks of months that `advance`, `date` or a siege on the table have \
+        passed over, oldest first, and leaves the date alone. With `waive` they are forgotten \
+        instead.",
     params: &[Param::flag("waive")],
     gives: GIVES,
     examples: &["date 20 June 1702", "besiege Mons", "advance 2 months", "catch-up = 3 4"],
@@ -219,7 +223,11 @@ fn warnings(month: Month, game: &Game) -> Result<Vec<String>> {
             }
             (_, Supply::Short(reason)) => {
                 let (name, when) = (&army.name, month.plus(1).name());
-                warnings.push(format!("{name} will run out of supply in {when} ({reason}), with no magazine in {} miles", rule.magazine));
+                warnings.push(format!(
+                    "{name} will run out of supply in {when} ({reason}), with no \
+                        magazine in {} miles",
+                    rule.magazine
+                ));
             }
             _ => {}
         }

@@ -11,20 +11,22 @@ use crate::grammar::{Args, Command, Param};
 use crate::journal::Weight;
 use crate::play::{Outcome, Play, alert, deed, lead, say};
 use crate::rules::Side;
-use crate::text::count;
+use crate::text::{count, keyword};
 
 choice! {
     pub enum Sack: "sack" { Plain = "plain", Deliberate = "deliberate", Raze = "raze" }
 }
 
 pub const SACK: Command = Command {
-    about: "Allowed after an assault or a refusal at the breach, not after a surrender. A city is worth {sack.city} and a capital \
-        {sack.capital}; `chart cities` has the greatest. A plain sack yields its value. A `deliberate` one yields \
-        {sack.deliberate.loot} times that, kills half the people, and throws d100 for the enemy's collapse and again for his rage. To \
-        `raze` yields {sack.raze.loot} times, and one d100 gives collapse or else rage. Then a tracked sacker throws for its losses. \
-        `years` is how long the income is lost.",
+    about: "Allowed after an assault or a refusal at the breach, not after a surrender. A city \
+        is worth {sack.city} and a capital {sack.capital}; `chart cities` has the greatest. A \
+        plain sack yields its value. A `deliberate` one yields {sack.deliberate.loot} times \
+        that, kills half the people, and throws d100 for the enemy's collapse and again for his \
+        rage. To `raze` yields {sack.raze.loot} times, and one d100 gives collapse or else \
+        rage. Then a tracked sacker throws for its losses. `years` is how long the income is \
+        lost.",
     params: &[
-        Param::name("town", &[Kind::Town]),
+        Param::name_or_new("town", &[Kind::Town]),
         Param::measure("value").untracked(),
         Param::choice::<Sack>(),
         Param::name("army", &[Kind::Army]).after("by"),
@@ -37,20 +39,27 @@ pub const SACK: Command = Command {
 };
 
 fn sack(play: &mut Play, args: &Args) -> Result<Outcome> {
-    let rule = &play.game.table::<Table>()?.sack;
+    let Table { sack: rule, cities, .. } = play.game.table()?;
     let how = args.choice().unwrap_or_default();
     let terms = match how {
         Sack::Plain => &rule.plain,
         Sack::Deliberate => &rule.deliberate,
         Sack::Raze => &rule.raze,
     };
-    let mut town =
-        args.get::<Town>("town", &play.game).unwrap_or_else(|| Tracked::stand_in("the town"));
+    let mut town = args
+        .get::<Town>("town", &play.game)
+        .unwrap_or_else(|| Tracked::stand_in(args.text("town").unwrap_or("the town")));
     let value = match args.number("value") {
-        None if town.is_tracked() => town.worth(&play.game)?,
+        None if town.is_tracked() || cities.contains_key(&keyword(town.name.as_str())) => {
+            town.worth(&play.game)?
+        }
         value => value.ok_or_else(|| Args::wanted("value"))?,
     };
-    if town.besieged.is_some() {
+    if let Some(word) = args.text("town").filter(|word| !cities.contains_key(&keyword(word))) {
+        return Err(
+            error!("no town called {word}").hint("`add town` tracks one; or give only `value N`")
+        );
+    } else if town.besieged.is_some() {
         play.refuse(error!("{} has not fallen", town.name))?;
     } else if !town.may_be_sacked() {
         play.refuse(error!("{} surrendered, and the laws of war forbid its sack", town.name))?;

@@ -13,7 +13,9 @@ use crate::text::{count, join};
 use crate::value::Values;
 
 choice! {
-    pub enum Class: "type" { FirstRate = "first-rate", SecondRate = "second-rate", Frigate = "frigate", Brig = "brig" }
+    pub enum Class: "type" {
+        FirstRate = "first-rate", SecondRate = "second-rate", Frigate = "frigate", Brig = "brig",
+    }
 }
 
 choice! {

@@ -19,8 +19,9 @@ use crate::text::{count, percent};
 const TOWN: Param = Param::name("town", &[Kind::Town]);
 
 pub const BESIEGE: Command = Command {
-    about: "Opens a siege on the campaign's date, adding the town if it is new. An army needs a brigade of infantry, not \
-        light or horse, and entrenches; the siege is lifted if it is all shattered or leaves its trenches.",
+    about: "Opens a siege on the campaign's date, adding the town if it is new. An army needs a \
+        brigade of infantry, not light or horse, and entrenches; the siege is lifted if it is \
+        all shattered or leaves its trenches.",
     params: &[
         Param::name_or_new("town", &[Kind::Town]).required(),
         Param::name("army", &[Kind::Army]).after("with"),
@@ -104,7 +105,9 @@ pub fn fall(play: &mut Play, town: &mut Tracked<Town>, how: Fall) -> Result<()> 
 }
 
 choice! {
-    pub enum Verdict: "outcome" { Surrenders = "surrenders", Holds = "holds", BesiegerHit = "besieger-hit" }
+    pub enum Verdict: "outcome" {
+        Surrenders = "surrenders", Holds = "holds", BesiegerHit = "besieger-hit",
+    }
 }
 
 /// The monthly die, and what it does to the town and its besieger.
@@ -139,9 +142,10 @@ pub fn check(play: &mut Play, town: &mut Tracked<Town>, seasons: u32) -> Result<
 }
 
 pub const SURRENDER: Command = Command {
-    about: "The monthly check, from the month that the siege opens: one d6. With each change of season since then it needs \
-        less ({surrender.needs}), and after that no die at all; so a siege opened in June is easier in July. On \
-        {surrender.besieger-hit} a besieging unit takes a hit. An assault is a `battle` against the town.",
+    about: "The monthly check, from the month that the siege opens: one d6. With each change of \
+        season since then it needs less ({surrender.needs}), and after that no die at all; so a \
+        siege opened in June is easier in July. On {surrender.besieger-hit} a besieging unit \
+        takes a hit. An assault is a `battle` against the town.",
     params: &[TOWN, Param::count("seasons"), Param::word("month").after("from")],
     gives: "`outcome` (surrenders, holds, besieger-hit)",
     examples: &["surrender 2 seasons = 4", "odds surrender", "odds until surrender from june"],
@@ -211,9 +215,10 @@ choice! {
 }
 
 pub const TABLETOP: Command = Command {
-    about: "Plays this month of a siege on the table with the charge rules, whose turns move the same calendar: `instead` \
-        of the month's die, or `also`. Terms accepted, or a side's defeat, end the siege. Afterwards, `rules strategic` \
-        and `catch-up` do the month's upkeep.",
+    about: "Plays this month of a siege on the table with the charge rules, whose turns move \
+        the same calendar: `instead` of the month's die, or `also`. Terms accepted, or a side's \
+        defeat, end the siege. Afterwards, `rules strategic` and `catch-up` do the month's \
+        upkeep.",
     params: &[TOWN.required(), Param::choice::<Die>().required()],
     examples: &["date 1 June 1702", "besiege Mons", "tabletop Mons instead"],
     ..Command::rule("tabletop", "play a month on the table", tabletop)

@@ -13,12 +13,16 @@ use crate::rules::Side;
 
 choice! {
     /// What a side's troops are used to.
-    pub enum Climate: "climate" { Temperate = "temperate", Tropical = "tropical", Desert = "desert" }
+    pub enum Climate: "climate" {
+        Temperate = "temperate", Tropical = "tropical", Desert = "desert",
+    }
 }
 
 choice! {
     /// Where they are serving.
-    pub enum Region: "region" { Temperate = "temperate", AmericanTropics = "american-tropics", Monsoon = "monsoon" }
+    pub enum Region: "region" {
+        Temperate = "temperate", AmericanTropics = "american-tropics", Monsoon = "monsoon",
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

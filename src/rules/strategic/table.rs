@@ -75,7 +75,13 @@ table! {
         monsoon: Vec<Season>,
     }
 
-    pub struct Forage { men: NonZeroU32, points: Decimal, scorched_men: NonZeroU32, scorched_points: Decimal, taxes_men: u32 }
+    pub struct Forage {
+        men: NonZeroU32,
+        points: Decimal,
+        scorched_men: NonZeroU32,
+        scorched_points: Decimal,
+        taxes_men: u32,
+    }
 
     pub struct Sack {
         city: Decimal,
@@ -89,7 +95,14 @@ table! {
     }
 
     /// `losses` and `replacements` are brigades out of `attrition.out-of`.
-    pub struct SackTerms { loot: Decimal, prestige: i16, losses: u8, years: u8, days: u16, replacements: u8 }
+    pub struct SackTerms {
+        loot: Decimal,
+        prestige: i16,
+        losses: u8,
+        years: u8,
+        days: u16,
+        replacements: u8,
+    }
 
     pub struct Sea {
         hit: Faces<D6>,

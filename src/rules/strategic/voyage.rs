@@ -77,9 +77,10 @@ fn checked_ship(play: &mut Play, args: &Args, check: Check) -> Result<Tracked<Sh
 }
 
 pub const SCURVY: Command = Command {
-    about: "Monthly, after {sea.fresh-months} months at sea, and for temperate ships in the tropics' bad seasons: {sea.scurvy} on d100 \
-        disrupts her, halving attack and defence (once, rounding up). She bears one disruption for each \
-        {sea.defence-per-disruption} of defence, and the next ends her. `next` makes these checks.",
+    about: "Monthly, after {sea.fresh-months} months at sea, and for temperate ships in the \
+        tropics' bad seasons: {sea.scurvy} on d100 disrupts her, halving attack and defence \
+        (once, rounding up). She bears one disruption for each {sea.defence-per-disruption} of \
+        defence, and the next ends her. `next` makes these checks.",
     params: &[SHIP],
     gives: "`disrupted`",
     examples: &["scurvy = 32"],
@@ -111,8 +112,9 @@ fn scurvy(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const WEAR: Command = Command {
-    about: "Each season in the tropics: {sea.wear} on d100 disables her until she has a `refit`, and then {sea.wear-lost} on a second \
-        loses her. `next` makes this check at the end of each season.",
+    about: "Each season in the tropics: {sea.wear} on d100 disables her until she has a \
+        `refit`, and then {sea.wear-lost} on a second loses her. `next` makes this check at the \
+        end of each season.",
     params: &[SHIP],
     gives: "`outcome` (sound, disabled, lost)",
     examples: &["wear = 2 100"],
@@ -155,7 +157,8 @@ fn tend(play: &mut Play, args: &Args, tend: impl Fn(&mut Ship, &Game)) -> Result
 }
 
 pub const RESUPPLY: Command = Command {
-    about: "A port, a merchant flotilla or a prize resupplies a ship: her time at sea starts again, and her disruptions are cured.",
+    about: "A port, a merchant flotilla or a prize resupplies a ship: her time at sea starts \
+        again, and her disruptions are cured.",
     params: SHIPS,
     usage: Some("SHIP|FLEET…"),
     examples: &["add frigate Kent", "resupply Kent"],
@@ -169,7 +172,8 @@ fn resupply(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const REFIT: Command = Command {
-    about: "A dockyard repairs a ship: her attack, defence and speed are made whole, she is no longer disabled, and she is resupplied.",
+    about: "A dockyard repairs a ship: her attack, defence and speed are made whole, she is no \
+        longer disabled, and she is resupplied.",
     params: SHIPS,
     usage: Some("SHIP|FLEET…"),
     examples: &["add frigate Kent", "lose Kent 2 defence", "refit Kent"],

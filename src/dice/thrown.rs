@@ -1,0 +1,81 @@
+//! The record of a throw.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use super::Given;
+use crate::campaign::Id;
+use crate::choice::choice;
+use crate::text::{capital, count, join};
+
+choice! {
+    pub enum By: "thrower" { Tool = "tool", Hand = "hand" }
+}
+
+/// A throw as the journal and the JSON answer keep it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Thrown {
+    #[serde(rename = "for")]
+    pub label: String,
+    pub sides: u32,
+    /// Empty if only `hits` or `total` was given.
+    pub faces: Vec<i64>,
+    pub by: By,
+    /// The die's notation, if its faces are not 1 to `sides`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub die: Option<String>,
+    /// How many dice there were, if their faces were not given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub need: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hits: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<Id>,
+    /// It was thrown for a secret thing, in an entry that is otherwise public.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub secret: bool,
+}
+
+impl Thrown {
+    pub fn dice(&self) -> u32 {
+        self.count.unwrap_or(self.faces.len() as u32)
+    }
+
+    /// The throw as it could be typed after `=`.
+    pub fn typed(&self) -> String {
+        match (self.count, self.hits, self.total) {
+            (Some(_), Some(hits), _) => count(hits, "hit"),
+            (Some(_), _, Some(total)) => format!("total {total}"),
+            _ => join(&self.faces, " "),
+        }
+    }
+
+    /// The throw, to be used again.
+    pub fn given(&self) -> impl Iterator<Item = Given> {
+        let whole = self.count.and(self.hits.map(Given::Hits).or(self.total.map(Given::Total)));
+        let earlier = Given::Earlier { by: self.by, sides: self.sides };
+        self.faces
+            .iter()
+            .copied()
+            .map(Given::Face)
+            .chain(whole)
+            .flat_map(move |given| [earlier, given])
+    }
+}
+
+impl Display for Thrown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let die = self.die.clone().unwrap_or_else(|| format!("d{}", self.sides));
+        write!(f, "{}, {}{die}", capital(&self.label), self.dice())?;
+        if let Some(need) = &self.need {
+            write!(f, " for {need}")?;
+        }
+        write!(f, ": {}{}", self.typed(), if self.by == By::Hand { " (by hand)" } else { "" })
+    }
+}
