@@ -12,13 +12,15 @@ use clap::CommandFactory;
 use crate::answer::Then;
 use crate::error::error;
 use crate::grammar::all_commands;
-use crate::referee::{Home, Referee};
-use crate::repl;
+use crate::referee::{Home, Referee, is_comment};
+use crate::{limits, repl};
 use options::Options;
 use output::Output;
 
 /// Runs Tableside with the process's arguments, and gives its exit status.
 pub fn main() -> ExitCode {
+    #[cfg(unix)]
+    survive_file_size_limit();
     let options = Options::from_arguments(std::env::args_os()).unwrap_or_else(|fault| fault.exit());
     match run(&options) {
         Ok(true) => ExitCode::SUCCESS,
@@ -31,6 +33,14 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// A write past `ulimit -f` then fails as on a full disk, instead of killing the process.
+#[cfg(unix)]
+fn survive_file_size_limit() {
+    use nix::sys::signal::{SigSet, Signal};
+    // Should this fail, such a write is a crash, which loses nothing that was answered.
+    let _ = SigSet::from(Signal::SIGXFSZ).thread_block();
 }
 
 /// Whether everything asked was done.
@@ -77,7 +87,8 @@ fn run_script(referee: &mut Referee, output: Output, keep_going: bool) -> io::Re
     let mut all_done = true;
     for (at, line) in script::lines(io::stdin().lock())?.enumerate() {
         let line = line?;
-        if crate::referee::is_comment(&line) {
+        // An overlong line has been cut short, so it may only seem to be blank.
+        if line.len() <= limits::LINE_BYTES && is_comment(&line) {
             continue;
         }
         let answer = referee.answer(&line, None);

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
+use crate::dice::notation::looks_like_dice;
 use crate::grammar::{Takes, lookup, quote, strip_prefixes};
 use crate::rules::SetId;
 
@@ -52,7 +53,7 @@ impl Options {
             let text = argument.to_string_lossy().into_owned();
             let is_short =
                 text.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
-                    && !crate::dice::notation::looks_like_dice(&text);
+                    && !looks_like_dice(&text);
             if text == "--" {
                 words.extend(arguments.by_ref());
             } else if ["-c", "--campaign", "--seed", "--completions"].contains(&text.as_str()) {
@@ -69,23 +70,28 @@ impl Options {
 
     /// The command as a line, with the quotes that the shell took off its names put back.
     pub fn line(&self) -> Option<String> {
-        let (last, _) = self.command.split_last()?;
+        let last = self.command.len().checked_sub(1)?;
         let whole = self.command.join(" ");
-        let verb = strip_prefixes(&whole).1.split_whitespace().next().unwrap_or_default();
+        let from_verb = strip_prefixes(&whole).1;
+        let verb = from_verb.split_whitespace().next().unwrap_or_default();
         let command = lookup(verb, SetId::default()).ok().map(|(_, command)| command);
-        let ends_in_prose = command.is_none_or(|command| {
-            let takes_text =
-                command.params.last().is_some_and(|param| matches!(param.takes, Takes::Text));
-            takes_text && !["add", "set"].contains(&command.verb)
-        });
-        let mut is_dice = false;
-        let word = |(at, word): (usize, &String)| {
-            is_dice |= word.starts_with('=');
-            let is_prose = ends_in_prose && std::ptr::eq(word, last);
-            let is_one_name =
-                at > 0 && !is_dice && !is_prose && word.contains(' ') && !word.contains('"');
-            if is_one_name { quote(word) } else { word.clone() }
+        // A note is kept as it was typed, and a line with no verb can only be dice.
+        let Some(command) = command.filter(|command| command.verb != "note") else {
+            return Some(whole);
         };
-        Some(crate::text::join(self.command.iter().enumerate().map(word), " "))
+        let ends_in_prose = !["add", "set"].contains(&command.verb)
+            && command.params.last().is_some_and(|param| matches!(param.takes, Takes::Text));
+
+        let verb_start = whole.trim_end().len() - from_verb.trim_end().len();
+        let (mut start, mut in_dice) = (0, false);
+        let words = self.command.iter().enumerate().map(|(at, word)| {
+            let follows_verb = start > verb_start;
+            start += word.len() + 1;
+            in_dice |= word.starts_with('=');
+            let is_prose = ends_in_prose && (at == last || looks_like_dice(word));
+            let may_be_name = follows_verb && !in_dice && !is_prose && !word.contains('"');
+            if may_be_name && word.contains(' ') { quote(word) } else { word.clone() }
+        });
+        Some(words.collect::<Vec<_>>().join(" "))
     }
 }

@@ -141,6 +141,12 @@ pub fn trimmed(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
 }
 
+/// How many entries were written to their end in a broken line: two, if a line end was spoilt.
+pub fn endings(line: &[u8]) -> usize {
+    let seems_finished = line.ends_with(b"\n") && line.trim_ascii().ends_with(b"\"}");
+    memchr::memmem::find_iter(line, SEAL).count().max(seems_finished.into())
+}
+
 pub fn examine(line: &[u8]) -> Line<'_> {
     #[derive(Deserialize)]
     struct Versioned {

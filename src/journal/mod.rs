@@ -23,10 +23,12 @@ pub const FILE_NAME: &str = "journal.jsonl";
 
 /// Whether a path is a journal, by its name or by what is in it.
 pub fn is_journal(path: &Path) -> bool {
-    let mut start = [0; entry::OPENING.len()];
+    // With room for a byte-order mark.
+    let mut start = [0; entry::OPENING.len() + 3];
     let is_read =
         path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-    crate::files::extension(path) == "jsonl" || (is_read && start == entry::OPENING)
+    crate::files::extension(path) == "jsonl"
+        || (is_read && entry::trimmed(&start).starts_with(entry::OPENING))
 }
 
 pub struct Journal {
@@ -46,7 +48,7 @@ pub struct Journal {
 struct Debris {
     start: u64,
     line: usize,
-    /// How many of them began as entries. A crash tears only one.
+    /// How many entries ended in them. A crash tears only one.
     entries: usize,
 }
 
@@ -77,11 +79,21 @@ impl Journal {
 
     /// Reads whatever another terminal has appended.
     pub fn catch_up(&mut self) -> Result<()> {
+        self.follow_replacement()?;
         if self.store.len()? == self.end {
             return Ok(());
         }
         let _lock = self.store.lock()?;
         self.read_new()
+    }
+
+    /// Editors and folder-syncing programs save by putting a new file in the old one's place.
+    fn follow_replacement(&mut self) -> Result<()> {
+        if let Some(path) = self.path().filter(|path| self.store.is_deleted() && path.exists()) {
+            self.store = Store::open(path)?;
+            self.forget();
+        }
+        Ok(())
     }
 
     fn read_new(&mut self) -> Result<()> {
@@ -105,7 +117,7 @@ impl Journal {
         let mut line = Vec::new();
         let mut latest: BTreeMap<Id, (usize, String)> = BTreeMap::new();
         let mut debris: Option<Debris> = None;
-        let (mut at, mut number) = (self.end, self.lines);
+        let (mut at, mut number) = (self.end, self.lines - usize::from(self.is_open_ended));
         while reader.read_until(b'\n', &mut line).map_err(self.store.fault("read"))? > 0 {
             number += 1;
             match (examine(&line), &debris) {
@@ -139,8 +151,7 @@ impl Journal {
                 (Line::Broken, _) => {
                     let debris =
                         debris.get_or_insert(Debris { start: at, line: number, entries: 0 });
-                    debris.entries +=
-                        usize::from(line.contains(&b'\n') && line.trim_ascii().ends_with(b"\"}"));
+                    debris.entries += entry::endings(&line);
                 }
                 (Line::Blank, _) => {}
             }

@@ -1,12 +1,12 @@
 //! Copying a journal, or what can be read of a damaged one.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::entry::{Line, OPENING, examine, trimmed};
 use super::{Entry, FILE_NAME, Journal, Weight};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
 
 pub struct Recovered {
     pub kept: u32,
@@ -59,7 +59,13 @@ impl Journal {
 
     /// Writes this journal into a new folder all at once.
     pub fn save_as(&self, folder: &Path) -> Result<Self> {
-        self.copied_to(Self::open(folder)?)
+        self.copied_to(Self::open(folder)?).inspect_err(|_| {
+            // An empty journal left behind would hold the name against another try.
+            let path = folder.join(FILE_NAME);
+            if path.metadata().is_ok_and(|about| about.len() == 0) {
+                let _ = fs::remove_file(path).and_then(|()| fs::remove_dir(folder));
+            }
+        })
     }
 
     #[cfg(test)]
@@ -74,7 +80,11 @@ impl Journal {
             .read_to_end(&mut bytes)
             .map_err(self.store.fault("read"))?;
         let lock = saved.store.lock()?;
-        saved.store.append(saved.store.len()?, &bytes)?;
+        if saved.store.len()? > 0 {
+            return Err(error!("another terminal has just started a campaign of that name")
+                .hint("choose another name"));
+        }
+        saved.store.append(0, &bytes)?;
         drop(lock);
         saved.catch_up()?;
         Ok(saved)

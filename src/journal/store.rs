@@ -1,10 +1,12 @@
 //! Where a journal's bytes are: an append-only file, or memory for a scratch table.
 
-use std::fs::{File, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
+
+const NOT_APPLIED: &str = "the command was not applied";
 
 pub enum Store {
     File { file: File, path: PathBuf },
@@ -54,6 +56,18 @@ impl Store {
         }
     }
 
+    /// Whether the file has lost its name, so that nothing written to it could be read again.
+    pub fn is_deleted(&self) -> bool {
+        match self {
+            #[cfg(unix)]
+            Self::File { file, .. } => {
+                use std::os::unix::fs::MetadataExt;
+                file.metadata().is_ok_and(|about| about.nlink() == 0)
+            }
+            _ => false,
+        }
+    }
+
     pub fn fault(&self, act: &'static str) -> impl Fn(io::Error) -> Error {
         move |fault| Error::file(act, self.path().unwrap_or(Path::new("the journal")), &fault)
     }
@@ -90,6 +104,13 @@ impl Store {
     /// Writes at the end and waits for the disk. On any failure the file is cut back, or the
     /// next entry would fuse with the fragment; a failed sync is never tried again.
     pub fn append(&mut self, end: u64, bytes: &[u8]) -> Result<()> {
+        if let Some(path) = self.path().filter(|_| self.is_deleted()) {
+            return Err(error!("{} has been deleted or replaced", path.display())
+                .at(NOT_APPLIED)
+                .hint(
+                    "put it back and try again; or `export` what it held, and `open` a campaign",
+                ));
+        }
         let written = match self {
             Self::Memory(all) => all.write_all(bytes),
             Self::File { file, .. } => (file.seek(SeekFrom::Start(end)))
@@ -97,9 +118,7 @@ impl Store {
                 .and_then(|()| file.sync_data())
                 .inspect_err(|_| drop(file.set_len(end))),
         };
-        written
-            .map_err(self.fault("write"))
-            .map_err(|fault| fault.at("the command was not applied"))
+        written.map_err(self.fault("write")).map_err(|fault| fault.at(NOT_APPLIED))
     }
 
     /// Moves everything from `start` on into a file of its own, and gives that file's path.
@@ -109,9 +128,10 @@ impl Store {
         let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
         let mut tail = self.reader(start, self.len()?)?;
         let saved = File::create_new(&aside).and_then(|mut file| {
-            io::copy(&mut tail, &mut file)?;
-            file.sync_all()?;
-            sync_folder(aside.parent())
+            io::copy(&mut tail, &mut file)
+                .and_then(|_| file.sync_all())
+                .and_then(|()| sync_folder(aside.parent()))
+                .inspect_err(|_| drop(fs::remove_file(&aside)))
         });
         saved.map_err(|fault| Error::file("write", &aside, &fault))?;
         if let Self::File { file, .. } = &*self {

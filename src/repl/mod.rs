@@ -3,7 +3,7 @@
 mod complete;
 mod helper;
 
-use std::io;
+use std::io::{self, Write};
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -65,7 +65,11 @@ pub fn run(referee: &mut Referee, output: Output) -> io::Result<bool> {
     let history = referee.home.history();
     // History is a convenience, so no fault in it is allowed to matter.
     let _ = crate::files::make_folder(&referee.home.0);
-    let _ = questions.editor().map_err(io::Error::other)?.load_history(&history);
+    let loaded = questions.editor().map_err(io::Error::other)?.load_history(&history);
+    if loaded.as_ref().is_err_and(is_not_utf8) {
+        // Loading stops at a bad byte, so nothing added after it would ever be recalled.
+        let _ = std::fs::remove_file(&history);
+    }
     let greeting = begin(referee);
     output::warn(referee.notices());
     output.answer(greeting, None)?;
@@ -80,7 +84,7 @@ pub fn run(referee: &mut Referee, output: Output) -> io::Result<bool> {
             Ok(pasted) => pasted,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(true),
-            Err(ReadlineError::Io(fault)) if fault.kind() == io::ErrorKind::InvalidData => {
+            Err(fault) if is_not_utf8(&fault) => {
                 output::warn(vec!["That was not UTF-8 text; type it again.".into()]);
                 continue;
             }
@@ -100,15 +104,27 @@ pub fn run(referee: &mut Referee, output: Output) -> io::Result<bool> {
             output.answer(answer, None)?;
             match then {
                 Some(Then::Quit) => return Ok(true),
-                // The second code clears the scrollback, where a secret would otherwise linger.
-                Some(Then::Clear) => editor
-                    .clear_screen()
-                    .map_err(io::Error::other)
-                    .and_then(|()| output::print("\x1b[3J"))?,
+                Some(Then::Clear) => clear(editor)?,
                 None => {}
             }
         }
     }
+}
+
+fn is_not_utf8(fault: &ReadlineError) -> bool {
+    matches!(fault, ReadlineError::Io(fault) if fault.kind() == io::ErrorKind::InvalidData)
+}
+
+/// Clears the screen, and the scrollback, where a secret would otherwise linger.
+fn clear(editor: &mut Editor<Helper, FileHistory>) -> io::Result<()> {
+    if std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
+        // It knows no escapes, so the best that can be done is to scroll.
+        return output::print(&"\n".repeat(100));
+    }
+    editor.clear_screen().map_err(io::Error::other)?;
+    // Not by way of `output`, which drops every escape under NO_COLOR.
+    let mut out = anstream::AutoStream::always(io::stdout());
+    out.write_all(b"\x1b[3J").and_then(|()| out.flush())
 }
 
 /// Resumes the last campaign, or starts the first, so that nothing typed is lost.
