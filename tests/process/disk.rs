@@ -1,0 +1,98 @@
+//! A disk that is full or failing: a clear error, nothing applied, and the journal whole.
+
+use std::fs;
+
+use crate::sandbox::{CAMPAIGN, Run, Sandbox, assert_has};
+
+const REGIMENT: &str = "add regiment 50th men 48";
+
+/// No file may pass two blocks, which is 1 or 2 KiB according to the shell.
+fn on_a_small_disk(sandbox: &Sandbox, script: &str) -> Run {
+    Run::of(sandbox.command_after("ulimit -f 2", &["-c", CAMPAIGN, "--keep-going"]), script)
+}
+
+#[test]
+fn a_full_disk_refuses_the_entry_that_does_not_fit_and_takes_one_that_does() {
+    let sandbox = Sandbox::after(&["note first"]);
+    let run = on_a_small_disk(&sandbox, &format!("note {}\nnote short", "long ".repeat(600)));
+    assert_has(&run.refused("line 1: the command was not applied").err, "free some space");
+    assert_eq!(sandbox.play("show").done().err, "", "a fragment was left behind");
+    assert_eq!(sandbox.story(), ["first", "short"]);
+}
+
+#[test]
+fn a_campaign_that_does_not_fit_is_not_half_made() {
+    let sandbox = Sandbox::new();
+    on_a_small_disk(&sandbox, "new Minorca from st-philip").refused("cannot write");
+    assert!(!sandbox.path("campaigns/Minorca").exists());
+    sandbox.run(&["new Minorca from st-philip"]).done();
+}
+
+#[test]
+fn a_torn_tail_stays_where_it_is_until_there_is_room_to_set_it_aside() {
+    let sandbox = Sandbox::after(&["note first"]);
+    let torn = sandbox.journal_text() + &"?".repeat(4096);
+    fs::write(sandbox.journal(), &torn).unwrap();
+    on_a_small_disk(&sandbox, "show").refused("free some space");
+    assert_eq!(sandbox.journal_text(), torn);
+    assert_has(&sandbox.play("show").done().err, "journal.torn-1");
+}
+
+#[test]
+fn an_export_that_does_not_fit_leaves_the_old_file() {
+    let sandbox = Sandbox::after(&[REGIMENT, &format!("note {}", "long ".repeat(600))]);
+    fs::write(sandbox.path("story.md"), "old").unwrap();
+    on_a_small_disk(&sandbox, "force export story.md").refused("cannot write");
+    assert_eq!(fs::read_to_string(sandbox.path("story.md")).unwrap(), "old");
+}
+
+#[cfg(target_os = "linux")]
+mod injected {
+    use super::*;
+
+    /// Runs a script under strace with this expression, and gives the trace too.
+    fn traced(sandbox: &Sandbox, expression: &str, script: &str) -> (Run, String) {
+        let strace = ["strace", "-o", "trace", "-e", expression];
+        let arguments = ["-c", CAMPAIGN, "--json", "--keep-going"];
+        let run = Run::of(sandbox.command_under(&strace, &arguments), script);
+        (run, fs::read_to_string(sandbox.path("trace")).unwrap())
+    }
+
+    #[test]
+    fn an_entry_is_synced_before_it_is_answered() {
+        let sandbox = Sandbox::after(&[REGIMENT]);
+        let (_, trace) = traced(&sandbox, "trace=write,fdatasync", "lose 50th 3");
+        let calls: Vec<&str> = trace.lines().collect();
+        assert_has(calls[0], "format");
+        assert_has(calls[1], "fdatasync");
+        assert_has(calls[2], "write(1,");
+    }
+
+    #[test]
+    fn a_failed_sync_is_applied_neither_in_memory_nor_on_disk() {
+        for fault in ["EIO", "ENOSPC"] {
+            let sandbox = Sandbox::after(&[REGIMENT]);
+            let before = sandbox.journal_text();
+            let inject = format!("inject=fdatasync:error={fault}:when=1");
+            let (run, _) = traced(&sandbox, &inject, "lose 50th 3\nshow 50th");
+            assert_eq!(run.status, Some(1), "{run:#?}");
+            let answers = run.json_lines();
+            assert_has(answers[0]["error"].as_str().unwrap(), "the command was not applied");
+            assert_eq!(answers[1]["result"]["men"], 48);
+            assert_eq!(sandbox.journal_text(), before);
+        }
+    }
+
+    #[test]
+    fn play_goes_on_after_a_failed_sync() {
+        let sandbox = Sandbox::after(&["note first"]);
+        traced(&sandbox, "inject=fdatasync:error=EIO:when=1", "note lost\nnote second");
+        assert_eq!(sandbox.story(), ["first", "second"]);
+    }
+
+    #[test]
+    fn output_to_a_full_disk_is_an_error() {
+        let sandbox = Sandbox::new();
+        Run::of(sandbox.command_after("exec >/dev/full", &["2d6"]), "").refused("No space left");
+    }
+}

@@ -1,0 +1,117 @@
+//! Typing at the prompt: completion, hints, history, pasting and the control keys.
+
+use std::fs;
+
+use crate::sandbox::{Sandbox, assert_has, assert_lacks};
+use crate::terminal::{CTRL_C, Terminal, UP};
+
+#[test]
+fn tab_completes_verbs_choices_and_names() {
+    let sandbox = Sandbox::after(&["add wall curtain", "add regiment \"Légion Noire\" men 48"]);
+    let mut terminal = Terminal::open(&sandbox);
+    for (keys, line) in [
+        ("breac\tcur\t", "breach curtain"),
+        ("odds unt\tsurr\t", "odds until surrender"),
+        ("response musk\t", "response musketry"),
+        ("ladder leg\t", "ladder \"Légion Noire\""),
+    ] {
+        assert_has(&terminal.drawn_for(keys), line);
+    }
+    assert_has(&terminal.enter("breac\tcur\t1 gun = 4"), "CURTAIN 4/30");
+}
+
+#[test]
+fn tab_offers_secret_names_only_after_secret() {
+    let sandbox = Sandbox::after(&[
+        "add regiment Grenadiers",
+        "add regiment Greys",
+        "secret add regiment Greenjackets",
+    ]);
+    let mut terminal = Terminal::open(&sandbox);
+    assert_has(&terminal.drawn_for("show Gre\t"), "Grenadiers");
+    terminal.drawn_for("show Green\t");
+    terminal.drawn_for("ladder \t");
+    assert_lacks(&terminal.everything(), "jackets");
+    assert_has(&terminal.drawn_for("secret show Green\t"), "Greenjackets");
+}
+
+#[test]
+fn a_dim_hint_shows_what_the_verb_takes() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox);
+    terminal.press("besiege");
+    assert_has(&terminal.until(&["ARMY]"]), "\x1b[2m TOWN [with ARMY]");
+}
+
+#[test]
+fn history_survives_a_restart_without_its_secrets() {
+    let sandbox = Sandbox::after(&["add side french"]);
+    let mut terminal = Terminal::open(&sandbox);
+    for line in [
+        "note in the open",
+        "secret add regiment Ambush",
+        "lose Ambush 1",
+        "tell french the password",
+        "secert note a slip",
+    ] {
+        terminal.enter(line);
+    }
+    assert_has(&terminal.drawn_for(UP), "note in the open");
+    terminal.leave();
+
+    assert_has(&Terminal::open(&sandbox).drawn_for(UP), "note in the open");
+    let history = fs::read_to_string(sandbox.path("history.txt")).unwrap();
+    ["Ambush", "password", "slip"].iter().for_each(|secret| assert_lacks(&history, secret));
+}
+
+#[test]
+fn a_spoilt_history_file_does_not_matter() {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path("history.txt"), b"#V2\n\xff\xfe\n").unwrap();
+    let mut terminal = Terminal::open(&sandbox);
+    terminal.enter("note afresh");
+    terminal.leave();
+    assert_has(&Terminal::open(&sandbox).drawn_for(UP), "note afresh");
+}
+
+#[test]
+fn every_line_of_a_bracketed_paste_arrives() {
+    let sandbox = Sandbox::after(&[]);
+    let mut terminal = Terminal::open(&sandbox);
+    terminal.enter("\x1b[200~note one\r\n# aside\rnote two\nnote three\x1b[201~");
+    assert_eq!(sandbox.story(), ["one", "two", "three"]);
+}
+
+#[test]
+fn every_line_typed_ahead_arrives_dice_included() {
+    let sandbox = Sandbox::after(&["add wall curtain"]);
+    let mut terminal = Terminal::open(&sandbox);
+    let notes: Vec<String> = (1..=30).map(|number| format!("line {number}")).collect();
+    notes.iter().for_each(|note| terminal.press(&format!("note {note}\r")));
+    terminal.press("breach curtain 2 guns = 4\r5\rquit\r");
+    terminal.assert_exits(0);
+    assert_eq!(sandbox.story()[1..=30], notes);
+    assert_eq!(sandbox.result("show curtain")["damage"], 9);
+}
+
+#[test]
+fn ctrl_c_drops_a_half_typed_line_and_ctrl_d_leaves() {
+    let sandbox = Sandbox::after(&[]);
+    let mut terminal = Terminal::open(&sandbox);
+    terminal.drawn_for("note dropped");
+    terminal.enter("note kept");
+    terminal.leave();
+    assert_eq!(sandbox.story(), ["kept"]);
+}
+
+#[test]
+fn ctrl_c_abandons_long_odds_and_not_the_evening() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox);
+    terminal.press("odds roll 10000d1000kh5000\r");
+    terminal.line_taken();
+    terminal.press_until(CTRL_C, "abandoned");
+    terminal.next_prompt();
+    // A spare Ctrl-C may still be on its way, to swallow whatever is typed with it.
+    terminal.press_until("add wall curtain\r", "Added wall");
+}

@@ -1,0 +1,27 @@
+//! The real binary, seen from outside: as a process, at a terminal, and under injury.
+//!
+//! These are modules of one target so that they are linked once.
+
+#![allow(clippy::unwrap_used, reason = "a helper that panics fails its test, as it should")]
+
+mod sandbox;
+#[cfg(unix)]
+mod terminal;
+
+mod crashes;
+mod damage;
+#[cfg(unix)]
+mod disk;
+mod exports;
+#[cfg(target_os = "linux")]
+mod limits;
+mod options;
+mod scripts;
+mod sharing;
+
+#[cfg(unix)]
+mod editing;
+#[cfg(unix)]
+mod questions;
+#[cfg(unix)]
+mod screen;
