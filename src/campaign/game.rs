@@ -1,11 +1,12 @@
 //! The campaign as a command sees it: the recorded state under a draft of changes.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::calendar::Date;
 use super::{Calendar, Id, Kind, Name, Record, Settings, Single, Stored, Thing, Tracked, Viewer};
+use crate::choice::Choice;
 use crate::error::{Result, error};
 use crate::matching::{self, Match};
 use crate::rules::SetId;
@@ -22,11 +23,24 @@ pub struct State {
     pub secret_entries: BTreeSet<u32>,
     /// The highest id ever used, gone or not.
     last_id: Id,
+    /// Made when first wanted after a change. Rules search the things far oftener than they
+    /// change them, and a list of one kind is many times quicker to search than the whole map.
+    lists: OnceCell<Lists>,
+}
+
+/// Tracked things, in order of id.
+type List = Vec<(Id, Rc<Record>)>;
+
+#[derive(Debug, Clone, Default)]
+struct Lists {
+    all: List,
+    by_kind: [List; Kind::ALL.len()],
 }
 
 impl State {
     pub fn apply(&mut self, changes: Changes) {
         for (id, record) in changes {
+            self.lists.take();
             self.last_id = self.last_id.max(id);
             match record {
                 Some(record) => self.records.insert(id, record),
@@ -37,6 +51,18 @@ impl State {
 
     pub fn single<T: Single>(&self) -> T {
         self.records.get(&T::ID).and_then(|record| T::of(record)).cloned().unwrap_or_default()
+    }
+
+    fn lists(&self) -> &Lists {
+        self.lists.get_or_init(|| {
+            let mut lists = Lists::default();
+            for (&id, record) in &self.records {
+                let Some(thing) = record.thing() else { continue };
+                lists.all.push((id, record.clone()));
+                lists.by_kind[thing.kind() as usize].push((id, record.clone()));
+            }
+            lists
+        })
     }
 }
 
@@ -52,8 +78,10 @@ pub struct Game<'a> {
     effort: Cell<u64>,
 }
 
-/// A write, in reads.
-const WRITE_EFFORT: u64 = 40;
+/// Efforts, where passing over a record in a list is 1.
+const DRAFT_EFFORT: u64 = 3;
+const READ_EFFORT: u64 = 10;
+const WRITE_EFFORT: u64 = 50;
 
 impl<'a> Game<'a> {
     pub fn new(state: &'a State, tables: &'a Tables, viewer: Viewer) -> Self {
@@ -76,35 +104,42 @@ impl<'a> Game<'a> {
         self.tables.get()
     }
 
+    fn spend(&self, effort: u64) {
+        self.effort.update(|spent| spent + effort);
+    }
+
     fn record(&self, id: Id) -> Option<&Record> {
+        self.spend(READ_EFFORT);
         match self.changes.get(&id) {
             Some(changed) => changed.as_deref(),
             None => self.state.records.get(&id).map(Rc::as_ref),
         }
     }
 
-    /// In the order they were added.
-    fn records(&self) -> impl Iterator<Item = &Record> {
-        self.effort.update(|effort| effort + self.state.records.len() as u64);
-        // Both maps are sorted by id, so they are walked side by side.
-        let mut old = self.state.records.iter().peekable();
-        let mut new = self.changes.iter().peekable();
-        let merged = std::iter::from_fn(move || {
-            let next_change = new.peek().map(|(id, _)| **id);
-            if let Some((_, record)) =
-                old.next_if(|(id, _)| next_change.is_none_or(|next| **id < next))
-            {
-                return Some(Some(record.as_ref()));
+    /// A list as the draft leaves it, with whatever else the draft has written, in order of id.
+    fn drafted(&self, list: &'a List) -> impl Iterator<Item = &Record> {
+        self.spend(READ_EFFORT + list.len() as u64 + DRAFT_EFFORT * self.changes.len() as u64);
+        let (mut old, mut new) = (list.as_slice(), self.changes.iter());
+        let mut change = new.next();
+        std::iter::from_fn(move || {
+            loop {
+                if let [(id, record), rest @ ..] = old
+                    && change.is_none_or(|(changed, _)| id <= changed)
+                {
+                    old = rest;
+                    if change.is_none_or(|(changed, _)| id < changed) {
+                        return Some(record.as_ref());
+                    }
+                }
+                if let (_, Some(record)) = std::mem::replace(&mut change, new.next())? {
+                    return Some(record.as_ref());
+                }
             }
-            let (changed, record) = new.next()?;
-            old.next_if(|(id, _)| *id == changed);
-            Some(record.as_deref())
-        });
-        merged.flatten()
+        })
     }
 
     fn write(&mut self, id: Id, record: Option<Record>) {
-        self.effort.update(|effort| effort + WRITE_EFFORT);
+        self.spend(WRITE_EFFORT);
         if self.state.records.get(&id).map(Rc::as_ref) == record.as_ref() {
             self.changes.remove(&id);
         } else if id != Id::NONE {
@@ -143,8 +178,9 @@ impl<'a> Game<'a> {
         T::of(self.state.records.get(&id)?)
     }
 
+    /// In the order they were added.
     pub fn all<T: Stored>(&self) -> impl Iterator<Item = &Tracked<T>> {
-        self.records().filter_map(T::of)
+        self.drafted(&self.state.lists().by_kind[T::KIND as usize]).filter_map(T::of)
     }
 
     /// Copies of the things that pass a test, to change and [`put`](Self::put) back.
@@ -176,7 +212,7 @@ impl<'a> Game<'a> {
     }
 
     pub fn things(&self) -> impl Iterator<Item = &dyn Thing> {
-        self.records().filter_map(Record::thing)
+        self.drafted(&self.state.lists().all).filter_map(Record::thing)
     }
 
     pub fn put_thing(&mut self, thing: &dyn Thing) {
