@@ -34,6 +34,7 @@ pub struct Walk {
     merges: usize,
     stopped_at: Option<(Vec<u32>, Changes)>,
     sums: HashMap<(u32, u32), Rc<Chances>>,
+    rolls: HashMap<Roll, Rc<Chances>>,
 }
 
 /// Gathers the chances of equal keys, keeping the order in which they came: sums of doubles
@@ -152,6 +153,16 @@ impl Walk {
         self.sums.insert((dice, sides), chances.clone());
         Ok(chances)
     }
+
+    /// Remembered, or `odds until` would work out a great pool afresh for every turn.
+    fn notation(&mut self, roll: &Roll) -> Result<Rc<Chances>> {
+        if let Some(known) = self.rolls.get(roll) {
+            return Ok(known.clone());
+        }
+        let chances = Rc::new(roll.chances()?);
+        self.rolls.insert(roll.clone(), chances.clone());
+        Ok(chances)
+    }
 }
 
 /// The chances of equally likely scores.
@@ -187,7 +198,7 @@ impl Dice for Walk {
     }
 
     fn roll(&mut self, _: &str, roll: &Roll, _: &Story) -> Result<Rolled> {
-        let total = self.score(|_| roll.chances().map(Rc::new))?;
+        let total = self.score(|walk| walk.notation(roll))?;
         Ok(Rolled { total, repeats: Vec::new() })
     }
 

@@ -20,13 +20,13 @@ use crate::value::Value;
 pub use until::Until;
 
 /// Work is counted, not timed, so that a question gets the same answer on every machine.
-/// A unit is about the cost of reading one record.
-const EXACT_EFFORT: u64 = 9_000_000;
-const SAMPLING_EFFORT: u64 = 60_000_000;
-const RUN_EFFORT: u64 = 60;
+/// A unit is the cost of passing over one record: `cargo bench` puts it at 5 to 10 nanoseconds.
+const EXACT_EFFORT: u64 = 10_000_000;
+const SAMPLING_EFFORT: u64 = 55_000_000;
+const RUN_EFFORT: u64 = 120;
 const DIE_EFFORT: u64 = 8;
 const MOST_SAMPLES: u32 = 100_000;
-const FEWEST_SAMPLES: u32 = 20;
+const FEWEST_SAMPLES: u32 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Method {

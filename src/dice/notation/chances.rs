@@ -1,16 +1,15 @@
 //! The exact distribution of notation, from its syntax tree.
 
-use std::collections::BTreeMap;
-
 use super::{Expr, Op, Roll};
 use crate::error::{Error, Result};
 
 /// Chances below this are dropped: their products would underflow, which is slow.
 pub(super) const NEGLIGIBLE: f64 = 1e-150;
-/// Multiplications that one roll may take. More, and it is sampled.
-const BUDGET: u64 = 1_500_000_000;
-/// What a step through a map costs, in multiplications.
-const MAP_STEP: u64 = 300;
+/// Multiplications that one roll may take, which is under a tenth of a second. More, and it is
+/// sampled.
+const BUDGET: u64 = 250_000_000;
+/// What sorting one value into its place costs, in multiplications.
+pub(super) const SORTING: u64 = 120;
 const MOST_VALUES: u64 = 2_000_000;
 
 /// Each value with its chance, in rising order of value.
@@ -63,11 +62,17 @@ impl Expr {
 
 impl FromIterator<(i64, f64)> for Chances {
     fn from_iter<I: IntoIterator<Item = (i64, f64)>>(chances: I) -> Self {
-        let mut merged = BTreeMap::new();
-        for (value, chance) in chances {
-            *merged.entry(value).or_insert(0.0) += chance;
-        }
-        Self(merged.into_iter().filter(|(_, chance)| *chance > NEGLIGIBLE).collect())
+        let mut chances = Vec::from_iter(chances);
+        // They mostly come in rising runs, which this sort merges quickly.
+        chances.sort_by_key(|&(value, _)| value);
+        chances.dedup_by(|(value, chance), (kept, sum)| {
+            if value == kept {
+                *sum += *chance;
+            }
+            value == kept
+        });
+        chances.retain(|&(_, chance)| chance > NEGLIGIBLE);
+        Self(chances)
     }
 }
 
@@ -114,7 +119,7 @@ impl Chances {
     }
 
     fn pairwise(&self, op: Op, other: &Self, budget: &mut Budget) -> Result<Self> {
-        budget.spend(self.0.len() as u64 * other.0.len() as u64 * MAP_STEP)?;
+        budget.spend(self.0.len() as u64 * other.0.len() as u64 * SORTING)?;
         let pairs = self.0.iter().flat_map(|&(left, chance)| {
             other.scaled(chance).map(move |(right, both)| Ok((op.apply(left, right)?, both)))
         });
@@ -127,7 +132,7 @@ impl Chances {
         let start = Op::Add.apply(low, other_low)?;
         let width = Op::Add.apply(high, other_high)?.abs_diff(start);
         let other_width = other_high.abs_diff(other_low);
-        if width >= MOST_VALUES || other_width > other.0.len() as u64 * MAP_STEP {
+        if width >= MOST_VALUES || other_width > other.0.len() as u64 * SORTING {
             return self.pairwise(Op::Add, other, budget);
         }
         budget.spend(self.0.len() as u64 * (other_width + 1) + width * 10)?;

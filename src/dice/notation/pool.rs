@@ -5,9 +5,10 @@
 //! ordinary pools with two sorts of dice in them.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ops::Range;
 
-use super::chances::{Budget, NEGLIGIBLE, add_scaled, binomial};
+use super::chances::{Budget, NEGLIGIBLE, SORTING, add_scaled, binomial};
 use super::{Chances, Op, Pool};
 use crate::error::{Error, Result};
 
@@ -16,7 +17,7 @@ const TAIL: f64 = 1e-13;
 
 impl Pool {
     pub(super) fn chances(&self, budget: &mut Budget) -> Result<Chances> {
-        budget.spend(u64::from(self.die.sides()) * 300)?;
+        budget.spend(u64::from(self.die.sides()) * SORTING)?;
         let faces = self.faces_after_rerolls();
         let (calm, calm_share) = self.sort_of_die(&faces, false);
         let (wild, wild_share) = self.sort_of_die(&faces, true);
@@ -31,7 +32,7 @@ impl Pool {
             let mut chain = calm_scores;
             let mut one_die = Vec::new();
             for share in explosions(1, calm_share, wild_share) {
-                budget.spend(chain.0.len() as u64 * 300)?;
+                budget.spend(chain.0.len() as u64 * SORTING)?;
                 one_die.extend(chain.scaled(share));
                 if wild_share > 0.0 {
                     chain = wild_scores.plus(&chain, budget)?;
@@ -41,12 +42,12 @@ impl Pool {
         }
         let mut mixture = Vec::new();
         for (extra, share) in explosions(count, calm_share, wild_share).enumerate() {
-            budget.spend(300)?;
+            budget.spend(SORTING)?;
             if share > NEGLIGIBLE {
                 let kept = self.kept(count + extra);
-                mixture.extend(
-                    self.ranked([(&calm, count), (&wild, extra)], kept, budget)?.scaled(share),
-                );
+                let totals = self.ranked([(&calm, count), (&wild, extra)], kept, budget)?;
+                budget.spend((calm.0.len() + wild.0.len() + totals.0.len()) as u64 * SORTING)?;
+                mixture.extend(totals.scaled(share));
             }
         }
         Ok(mixture.into_iter().collect())
@@ -99,6 +100,8 @@ impl Pool {
         let start = Op::Multiply.apply(least, kept.len() as i64)?;
         Op::Add.apply(start, width as i64)?;
 
+        budget.spend(width * 10)?;
+
         let kept_among = |dealt: usize| dealt.clamp(kept.start, kept.end) - kept.start;
         let mut done = vec![0.0; width as usize + 1];
         let mut open = BTreeMap::from([([sorts[0].1, sorts[1].1], vec![1.0])]);
@@ -123,11 +126,15 @@ impl Pool {
                     let now_kept = kept_among(dealt + showing);
                     let mut left = left;
                     left[deal.sort] -= showing;
-                    let into = match showing == enough {
-                        true => &mut done,
-                        false => open
-                            .entry(left)
-                            .or_insert_with(|| vec![0.0; now_kept * step as usize + 1]),
+                    let into = match open.entry(left) {
+                        _ if showing == enough => &mut done,
+                        Entry::Occupied(totals) => totals.into_mut(),
+                        Entry::Vacant(place) => {
+                            let length = now_kept * step as usize + 1;
+                            // Charging for the room keeps memory, too, within bounds.
+                            budget.spend(length as u64 * 20)?;
+                            place.insert(vec![0.0; length])
+                        }
                     };
                     add_scaled(
                         &mut into[(now_kept - kept_among(dealt)) * above_least..],
