@@ -1,0 +1,38 @@
+//! A roll beside rolldice, and odds beside icepool.
+
+use std::process::Command;
+
+use crate::process::{peak_memory, python_peers, race, tableside, workshop};
+use crate::{Result, judge};
+
+/// Where Debian's `rolldice` package puts it.
+const ROLLDICE: &str = "/usr/games/rolldice";
+const POOLS: [(&str, &str); 2] =
+    [("100d6", "100 @ icepool.d6"), ("100d10kh50", "icepool.d10.highest(100, 50)")];
+/// Notation near the limits, which has no peer here.
+const GREAT_POOLS: [&str; 6] = ["4d6!kh3", "1000d6", "10000d6", "10000d20", "d100000", "d1000000"];
+
+pub fn run() -> Result {
+    let home = tempfile::tempdir_in(workshop())?;
+    let [ours, theirs] = race(
+        501,
+        [&mut tableside(home.path(), &["roll", "3d6"]), Command::new(ROLLDICE).arg("3d6")],
+    )?;
+    println!("roll 3d6: {ours:.2} ms; rolldice {theirs:.2} ms");
+    judge(&format!("{:.2} times its time", ours / theirs), "2 at most", ours <= 2.0 * theirs);
+
+    for (notation, die) in POOLS {
+        let mut icepool = Command::new(python_peers()?.join("python"));
+        icepool.args(["-c", &format!("import icepool; print(({die}).probabilities())")]);
+        let [ours, theirs] =
+            race(11, [&mut tableside(home.path(), &["odds", "roll", notation]), &mut icepool])?;
+        println!("odds roll {notation}: {ours:.2} ms; icepool {theirs:.0} ms");
+        judge(&format!("{:.0} times faster", theirs / ours), "30", theirs >= 30.0 * ours);
+    }
+    for notation in GREAT_POOLS {
+        let mut odds = tableside(home.path(), &["odds", "roll", notation]);
+        let [time] = race(3, [&mut odds])?;
+        println!("odds roll {notation}: {time:.0} ms, {:.0} MB", peak_memory(&odds)?);
+    }
+    Ok(())
+}

@@ -1,0 +1,39 @@
+//! Times the real binary beside its peers. `docs/performance.md` has the method and the figures.
+//!
+//! `cargo bench` runs every part, and `cargo bench -- journal` only that one.
+//! `TABLESIDE_BINARY` names another build to time.
+
+// The figures are this program's whole purpose, and a closed pipe may end it.
+#![allow(clippy::print_stdout)]
+
+mod dice;
+mod journal;
+mod process;
+mod rules;
+
+use std::env;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result {
+    let (flags, wanted): (Vec<_>, Vec<_>) =
+        env::args().skip(1).partition(|word| word.starts_with('-'));
+    // `cargo test --all-targets` runs benchmarks too, but without this flag.
+    if !flags.iter().any(|flag| flag == "--bench") {
+        return Ok(());
+    }
+    let parts =
+        [("dice", dice::run as fn() -> Result), ("journal", journal::run), ("rules", rules::run)];
+    for (name, run) in parts {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n# {name}");
+            run()?;
+        }
+    }
+    Ok(())
+}
+
+/// Prints a figure beside its target.
+fn judge(figure: &str, target: &str, is_met: bool) {
+    println!("  => {figure}; target {target}: {}", if is_met { "met" } else { "MISSED" });
+}
