@@ -39,6 +39,7 @@ pub const CAMPAIGNS: Command = Command {
     about: "Your campaigns, and the examples that `new NAME from EXAMPLE` starts from.",
     gives: "`campaigns`, `examples`",
     examples: &["campaigns"],
+    rescues: true,
     ..Command::desk("campaigns", "list campaigns and examples", campaigns)
 };
 
@@ -94,6 +95,7 @@ pub const OPEN: Command = Command {
     about: "Switches to a campaign, by name or by the path of its folder, and gives its recap.",
     params: &[Param::text("campaign").required()],
     examples: &["new Flanders", "new Minorca", "open flan"],
+    rescues: true,
     ..Command::desk("open", "switch to another campaign", open)
 };
 
@@ -108,6 +110,7 @@ pub const NEW: Command = Command {
     params: &[Param::text("new campaign").required()],
     usage: Some("NAME [from EXAMPLE]"),
     examples: &["new Fort St Philip from st-philip"],
+    rescues: true,
     ..Command::desk("new", "start a campaign", new)
 };
 
@@ -133,6 +136,7 @@ pub const RECOVER: Command = Command {
     usage: Some("CAMPAIGN [as NAME]"),
     gives: "`kept`, a count, and `lost`, the entries' numbers",
     examples: &["new Flanders", "note All is well", "recover Flanders as Brabant"],
+    rescues: true,
     ..Command::desk("recover", "salvage a damaged journal", recover)
 };
 
@@ -190,6 +194,7 @@ fn save(referee: &mut Referee, _: &Request) -> Result<Answer> {
 pub const CLEAR: Command = Command {
     about: "Clears the screen and what has scrolled off it: use it after `secret`.",
     examples: &["clear"],
+    rescues: true,
     ..Command::desk("clear", "clear the screen", |_, _| {
         Ok(Answer { then: Some(Then::Clear), ..Answer::default() })
     })
@@ -198,6 +203,7 @@ pub const CLEAR: Command = Command {
 pub const QUIT: Command = Command {
     about: "Leaves, as Ctrl-D does. Everything is saved already.",
     examples: &["quit"],
+    rescues: true,
     ..Command::desk("quit", "leave", |_, _| {
         Ok(Answer { then: Some(Then::Quit), ..Answer::default() })
     })

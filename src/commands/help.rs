@@ -17,6 +17,7 @@ pub const HELP: Command = Command {
         set, its commands; with a kind, its fields.",
     params: &[Param::text("topic")],
     examples: &["help", "help breach", "help kriegspiel", "help regiment"],
+    rescues: true,
     ..Command::desk("help", "this list, or a topic", help)
 };
 

@@ -30,6 +30,8 @@ pub struct Command {
     pub verbatim: bool,
     /// Its text may be secret without its being told so, and is kept out of the history.
     pub hushed: bool,
+    /// It works even when the open campaign's journal cannot be read.
+    pub rescues: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +59,7 @@ impl Command {
             usage: None,
             verbatim: false,
             hushed: false,
+            rescues: false,
         }
     }
 

@@ -6,12 +6,14 @@ use serde_json::{Map, json};
 
 use super::{Method, Odds, Until};
 use crate::answer::Answer;
-use crate::report::{Bar, Block, Report, Tone};
+use crate::report::{Bar, Block, Report, Table, Tone};
 use crate::text::{capital, count, grouped, join, percent};
 use crate::value::Value;
 
 /// Rows of bars that fit a screen beside the rest of an answer.
 const MOST_BARS: usize = 18;
+/// With more numbers than this to show, each gets a line and none a histogram.
+const MOST_HISTOGRAMS: usize = 2;
 /// The ends of a long histogram are gathered up where they fall below this.
 const FRINGE: f64 = 0.0005;
 
@@ -43,6 +45,12 @@ impl Odds {
     pub fn answer(&self) -> Answer {
         let mut report = Report::default();
         let mut fixed = Vec::new();
+        let is_spread = |chances: &BTreeMap<Value, f64>| {
+            chances.len() > 1 && chances.keys().all(|value| value.number().is_some())
+        };
+        let is_crowded =
+            self.fields.iter().filter(|(_, chances)| is_spread(chances)).count() > MOST_HISTOGRAMS;
+        let mut summary = Table::new(["", "mean", "4 times in 5"]);
         let (mut odds, mut means) = (Map::new(), Map::new());
         for (field, chances) in &self.fields {
             let name = field.replace('_', " ");
@@ -64,6 +72,9 @@ impl Odds {
                         format!("{} {}", capital(&name), self.method.percent(chance)),
                     );
                 }
+                (_, Some(mean)) if is_crowded => {
+                    summary.row([name, rounded(mean), middle(chances)])
+                }
                 (_, Some(mean)) => {
                     report.push(Tone::Lead, format!("{}: mean {}", capital(&name), rounded(mean)));
                     report.blocks.push(Block::Bars(self.histogram(chances)));
@@ -74,6 +85,7 @@ impl Odds {
                 }
             }
         }
+        report.table(summary);
         if !fixed.is_empty() {
             let how_sure = if self.method == Method::Exact { "Certain" } else { "In every try" };
             report.line(format!("{how_sure}, {}.", fixed.join(", ")));
@@ -205,6 +217,20 @@ impl Until {
             .with("failed", self.lost())
             .with("unsettled", self.unsettled())
     }
+}
+
+/// The values from the tenth percentile to the ninetieth.
+fn middle(chances: &BTreeMap<Value, f64>) -> String {
+    let reaching = |share: f64| {
+        let mut so_far = 0.0;
+        let reached = chances.iter().find(|(_, chance)| {
+            so_far += **chance;
+            so_far >= share
+        });
+        reached.map(|(value, _)| value.to_string()).unwrap_or_default()
+    };
+    let (low, high) = (reaching(0.1), reaching(0.9));
+    if low == high { low } else { format!("{low} to {high}") }
 }
 
 fn rounded(mean: f64) -> String {

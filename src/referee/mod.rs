@@ -118,7 +118,11 @@ impl Referee {
         }
         let mut line = line.trim().to_owned();
         loop {
-            self.refresh()?;
+            if let Err(fault) = self.refresh()
+                && !self.call(&line).is_ok_and(|call| call.command.rescues)
+            {
+                return Err(fault);
+            }
             let (fault, call) = match self.call(&line) {
                 Ok(call) => match self.perform(&call, &line, asker.as_deref_mut()) {
                     Ok(answer) => return Ok(answer),

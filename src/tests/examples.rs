@@ -74,3 +74,15 @@ fn a_commented_copy_of_a_table_changes_nothing() {
         assert_eq!(table.referee.game(Viewer::Public).tables.house_rules(set).unwrap(), []);
     }
 }
+
+#[test]
+fn a_journal_damaged_while_open_can_be_recovered_from_the_prompt() {
+    let mut table = Table::new();
+    table.play("add wall curtain\nnote one\nnote two");
+    let path = table.referee.journal.path().unwrap().to_owned();
+    let written = std::fs::read_to_string(&path).unwrap();
+    std::fs::write(&path, written.replace("note one", "?")).unwrap();
+    assert!(table.try_line("show").unwrap_err().message.contains("line 2"));
+    assert_eq!(table.line("recover Test").result["lost"][0], 2);
+    assert_eq!(table.line("show curtain").result["damage"], 0);
+}
