@@ -1,7 +1,6 @@
 //! A chart as a TOML file.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -9,6 +8,7 @@ use toml::{Spanned, Value};
 
 use super::{Chart, Column, Row};
 use crate::dice::Span;
+use crate::dice::notation::Roll;
 use crate::error::{Result, error};
 use crate::files;
 use crate::tables::{file_fault, line_of};
@@ -19,9 +19,9 @@ type Rows = BTreeMap<Spanned<String>, Value>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    dice: crate::dice::notation::Roll,
+    dice: Roll,
     #[serde(default)]
-    modifiers: BTreeMap<String, i64>,
+    modifiers: BTreeMap<Spanned<String>, i64>,
     rows: Option<Rows>,
     #[serde(default)]
     columns: BTreeMap<Spanned<String>, Rows>,
@@ -29,97 +29,121 @@ struct File {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Link {
+struct Cell {
     #[serde(default)]
     text: String,
     then: Option<String>,
 }
 
+const PREAMBLE: &str = r#"# A chart for Tableside; the file's name is its name.
+# A result can lead to another chart: "6" = { text = "Storm", then = "storm damage" }
+"#;
+
 impl Chart {
     pub fn read_file(path: &Path) -> Result<Self> {
-        let text = files::read_text(path)?;
-        let File { dice, modifiers, rows, columns } =
-            toml::from_str(&text).map_err(|fault| file_fault(path, &text, &fault))?;
-        let place = |at: usize| format!("{}, line {}", path.display(), line_of(&text, at));
-        let mut named: Vec<_> = columns.into_iter().collect();
-        named.sort_by_key(|(name, _)| name.span().start);
-        let named = named.into_iter().map(|(name, rows)| (tidy(name.get_ref()), rows));
+        Self::from_toml(&files::read_text(path)?, path)
+    }
 
-        let mut columns = Vec::new();
-        for (name, rows) in rows
-            .map(|rows| (String::new(), rows))
-            .into_iter()
-            .chain(named)
-            .filter(|(_, rows)| !rows.is_empty())
-        {
-            let mut lines = Vec::new();
-            for (key, cell) in rows {
-                let at = key.span().start;
-                let Link { text, then } = match cell {
-                    Value::String(text) => Link { text, then: None },
-                    Value::Table(link) => link.try_into().map_err(|fault: toml::de::Error| {
-                        error!("{}: {}", key.get_ref(), fault.message())
-                            .at(place(at))
-                            .hint("write { text = \"…\", then = \"chart\" }")
-                    })?,
-                    other => Link { text: other.to_string(), then: None },
-                };
-                let ranges = Span::list(key.get_ref()).map_err(|fault| fault.at(place(at)))?;
-                lines.extend(
-                    ranges
-                        .into_iter()
-                        .map(|range| (at, Row { range, text: tidy(&text), then: then.clone() })),
-                );
-            }
-            let (column, flaws) = Column::arrange(name, lines, &dice);
-            if let Some(flaw) = flaws.first() {
-                return Err(error!("{}", flaw.what)
-                    .at(place(flaw.line))
-                    .hint("every total needs exactly one row"));
-            }
-            columns.push(column);
+    /// The path is only for naming faults.
+    pub fn from_toml(text: &str, path: &Path) -> Result<Self> {
+        let File { dice, modifiers, rows, columns } =
+            toml::from_str(text).map_err(|fault| file_fault(path, text, &fault))?;
+        if rows.is_some() && !columns.is_empty() {
+            return Err(error!("{} has both [rows] and [columns]", path.display())
+                .hint("give the first a name too, like [columns.foot]"));
         }
+        let place = |at: usize| format!("{}, line {}", path.display(), line_of(text, at));
+        let totals = dice.totals();
+        let unnamed = rows.map(|rows| (String::new(), rows));
+        let columns: Vec<Column> = (unnamed.into_iter().chain(in_order(columns)))
+            .filter(|(_, rows)| !rows.is_empty())
+            .map(|(name, rows)| read_column(name, rows, &totals, place))
+            .collect::<Result<_>>()?;
         if columns.is_empty() {
             return Err(error!("{} has no rows", path.display())
                 .hint("add [rows], and under it lines like \"1-3\" = \"Miss\""));
         }
-        Ok(Self { dice, modifiers: modifiers.into_iter().collect(), columns })
+        Ok(Self { dice, modifiers: in_order(modifiers), columns })
     }
 
     pub fn to_toml(&self) -> String {
-        let quoted = |text: &str| Value::from(text).to_string();
-        let mut file = format!(
-            "# A chart for Tableside; the file's name is its name.\n\
-             # A result can lead to another chart: \"6\" = {{ text = \"Storm\", then = \"storm damage\" }}\n\
-             dice = {}\n\n# Words that add to the throw, like: veteran = 1\n[modifiers]\n",
-            quoted(&self.dice.to_string())
-        );
+        let mut file = format!("{PREAMBLE}dice = {}\n", quoted(&self.dice.to_string()));
+        file += "\n# Words that add to the throw, like: veteran = 1\n[modifiers]\n";
+        file.extend(self.modifiers.iter().map(|(name, by)| format!("{} = {by}\n", quoted(name))));
         let totals = self.dice.totals();
-        // Writing to a string cannot fail.
-        for (name, by) in &self.modifiers {
-            let _ = writeln!(file, "{} = {by}", quoted(name));
-        }
-        for column in &self.columns {
-            let _ = match column.name.as_str() {
-                "" => writeln!(file, "\n[rows]"),
-                name => writeln!(file, "\n[columns.{}]", quoted(name)),
-            };
-            for (at, Row { range, text, then }) in column.rows.iter().enumerate() {
-                // A forced import may stop short of its dice, which a file may not.
-                let low = totals
-                    .first()
-                    .filter(|_| at == 0)
-                    .map_or(range.low, |&least| least.min(range.low));
-                let high = totals
-                    .last()
-                    .filter(|_| at + 1 == column.rows.len())
-                    .map_or(range.high, |&most| most.max(range.high));
-                let cell = then.as_ref().map_or(quoted(text), |then| {
-                    format!("{{ text = {}, then = {} }}", quoted(text), quoted(then))
-                });
-                let _ = writeln!(file, "\"{}\" = {cell}", Span { low, high });
-            }
-        }
+        file.extend(self.columns.iter().map(|column| write_column(column, &totals)));
         file
     }
+}
+
+/// As they stand in the file, not by the alphabet.
+fn in_order<T>(table: BTreeMap<Spanned<String>, T>) -> Vec<(String, T)> {
+    let mut entries: Vec<_> = table.into_iter().collect();
+    entries.sort_by_key(|(name, _)| name.span().start);
+    entries.into_iter().map(|(name, value)| (tidy(name.get_ref()), value)).collect()
+}
+
+/// `place` names the file and line of a byte.
+fn read_column(
+    name: String,
+    rows: Rows,
+    totals: &[i64],
+    place: impl Fn(usize) -> String,
+) -> Result<Column> {
+    let mut lines = Vec::new();
+    for (key, cell) in rows {
+        let at = key.span().start;
+        let read = read_rows(key.get_ref(), cell).map_err(|fault| fault.at(place(at)))?;
+        lines.extend(read.into_iter().map(|row| (at, row)));
+    }
+    let (column, flaws) = Column::arrange(name, lines, totals);
+    match flaws.first() {
+        Some(flaw) => {
+            Err(error!("{}: {}", place(flaw.line), flaw.what)
+                .hint("every total needs exactly one row"))
+        }
+        None => Ok(column),
+    }
+}
+
+fn read_rows(ranges: &str, cell: Value) -> Result<Vec<Row>> {
+    let Cell { text, then } = match cell {
+        Value::String(text) => Cell { text, then: None },
+        Value::Table(cell) => cell.try_into().map_err(|fault: toml::de::Error| {
+            error!("{ranges}: {}", fault.message()).hint("write { text = \"…\", then = \"chart\" }")
+        })?,
+        Value::Array(_) => {
+            return Err(error!("{ranges} has a list of results")
+                .hint("give each column its own section, like [columns.foot]"));
+        }
+        other => Cell { text: other.to_string(), then: None },
+    };
+    let row = |range| Row { range, text: tidy(&text), then: then.as_deref().map(tidy) };
+    Ok(Span::list(ranges)?.into_iter().map(row).collect())
+}
+
+fn write_column(column: &Column, totals: &[i64]) -> String {
+    let mut rows = column.rows.clone();
+    // A forced import may stop short of its dice, which a file may not.
+    if let Some((first, &least)) = rows.first_mut().zip(totals.first()) {
+        first.range.low = first.range.low.min(least);
+    }
+    if let Some((last, &most)) = rows.last_mut().zip(totals.last()) {
+        last.range.high = last.range.high.max(most);
+    }
+    let heading = match column.name.as_str() {
+        "" => "\n[rows]\n".into(),
+        name => format!("\n[columns.{}]\n", quoted(name)),
+    };
+    let line = |Row { range, text, then }: Row| match then {
+        Some(then) => {
+            format!("\"{range}\" = {{ text = {}, then = {} }}\n", quoted(&text), quoted(&then))
+        }
+        None => format!("\"{range}\" = {}\n", quoted(&text)),
+    };
+    [heading].into_iter().chain(rows.into_iter().map(line)).collect()
+}
+
+fn quoted(text: &str) -> String {
+    Value::from(text).to_string()
 }

@@ -1,12 +1,15 @@
 //! Throwing on a chart.
 
-use super::{Chart, Column, check_links, find, name_in};
+use std::ops::Range;
+
+use super::shelf::{check_links, find, name_in};
+use super::{Chart, Column};
 use crate::dice::notation::{Roll, looks_like_dice};
 use crate::error::{Cause, Result, error};
 use crate::grammar::{Word, words};
 use crate::matching::{self, Match};
 use crate::play::{Outcome, Play, deed, lead, say, why};
-use crate::text::{capital, join, list};
+use crate::text::{capital, fold, join, list};
 
 /// `CHART [column C] [MODIFIER…] [+N]`. A chart that it leads to is thrown on too.
 pub fn roll(play: &mut Play, line: &str, label: Option<&str>) -> Result<Outcome> {
@@ -18,7 +21,7 @@ pub fn roll(play: &mut Play, line: &str, label: Option<&str>) -> Result<Outcome>
         }
     };
     let (name, chart) = find(&game, &word)?;
-    check_links(&game, &mut Vec::new(), &mut Vec::new(), &name)?;
+    check_links(&game, &name)?;
     let asked = Asked::read(chart, rest)?;
     let label = label.or(asked.label).map_or(String::new(), |label| format!(" for {label}"));
     deed!(play, "On the chart {name}{label}:");
@@ -30,13 +33,13 @@ pub fn roll(play: &mut Play, line: &str, label: Option<&str>) -> Result<Outcome>
     let mut sequel = Vec::new();
     while let Some(next) = then {
         let (name, chart) = find(&game, next)?;
-        let column = self::column(&name, chart, Some(&column.name))?;
+        let column = self::column(&name, chart, asked.column.as_deref())?;
         let text;
         (_, text, then) = throw(play, &name, chart, column, 0)?;
         say!(play, "Then {name}: {text}");
         sequel.push(text);
     }
-    if chart.columns.iter().flat_map(|column| &column.rows).any(|row| row.then.is_some()) {
+    if chart.links().next().is_some() {
         outcome = outcome
             .with("then", if sequel.is_empty() { "nothing".into() } else { sequel.join("; ") });
     }
@@ -54,53 +57,72 @@ struct Asked<'a> {
 impl<'a> Asked<'a> {
     fn read(chart: &Chart, text: &'a str) -> Result<Self> {
         let all: Vec<Word> = words(text).collect::<Result<_>>()?;
-        let phrase = |words: &[Word]| join(words.iter().map(|word| &word.text), " ");
         let mut asked = Self::default();
         let mut rest = &all[..];
         while let [word, after @ ..] = rest {
-            rest = after;
-            let signed = word.text.replace('−', "-");
-            let by = match (word.keyword().as_str(), after) {
+            let used = match (word.keyword().as_str(), after) {
                 ("for", _) => return Ok(Self { label: Some(text[word.end..].trim()), ..asked }),
                 ("column", [_, ..]) => {
-                    let is_column = |length: &usize| {
-                        chart
-                            .columns
-                            .iter()
-                            .any(|own| own.name.eq_ignore_ascii_case(&phrase(&after[..*length])))
-                    };
-                    let length = (1..=after.len().min(6)).rev().find(is_column).unwrap_or(1);
-                    (asked.column, rest) = (Some(phrase(&after[..length])), &after[length..]);
-                    continue;
+                    let length = column_words(chart, after).unwrap_or(1);
+                    asked.column = Some(phrase(&after[..length]));
+                    1 + length
                 }
-                ("+" | "-", [number, later @ ..]) => {
-                    rest = later;
-                    format!("{signed}{}", number.text).parse().ok()
+                ("+" | "-", [number, ..]) => {
+                    asked.add_number(&format!("{}{}", word.text, number.text)).map(|()| 2)?
                 }
-                _ if signed.starts_with(['+', '-']) => signed.parse().ok(),
-                _ => match matching::find(
-                    &word.text,
-                    chart.modifiers.iter().map(|(name, by)| (name, *by)),
-                ) {
-                    Match::Nothing if chart.columns.len() > 1 && asked.column.is_none() => {
-                        asked.column = Some(word.text.clone());
-                        continue;
-                    }
-                    found => Some(found.or_error("modifier", &word.text).map_err(|fault| {
-                        fault.or_hint(format!(
-                            "the chart is {}; a number needs its sign, like +2",
-                            chart.summary()
-                        ))
-                    })?),
-                },
+                (signed, _) if signed.starts_with(['+', '-']) => {
+                    asked.add_number(&word.text).map(|()| 1)?
+                }
+                _ => asked.add_name(chart, rest)?,
             };
-            let sum = by.and_then(|by: i64| asked.modifier.checked_add(by));
-            asked.modifier = sum.ok_or_else(|| {
-                error!("{} is not a modifier that fits in 64 bits", word.text).hint("say +2 or -1")
-            })?;
+            rest = &rest[used..];
         }
         Ok(asked)
     }
+
+    fn add(&mut self, by: Option<i64>, typed: &str) -> Result<()> {
+        self.modifier = by.and_then(|by| self.modifier.checked_add(by)).ok_or_else(|| {
+            error!("{typed} is not a modifier that fits in 64 bits").hint("say +2 or -1")
+        })?;
+        Ok(())
+    }
+
+    fn add_number(&mut self, typed: &str) -> Result<()> {
+        self.add(fold(typed).parse().ok(), typed)
+    }
+
+    /// Takes the modifier, or else the column, that `words` begin with. Gives how many it used.
+    fn add_name(&mut self, chart: &Chart, words: &[Word]) -> Result<usize> {
+        let length = words_naming(chart.modifiers.iter().map(|(name, _)| name), words).unwrap_or(1);
+        let typed = phrase(&words[..length]);
+        match matching::find(&typed, chart.modifiers.iter().map(|(name, by)| (name, *by))) {
+            Match::Nothing if chart.columns.len() > 1 && self.column.is_none() => {
+                let length = column_words(chart, words).unwrap_or(1);
+                self.column = Some(phrase(&words[..length]));
+                Ok(length)
+            }
+            found => {
+                let hint =
+                    format!("the chart is {}; a number needs its sign, like +2", chart.summary());
+                let by = found.or_error("modifier", &typed).map_err(|fault| fault.or_hint(hint))?;
+                self.add(Some(by), &typed).map(|()| length)
+            }
+        }
+    }
+}
+
+fn phrase(words: &[Word]) -> String {
+    join(words.iter().map(|word| &word.text), " ")
+}
+
+/// How many of the first words spell out one of the names, so that `long range` needs no quotes.
+fn words_naming<'a>(names: impl Iterator<Item = &'a String>, words: &[Word]) -> Option<usize> {
+    let names: Vec<String> = names.map(|name| fold(name)).collect();
+    (1..=words.len().min(6)).rev().find(|&length| names.contains(&fold(&phrase(&words[..length]))))
+}
+
+fn column_words(chart: &Chart, words: &[Word]) -> Option<usize> {
+    words_naming(chart.columns.iter().map(|column| &column.name), words)
 }
 
 fn column<'a>(name: &str, chart: &'a Chart, word: Option<&str>) -> Result<&'a Column> {
@@ -145,36 +167,33 @@ fn throw<'a>(
     }
     let mut text = String::new();
     let mut rest = row.text.as_str();
-    while let Some((start, end, dice)) = dice_in(rest) {
-        text.extend([
-            &rest[..start],
-            &play.roll(&format!("{dice} in the result"), &dice)?.total.to_string(),
-        ]);
-        rest = &rest[end..];
+    while let Some((place, dice)) = dice_in(rest) {
+        let thrown = play.roll(&format!("{dice} in the result"), &dice)?.total;
+        text.extend([&rest[..place.start], &thrown.to_string()]);
+        rest = &rest[place.end..];
     }
     Ok((total, text + rest, row.then.as_deref()))
 }
 
 /// The first dice in a cell, with as much arithmetic after them as makes sense: `1d6 x 100`.
-fn dice_in(text: &str) -> Option<(usize, usize, Roll)> {
-    const LONGEST: usize = 40;
-    let is_inside_word = |before: &str| before.ends_with(char::is_alphanumeric);
-    let starts = text.char_indices().filter(|&(at, letter)| {
-        (letter.is_ascii_digit() || "dD".contains(letter)) && !is_inside_word(&text[..at])
-    });
-    starts.map(|(at, _)| at).find_map(|start| {
-        let ahead = &text[start..];
-        let ahead = &ahead[..ahead.floor_char_boundary(LONGEST)];
-        let first_word =
-            ahead.split(|letter: char| !letter.is_alphanumeric() && letter != '%').next()?;
-        let ends =
-            ahead.char_indices().rev().map(|(at, last)| (start + at + last.len_utf8(), last));
-        // An exclamation mark in a sentence is not an explosion.
-        let mut ends = ends.filter(|&(end, last)| {
-            (last.is_alphanumeric() || last == '%')
-                && !text[end..].starts_with(char::is_alphanumeric)
-        });
-        looks_like_dice(first_word)
-            .then(|| ends.find_map(|(end, _)| Some((start, end, text[start..end].parse().ok()?))))?
+pub fn dice_in(text: &str) -> Option<(Range<usize>, Roll)> {
+    let begins_word = |at: usize| !text[..at].ends_with(char::is_alphanumeric);
+    let starts = text.match_indices(|c: char| c.is_ascii_digit() || "dD".contains(c));
+    starts.filter(|&(at, _)| begins_word(at)).find_map(|(start, _)| {
+        dice_at(&text[start..]).map(|(length, dice)| (start..start + length, dice))
     })
+}
+
+/// The longest notation that a text begins with, and its length.
+fn dice_at(text: &str) -> Option<(usize, Roll)> {
+    const LONGEST: usize = 40;
+    // An exclamation mark in a sentence is not an explosion.
+    let is_of_word = |letter: char| letter.is_alphanumeric() || letter == '%';
+    let ahead = &text[..text.floor_char_boundary(LONGEST)];
+    if !looks_like_dice(ahead.split(|letter| !is_of_word(letter)).next()?) {
+        return None;
+    }
+    let ends = ahead.rmatch_indices(is_of_word).map(|(at, last)| at + last.len());
+    ends.filter(|&end| !text[end..].starts_with(char::is_alphanumeric))
+        .find_map(|end| Some((end, text[..end].parse().ok()?)))
 }

@@ -1,12 +1,11 @@
 //! Files in, and files out.
 
 use crate::answer::Answer;
-use crate::campaign::{Kind, Name, Tracked, Viewer};
-use crate::charts::Chart;
+use crate::campaign::{Id, Kind, Name, Viewer};
+use crate::charts::{Chart, Flaw};
 use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param, quote};
-use crate::import::roster::Roster;
-use crate::import::{self, Found, Sheet};
+use crate::import::{self, Found, Roster, Sheet};
 use crate::play::{Outcome, Play, alert, lead, say, tip};
 use crate::referee::{Referee, Request};
 use crate::text::{count, fold, join, list, shorten};
@@ -27,39 +26,36 @@ pub const IMPORT: Command = Command {
 
 fn import(play: &mut Play, args: &Args) -> Result<Outcome> {
     let path = files::path(args.text("file").unwrap_or_default());
-    let in_file = |fault: crate::error::Error| fault.at(path.display());
+    let (given, stem) = (args.text("name"), files::stem(&path));
     if files::extension(&path) == "toml" {
-        let found = Found {
-            chart: Chart::read_file(&path)?,
-            dice_from_header: true,
-            flaws: Vec::new(),
-            unit: "line",
-        };
-        let name = keep(play, args.text("name").unwrap_or(&files::stem(&path)), found)?;
-        lead!(play, "Imported 1 chart.");
-        return Ok(Outcome::clerical().with("charts", vec![name]));
+        let name = keep(play, given.unwrap_or(&stem), Chart::read_file(&path)?.into())?;
+        return Ok(announce(play, vec![name], Vec::new()));
     }
     let sheets = import::read(&path)?;
-    match (&sheets[..], sheets.first().and_then(Roster::of)) {
-        ([], _) => Err(in_file(
-            error!("there is no table in it").hint("`help import` says what can be read"),
-        )),
-        ([_], Some(roster)) => take_roster(play, &roster).map_err(in_file),
-        _ => take_charts(play, &sheets, args.text("name"), &files::stem(&path)).map_err(in_file),
-    }
+    let taken = match sheets.iter().map(Roster::of).collect::<Option<Vec<_>>>() {
+        _ if sheets.iter().all(|sheet| sheet.lines.is_empty()) => {
+            Err(error!("there is no table in it").hint("`help import` says what can be read"))
+        }
+        Some(rosters) => take_rosters(play, &rosters),
+        None => take_charts(play, &sheets, given, &stem),
+    };
+    taken.map_err(|fault| fault.at(path.display()))
 }
 
-fn take_roster(play: &mut Play, roster: &Roster) -> Result<Outcome> {
-    let added = roster.add_to(play)?;
+fn take_rosters(play: &mut Play, rosters: &[Roster]) -> Result<Outcome> {
+    let mut added = Vec::new();
+    for roster in rosters {
+        added.extend(roster.add_to(play)?);
+    }
     if added.is_empty() {
         return Err(
             error!("the roster has no rows").hint("put one unit on each row under the header")
         );
     }
     let names = list(added.iter().filter_map(|&id| play.game.name(id)), "and");
-    lead!(play, "Added {}: {}", added.len(), shorten(&names, 200));
-    if !roster.ignored().is_empty() {
-        alert!(play, "Left out, as no field is so called: {}.", list(roster.ignored(), "and"));
+    lead!(play, "Added {}: {}", added.len(), shorten(&format!("{names}."), 200));
+    for ignored in rosters.iter().map(Roster::ignored).filter(|ignored| !ignored.is_empty()) {
+        alert!(play, "Left out, as no field is so called: {}.", list(ignored, "and"));
     }
     Ok(Outcome::clerical().with("added", added.len()))
 }
@@ -70,84 +66,103 @@ fn take_charts(
     given: Option<&str>,
     stem: &str,
 ) -> Result<Outcome> {
+    if let [only] = sheets {
+        let title = title_of(only);
+        let name = given.or(title.as_deref()).unwrap_or(stem);
+        let name = keep(play, name, import::read_chart(only)?)?;
+        return Ok(announce(play, vec![name], Vec::new()));
+    }
     let (mut names, mut refused): (Vec<String>, Vec<String>) = Default::default();
     for (number, sheet) in (1..).zip(sheets) {
-        let title = sheet
-            .title
-            .as_deref()
-            .map(|title| shorten(title.trim_end_matches(['?', ':', '.']), 60).replace('"', ""));
-        let name = match (given, title.filter(|title| Name::new(title).is_ok())) {
-            (Some(given), _) if sheets.len() == 1 => given.into(),
+        let name = match (given, title_of(sheet)) {
             (None, Some(title)) if names.iter().all(|name| fold(name) != fold(&title)) => title,
-            (None, None) if sheets.len() == 1 => stem.into(),
             (_, title) => format!("{} {number}", given.or(title.as_deref()).unwrap_or(stem)),
         };
-        match import::read_chart(sheet).and_then(|found| keep(play, &name, found)) {
+        let found = match Roster::of(sheet) {
+            Some(_) => Err(error!("it is a roster, which needs a file without charts")),
+            None => import::read_chart(sheet),
+        };
+        match found.and_then(|found| keep(play, &name, found)) {
             Ok(name) => names.push(name),
-            Err(fault) if sheets.len() == 1 => return Err(fault),
             Err(fault) => refused.push(format!("{name}: {}", fault.message)),
         }
     }
-    let Some(first) = names.first() else {
+    if names.is_empty() {
         return Err(error!("none of its tables could be taken\n{}", refused.join("\n"))
             .hint("mend them, or put `force` first"));
-    };
+    }
+    Ok(announce(play, names, refused))
+}
+
+/// A sheet's title, if it will do for a name.
+fn title_of(sheet: &Sheet) -> Option<String> {
+    let title = sheet.title.as_deref()?.trim_end_matches(['?', ':', '.']);
+    Some(shorten(title, 60).replace('"', "")).filter(|title| Name::new(title).is_ok())
+}
+
+fn announce(play: &mut Play, names: Vec<String>, refused: Vec<String>) -> Outcome {
     lead!(play, "Imported {}.", count(names.len(), "chart"));
     for reason in &refused {
         alert!(play, "Not taken: {reason}");
     }
-    tip!(play, "`roll {}` throws on it, and `chart` prints it.", quote(first));
-    Ok(Outcome::clerical().with("charts", names).with("refused", refused))
+    if let Some(first) = names.first() {
+        tip!(play, "`roll {0}` throws on it, and `chart {0}` prints it.", quote(first));
+    }
+    Outcome::clerical().with("charts", names).with("refused", refused)
 }
 
+/// Stores a chart, or refuses it before anything is changed. Gives its name.
 fn keep(play: &mut Play, name: &str, found: Found) -> Result<String> {
     let name = Name::new(name).map_err(|fault| fault.hint("give it another, with `as NAME`"))?;
-    let flaws = || {
-        found
-            .flaws
-            .iter()
-            .take(FLAWS_NAMED)
-            .map(|flaw| (format!("{} {}: {}", found.unit, flaw.line, flaw.what), flaw.reading))
-    };
     if !found.flaws.is_empty() && !play.force {
-        return Err(error!("{}", join(flaws().map(|(flaw, _)| flaw), "; "))
-            .hint("mend it, or `force import` to have it mended"));
+        let flaws = found.flaws.iter().take(FLAWS_NAMED).map(|flaw| placed(flaw, &found));
+        return Err(
+            error!("{}", join(flaws, "; ")).hint("mend it, or `force import` to have it mended")
+        );
     }
+    let id = place_for(play, &name)?;
+    describe(play, &name, &found);
+    play.game.update(id, |chart: &mut Chart| *chart = found.chart);
+    Ok(play.game.name(id).unwrap_or(name).into())
+}
+
+fn placed(flaw: &Flaw, found: &Found) -> String {
+    format!("{} {}: {}", found.unit, flaw.line, flaw.what)
+}
+
+/// A new record, or under `force` that of the chart to be replaced.
+fn place_for(play: &mut Play, name: &Name) -> Result<Id> {
+    const RENAME: &str = "import it `as` another name";
     if let Some(file) = play.game.tables.chart_files().find(|file| fold(&file.name) == name.key()) {
         let clash = error!("{} is a chart of that name", file.path.display())
-            .hint("import it `as` another name, or delete that file");
+            .hint(format!("{RENAME}, or delete that file"));
+        // The campaign's own file would hide the import, so forcing would be no use.
         if file.is_own { return Err(clash) } else { play.refuse(clash)? }
     }
-    let id = match play
-        .game
-        .called(name.as_str())
-        .filter(|thing| thing.kind() == Kind::Chart)
-        .map(|thing| thing.id())
-    {
-        Some(id) => play
-            .refuse(
-                error!("there is a chart called {name} already")
-                    .hint("import it `as` another name"),
-            )
-            .map(|()| id)?,
-        None => play
-            .game
-            .add(Kind::Chart, name.as_str())
-            .map_err(|fault| fault.hint("import it `as` another name"))?,
+    let old = play.game.called(name.as_str()).filter(|thing| thing.kind() == Kind::Chart);
+    let Some(id) = old.map(|chart| chart.id()) else {
+        return play.game.add(Kind::Chart, name.as_str()).map_err(|fault| fault.hint(RENAME));
     };
+    play.refuse(error!("there is a chart called {name} already").hint(RENAME))?;
+    Ok(id)
+}
+
+/// Says how a chart has been read, so that a wrong guess is seen at once.
+fn describe(play: &mut Play, name: &Name, found: &Found) {
     let columns = list(found.chart.columns.iter().map(|column| &column.name), "and");
     let columns = if columns.is_empty() { columns } else { format!("; columns {columns}") };
     let source =
         if found.dice_from_header { "as its header says" } else { "from the span of its rows" };
     say!(play, "{name}: {}, {source}{columns}.", found.chart.dice);
-    for (flaw, reading) in flaws() {
-        alert!(play, "Forced at {flaw}; {reading}.");
+    if !found.ignored.is_empty() {
+        say!(play, "Left out, as notes rather than results: {}.", list(&found.ignored, "and"));
+    }
+    for flaw in found.flaws.iter().take(FLAWS_NAMED) {
+        alert!(play, "Forced at {}; it counts as {}.", placed(flaw, found), flaw.read_as);
     }
     if found.flaws.len() > FLAWS_NAMED {
         alert!(play, "And {} more, read likewise.", found.flaws.len() - FLAWS_NAMED);
     }
-    play.game.update(id, |chart: &mut Chart| *chart = found.chart);
-    Ok(play.game.get::<Chart>(id).map_or(name, |chart: &Tracked<Chart>| chart.name.clone()).into())
 }
 
 pub const EXPORT: Command = Command {

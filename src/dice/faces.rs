@@ -40,13 +40,19 @@ impl Span {
     }
 }
 
-/// Splits "9 or 10", but not "9 or more".
+/// Splits "8 or 9 or 10", but not "9 or more".
 fn alternatives(text: &str) -> Vec<&str> {
-    let split = [" or ", " & "].iter().find_map(|word| text.split_once(word));
-    match split.filter(|(_, rest)| rest.trim_start().starts_with(|c: char| c.is_ascii_digit())) {
-        Some((first, second)) => vec![first, second],
-        None => vec![text],
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for (at, _) in text.match_indices(' ') {
+        let after = [" or ", " & "].iter().find_map(|word| text[at..].strip_prefix(word));
+        if let Some(after) = after.filter(|after| after.starts_with(|c: char| c.is_ascii_digit())) {
+            parts.push(&text[start..at]);
+            start = text.len() - after.len();
+        }
     }
+    parts.push(&text[start..]);
+    parts
 }
 
 fn unreadable(text: &str) -> Error {
@@ -65,48 +71,59 @@ fn end(text: &str) -> Option<i64> {
     }
 }
 
+/// The number in `>= 10`, where the signs include `>=`.
+fn after(text: &str, signs: &[&str]) -> Option<i64> {
+    signs.iter().find_map(|sign| end(text.strip_prefix(sign)?))
+}
+
+/// The number in `10 or more`, where the words include `more`.
+fn before(text: &str, words: &[&str]) -> Option<i64> {
+    let start = words.iter().find_map(|word| text.strip_suffix(word))?.trim_end();
+    end(["or", "and", "&"].iter().find_map(|word| start.strip_suffix(word))?)
+}
+
+/// The low end of a range that has no top.
+fn upwards_from(text: &str) -> Option<i64> {
+    (text.strip_suffix('+').and_then(end))
+        .or_else(|| before(text, &["more", "higher", "over", "above", "up", "greater", "better"]))
+        .or_else(|| after(text, &[">=", "=>", "at least"]))
+        .or_else(|| after(text, &[">", "over", "above", "more than"])?.checked_add(1))
+}
+
+/// The high end of a range that has no bottom.
+fn downwards_from(text: &str) -> Option<i64> {
+    (text.strip_suffix('-').and_then(end))
+        .or_else(|| before(text, &["less", "lower", "under", "below", "fewer", "worse"]))
+        .or_else(|| after(text, &["<=", "=<", "up to", "at most"]))
+        .or_else(|| after(text, &["<", "under", "below", "less than"])?.checked_sub(1))
+}
+
+/// The first dash may be a minus sign, so each is tried in turn.
+fn both_ends(text: &str) -> Option<(i64, i64)> {
+    const DASHES: [&str; 8] = ["to", "through", "thru", "...", "..", "-", "--", "~"];
+    DASHES.iter().flat_map(|dash| text.match_indices(dash).take(3)).find_map(|(at, dash)| {
+        let (low, high) = (text[..at].trim(), text[at + dash.len()..].trim());
+        match (end(low)?, end(high)?) {
+            (100, high @ ..100) if low == "00" => Some((0, high)),
+            // The 0 of a d10 is its 10.
+            (low @ 1..=9, 0) => Some((low, 10)),
+            (low, high) if low <= high => Some((low, high)),
+            (low, high) if low < 0 => Some((high, low)),
+            _ => None,
+        }
+    })
+}
+
 impl FromStr for Span {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self> {
-        const ABOVE: [&str; 7] = ["more", "higher", "over", "above", "up", "greater", "better"];
-        const BELOW: [&str; 6] = ["less", "lower", "under", "below", "fewer", "worse"];
         let text = fold(typed).replace(['‒', '―'], "-").replace('≥', ">=").replace('≤', "<=");
         let text = text.trim();
-        let after = |signs: &[&str]| signs.iter().find_map(|sign| end(text.strip_prefix(sign)?));
-        let before = |words: &[&str]| {
-            let start = words.iter().find_map(|word| text.strip_suffix(word))?.trim_end();
-            end(["or", "and", "&"].iter().find_map(|word| start.strip_suffix(word))?)
-        };
-        let from = (text.strip_suffix('+').and_then(end))
-            .or_else(|| before(&ABOVE))
-            .or_else(|| after(&[">=", "=>", "at least"]))
-            .or_else(|| after(&[">", "over", "above", "more than"])?.checked_add(1));
-        let to = (text.strip_suffix('-').and_then(end))
-            .or_else(|| before(&BELOW))
-            .or_else(|| after(&["<=", "=<", "up to", "at most"]))
-            .or_else(|| after(&["<", "under", "below", "less than"])?.checked_sub(1));
-        // The first dash may be a minus sign, so each is tried in turn.
-        let between = || {
-            ["to", "...", "..", "-", "--", "~"]
-                .iter()
-                .flat_map(|dash| text.match_indices(dash).take(3))
-                .find_map(|(at, dash)| {
-                    let (low, high) = (text[..at].trim(), text[at + dash.len()..].trim());
-                    match (end(low)?, end(high)?) {
-                        (100, high @ ..100) if low == "00" => Some((0, high)),
-                        // The 0 of a d10 is its 10.
-                        (low @ 1..=9, 0) => Some((low, 10)),
-                        (low, high) if low <= high => Some((low, high)),
-                        (low, high) if low < 0 => Some((high, low)),
-                        _ => None,
-                    }
-                })
-        };
         let (low, high) = (end(text).map(|only| (only, only)))
-            .or(from.map(|low| (low, i64::MAX)))
-            .or(to.map(|high| (i64::MIN, high)))
-            .or_else(between)
+            .or_else(|| Some((upwards_from(text)?, i64::MAX)))
+            .or_else(|| Some((i64::MIN, downwards_from(text)?)))
+            .or_else(|| both_ends(text))
             .ok_or_else(|| unreadable(typed))?;
         Ok(Self { low, high })
     }
@@ -307,7 +324,8 @@ mod tests {
             ("−3–2", "-3 to 2"),
             ("-3--1", "-3 to -1"),
             ("9, 10", "9-10"),
-            ("9 or 10", "9-10"),
+            ("8 or 9 or 10", "8-10"),
+            ("1--3", "1-3"),
             ("2, 4-6", "2; 4-6"),
             ("7.0", "7"),
             ("-2", "-2"),

@@ -5,6 +5,8 @@ mod luck;
 mod markdown;
 mod plot;
 mod roster;
+#[cfg(test)]
+mod tests;
 
 use askama::Template;
 use serde_json::json;

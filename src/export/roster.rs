@@ -3,6 +3,7 @@
 use crate::campaign::field::Spec;
 use crate::campaign::{Game, Thing};
 use crate::error::{Result, error};
+use crate::import::guarded;
 use crate::value::Value;
 
 pub fn things<'a>(game: &'a Game) -> impl Iterator<Item = &'a dyn Thing> {
@@ -17,15 +18,14 @@ fn cell(thing: &dyn Thing, field: &str, game: &Game) -> String {
         .and_then(|spec| thing.get(spec, game));
     match value {
         None | Some(Value::Flag(false)) => String::new(),
-        Some(Value::Text(text)) => inert(&text),
+        Some(Value::Text(text)) => guarded(&text),
+        // A point before exactly three digits could be read back as thousands.
+        Some(Value::Decimal(number)) => match number.to_string() {
+            text if text.rfind('.').is_some_and(|at| text.len() - at == 4) => text + "0",
+            text => text,
+        },
         Some(other) => other.spoken(),
     }
-}
-
-/// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
-fn inert(text: &str) -> String {
-    let text = crate::text::tidy(text);
-    if text.starts_with(['=', '+', '-', '@', '\'']) { format!("'{text}") } else { text }
 }
 
 pub fn render(game: &Game) -> Result<String> {
@@ -43,7 +43,10 @@ pub fn render(game: &Game) -> Result<String> {
         ["name".to_owned(), "kind".to_owned()].into_iter().chain(fields.iter().cloned()).collect();
     let row = |thing: &dyn Thing| -> Vec<String> {
         let cells = fields.iter().map(|field| cell(thing, field, game));
-        [inert(thing.name().as_str()), thing.kind().to_string()].into_iter().chain(cells).collect()
+        [guarded(thing.name().as_str()), thing.kind().to_string()]
+            .into_iter()
+            .chain(cells)
+            .collect()
     };
     for record in [header].into_iter().chain(things(game).map(row)) {
         csv.write_record(record).map_err(|fault| error!("cannot write the roster: {fault}"))?;

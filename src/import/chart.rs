@@ -1,6 +1,7 @@
 //! Understanding a sheet as a chart.
 
-use super::layout::{Layout, Strand, dice_of, heads_ranges, is_blank, looks_like_date};
+use super::cell::{is_struck_out, looks_like_date};
+use super::layout::{Layout, Strand, has_corner};
 use super::{Line, Sheet};
 use crate::charts::{Chart, Column, Flaw, Row};
 use crate::dice::Span;
@@ -15,18 +16,41 @@ pub struct Found {
     pub flaws: Vec<Flaw>,
     /// What a flaw's number counts: "row", or "column" for a table on its side.
     pub unit: &'static str,
+    /// The headings of columns of notes, which are left out.
+    pub ignored: Vec<String>,
+}
+
+/// Each with its place in the file.
+type Rows = Vec<(usize, Row)>;
+
+impl From<Chart> for Found {
+    fn from(chart: Chart) -> Self {
+        Self { chart, dice_from_header: true, flaws: Vec::new(), unit: "row", ignored: Vec::new() }
+    }
 }
 
 pub fn read_chart(sheet: &Sheet) -> Result<Found> {
     let upright = read(sheet, "row");
-    let turned = sheet.turned();
     let fits_its_dice =
         upright.as_ref().is_ok_and(|found| found.dice_from_header && found.flaws.is_empty());
-    if !fits_its_dice && turned.longest_climb() > sheet.longest_climb() {
-        read(&turned, "column")
-    } else {
-        upright
+    if fits_its_dice || has_corner(sheet) {
+        return upright;
     }
+    let turned = sheet.turned();
+    if longest_climb(&turned) > longest_climb(sheet) { read(&turned, "column") } else { upright }
+}
+
+/// The most ranges in one column that each begin after the last one ends, or once did.
+fn longest_climb(sheet: &Sheet) -> usize {
+    let climb = |column: usize| {
+        let cells = || sheet.lines.iter().map(|line| line.cell(column));
+        let spans: Vec<Span> =
+            cells().filter_map(|cell| Span::list(cell).ok()?.first().copied()).collect();
+        usize::from(!spans.is_empty())
+            + spans.windows(2).filter(|pair| pair[1].low > pair[0].high).count()
+            + cells().filter(|cell| looks_like_date(cell)).count()
+    };
+    (0..sheet.width()).map(climb).max().unwrap_or(0)
 }
 
 fn read(sheet: &Sheet, unit: &'static str) -> Result<Found> {
@@ -34,86 +58,104 @@ fn read(sheet: &Sheet, unit: &'static str) -> Result<Found> {
         error!("it has no column of ranges beside a column of results")
             .hint("a chart has rows like `1-3,Miss`; a roster has a column headed `name`")
     })?;
-    let mut columns: Vec<(String, Vec<(usize, Row)>)> = Vec::new();
+    let columns = columns_of(&layout, unit)?;
+    if let Some((line, cell)) = layout.stray() {
+        return Err(error!("{unit} {}: {} is under no heading", line.number, shorten(cell, 40))
+            .hint("give its column one; a cell with a comma in it needs double quotes"));
+    }
+    let named = layout.dice();
+    let spans: Vec<Span> =
+        columns.iter().flat_map(|(_, rows)| rows).map(|(_, row)| row.range).collect();
+    let dice = named.clone().map_or_else(|| dice_for(&spans), Ok)?;
+    let (chart, flaws) = arrange(dice, columns);
+    Ok(Found { chart, dice_from_header: named.is_some(), flaws, unit, ignored: layout.ignored() })
+}
+
+/// Joins the blocks of a folded table, and numbers columns that merely share a heading.
+fn columns_of(layout: &Layout, unit: &str) -> Result<Vec<(String, Rows)>> {
+    let mut columns: Vec<(String, Rows)> = Vec::new();
     for strand in &layout.strands {
         let mut rows = Vec::new();
         for line in &layout.body {
-            let found = rows_of(line, strand, layout.strands.len())
+            let found = rows_of(line, strand, &layout.strands)
                 .map_err(|fault| fault.at(format!("{unit} {}", line.number)))?;
             rows.extend(found.into_iter().map(|row| (line.number, row)));
         }
-        let is_block = |name: &String| {
-            *name == strand.name
-                && layout
-                    .strands
-                    .iter()
-                    .any(|other| other.name == *name && other.from != strand.from)
+        let is_other_block = |other: &Strand| {
+            other.name == strand.name && other.from != strand.from && other.result != strand.result
         };
         match columns.iter().position(|(name, _)| *name == strand.name) {
-            Some(at) if is_block(&columns[at].0) => columns[at].1.extend(rows),
+            Some(at) if layout.strands.iter().any(is_other_block) => columns[at].1.extend(rows),
             Some(_) => columns.push((format!("{} {}", strand.name, columns.len() + 1), rows)),
             None => columns.push((strand.name.clone(), rows)),
         }
     }
     columns.retain(|(_, rows)| !rows.is_empty());
-
-    let header = layout.header.into_iter().flat_map(|header| header.cells.iter().enumerate());
-    let of_ranges = header.filter(|(at, cell)| {
-        layout.strands.iter().any(|strand| strand.from == *at) || heads_ranges(cell)
-    });
-    let named = of_ranges.into_iter().find_map(|(_, cell)| dice_of(cell));
-    let spans: Vec<Span> =
-        columns.iter().flat_map(|(_, rows)| rows).map(|(_, row)| row.range).collect();
-    let dice = named.clone().map_or_else(|| dice_for(&spans), Ok)?;
-    let mut found = Found {
-        chart: Chart { dice, ..Chart::default() },
-        dice_from_header: named.is_some(),
-        flaws: Vec::new(),
-        unit,
-    };
-    for (name, mut rows) in columns {
-        count_nought_as_top(&mut rows, &found.chart.dice);
-        let (column, flaws) = Column::arrange(name, rows, &found.chart.dice);
-        let of_column = |flaw: Flaw| match column.name.as_str() {
-            "" => flaw,
-            name => Flaw { what: format!("{}, under {name}", flaw.what), ..flaw },
-        };
-        found.flaws.extend(flaws.into_iter().map(of_column));
-        found.chart.columns.push(column);
-    }
-    Ok(found)
+    Ok(columns)
 }
 
-fn rows_of(line: &Line, strand: &Strand, strands: usize) -> Result<Vec<Row>> {
+fn arrange(dice: Roll, columns: Vec<(String, Rows)>) -> (Chart, Vec<Flaw>) {
+    let totals = dice.totals();
+    let mut chart = Chart { dice, ..Chart::default() };
+    let mut flaws: Vec<Flaw> = Vec::new();
+    let mut arranged = Vec::new();
+    for (name, mut rows) in columns {
+        count_nought_as_top(&mut rows, &totals);
+        arranged.push(Column::arrange(name, rows, &totals));
+    }
+    // Columns that share their ranges share their flaws, which are then told once.
+    let is_shared = arranged.windows(2).all(|two| Flaw::are_alike(&two[0].1, &two[1].1));
+    for (column, own) in arranged {
+        let under =
+            |flaw: Flaw| Flaw { what: format!("{}, under {}", flaw.what, column.name), ..flaw };
+        match is_shared {
+            true => flaws = own,
+            false => flaws.extend(own.into_iter().map(under)),
+        }
+        chart.columns.push(column);
+    }
+    (chart, flaws)
+}
+
+fn rows_of(line: &Line, strand: &Strand, strands: &[Strand]) -> Result<Vec<Row>> {
     let (from, text) = (line.cell(strand.from), line.cell(strand.result));
     let to = strand.to.map(|to| line.cell(to)).unwrap_or_default();
-    if let Some(date) = [from, to].into_iter().find(|cell| looks_like_date(cell)) {
-        return Err(error!("{date} is a date, which a spreadsheet has made of a range").hint(
-            "format that column as text, or write its ranges like `1 to 3`, and save it again",
-        ));
-    }
-    let ranges = match (from, to) {
-        _ if is_blank(from) && is_blank(to) && strands > 1 => return Ok(Vec::new()),
-        ("", "") => {
-            return Err(error!("{} has no range", shorten(text, 40))
-                .hint("give it one, or take the row out"));
+    if is_struck_out(from) && is_struck_out(to) {
+        // A result may be out of one column's reach, and the last block may be short.
+        let has_other_range = |other: &Strand| {
+            other.from != strand.from && (text.is_empty() || other.result == strand.result)
+        };
+        if strands.iter().any(has_other_range) {
+            return Ok(Vec::new());
         }
-        ("", to) => Span::list(&format!("{to} or less"))?,
-        (from, "") => Span::list(from)?,
-        (from, to) => Span::list(&format!("{from} to {to}")).or_else(|fault| {
-            Span::list(&format!("{from}+")).ok().filter(|_| to.ends_with('+')).ok_or(fault)
-        })?,
-    };
-    if text.is_empty() && strands == 1 {
+        return Err(error!("{} has no range", shorten(line.first(), 40))
+            .hint("give it one, or take the row out"));
+    }
+    let ranges = ranges_of(from, to)?;
+    if text.is_empty() && strand.name.is_empty() {
         return Err(error!("{from} has no result").hint("give it one, if only a dash"));
     }
     let text = if text.is_empty() { "-" } else { text };
     Ok(ranges.into_iter().map(|range| Row { range, text: text.into(), then: None }).collect())
 }
 
+fn ranges_of(from: &str, to: &str) -> Result<Vec<Span>> {
+    if let Some(date) = [from, to].into_iter().find(|cell| looks_like_date(cell)) {
+        return Err(error!("{date} is a date, which a spreadsheet has made of a range").hint(
+            "format that column as text, or write its ranges like `1 to 3`, and save it again",
+        ));
+    }
+    match (is_struck_out(from), is_struck_out(to)) {
+        (true, _) => Span::list(&format!("{to} or less")),
+        (_, true) => Span::list(from),
+        _ if from == to => Span::list(from),
+        _ if to.ends_with('+') => Span::list(&format!("{from}+")),
+        _ => Span::list(&format!("{from} to {to}")),
+    }
+}
+
 /// On a chart that runs 00 to 99 or 0 to 9, the nought is the die's 100 or 10.
-fn count_nought_as_top(rows: &mut Vec<(usize, Row)>, dice: &Roll) {
-    let totals = dice.totals();
+fn count_nought_as_top(rows: &mut Rows, totals: &[i64]) {
     let top = totals.len() as i64;
     let is_marked_so = [10, 100].contains(&top)
         && totals.last() == Some(&top)

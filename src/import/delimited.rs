@@ -2,13 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::{Line, MOST_COLUMNS, Sheet, markup};
+use super::sheet::MOST_COLUMNS;
+use super::{Line, Sheet, markup};
+use crate::dice::Span;
 use crate::error::{Result, error};
 use crate::limits;
-use crate::text::grouped;
+use crate::text::{grouped, tidy};
 
 /// The least likely in ordinary text comes last, and so wins a tie.
 const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
+
+/// What a spreadsheet takes for the start of a formula, and the apostrophe that stops it.
+const FORMULA_MARKS: [char; 5] = ['=', '+', '-', '@', '\''];
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new()
@@ -39,48 +44,57 @@ fn separator(text: &str) -> u8 {
         .unwrap_or(b',')
 }
 
-/// `a, "b, c"`, as people type it: a quote counts only at the very start of a cell.
-fn close_up(text: &str, separator: char) -> String {
-    let mut closed = String::with_capacity(text.len());
-    let mut is_quoted = false;
-    for letter in text.chars() {
-        let kept = closed.trim_end_matches(' ').len();
-        let begins_cell = closed[..kept].ends_with([separator, '\n']) || kept == 0;
-        if letter == '"' && !is_quoted && begins_cell {
-            closed.truncate(kept);
-        }
-        if letter == '"' && (is_quoted || begins_cell || closed.ends_with('"')) {
-            is_quoted ^= true;
-        }
-        // A long run of spaces is one space in the end, and would be slow to look back over.
-        if letter != ' ' || !closed.ends_with("  ") {
-            closed.push(letter);
-        }
+/// The text less any first line like `sep=;`, and its separator.
+fn body_and_separator(text: &str) -> (&str, u8) {
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let first = first.trim_matches([' ', '"']).to_ascii_lowercase();
+    match first.strip_prefix("sep=").and_then(|rest| rest.bytes().next()).filter(u8::is_ascii) {
+        Some(declared) => (rest, declared),
+        None => (text, separator(text)),
     }
-    closed
+}
+
+/// Drops the spaces that people type before a cell, as in `a, "b, c"`, which would hide its quotes.
+/// Refuses a quote that is never closed, which would swallow the rows after it.
+fn close_up(text: &str, separator: char) -> Result<String> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Place {
+        Start,
+        Bare,
+        Quoted,
+        AfterQuote,
+    }
+    let mut closed = String::with_capacity(text.len());
+    let (mut place, mut row) = (Place::Start, 1);
+    for letter in text.chars() {
+        row += usize::from(letter == '\n' && place != Place::Quoted);
+        place = match (place, letter) {
+            (Place::Quoted, '"') => Place::AfterQuote,
+            (Place::Quoted, _) | (Place::Start | Place::AfterQuote, '"') => Place::Quoted,
+            _ if letter == separator || letter == '\n' => Place::Start,
+            (Place::Start, ' ') => continue,
+            _ => Place::Bare,
+        };
+        closed.push(letter);
+    }
+    if place == Place::Quoted {
+        return Err(
+            error!("row {row}: a double quote is never closed").hint("close it, or take it out")
+        );
+    }
+    Ok(closed)
 }
 
 pub fn sheet(text: &str) -> Result<Sheet> {
-    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    let declared = first
-        .trim_matches([' ', '"'])
-        .to_ascii_lowercase()
-        .strip_prefix("sep=")
-        .and_then(|rest| rest.bytes().next());
-    let (body, separator) = declared
-        .filter(u8::is_ascii)
-        .map_or_else(|| (text, separator(text)), |declared| (rest, declared));
-    let body = close_up(body, separator.into());
-
+    let (body, separator) = body_and_separator(text);
+    let body = close_up(body, separator.into())?;
     let mut lines = Vec::new();
-    let (mut counted, mut number) = (0, 1);
+    let mut number = 0;
     for record in reader(&body, separator).into_records() {
         let record = record.map_err(|fault| error!("{fault}").hint("save it again as CSV"))?;
-        // The reader's own count leaves out blank lines, which a spreadsheet shows as rows.
+        // The reader skips blank lines, which a spreadsheet shows as rows.
         let start = record.position().map_or(0, |position| position.byte() as usize);
-        let start = body.len() - body[start..].trim_start_matches('\n').len();
-        number += memchr::memchr_iter(b'\n', &body.as_bytes()[counted..start]).count();
-        counted = start;
+        number += 1 + body.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
         let line = Line { number, cells: record.iter().take(MOST_COLUMNS).map(cell).collect() };
         if line.filled() > 0 {
             lines.push(line);
@@ -96,9 +110,21 @@ pub fn sheet(text: &str) -> Result<Sheet> {
 /// Takes off what keeps a spreadsheet from reading a cell as a date or a formula.
 fn cell(text: &str) -> String {
     let text = text.trim();
-    let guarded = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-    let is_guarded = |rest: &&str| {
-        rest.starts_with(['=', '+', '-', '@', '\'']) || crate::dice::Span::list(rest).is_ok()
-    };
-    markup::plain(guarded.or(text.strip_prefix('\'').filter(is_guarded)).unwrap_or(text))
+    match text.strip_prefix('\'') {
+        Some(rest) if needs_guard(rest) || Span::list(rest).is_ok() => tidy(rest),
+        _ => {
+            let formula = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+            markup::plain(formula.unwrap_or(text))
+        }
+    }
+}
+
+fn needs_guard(text: &str) -> bool {
+    text.starts_with(FORMULA_MARKS) || markup::plain(text) != tidy(text)
+}
+
+/// Text as a cell that a spreadsheet will not run, and that `import` will read back as it is.
+pub fn guarded(text: &str) -> String {
+    let text = tidy(text);
+    if needs_guard(&text) { format!("'{text}") } else { text }
 }

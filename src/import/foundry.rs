@@ -1,6 +1,7 @@
 //! Foundry VTT roll tables, old and new.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::markup::plain;
 use super::{Line, Sheet};
@@ -15,8 +16,9 @@ struct RollTable {
 
 #[derive(Deserialize)]
 struct Entry {
-    range: Option<(Option<i64>, Option<i64>)>,
-    weight: Option<u32>,
+    /// Converters write these numbers as `3`, `3.0` or `"3"`.
+    range: Option<(Value, Value)>,
+    weight: Option<Value>,
     /// Before version 13.
     text: Option<String>,
     name: Option<String>,
@@ -37,24 +39,37 @@ pub fn sheets(json: &str) -> Result<Vec<Sheet>> {
 }
 
 fn sheet(table: RollTable) -> Sheet {
-    let dice = table.formula.filter(|formula| !formula.trim().is_empty()).unwrap_or("roll".into());
-    let mut lines = vec![Line { number: 0, cells: vec![dice, "result".into()] }];
-    let mut reached = 0i64;
-    for (number, entry) in (1..).zip(table.results) {
-        let (low, high) = match entry.range {
-            Some((Some(low), Some(high))) => (low, high),
-            _ => (
-                reached.saturating_add(1),
-                reached.saturating_add(entry.weight.unwrap_or(1).max(1).into()),
-            ),
-        };
-        reached = high;
-        let texts = [entry.text, entry.name, entry.description]
-            .into_iter()
-            .flatten()
-            .map(|text| plain(&text));
-        let text = texts.into_iter().find(|text| !text.is_empty()).unwrap_or_default();
-        lines.push(Line { number, cells: vec![format!("{low} to {high}"), text] });
+    let dice = table.formula.as_deref().map(plain).filter(|formula| !formula.is_empty());
+    let header = Line { number: 0, cells: vec![dice.unwrap_or("roll".into()), "result".into()] };
+    let mut reached = 0;
+    let rows = (1..).zip(table.results).map(|(number, entry)| Line {
+        number,
+        cells: vec![entry.range(&mut reached), entry.text()],
+    });
+    Sheet::new(table.name.as_deref().map(plain), [header].into_iter().chain(rows).collect())
+}
+
+impl Entry {
+    /// As a cell, to be judged like any other. With no range, its weight follows on from `reached`.
+    fn range(&self, reached: &mut i64) -> String {
+        let figure = |value: &Value| value.as_str().map_or_else(|| value.to_string(), plain);
+        let whole = |value: &Value| figure(value).parse::<f64>().ok().map(|number| number as i64);
+        match &self.range {
+            Some((Value::Null, Value::Null)) | None => {
+                let low = reached.saturating_add(1);
+                let weight = self.weight.as_ref().and_then(whole).unwrap_or(1);
+                *reached = reached.saturating_add(weight.max(1));
+                format!("{low} to {reached}")
+            }
+            Some((low, high)) => {
+                *reached = whole(high).unwrap_or(*reached);
+                format!("{} to {}", figure(low), figure(high))
+            }
+        }
     }
-    Sheet::new(table.name.as_deref().map(plain), lines)
+
+    fn text(&self) -> String {
+        let texts = [&self.text, &self.name, &self.description].into_iter().flatten();
+        texts.map(|text| plain(text)).find(|text| !text.is_empty()).unwrap_or_default()
+    }
 }

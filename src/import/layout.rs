@@ -1,128 +1,30 @@
-//! Working out which way up a sheet is, and which of its cells are ranges.
+//! Working out which of a sheet's cells are its header, its ranges and its results.
 
+use super::cell::{dice_of, heads_ranges, is_range, is_struck_out};
 use super::{Line, Sheet};
-use crate::campaign::calendar::Month;
 use crate::dice::Span;
-use crate::dice::notation::{Roll, looks_like_dice};
-use crate::text::{fold, keyword};
+use crate::dice::notation::Roll;
+use crate::text::keyword;
 
-const ROLL_WORDS: [&str; 10] =
-    ["roll", "die", "dice", "throw", "score", "range", "total", "%", "die-roll", "dice-roll"];
 const FROM_WORDS: [&str; 6] = ["from", "min", "low", "minimum", "start", "lower"];
 const TO_WORDS: [&str; 6] = ["to", "max", "high", "maximum", "end", "upper"];
-
-/// The dice that a header names: `2d6`, `Roll (d100)`, `D6 roll`. Of `d6/d12`, the rows must tell.
-pub fn dice_of(header: &str) -> Option<Roll> {
-    let is_choice = header.split('/').filter(|part| looks_like_dice(part.trim())).count() > 1;
-    let words = header.split([' ', '(', ')', '[', ']', ':']).filter(|word| looks_like_dice(word));
-    let whole = looks_like_dice(header).then(|| header.parse().ok()).flatten();
-    whole.or_else(|| words.into_iter().find_map(|word| word.parse().ok())).filter(|_| !is_choice)
-}
-
-/// Whether a header is that of a column of throws. `Effect (lasts 1d10 minutes)` is not.
-pub fn heads_ranges(header: &str) -> bool {
-    let is_rolling =
-        |word: &str| looks_like_dice(word) || ROLL_WORDS.contains(&fold(word).as_str());
-    let mut words = header
-        .split([' ', '(', ')', ':'])
-        .filter(|word| word.contains(|c: char| c.is_alphabetic() || c == '%'))
-        .peekable();
-    words.peek().is_some()
-        && words.all(|word| is_rolling(word) || ["on", "result"].contains(&fold(word).as_str()))
-        && header.split([' ', '(', ')', ':']).any(is_rolling)
-}
-
-/// What a spreadsheet makes of `1-3`: `01-Mar`, `3 Jan`, `1/3/2026`, `2026-03-01`, `46082`.
-pub fn looks_like_date(cell: &str) -> bool {
-    let parts: Vec<&str> =
-        cell.split(['-', '/', '.', ' ', ':']).filter(|part| !part.is_empty()).collect();
-    let numbers = parts.iter().filter(|part| part.parse::<u32>().is_ok()).count();
-    let is_month = |part: &&str| {
-        Month::named(part).is_some()
-            || ["mrz", "mai", "okt", "dez", "janv", "fevr", "mars", "avr", "juin"]
-                .contains(&fold(part).as_str())
-    };
-    match parts.len() {
-        1 => cell.parse::<u32>().is_ok_and(|serial| (36_000..60_000).contains(&serial)),
-        2 if numbers == 2 => cell.contains('/'),
-        2 | 3 if parts.iter().any(is_month) => numbers + 1 == parts.len(),
-        length => numbers == length && length > 2 && Span::list(cell).is_err(),
-    }
-}
-
-pub fn is_range(cell: &str) -> bool {
-    cell.len() < 60 && (Span::list(cell).is_ok() || looks_like_date(cell))
-}
-
-/// Parts a spreadsheet where a new header begins another table beneath the first.
-pub fn split(sheet: Sheet) -> Vec<Sheet> {
-    let mut tables: Vec<Vec<Line>> = vec![Vec::new()];
-    let mut has_rows = false;
-    for line in sheet.lines {
-        let has_range = line.cells.iter().any(|cell| is_range(cell));
-        let is_header = !has_range
-            && line.filled() > 1
-            && line
-                .cells
-                .iter()
-                .find(|cell| !cell.is_empty())
-                .is_some_and(|cell| heads_ranges(cell));
-        // A header repeated at the top of a printed page does not begin anything.
-        let repeats = |table: &Vec<Line>| {
-            table.last().is_some_and(|last| last.filled() > 1)
-                && table.iter().any(|earlier| earlier.cells == line.cells)
-        };
-        if is_header
-            && has_rows
-            && tables.last().is_some_and(repeats)
-            && line.number
-                == tables.last().and_then(|table| table.last()).map_or(0, |last| last.number + 1)
-        {
-            continue;
-        } else if is_header && has_rows {
-            let title = tables.last_mut().and_then(|table| table.pop_if(|last| last.filled() == 1));
-            tables.push(title.into_iter().collect());
-            has_rows = false;
-        }
-        has_rows |= has_range;
-        tables.last_mut().into_iter().for_each(|table| table.push(line.clone()));
-    }
-    let is_alone = tables.len() == 1;
-    let title = |lines: &[Line]| {
-        lines
-            .first()
-            .filter(|first| first.filled() == 1 && !is_alone)
-            .map(|first| first.cells.concat())
-    };
-    tables.into_iter().map(|lines| Sheet::new(title(&lines), lines)).collect()
-}
-
-impl Sheet {
-    /// Rows for columns, less any title. Each new row is numbered by the column it was.
-    pub(super) fn turned(&self) -> Self {
-        let lines: Vec<&Line> =
-            self.lines.iter().filter(|line| line.filled() > 1).take(super::MOST_COLUMNS).collect();
-        let column = |at: usize| Line {
-            number: at + 1,
-            cells: lines.iter().map(|line| line.cell(at).into()).collect(),
-        };
-        Self::new(self.title.clone(), (0..self.width()).map(column).collect())
-    }
-
-    /// The most ranges in one column that each begin after the last one ends.
-    pub(super) fn longest_climb(&self) -> usize {
-        let climb = |column: usize| {
-            let spans: Vec<Span> = self
-                .lines
-                .iter()
-                .filter_map(|line| Span::list(line.cell(column)).ok()?.first().copied())
-                .collect();
-            usize::from(!spans.is_empty())
-                + spans.windows(2).filter(|pair| pair[1].low > pair[0].high).count()
-        };
-        (0..self.width()).map(climb).max().unwrap_or(0)
-    }
-}
+/// Columns that are about the results, and that nobody would throw on.
+const ASIDES: [&str; 12] = [
+    "note",
+    "remark",
+    "comment",
+    "source",
+    "page",
+    "chance",
+    "probability",
+    "odd",
+    "%",
+    "#",
+    "no",
+    "id",
+];
+/// How far down a header may be, under titles and notes.
+const HEADER_WITHIN: usize = 12;
 
 /// Where one column of a chart gets its cells.
 pub struct Strand {
@@ -134,120 +36,187 @@ pub struct Strand {
 }
 
 pub struct Layout<'a> {
-    pub header: Option<&'a Line>,
+    header: Option<&'a Line>,
     pub body: Vec<&'a Line>,
-    /// Strands of one name are one column, printed in several blocks side by side.
+    /// The columns that have anything in the body.
+    columns: Vec<usize>,
+    /// Strands of one name but different ranges are one column, printed in blocks side by side.
     pub strands: Vec<Strand>,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(sheet: &'a Sheet) -> Option<Self> {
-        let has_range = |line: &Line| line.cells.iter().any(|cell| is_range(cell));
-        let first = sheet.lines.iter().position(|line| line.filled() > 1 && has_range(line))?;
-        let is_headed = |line: &Line| {
-            line.filled() > 1
-                && line
-                    .cells
-                    .iter()
-                    .find(|cell| !cell.is_empty())
-                    .is_some_and(|cell| heads_ranges(cell))
-        };
-        // Columns may be headed by numbers, as in a fire table, and a title may be a date.
-        let header = (sheet.lines.iter().take(12).position(is_headed))
-            .or_else(|| sheet.lines[..first].iter().rposition(|line| line.filled() > 1));
-        let below = &sheet.lines[header.map_or(first, |header| header + 1)..];
-        let header = header.map(|at| &sheet.lines[at]);
+        let first = sheet.lines.iter().position(|line| line.filled() > 1 && line.has_range())?;
+        let header = header_of(sheet, first);
+        let below = &sheet.lines[header.map_or(0, |header| header + 1)..];
         // A line of one cell is a note, unless it is a range that has lost its result.
-        let body: Vec<&Line> =
-            below.iter().filter(|line| line.filled() > 1 || has_range(line)).collect();
+        let below = below.iter().skip_while(|line| header.is_none() && line.filled() == 1);
+        let body: Vec<&Line> = below.filter(|line| line.filled() > 1 || line.has_range()).collect();
+        let is_used = |&column: &usize| body.iter().any(|line| !line.cell(column).is_empty());
+        let columns = (0..sheet.width()).filter(is_used).collect();
+        let header = header.map(|at| &sheet.lines[at]);
+        let layout = Self { header, body, columns, strands: Vec::new() };
+        let strands = layout.find_strands().filter(|strands| !strands.is_empty())?;
+        Some(Self { strands, ..layout })
+    }
 
-        let title = |column: usize| header.map_or("", |header| header.cell(column));
-        let cells = |column: usize| {
-            body.iter().map(move |line| line.cell(column)).filter(|cell| !is_blank(cell))
+    /// The dice named over the ranges, or in a heading that says nothing else.
+    pub fn dice(&self) -> Option<Roll> {
+        let over_ranges = self.strands.iter().map(|strand| self.title(strand.from));
+        let others = self.header?.cells.iter().map(String::as_str);
+        over_ranges.chain(others.filter(|title| heads_ranges(title))).find_map(dice_of)
+    }
+
+    /// The headings of the columns that are left out.
+    pub fn ignored(&self) -> Vec<String> {
+        let is_read = |column: usize| {
+            let has = |it: &Strand| [Some(it.from), it.to, Some(it.result)].contains(&Some(column));
+            self.strands.iter().any(has)
         };
-        let is_ranges = |column: &usize| {
-            2 * cells(*column).filter(|cell| is_range(cell)).count() > cells(*column).count()
-        };
-        let columns: Vec<usize> = (0..sheet.width())
-            .filter(|&column| body.iter().any(|line| !line.cell(column).is_empty()))
-            .collect();
+        let unread = self.columns.iter().filter(|&&column| !is_read(column));
+        unread.map(|&column| self.title(column).into()).collect()
+    }
+
+    /// A cell in a column that has no heading and that other rows lack: most often the
+    /// second half of a result with an unquoted comma.
+    pub fn stray(&self) -> Option<(&'a Line, &'a str)> {
+        let first = self.strands.first()?;
+        let is_ragged = |column| self.body.iter().any(|line| line.cell(column).is_empty());
+        let mut later = self.strands.iter().skip(1).filter(|strand| strand.from == first.from);
+        let column =
+            later.find(|it| self.title(it.result).is_empty() && is_ragged(it.result))?.result;
+        self.body.iter().map(|&line| (line, line.cell(column))).find(|(_, cell)| !cell.is_empty())
+    }
+
+    /// The shapes that a chart comes in, the most plainly marked first.
+    fn find_strands(&self) -> Option<Vec<Strand>> {
+        let headed = self
+            .those(|column| heads_ranges(self.title(column)) && self.cells(column).any(is_range));
+        let ranged = self.those(|column| self.holds_ranges(column));
+        let named = headed.iter().find(|&&column| dice_of(self.title(column)).is_some());
+        let beside = |&from: &usize| self.results_of(from, None, &self.columns);
+        (self.blocks(&headed))
+            .or_else(|| self.ends_apart(&headed, &ranged))
+            .or_else(|| named.or(headed.first()).map(beside))
+            .or_else(|| self.range_columns(&ranged))
+            .or_else(|| ranged.first().map(beside))
+    }
+
+    /// `d100,Loot,d100,Loot`: a long table folded to fit the page.
+    fn blocks(&self, headed: &[usize]) -> Option<Vec<Strand>> {
+        let &[first, second, ..] = headed else { return None };
+        let width = second - first;
+        let block =
+            |&from: &usize| self.results_of(from, None, &Vec::from_iter(from..from + width));
+        (self.title(first) == self.title(second) && width > 1)
+            .then(|| headed.iter().flat_map(block).collect())
+    }
+
+    /// From and To columns, so headed or else running on from each other.
+    fn ends_apart(&self, headed: &[usize], ranged: &[usize]) -> Option<Vec<Strand>> {
         let titled = |words: &[&str]| {
-            columns.iter().copied().find(|&column| {
-                keyword(title(column)).split('-').any(|word| words.contains(&word))
-                    && is_ranges(&column)
-            })
+            let has_word =
+                |title: &str| keyword(title).split('-').any(|word| words.contains(&word));
+            ranged.iter().copied().find(|&column| has_word(self.title(column)))
         };
-        let headed: Vec<usize> = columns
-            .iter()
-            .copied()
-            .filter(|&column| heads_ranges(title(column)) && cells(column).any(is_range))
-            .collect();
-        let ranged: Vec<usize> = columns.iter().copied().filter(is_ranges).collect();
-        let spans =
-            |column: usize| cells(column).filter_map(|cell| Span::list(cell).ok()).flatten();
-        let is_pair = |low: usize, high: usize| {
-            let pairs: Vec<(Span, Span)> = spans(low).zip(spans(high)).collect();
-            pairs.iter().all(|(low, high)| low.low == low.high && low.low <= high.low)
-                && pairs.iter().any(|(low, high)| low != high)
-                && pairs.windows(2).all(|two| two[0].1.high.checked_add(1) == Some(two[1].0.low))
+        // Beside a column of throws, `Low` and `High` are results.
+        let is_marked = |&(from, to): &(usize, usize)| from != to && headed.is_empty();
+        let unmarked = || match *ranged {
+            [from, to, ..] if self.title(to).is_empty() && self.columns.len() > 2 => {
+                self.run_on(from, to).then_some((from, to))
+            }
+            _ => None,
         };
-        let results_of = |from: usize, to: Option<usize>, among: &[usize]| -> Vec<Strand> {
-            let results: Vec<usize> = among
-                .iter()
-                .copied()
-                .filter(|&column| column != from && Some(column) != to)
-                .collect();
-            let name = |at: usize, column: usize| match title(column) {
+        let marked = titled(&FROM_WORDS).zip(titled(&TO_WORDS)).filter(is_marked);
+        let (from, to) = marked.or_else(unmarked)?;
+        Some(self.results_of(from, Some(to), &self.columns))
+    }
+
+    /// Whether two columns are the ends of ranges that each begin where the last one stops.
+    fn run_on(&self, from: usize, to: usize) -> bool {
+        let ends: Vec<(Span, Span)> = self.spans(from).zip(self.spans(to)).collect();
+        ends.iter().all(|(from, to)| from.low == from.high && from.low <= to.low)
+            && ends.iter().any(|(from, to)| from != to)
+            && ends.windows(2).all(|two| two[0].1.high.checked_add(1) == Some(two[1].0.low))
+    }
+
+    /// `Raw,Veteran,Result`: a column of ranges for each case, and one of results.
+    fn range_columns(&self, ranged: &[usize]) -> Option<Vec<Strand>> {
+        let texts = self.those(|column| !ranged.contains(&column));
+        let &[result] = &self.without_asides(texts)[..] else { return None };
+        let has_band = |&column: &usize| self.spans(column).any(|span| span.low < span.high);
+        let banded = ranged.iter().filter(|column| has_band(column)).count();
+        let strand =
+            |&from: &usize| Strand { name: self.title(from).into(), from, to: None, result };
+        (self.header.is_some() && banded > 1).then(|| ranged.iter().map(strand).collect())
+    }
+
+    /// A strand for each of the other columns `among`.
+    fn results_of(&self, from: usize, to: Option<usize>, among: &[usize]) -> Vec<Strand> {
+        let others = among.iter().copied().filter(|&column| column != from && Some(column) != to);
+        let results = self.without_asides(others.collect());
+        let strand = |(place, &result): (usize, &usize)| {
+            let name = match self.title(result) {
                 _ if results.len() == 1 => String::new(),
-                "" => (at + 1).to_string(),
+                "" => place.to_string(),
                 title => title.into(),
             };
-            results
-                .iter()
-                .enumerate()
-                .map(|(at, &result)| Strand { name: name(at, result), from, to, result })
-                .collect()
+            Strand { name, from, to, result }
         };
-        let texts: Vec<usize> =
-            columns.iter().copied().filter(|column| !ranged.contains(column)).collect();
-        let strands = match (
-            titled(&FROM_WORDS).zip(titled(&TO_WORDS)),
-            &headed[..],
-            &ranged[..],
-            &texts[..],
-        ) {
-            (Some((from, to)), ..) if from != to => results_of(from, Some(to), &columns),
-            (_, &[first, second, ..], ..)
-                if title(first) == title(second) && second > first + 1 =>
-            {
-                let block = |&from: &usize| {
-                    results_of(from, None, &(from..from + second - first).collect::<Vec<_>>())
-                };
-                headed.iter().flat_map(block).collect()
-            }
-            (_, _, &[from, to, ..], [_, ..]) if title(to).is_empty() && is_pair(from, to) => {
-                results_of(from, Some(to), &columns)
-            }
-            (_, &[from, ..], ..) => results_of(from, None, &columns),
-            (_, _, [_, _, ..], &[result])
-                if header.is_some()
-                    && ranged
-                        .iter()
-                        .all(|&column| spans(column).any(|span| span.low < span.high)) =>
-            {
-                ranged
-                    .iter()
-                    .map(|&from| Strand { name: title(from).into(), from, to: None, result })
-                    .collect()
-            }
-            (_, _, &[from, ..], _) => results_of(from, None, &columns),
-            _ => Vec::new(),
+        (1..).zip(&results).map(strand).collect()
+    }
+
+    /// If there is nothing but notes, then they are the results.
+    fn without_asides(&self, mut columns: Vec<usize>) -> Vec<usize> {
+        let is_aside = |&column: &usize| {
+            ASIDES.contains(&keyword(self.title(column)).trim_end_matches(['s', '.']))
         };
-        (!strands.is_empty()).then_some(Self { header, body, strands })
+        if !columns.iter().all(is_aside) {
+            columns.retain(|column| !is_aside(column));
+        }
+        columns
+    }
+
+    fn those(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        self.columns.iter().copied().filter(|&column| is_wanted(column)).collect()
+    }
+
+    fn title(&self, column: usize) -> &str {
+        self.header.map_or("", |header| header.cell(column))
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.body.iter().map(move |line| line.cell(column)).filter(|cell| !is_struck_out(cell))
+    }
+
+    fn spans(&self, column: usize) -> impl Iterator<Item = Span> {
+        self.cells(column).filter_map(|cell| Span::list(cell).ok()).flatten()
+    }
+
+    /// Most is enough, so that a bad cell is refused by name rather than hiding its column.
+    fn holds_ranges(&self, column: usize) -> bool {
+        2 * self.cells(column).filter(|cell| is_range(cell)).count() > self.cells(column).count()
     }
 }
 
-/// A cell that says there is nothing here.
-pub fn is_blank(cell: &str) -> bool {
-    ["", "-", "--", "x", "n/a"].contains(&fold(cell).as_str())
+/// The header's place, given that of the first line with a range in it. That line may itself
+/// be a title with a date, or the numbered headings of a fire table.
+fn header_of(sheet: &Sheet, first: usize) -> Option<usize> {
+    // `1-e,Miss` is a row with a slip in it, and must not be dropped as a header.
+    let is_slip = |line: &Line| {
+        line.first().starts_with(|c: char| c.is_ascii_digit()) && dice_of(line.first()).is_none()
+    };
+    let above = sheet.lines[..first].iter().rposition(|line| line.filled() > 1);
+    (sheet.lines.iter().take(HEADER_WITHIN).position(Line::heads_chart))
+        .or(above.filter(|&at| !is_slip(&sheet.lines[at]) || sheet.lines[at].filled() > 2))
+        .or_else(|| has_corner(sheet).then_some(first))
+}
+
+/// Whether ranges run down the first column, under a cell that is not one. Such a table is
+/// upright, however many numbers head its other columns.
+pub fn has_corner(sheet: &Sheet) -> bool {
+    let mut down = sheet.grid().map(|line| line.cell(0));
+    let corner = down.next().unwrap_or_default();
+    let is_label = !corner.contains(|c: char| c.is_ascii_digit()) || dice_of(corner).is_some();
+    is_label && sheet.grid().count() > 2 && down.all(is_range)
 }

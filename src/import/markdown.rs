@@ -16,10 +16,10 @@ pub fn sheets(page: &str) -> Vec<Sheet> {
     let mut lines: Vec<Line> = Vec::new();
     let (mut title, mut text, mut is_bold) = (None, String::new(), false);
     let (mut counted, mut number) = (0, 1);
-    for (event, place) in
-        Parser::new_ext(page, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-            .into_offset_iter()
-    {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    for (event, place) in Parser::new_ext(page, options).into_offset_iter() {
         match event {
             Event::Start(Tag::Heading { .. } | Tag::Paragraph | Tag::TableCell) => {
                 text.clear();
@@ -28,9 +28,9 @@ pub fn sheets(page: &str) -> Vec<Sheet> {
             Event::Text(piece) | Event::Code(piece) => text.push_str(&piece),
             Event::SoftBreak | Event::HardBreak => text.push(' '),
             Event::InlineHtml(tag) if tag.to_ascii_lowercase().starts_with("<br") => text.push(' '),
-            Event::End(TagEnd::Heading(_)) => title = Some(tidy(&text)),
+            Event::End(TagEnd::Heading(_)) => title = Some(caption(&text)),
             Event::End(TagEnd::Paragraph) if is_bold && text.len() <= CAPTION => {
-                title = Some(tidy(&text))
+                title = Some(caption(&text))
             }
             Event::Start(Tag::TableHead | Tag::TableRow) => {
                 number +=
@@ -39,10 +39,9 @@ pub fn sheets(page: &str) -> Vec<Sheet> {
                 lines.push(Line { number, cells: Vec::new() });
             }
             Event::End(TagEnd::TableCell) => {
-                lines
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|line| line.cells.push(tidy(&markup::without_foundry(&text))));
+                if let Some(line) = lines.last_mut() {
+                    line.cells.push(tidy(&markup::without_foundry(&text)));
+                }
             }
             Event::End(TagEnd::Table) => {
                 sheets.push(Sheet::new(title.clone(), std::mem::take(&mut lines)))
@@ -51,4 +50,14 @@ pub fn sheets(page: &str) -> Vec<Sheet> {
         }
     }
     sheets
+}
+
+/// "Table 3: Morale" is "Morale".
+fn caption(text: &str) -> String {
+    let text = tidy(text);
+    let after_number = text
+        .strip_prefix("Table")
+        .map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || " :.-–—".contains(c)));
+    let is_label = |rest: &&str| !rest.is_empty() && text.len() - rest.len() > "Table ".len();
+    after_number.filter(is_label).unwrap_or(&text).to_owned()
 }

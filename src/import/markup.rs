@@ -1,12 +1,13 @@
 //! Markup and links in a cell, made plain text.
 
-use pulldown_cmark::{Event, Options, Parser};
+use pulldown_cmark::{Event, Options, Parser, TagEnd};
 
 use crate::text::tidy;
 
 /// For a cell from a spreadsheet or from Foundry, which may have any sort of markup or none.
 pub fn plain(cell: &str) -> String {
-    let text = without_foundry(&html_escape::decode_html_entities(&without_tags(cell)));
+    let text = without_tags(&without_escapes(cell));
+    let text = without_foundry(&html_escape::decode_html_entities(&text));
     let text = text.trim();
     let is_wrapped = |mark| text.len() > 2 && text.starts_with(mark) && text.ends_with(mark);
     // A lone asterisk is more likely a footnote or a multiplication.
@@ -17,10 +18,21 @@ pub fn plain(cell: &str) -> String {
     let pieces =
         Parser::new_ext(text, Options::ENABLE_STRIKETHROUGH).filter_map(|event| match event {
             Event::Text(text) | Event::Code(text) => Some(text.into_string()),
-            Event::SoftBreak | Event::HardBreak => Some(" ".into()),
+            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph) => Some(" ".into()),
             _ => None,
         });
     tidy(&pieces.collect::<String>())
+}
+
+/// Drops a terminal's colour codes whole, where dropping only the escape would leave `[31m`.
+pub fn without_escapes(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next().unwrap_or_default();
+    let after_code = pieces.map(|piece| {
+        let end = piece.trim_start_matches(|c: char| c.is_ascii_digit() || ";?".contains(c));
+        end.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(end)
+    });
+    [first].into_iter().chain(after_code).collect()
 }
 
 /// `<3` and `a < b` are not tags.
@@ -55,8 +67,8 @@ pub fn without_foundry(mut rest: &str) -> String {
         let stem = before.trim_end_matches(|c: char| c.is_ascii_alphabetic());
         let is_link = stem.len() < before.len() && stem.ends_with(['@', '&']);
         let (start, end) = if is_link { ("[", "]") } else { ("[[", "]]") };
-        let near = &from[..from.floor_char_boundary(400)];
-        let Some((inside, _)) = near.strip_prefix(start).and_then(|near| near.split_once(end))
+        let Some((inside, _)) =
+            near_by(from).strip_prefix(start).and_then(|near| near.split_once(end))
         else {
             text.extend([before, "["]);
             rest = &from[1..];
@@ -70,16 +82,21 @@ pub fn without_foundry(mut rest: &str) -> String {
             inside.filter(|word| !word.starts_with('/') && !word.contains('=')),
             " ",
         );
-        match rest.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
-            Some((label, after)) => {
+        match near_by(rest).strip_prefix('{').and_then(|near| near.split_once('}')) {
+            Some((label, _)) => {
                 text.push_str(label);
-                rest = after;
+                rest = &rest[label.len() + 2..];
             }
             None if is_link => text.push_str(bare.rsplit('.').next().unwrap_or_default()),
             None => text.push_str(&bare),
         }
     }
     text + rest
+}
+
+/// As far as a link can reach, so that a cell of unclosed brackets is not searched again and again.
+fn near_by(text: &str) -> &str {
+    &text[..text.floor_char_boundary(400)]
 }
 
 #[cfg(test)]
@@ -94,7 +111,7 @@ mod tests {
             ("<p>One</p><p><b>Two</b>s &lt; 3</p>", "One Twos < 3"),
             ("**Storm**, see [weather](x.md)", "Storm, see weather"),
             ("2d6*10 men* [sic] if <3", "2d6*10 men* [sic] if <3"),
-            ("red\u{1b}[31m", "red[31m"),
+            ("red\u{1b}[31m", "red"),
         ] {
             assert_eq!(plain(cell), text);
         }

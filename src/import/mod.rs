@@ -2,80 +2,44 @@
 //!
 //! Each format is first read as sheets of plain cells; only then is a sheet understood.
 
+mod cell;
 mod chart;
 mod delimited;
 mod foundry;
 mod layout;
 mod markdown;
 mod markup;
-pub mod roster;
+mod roster;
+mod sheet;
+mod split;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
 pub use chart::{Found, read_chart};
+pub use delimited::guarded;
+pub use roster::Roster;
+use sheet::Line;
+pub use sheet::Sheet;
 
 use crate::error::Result;
 use crate::files;
 
-/// A table of plain text, with no blank rows or columns.
-#[derive(Debug, Clone, Default)]
-pub struct Sheet {
-    pub title: Option<String>,
-    pub lines: Vec<Line>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Line {
-    /// Its row in a spreadsheet, or its line in a file.
-    pub number: usize,
-    pub cells: Vec<String>,
-}
-
-impl Line {
-    fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
-    }
-
-    fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-}
-
-/// A spreadsheet has no more.
-const MOST_COLUMNS: usize = 256;
-
-impl Sheet {
-    fn new(title: Option<String>, mut lines: Vec<Line>) -> Self {
-        lines.retain(|line| line.filled() > 0);
-        let mut is_used = [false; MOST_COLUMNS];
-        for line in &lines {
-            is_used
-                .iter_mut()
-                .zip(&line.cells)
-                .for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
-        }
-        for line in &mut lines {
-            let mut is_used = is_used.iter();
-            line.cells.retain(|_| is_used.next() == Some(&true));
-        }
-        Self { title, lines }
-    }
-
-    fn width(&self) -> usize {
-        self.lines.iter().map(|line| line.cells.len()).max().unwrap_or(0)
-    }
-}
-
-/// The format is told from the text, since files are not always named for it.
 pub fn read(path: &Path) -> Result<Vec<Sheet>> {
     let text = files::read_text(path)?;
-    let is_json = files::extension(path) == "json" || text.trim_start().starts_with('{');
-    if is_json {
-        return foundry::sheets(&text).map_err(|fault| fault.at(path.display()));
+    sheets(&text, &files::extension(path)).map_err(|fault| fault.at(path.display()))
+}
+
+/// The text has a say in the format, since files are not always named for it.
+fn sheets(text: &str, extension: &str) -> Result<Vec<Sheet>> {
+    let text = markup::without_escapes(text);
+    match extension {
+        "md" | "markdown" => Ok(markdown::sheets(&text)),
+        _ if extension == "json" || text.trim_start().starts_with('{') => foundry::sheets(&text),
+        _ => match markdown::sheets(&text) {
+            tables if tables.is_empty() => Ok(split::tables(delimited::sheet(&text)?)),
+            tables => Ok(tables),
+        },
     }
-    let tables = markdown::sheets(&text);
-    if !tables.is_empty() || ["md", "markdown"].contains(&files::extension(path).as_str()) {
-        return Ok(tables);
-    }
-    Ok(layout::split(delimited::sheet(&text).map_err(|fault| fault.at(path.display()))?))
 }

@@ -1,0 +1,81 @@
+//! Parting the tables that share one spreadsheet, one under another or side by side.
+
+use super::cell::{dice_of, heads_ranges, is_range};
+use super::{Line, Sheet};
+
+pub fn tables(sheet: Sheet) -> Vec<Sheet> {
+    let mut tables: Vec<Sheet> = stacked(sheet.lines).into_iter().flat_map(side_by_side).collect();
+    // A lone table is named for its file; its title is as often the club's name or a date.
+    if let [only] = &mut tables[..] {
+        only.title = None;
+    }
+    tables
+}
+
+/// A new header under rows of ranges begins another table, along with any title just above it.
+fn stacked(lines: Vec<Line>) -> Vec<Sheet> {
+    let mut tables = Vec::new();
+    let mut table: Vec<Line> = Vec::new();
+    let mut has_rows = false;
+    for line in lines {
+        let has_range = line.has_range();
+        if has_rows && !has_range && line.heads_chart() {
+            if is_repeated_header(&line, &table) {
+                continue;
+            }
+            let title = table.pop_if(|last| last.filled() == 1 && !last.has_range());
+            tables.push(titled(std::mem::replace(&mut table, title.into_iter().collect())));
+            has_rows = false;
+        }
+        has_rows |= has_range;
+        table.push(line);
+    }
+    tables.push(titled(table));
+    tables
+}
+
+/// As at the top of each printed page: the same header again, straight after a row.
+fn is_repeated_header(line: &Line, table: &[Line]) -> bool {
+    table.last().is_some_and(|last| last.filled() > 1 && last.number + 1 == line.number)
+        && table.iter().any(|earlier| earlier.cells == line.cells)
+}
+
+/// A table's title is the line above it, or else the heading of its only column of results.
+fn titled(lines: Vec<Line>) -> Sheet {
+    let title = lines.first().and_then(|first| match first.filled() {
+        1 => Some(first.first().to_owned()),
+        2 if first.heads_chart() => first.cells.iter().rfind(|cell| !cell.is_empty()).cloned(),
+        _ => None,
+    });
+    Sheet::new(title, lines)
+}
+
+/// `d6,Weather,d10,Wind` is two tables. `d100,Loot,d100,Loot` is one, printed in two blocks.
+fn side_by_side(sheet: Sheet) -> Vec<Sheet> {
+    let Some(header) = sheet.lines.iter().find(|line| line.heads_chart()) else {
+        return vec![sheet];
+    };
+    let begins_block = |&column: &usize| {
+        let title = header.cell(column);
+        heads_ranges(title)
+            && (title == header.first() || dice_of(title).is_some())
+            && sheet.lines.iter().any(|line| is_range(line.cell(column)))
+    };
+    let edges: Vec<usize> =
+        (0..sheet.width()).filter(begins_block).chain([sheet.width()]).collect();
+    let blocks: Vec<_> = edges.windows(2).map(|edges| edges[0]..edges[1]).collect();
+    let part = |line: &Line, block: &std::ops::Range<usize>| Line {
+        number: line.number,
+        cells: block.clone().map(|column| line.cell(column).into()).collect(),
+    };
+    let differ =
+        blocks.windows(2).any(|two| part(header, &two[0]).cells != part(header, &two[1]).cells);
+    if !differ || blocks.iter().any(|block| block.len() < 2) {
+        return vec![sheet];
+    }
+    let table = |block| {
+        let lines = sheet.lines.iter().map(|line| part(line, block));
+        titled(lines.filter(|line| line.filled() > 0).collect())
+    };
+    blocks.iter().map(table).collect()
+}
