@@ -4,16 +4,16 @@ use askama::Template;
 
 use super::luck::Luck;
 use super::plot::{Plot, Readings};
-use crate::campaign::calendar::Date;
-use crate::campaign::{Game, State, Viewer};
+use super::story::{Day, Part, Story};
+use crate::campaign::{Game, Settings, State, Thing, Viewer};
 use crate::choice::Choice;
-use crate::chronicle::{Passage, Reader};
+use crate::chronicle::Reader;
 use crate::error::Result;
-use crate::journal::{Standing, Weight};
+use crate::journal::{Journal, Standing, Weight};
 use crate::referee::Referee;
 use crate::report::Table;
 use crate::rules::{self, SetId};
-use crate::text::{capital, count, harmless, join, list, tidy};
+use crate::text::{EMPTY, FULL, capital, count, join, tidy};
 use crate::{charts, commands};
 
 #[derive(Template, Default)]
@@ -21,7 +21,7 @@ use crate::{charts, commands};
 pub struct Document {
     pub title: String,
     pub subtitle: String,
-    /// Set small, in columns, to be printed.
+    /// Set small, to be printed.
     pub is_reference: bool,
     pub days: Vec<Day>,
     pub plots: Vec<Plot>,
@@ -29,168 +29,112 @@ pub struct Document {
     pub credits: Vec<String>,
 }
 
-/// What happened on one campaign date in one game night.
-pub struct Day {
-    /// The game night, on its first day only.
-    pub night: Option<String>,
-    pub date: Option<String>,
-    pub runs: Vec<Run>,
-}
-
-/// One entry, or several in a row that are folded away.
-pub struct Run {
-    /// "3 misses", if they are.
-    pub folded: Option<String>,
-    pub items: Vec<Item>,
-}
-
-pub struct Item {
-    pub weight: Weight,
-    pub secret: bool,
-    /// Prose, or with `true` a table that must keep its columns.
-    pub parts: Vec<(bool, String)>,
-}
-
 pub struct Section {
-    pub title: String,
+    pub title: &'static str,
+    /// Its tables are narrow enough to stand side by side.
+    pub in_columns: bool,
+    /// Each with its caption.
     pub tables: Vec<(String, Table)>,
 }
 
-impl Item {
-    fn of(passage: &Passage) -> Self {
-        let text = harmless(&passage.text);
-        let lines: Vec<&str> = text.lines().collect();
-        let is_tabular =
-            |line: &str| passage.weight != Weight::Note && lines.len() > 2 && line.contains("  ");
-        let part = |lines: &[&str]| {
-            if is_tabular(lines[0]) { (true, lines.join("\n")) } else { (false, lines.join(" ")) }
-        };
-        let parts = lines.chunk_by(|a, b| is_tabular(a) == is_tabular(b)).map(part).collect();
-        Self { weight: passage.weight, secret: passage.secret, parts }
-    }
-
-    fn is_minor(&self) -> bool {
-        matches!(self.weight, Weight::Miss | Weight::Clerical)
-    }
+/// All that is gathered in one pass through the journal.
+#[derive(Default)]
+struct History {
+    story: Story,
+    readings: Readings,
+    luck: Luck,
+    /// The rule sets that have been played.
+    sets: Vec<SetId>,
 }
 
-impl Day {
-    fn add(&mut self, item: Item) {
-        match self.runs.last_mut().filter(|run| run.folded.is_some() && item.is_minor()) {
-            Some(run) => run.items.push(item),
-            None => {
-                self.runs.push(Run { folded: item.is_minor().then(String::new), items: vec![item] })
-            }
-        }
-        if let Some(Run { folded: Some(summary), items }) = self.runs.last_mut() {
-            let misses = items.iter().filter(|item| item.weight == Weight::Miss).count();
-            let counts = [
-                (misses, "throw", "to no effect"),
-                (items.len() - misses, "line", "of bookkeeping"),
-            ];
-            *summary = list(
-                counts
-                    .iter()
-                    .filter(|(n, ..)| *n > 0)
-                    .map(|(n, noun, what)| format!("{} {what}", count(n, noun))),
-                "and",
-            );
-        }
-    }
-}
-
-impl Section {
-    fn new(title: &str, tables: impl IntoIterator<Item = (String, Table)>) -> Option<Self> {
-        let clean = |cells: &Vec<String>| cells.iter().map(|cell| tidy(cell)).collect();
-        let tables = tables.into_iter().filter(|(_, table)| !table.rows.is_empty());
-        let tables: Vec<_> = tables
-            .map(|(caption, table)| {
-                (
-                    caption,
-                    Table {
-                        header: clean(&table.header),
-                        rows: table.rows.iter().map(clean).collect(),
-                    },
-                )
-            })
-            .collect();
-        (!tables.is_empty()).then(|| Self { title: title.into(), tables })
-    }
-}
-
-impl Document {
-    pub fn chronicle(referee: &Referee, game: &Game) -> Result<Self> {
+impl History {
+    fn of(journal: &Journal, game: &Game) -> Result<Self> {
         let reader = Reader::new(game);
-        let mut document = Self { title: referee.name(), ..Self::default() };
-        let (mut state, mut readings, mut luck) =
-            (State::default(), Readings::default(), Luck::default());
-        let mut sets = vec![game.active()];
-        let (mut nights, mut at): (usize, Option<(Date, Option<Date>)>) = (0, None);
-        let mut is_unread = false;
-        for entry in referee.journal.entries()? {
+        let mut history = Self { sets: vec![game.active()], ..Self::default() };
+        let (mut state, mut has_changed) = (State::default(), false);
+        for entry in journal.entries()? {
             let mut entry = entry?;
-            if referee.journal.standing(entry.number) != Some(Standing::Stands) {
+            if journal.standing(entry.number) != Some(Standing::Stands) {
                 continue;
             }
             let changes = std::mem::take(&mut entry.changes);
             let passage = reader.read(entry).filter(|passage| !passage.text.is_empty());
-            let is_play = passage.as_ref().is_some_and(|passage| {
-                matches!(passage.weight, Weight::Event | Weight::Major | Weight::Miss)
-            });
+            let weight = passage.as_ref().map(|passage| passage.weight);
             // A reading is taken before each event, so that setting up is not drawn as reinforcement.
-            if is_play && std::mem::take(&mut is_unread) {
-                readings.take(&Game::new(&state, game.tables, game.viewer))?;
+            if matches!(weight, Some(Weight::Event | Weight::Major | Weight::Miss)) {
+                if std::mem::take(&mut has_changed) {
+                    history.readings.take(&Game::new(&state, game.tables, game.viewer))?;
+                }
+                history.played(state.single::<Settings>().rules);
             }
-            is_unread |= !changes.is_empty();
+            has_changed |= !changes.is_empty();
             state.apply(changes);
             let Some(passage) = passage else { continue };
-            sets.extend(
-                Some(state.single::<crate::campaign::Settings>().rules)
-                    .filter(|set| is_play && !sets.contains(set)),
-            );
-            passage.dice.iter().for_each(|throw| luck.count(throw));
-            if passage.weight == Weight::Clock {
-                continue;
+            passage.dice.iter().for_each(|throw| history.luck.count(throw));
+            if passage.weight != Weight::Clock {
+                history.story.add(&passage);
             }
-            let (night, date) = (passage.at.night(), passage.date);
-            if at != Some((night, date)) {
-                let night = Some(night).filter(|&night| at.is_none_or(|(last, _)| last != night));
-                nights += usize::from(night.is_some());
-                document.days.push(Day {
-                    night: night.map(Date::spoken),
-                    date: date.map(Date::spoken),
-                    runs: Vec::new(),
-                });
-            }
-            at = Some((night, date));
-            document.days.last_mut().into_iter().for_each(|day| day.add(Item::of(&passage)));
         }
-        readings.take(game)?;
+        history.readings.take(game)?;
+        Ok(history)
+    }
 
-        let whose = match game.viewer {
-            Viewer::Public => "A chronicle".into(),
-            Viewer::Side(side) => format!(
-                "The chronicle as {} knows it",
-                game.name(side).map(String::from).unwrap_or_default()
-            ),
-            Viewer::Referee => "The referee's chronicle, with every secret".to_owned(),
+    fn played(&mut self, set: SetId) {
+        if !self.sets.contains(&set) {
+            self.sets.push(set);
+        }
+    }
+}
+
+fn subtitle(game: &Game, nights: usize) -> String {
+    let whose = match game.viewer {
+        Viewer::Public => "A chronicle".into(),
+        Viewer::Side(side) => format!("The chronicle as {} knows it", join(game.name(side), "")),
+        Viewer::Referee => "The referee's chronicle, with every secret".into(),
+    };
+    let to = game.date().map(|date| format!("to {}", date.spoken()));
+    join([Some(whose), to, Some(count(nights, "game night"))].into_iter().flatten(), " · ")
+}
+
+fn orders_of_battle(game: &Game) -> Result<Vec<(String, Table)>> {
+    let stands_alone =
+        |thing: &dyn Thing| thing.kind().made_by().is_none() && game.seen(thing.owner()).is_none();
+    let sides = commands::roster(game, stands_alone)?.into_iter();
+    Ok(sides.map(|(side, table)| (side.unwrap_or_default().replace("  ", ": "), table)).collect())
+}
+
+/// Less the terminal's gauges, which the plots do better.
+fn for_the_page(mut table: Table) -> Table {
+    for cell in table.header.iter_mut().chain(table.rows.iter_mut().flatten()) {
+        *cell = tidy(&cell.replace([FULL, EMPTY], ""));
+    }
+    table
+}
+
+impl Document {
+    pub fn chronicle(referee: &Referee, game: &Game) -> Result<Self> {
+        let History { story, readings, luck, sets } = History::of(&referee.journal, game)?;
+        let mut document = Self {
+            title: referee.name(),
+            subtitle: subtitle(game, story.nights()),
+            days: story.days,
+            plots: readings.plots(),
+            ..Self::default()
         };
-        let to = game.date().map(|date| format!("to {}", date.spoken()));
-        document.subtitle =
-            join([Some(whose), to, Some(count(nights, "game night"))].into_iter().flatten(), " · ");
-        document.plots = readings.plots();
-        let orders = commands::roster(game, |thing| {
-            thing.kind().made_by().is_none() && game.seen(thing.owner()).is_none()
-        })?;
-        let orders = orders
-            .into_iter()
-            .map(|(side, table)| (side.unwrap_or_default().replace("  ", ": "), table));
-        document.sections.extend(Section::new("Orders of battle", orders));
-        document
-            .sections
-            .extend(Section::new("How the dice ran", [(String::new(), luck.table(game))]));
+        document.add("Orders of battle", true, orders_of_battle(game)?);
+        document.add("How the dice ran", false, vec![(String::new(), luck.table(game))]);
         document.add_rulings(&sets, game)?;
         Ok(document)
+    }
+
+    /// A section with nothing in it is left out.
+    fn add(&mut self, title: &'static str, in_columns: bool, tables: Vec<(String, Table)>) {
+        let tables = tables.into_iter().filter(|(_, table)| !table.rows.is_empty());
+        let tables: Vec<_> =
+            tables.map(|(caption, table)| (caption, for_the_page(table))).collect();
+        if !tables.is_empty() {
+            self.sections.push(Section { title, in_columns, tables });
+        }
     }
 
     /// The active set's charts and the referee's own, as they are in force.
@@ -207,12 +151,12 @@ impl Document {
                 .for_each(|row| row[0] = row[0].trim_start_matches(&format!("{name}.")).into());
             Ok((capital(name), table))
         });
-        document.sections.extend(Section::new("Charts", built_in.collect::<Result<Vec<_>>>()?));
+        document.add("Charts", true, built_in.collect::<Result<_>>()?);
         let own = charts::names(game).into_iter().map(|name| {
             charts::find(game, &name)
                 .map(|(name, chart)| (format!("{name} ({})", chart.summary()), chart.table()))
         });
-        document.sections.extend(Section::new("Our own charts", own.collect::<Result<Vec<_>>>()?));
+        document.add("Our own charts", true, own.collect::<Result<_>>()?);
         document.add_rulings(&[set], game)?;
         Ok(document)
     }
@@ -228,7 +172,7 @@ impl Document {
                 self.credits.push(format!("Rules: {}.", set.rules().credit));
             }
         }
-        self.sections.extend(Section::new("Rulings in force", tables));
+        self.add("Rulings in force", false, tables);
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::campaign::{Game, Id};
 use crate::dice::{Need, Thrown};
 use crate::report::Table;
+use crate::text::{capital, count};
 
 /// Standard deviations from expectation that are worth remarking on.
 const NOTABLE: f64 = 2.0;
@@ -44,48 +45,48 @@ impl Luck {
 
     pub fn table(&self, game: &Game) -> Table {
         let mut table = Table::new(["Side", "Dice", "Came to", "Expected", "Verdict"]);
-        for (side, tally) in self.0.iter().rev() {
-            let name = game
-                .seen(*side)
-                .map_or("No side".into(), |name| crate::text::capital(name.as_str()));
-            let verdict = |off: f64, variance: f64, [above, below]: [&'static str; 2]| match off
-                / variance.sqrt()
-            {
-                NOTABLE.. => above,
-                deviations if deviations <= -NOTABLE => below,
-                _ => "as usual",
-            };
-            if tally.tries > 0 {
-                let ran = verdict(
-                    tally.hits as f64 - tally.expected,
-                    tally.variance,
-                    ["many hits", "few hits"],
-                );
-                let hits = crate::text::count(tally.hits, "hit");
-                table.row([
-                    &name,
-                    &format!("{} for hits", tally.tries),
-                    &hits,
-                    &format!("{:.1}", tally.expected),
-                    ran,
-                ]);
-            }
-            for (&sides, &(dice, sum)) in &tally.faces {
-                let (mean, fair) = (sum as f64 / dice as f64, f64::from(sides + 1) / 2.0);
-                let ran = verdict(
-                    mean - fair,
-                    (f64::from(sides).powi(2) - 1.0) / 12.0 / dice as f64,
-                    ["high", "low"],
-                );
-                table.row([
-                    &name,
-                    &format!("{dice}d{sides}"),
-                    &format!("mean {mean:.1}"),
-                    &format!("{fair:.1}"),
-                    ran,
-                ]);
+        let (of_none, of_sides): (Vec<_>, Vec<_>) = self.0.iter().partition(|(id, _)| id.is_none());
+        for (side, tally) in of_sides.into_iter().chain(of_none) {
+            let mut name = game.seen(*side).map_or("No side".into(), |name| capital(name.as_str()));
+            for row in tally.hits_row().into_iter().chain(tally.faces_rows()) {
+                table.row([std::mem::take(&mut name)].into_iter().chain(row));
             }
         }
         table
+    }
+}
+
+impl Tally {
+    fn hits_row(&self) -> Option<[String; 4]> {
+        let off = self.hits as f64 - self.expected;
+        (self.tries > 0).then(|| {
+            [
+                format!("{} for hits", self.tries),
+                count(self.hits, "hit"),
+                format!("{:.1}", self.expected),
+                verdict(off, self.variance, ["many hits", "few hits"]),
+            ]
+        })
+    }
+
+    fn faces_rows(&self) -> impl Iterator<Item = [String; 4]> {
+        self.faces.iter().map(|(&sides, &(dice, sum))| {
+            let (mean, fair) = (sum as f64 / dice as f64, f64::from(sides + 1) / 2.0);
+            let variance = (f64::from(sides).powi(2) - 1.0) / 12.0 / dice as f64;
+            [
+                format!("{dice}d{sides}"),
+                format!("mean {mean:.1}"),
+                format!("{fair:.1}"),
+                verdict(mean - fair, variance, ["high", "low"]),
+            ]
+        })
+    }
+}
+
+fn verdict(off: f64, variance: f64, [above, below]: [&str; 2]) -> String {
+    match off / variance.sqrt() {
+        NOTABLE.. => above.into(),
+        deviations if deviations <= -NOTABLE => below.into(),
+        _ => "as usual".into(),
     }
 }

@@ -1,6 +1,7 @@
 //! A document as Markdown.
 
-use super::document::{Document, Item};
+use super::document::Document;
+use super::story::{Day, Item, Part};
 use crate::journal::Weight;
 use crate::report::Table;
 use crate::text::join;
@@ -46,28 +47,30 @@ pub fn table(table: &Table) -> String {
 
 fn item(item: &Item) -> String {
     let secret = if item.secret { "*(secret)* " } else { "" };
-    let part = |(is_table, text): &(bool, String)| match item.weight {
-        _ if *is_table => join(text.lines().map(|line| format!("    {line}")), "\n"),
-        Weight::Major => format!("{secret}**{}**", escape(text.trim())),
-        Weight::Note => format!("> {secret}{}", escape(text.trim())),
-        _ => format!("{secret}{}", escape(text.trim())),
+    let part = |part: &Part| match (part, item.weight) {
+        (Part::Table(rows), _) => table(rows).trim_end().to_owned(),
+        (Part::Prose(text), Weight::Major) => format!("{secret}**{}**", escape(text.trim())),
+        (Part::Prose(text), Weight::Note) => format!("> {secret}{}", escape(text.trim())),
+        (Part::Prose(text), _) => format!("{secret}{}", escape(text.trim())),
     };
     join(item.parts.iter().map(part), "\n\n")
 }
 
+fn day(day: &Day) -> Vec<String> {
+    let mut blocks = Vec::from_iter(day.night.iter().map(|night| format!("## Played on {night}")));
+    blocks.extend(day.date.iter().map(|date| format!("### {date}")));
+    blocks.extend(day.items.iter().map(item));
+    if !day.minor.is_empty() {
+        blocks.push(format!("<details><summary>{}</summary>", day.folded()));
+        blocks.extend(day.minor.iter().map(item));
+        blocks.push("</details>".into());
+    }
+    blocks
+}
+
 pub fn render(document: &Document) -> String {
     let mut blocks = vec![format!("# {}", escape(&document.title)), escape(&document.subtitle)];
-    for day in &document.days {
-        blocks.extend(day.night.iter().map(|night| format!("## Played on {night}")));
-        blocks.extend(day.date.iter().map(|date| format!("### {date}")));
-        for run in &day.runs {
-            blocks.extend(
-                run.folded.iter().map(|summary| format!("<details><summary>{summary}</summary>")),
-            );
-            blocks.extend(run.items.iter().map(item));
-            blocks.extend(run.folded.iter().map(|_| "</details>".to_owned()));
-        }
-    }
+    blocks.extend(document.days.iter().flat_map(day));
     if !document.plots.is_empty() {
         let mut fortunes = Table::new(["", "", "From first to last"]);
         for plot in &document.plots {

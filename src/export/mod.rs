@@ -5,6 +5,7 @@ mod luck;
 mod markdown;
 mod plot;
 mod roster;
+mod story;
 #[cfg(test)]
 mod tests;
 

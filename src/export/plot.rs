@@ -11,6 +11,8 @@ use crate::text::{capital, grouped, join};
 
 const TITLES: [&str; 5] =
     ["Men", "Efficiency levels", "Guns ready", "Ships afloat", "Walls: percent of a breach"];
+const MEN: usize = 0;
+const WALLS: usize = 4;
 /// The drawing's own units; the page scales it.
 const WIDTH: f64 = 400.0;
 const HEIGHT: f64 = 150.0;
@@ -53,7 +55,9 @@ impl Readings {
                 .entry(id)
                 .or_insert_with(|| (name.clone(), Vec::new()));
             *known_as = name.clone();
-            if points.last().is_none_or(|(_, last)| *last != value) {
+            // A side's line begins when it first has something to count.
+            let is_news = points.last().map_or(value > 0 || title == WALLS, |last| last.1 != value);
+            if is_news {
                 points.push((self.steps, value));
             }
         };
@@ -71,7 +75,7 @@ impl Readings {
             } else {
                 (100 * u64::from(taken) / u64::from(needed.max(1))).min(100)
             };
-            read(TITLES.len() - 1, wall.id, &wall.name, percent);
+            read(WALLS, wall.id, &wall.name, percent);
         }
         self.steps += 1;
         self.dates = (self.dates.0.or(game.date()), game.date());
@@ -79,27 +83,24 @@ impl Readings {
     }
 
     pub fn plots(&self) -> Vec<Plot> {
-        let plot = |(&title, series): (&usize, &BTreeMap<Id, Series>)| {
-            let most = series
-                .values()
-                .flat_map(|(_, points)| points)
-                .map(|(_, value)| *value)
-                .max()
-                .filter(|&most| most > 0)?;
-            let top = if title == TITLES.len() - 1 { 100 } else { most };
-            let lines =
-                series.values().map(|(name, points)| self.line(name, points, top)).collect();
-            let label =
-                |date: Option<Date>, otherwise: &str| date.map_or(otherwise.into(), Date::brief);
-            Some(Plot {
-                title: TITLES[title],
-                top: grouped(top),
-                from: label(self.dates.0, "start"),
-                to: label(self.dates.1, "now"),
-                lines,
-            })
-        };
-        self.series.iter().filter_map(plot).collect()
+        self.series.iter().filter_map(|(&title, series)| self.plot(title, series)).collect()
+    }
+
+    /// Men are always drawn; anything else only if something has happened to it.
+    fn plot(&self, title: usize, series: &BTreeMap<Id, Series>) -> Option<Plot> {
+        let values = series.values().flat_map(|(_, points)| points).map(|(_, value)| *value);
+        let most = values.max().filter(|&most| most > 0)?;
+        let has_changed = series.values().any(|(_, points)| points.len() > 1);
+        let top = if title == WALLS { 100 } else { most };
+        let label =
+            |date: Option<Date>, otherwise: &str| date.map_or(otherwise.into(), Date::brief);
+        (has_changed || [MEN, WALLS].contains(&title)).then(|| Plot {
+            title: TITLES[title],
+            top: grouped(top),
+            from: label(self.dates.0, "start"),
+            to: label(self.dates.1, "now"),
+            lines: series.values().map(|(name, points)| self.line(name, points, top)).collect(),
+        })
     }
 
     /// A line of steps: a value holds until it changes.
@@ -117,7 +118,10 @@ impl Readings {
             .zip(ends)
             .flat_map(|(&(step, value), end)| [at(step, value), at(end, value)]);
         let value = |point: Option<&(usize, u64)>| grouped(point.map_or(0, |(_, value)| *value));
-        let change = format!("{} to {}", value(points.first()), value(points.last()));
+        let change = match points {
+            [] | [_] => format!("{} throughout", value(points.first())),
+            _ => format!("{} to {}", value(points.first()), value(points.last())),
+        };
         Line { name: capital(name.as_str()), change, points: join(corners, " ") }
     }
 }

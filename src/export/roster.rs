@@ -1,7 +1,7 @@
 //! The roster as CSV that `import` reads back.
 
 use crate::campaign::field::Spec;
-use crate::campaign::{Game, Thing};
+use crate::campaign::{Game, Kind, Thing};
 use crate::error::{Result, error};
 use crate::import::guarded;
 use crate::value::Value;
@@ -11,6 +11,10 @@ pub fn things<'a>(game: &'a Game) -> impl Iterator<Item = &'a dyn Thing> {
 }
 
 fn cell(thing: &dyn Thing, field: &str, game: &Game) -> String {
+    // A unit takes the side of its army or town, and cannot be given another.
+    if thing.kind() == Kind::Unit && field == "side" && game.seen(thing.owner()).is_some() {
+        return String::new();
+    }
     let value = thing
         .kind()
         .specs()

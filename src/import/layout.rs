@@ -48,10 +48,7 @@ impl<'a> Layout<'a> {
     pub fn of(sheet: &'a Sheet) -> Option<Self> {
         let first = sheet.lines.iter().position(|line| line.filled() > 1 && line.has_range())?;
         let header = header_of(sheet, first);
-        let below = &sheet.lines[header.map_or(0, |header| header + 1)..];
-        // A line of one cell is a note, unless it is a range that has lost its result.
-        let below = below.iter().skip_while(|line| header.is_none() && line.filled() == 1);
-        let body: Vec<&Line> = below.filter(|line| line.filled() > 1 || line.has_range()).collect();
+        let body = body_of(&sheet.lines[header.map_or(0, |header| header + 1)..]);
         let is_used = |&column: &usize| body.iter().any(|line| !line.cell(column).is_empty());
         let columns = (0..sheet.width()).filter(is_used).collect();
         let header = header.map(|at| &sheet.lines[at]);
@@ -197,6 +194,26 @@ impl<'a> Layout<'a> {
     fn holds_ranges(&self, column: usize) -> bool {
         2 * self.cells(column).filter(|cell| is_range(cell)).count() > self.cells(column).count()
     }
+}
+
+/// The rows, less titles and notes. A lone cell is a row if it is a range that has lost its
+/// result, or stands among the rows and in from their margin, like a result that has lost its range.
+fn body_of(lines: &[Line]) -> Vec<&Line> {
+    let is_full = |line: &Line| line.filled() > 1;
+    let first = lines.iter().position(is_full).unwrap_or(lines.len());
+    let last = lines.iter().rposition(is_full).unwrap_or(0);
+    let margin = lines.get(first).map_or(0, Line::indent);
+    let is_row = |&(at, line): &(usize, &Line)| {
+        is_full(line)
+            || (line.has_range() && (at > first || Span::list(line.first()).is_ok_and(is_low)))
+            || ((first..last).contains(&at) && line.indent() > margin)
+    };
+    lines.iter().enumerate().filter(is_row).map(|(_, line)| line).collect()
+}
+
+/// Not a year, as a title may be.
+fn is_low(spans: Vec<Span>) -> bool {
+    spans.iter().all(|span| span.low <= 100)
 }
 
 /// The header's place, given that of the first line with a range in it. That line may itself

@@ -113,10 +113,10 @@ impl<'a> Roster<'a> {
 
     /// A comment, or the sum at the foot of a column.
     fn is_aside(&self, row: &Line) -> bool {
-        let first = keyword(row.first().trim_end_matches(':'));
-        let is_sum =
-            ["total", "totals", "sum", "subtotal", "grand-total"].contains(&first.as_str());
-        (is_sum || row.first().starts_with("# ")) && self.kind_of(row).is_none()
+        const SUMS: [&str; 5] = ["total", "totals", "sum", "subtotal", "grand-total"];
+        let is_sum = |cell: &str| SUMS.contains(&keyword(cell.trim_end_matches(':')).as_str());
+        (is_sum(row.first()) || is_sum(row.cell(self.names)) || row.first().starts_with("# "))
+            && self.kind_of(row).is_none()
     }
 
     fn kind_of<'r>(&self, row: &'r Line) -> Option<&'r str> {

@@ -29,6 +29,11 @@ impl Line {
         self.cells.iter().find(|cell| !cell.is_empty()).map_or("", String::as_str)
     }
 
+    /// How many empty cells it begins with.
+    pub fn indent(&self) -> usize {
+        self.cells.iter().take_while(|cell| cell.is_empty()).count()
+    }
+
     pub fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }

@@ -27,7 +27,7 @@ fn stacked(lines: Vec<Line>) -> Vec<Sheet> {
             tables.push(titled(std::mem::replace(&mut table, title.into_iter().collect())));
             has_rows = false;
         }
-        has_rows |= has_range;
+        has_rows |= has_range && line.filled() > 1;
         table.push(line);
     }
     tables.push(titled(table));
