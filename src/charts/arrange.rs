@@ -8,12 +8,12 @@ pub struct Flaw {
     /// The row's place in its file.
     pub line: usize,
     pub what: String,
-    /// The range of the row whose result those totals will have.
-    pub read_as: Span,
+    /// The place of the row whose result those totals will have.
+    pub read_as: usize,
 }
 
 impl Flaw {
-    fn gap(line: usize, low: i64, high: i64, read_as: Span) -> Self {
+    fn gap(line: usize, low: i64, high: i64, read_as: usize) -> Self {
         Self { line, what: format!("no row has {}", Span { low, high }), read_as }
     }
 
@@ -33,8 +33,8 @@ impl Column {
         let mut flaws = Vec::from_iter(lines.first().and_then(|first| gap_below(first, totals)));
         let mut kept: Vec<(usize, Row)> = Vec::new();
         for (line, mut row) in lines {
-            if let Some((_, last)) = kept.last_mut() {
-                flaws.extend(abut(&mut last.range, &mut row.range, line, totals));
+            if let Some((last_line, last)) = kept.last_mut() {
+                flaws.extend(abut((*last_line, &mut last.range), (line, &mut row.range), totals));
                 if row.range.high <= last.range.high {
                     continue;
                 }
@@ -48,17 +48,20 @@ impl Column {
 
 fn gap_below((line, first): &(usize, Row), totals: &[i64]) -> Option<Flaw> {
     let least = *totals.first().filter(|&&least| least < first.range.low)?;
-    Some(Flaw::gap(*line, least, first.range.low - 1, first.range))
+    Some(Flaw::gap(*line, least, first.range.low - 1, *line))
 }
 
 fn gap_above((line, last): &(usize, Row), totals: &[i64]) -> Option<Flaw> {
     let most = *totals.last().filter(|&&most| most > last.range.high)?;
-    Some(Flaw::gap(*line, last.range.high + 1, most, last.range))
+    Some(Flaw::gap(*line, last.range.high + 1, most, *line))
 }
 
 /// Makes two neighbours meet. The lower takes whatever is in both or in neither.
-fn abut(lower: &mut Span, upper: &mut Span, line: usize, totals: &[i64]) -> Option<Flaw> {
-    let read_as = *lower;
+fn abut(
+    (read_as, lower): (usize, &mut Span),
+    (line, upper): (usize, &mut Span),
+    totals: &[i64],
+) -> Option<Flaw> {
     if upper.low <= lower.high {
         let both = Span { low: upper.low, high: upper.high.min(lower.high) };
         upper.low = lower.high.saturating_add(1);

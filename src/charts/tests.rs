@@ -37,6 +37,7 @@ fn a_file_has_columns_modifiers_dice_and_links() {
     says(&mut table, "roll morale column foot veteran = 4 4", "Stands");
     says(&mut table, "roll morale foot raw - 2 = 4 4", "Routs");
     says(&mut table, "roll morale horse = 4 4 70 2", "Then weather: Rain for 2 days");
+    says(&mut table, "roll weather column foot", "weather has only one column");
     says(&mut table, "roll morale", "morale has several columns");
 }
 

@@ -23,6 +23,10 @@ pub fn roll(play: &mut Play, line: &str, label: Option<&str>) -> Result<Outcome>
     let (name, chart) = find(&game, &word)?;
     check_links(&game, &name)?;
     let asked = Asked::read(chart, rest)?;
+    let leads_on = chart.links().next().is_some();
+    if asked.column.is_some() && !leads_on && chart.columns.iter().all(|it| it.name.is_empty()) {
+        return Err(error!("{name} has only one column").hint("leave `column` out"));
+    }
     let label = label.or(asked.label).map_or(String::new(), |label| format!(" for {label}"));
     deed!(play, "On the chart {name}{label}:");
 
@@ -39,7 +43,7 @@ pub fn roll(play: &mut Play, line: &str, label: Option<&str>) -> Result<Outcome>
         say!(play, "Then {name}: {text}");
         sequel.push(text);
     }
-    if chart.links().next().is_some() {
+    if leads_on {
         outcome = outcome
             .with("then", if sequel.is_empty() { "nothing".into() } else { sequel.join("; ") });
     }

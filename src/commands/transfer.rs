@@ -116,9 +116,8 @@ fn keep(play: &mut Play, name: &str, found: Found) -> Result<String> {
     let name = Name::new(name).map_err(|fault| fault.hint("give it another, with `as NAME`"))?;
     if !found.flaws.is_empty() && !play.force {
         let flaws = found.flaws.iter().take(FLAWS_NAMED).map(|flaw| placed(flaw, &found));
-        return Err(
-            error!("{}", join(flaws, "; ")).hint("mend it, or `force import` to have it mended")
-        );
+        return Err(error!("{}", join(flaws, "; "))
+            .hint("mend it, or `force import` to give those totals to a neighbouring row"));
     }
     let id = place_for(play, &name)?;
     describe(play, &name, &found);
@@ -158,7 +157,8 @@ fn describe(play: &mut Play, name: &Name, found: &Found) {
         say!(play, "Left out, as notes rather than results: {}.", list(&found.ignored, "and"));
     }
     for flaw in found.flaws.iter().take(FLAWS_NAMED) {
-        alert!(play, "Forced at {}; it counts as {}.", placed(flaw, found), flaw.read_as);
+        let (unit, read_as) = (found.unit, flaw.read_as);
+        alert!(play, "Forced at {}; it takes the result of {unit} {read_as}.", placed(flaw, found));
     }
     if found.flaws.len() > FLAWS_NAMED {
         alert!(play, "And {} more, read likewise.", found.flaws.len() - FLAWS_NAMED);

@@ -1,5 +1,7 @@
 //! Understanding a sheet as a roster.
 
+use std::collections::BTreeMap;
+
 use super::cell::{heads_ranges, is_blank, is_range, is_struck_out};
 use super::{Line, Sheet};
 use crate::campaign::field::{Input, Spec};
@@ -10,7 +12,7 @@ use crate::dice::Span;
 use crate::error::{Error, Result, error};
 use crate::matching::nearest;
 use crate::play::Play;
-use crate::text::{is_noun, keyword};
+use crate::text::{fold, is_noun, keyword};
 
 /// In order of preference: beside a `name`, a `regiment` is a field.
 const NAME_WORDS: [&str; 5] = ["name", "unit-name", "regiment-name", "unit", "regiment"];
@@ -86,12 +88,28 @@ impl<'a> Roster<'a> {
         for &row in self.rows.iter().filter(|row| !self.is_aside(row)) {
             added.push(self.add_row(play, row).map_err(in_row(row))?);
         }
+        self.add_short_sides(play)?;
         // Kinds are in order of dependence: a gun takes its side from its wall.
         added.sort_by_key(|added| added.kind);
         for Added { row, id, assignments, .. } in &added {
             assign(play, *id, assignments, true).map_err(in_row(row))?;
         }
         Ok(added.into_iter().map(|added| added.id).collect())
+    }
+
+    /// A side is found by its beginning, so French must be there before French Allies can take it.
+    fn add_short_sides(&self, play: &mut Play) -> Result<()> {
+        let Some((column, _)) = self.columns().find(|(_, title)| keyword(title) == "side") else {
+            return Ok(());
+        };
+        let sides = self.rows.iter().map(|row| row.cell(column)).filter(|side| !is_blank(side));
+        let sides: BTreeMap<String, &str> = sides.rev().map(|side| (fold(side), side)).collect();
+        for ((key, side), next) in sides.iter().zip(sides.keys().skip(1)) {
+            if next.starts_with(&format!("{key} ")) && play.game.called(side).is_none() {
+                play.game.add(Kind::Side, side)?;
+            }
+        }
+        Ok(())
     }
 
     /// A column is never lost to a slip in its heading, nor to another of the same name.
@@ -196,8 +214,11 @@ fn assignment(kind: Kind, title: &str, cell: &str) -> Result<Option<Assignment>>
     })
 }
 
-/// A number as a spreadsheet abroad writes it: `640,0` or `2,5`. `1.200` could be either of two.
+/// A number as a spreadsheet abroad writes it: `640,0`, `2,5` or `1.2E+03`. `1.200` could be either of two.
 fn figure(cell: &str) -> Result<String> {
+    if let Some(number) = cell.parse::<f64>().ok().filter(|_| cell.contains(['e', 'E'])) {
+        return Ok(number.to_string());
+    }
     let has_three_places = |mark| {
         cell.rsplit_once(mark).is_some_and(|(whole, places)| places.len() == 3 && whole != "0")
     };

@@ -168,10 +168,17 @@ fn a_roster_is_read_in_any_order_and_case() {
     assert!(shown(&mut table, "show konigsegg").contains("side Austrian · men 1200"));
     assert!(table.try_line("show Total").is_err());
 
-    import(&mut table, "import", "unit,strength\n23rd,40\n24th,48").unwrap();
+    import(&mut table, "import", "unit,strength\n23rd,40\n24th,4.8E+01").unwrap();
     assert!(shown(&mut table, "show 24th").contains("men 48"));
     import(&mut table, "import", "name,kind,wall\ng1,gun,curtain\ncurtain,wall,").unwrap();
     assert!(shown(&mut table, "show g1").contains("wall curtain"));
+}
+
+#[test]
+fn a_side_is_not_taken_for_another_that_begins_like_it() {
+    let mut table = Table::scratch();
+    import(&mut table, "import", "name,side\nArco,French Allies\nNavarre,French").unwrap();
+    assert!(shown(&mut table, "show Navarre").contains("side French ·"));
 }
 
 #[test]
