@@ -121,6 +121,7 @@ fn next_assignment(kind: Kind, words: &[Word], game: &Game) -> Result<(Assignmen
             .take(3)
             .count()
             .max(1),
+        Input::Choice(words) if words.contains(&keyword(&value(2)).as_str()) => after.len().min(2),
         Input::Link => (2..=after.len().min(5))
             .rev()
             .find(|&count| game.called(&value(count)).is_some())

@@ -1,7 +1,7 @@
 //! Which rules are in force: the active set, its charts, rulings and house rules.
 
 use crate::answer::Answer;
-use crate::campaign::{Game, Rulings, Settings};
+use crate::campaign::{Game, Rulings, Settings, Viewer};
 use crate::choice::Choice;
 use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
@@ -152,6 +152,9 @@ fn rule(play: &mut Play, args: &Args) -> Result<Outcome> {
     if args.has("value") {
         play.game.put_single(rulings);
         lead!(play, "From now on, {name} is {value} in {set}.");
+        if play.game.viewer == Viewer::Referee {
+            tip!(play, "The entry is secret, but `rulings` shows the value in force.");
+        }
     } else {
         lead!(play, "{name} is {value} in {set}.");
         tip!(play, "{meaning}");

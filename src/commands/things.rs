@@ -104,8 +104,8 @@ fn set(play: &mut Play, args: &Args) -> Result<Outcome> {
 }
 
 pub const LOSE: Command = Command {
-    about: "Takes men from a regiment, or from any other field that is a number. It stops at \
-        nothing left.",
+    about: "Takes men from a regiment, infantry from an army or defence from a ship; or from \
+        any other field that is a number. It stops at nothing left.",
     params: &[NAME, Param::count("number").required(), Param::word("field")],
     usage: Some("NAME N [FIELD]"),
     examples: &["add regiment 50th men 48", "lose 50th 4", "lose 50th 2 el"],
@@ -115,7 +115,12 @@ pub const LOSE: Command = Command {
 fn lose(play: &mut Play, args: &Args) -> Result<Outcome> {
     let (id, kind) = named(play, args);
     let name = name_of(play, id);
-    let spec = field_of(kind, args.text("field").unwrap_or("men"))?;
+    let usual = match kind {
+        Kind::Army => "infantry",
+        Kind::Ship => "defence",
+        _ => "men",
+    };
+    let spec = field_of(kind, args.text("field").unwrap_or(usual))?;
     let field = spec.word();
     let loss = args.number("number").unwrap_or_default();
     let values =
@@ -128,8 +133,10 @@ fn lose(play: &mut Play, args: &Args) -> Result<Outcome> {
             }
             Some(Value::Whole(had)) => (Decimal::from(had as u32) - loss).to_string(),
             _ => {
-                return Err(error!("{name} has no number of {field} to lose")
-                    .hint(format!("give it one first, like `set {} {field} 48`", name.typed())));
+                return Err(error!("{name} has no number of {field} to lose").hint(format!(
+                    "`set {} {field} N` gives it one; for levels, end with `el`",
+                    name.typed()
+                )));
             }
         };
     assign(play, id, &[(spec, left)], false)?;

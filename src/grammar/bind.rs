@@ -12,8 +12,9 @@ use crate::text::{is_noun, join, list, shorten};
 
 /// More words than any command takes; it bounds the work that a pasted page can cause.
 const MOST_WORDS: usize = 200;
-/// Words that may stand between an actor and its target, and mean nothing.
-const JOINING: [&str; 5] = ["at", "on", "to", "against", "v"];
+/// Words that are natural to type, and add nothing.
+const IDLE: [&str; 10] =
+    ["at", "on", "to", "against", "v", "inch", "inches", "polygon", "polygons", "squares"];
 /// The most words that a name may run to without quotes.
 const LONGEST_NAME: usize = 5;
 
@@ -103,6 +104,14 @@ impl Binder<'_> {
             return Err(error!("that is more than {MOST_WORDS} words"));
         }
         while !all.is_empty() {
+            // `heavy howitzer` is `heavy-howitzer`.
+            if let [first, second, ..] = &all[..] {
+                let joined = format!("{}-{}", first.keyword(), second.keyword());
+                if self.params.iter().any(|param| param.keywords().contains(&joined.as_str())) {
+                    all.remove(0);
+                    all[0].text = joined;
+                }
+            }
             let long = self.long_name(&all, self.params);
             let mut word = all.drain(..long.as_ref().map_or(1, |(_, length)| *length)).next();
             if let (Some(word), Some((text, _))) = (&mut word, long) {
@@ -129,11 +138,22 @@ impl Binder<'_> {
         Some(self.words.get(at)?.as_ref()?.keyword())
     }
 
-    /// `with ARMY`, `from MONTH`.
+    /// `with ARMY`, `from MONTH`, and a name after its own key: `side french`.
     fn marked(&mut self) -> Result<()> {
         for at in 0..self.words.len() {
             let Some(mark) = self.keyword(at) else { continue };
-            if let Some(param) = self.params.iter().find(|param| param.after == Some(&mark)) {
+            let next = self.words.get(at + 1).and_then(Option::as_ref);
+            let names_next = |param: &Param| match (param.takes, next) {
+                (Takes::Name { kinds, .. }, Some(next))
+                    if param.key == mark && self.game.called(&mark).is_none() =>
+                {
+                    matches!(self.game.search(&next.text, kinds), Match::One(_))
+                }
+                _ => false,
+            };
+            if let Some(param) =
+                self.params.iter().find(|param| param.after == Some(&mark) || names_next(param))
+            {
                 self.words[at] = None;
                 let word = self.words.get_mut(at + 1).and_then(Option::take);
                 let word = word.ok_or_else(|| error!("{} is not complete", param.bare_usage()))?;
@@ -227,7 +247,7 @@ impl Binder<'_> {
             }
         }
         unused.retain(|word| {
-            !JOINING.contains(&word.keyword().as_str()) || self.game.called(&word.text).is_some()
+            !IDLE.contains(&word.keyword().as_str()) || self.game.called(&word.text).is_some()
         });
         // A word like Hill is the regiment only if the other words leave a regiment wanting.
         let plain_names =
@@ -265,6 +285,15 @@ impl Binder<'_> {
             return self.give(param, Arg::Text(word.text.clone()));
         }
         let keyword = word.keyword();
+        // `next turn` is one turn.
+        let counted = |param: &&Param| {
+            matches!(param.takes, Takes::Number { noun_first: false })
+                && param.key != keyword
+                && is_noun(&keyword, param.key)
+        };
+        if let Some(param) = free().find(counted) {
+            return self.give(param, 1.into());
+        }
         if let Some(param) =
             self.params.iter().find(|param| param.keywords().contains(&keyword.as_str()))
         {
@@ -312,22 +341,23 @@ impl Binder<'_> {
     }
 
     fn lone_numbers(&mut self) -> Result<()> {
-        for word in std::mem::take(&mut self.words).into_iter().flatten() {
+        let lone: Vec<Word> = std::mem::take(&mut self.words).into_iter().flatten().collect();
+        for word in &lone {
             let is_named = self.args.named().next().is_some();
             let mut readings: Vec<&Param> = (self.params.iter())
                 .filter(|param| matches!(param.takes, Takes::Number { .. }) && self.is_free(param))
-                .filter(|param| !(param.untracked && is_named))
+                .filter(|param| !(param.rare || (param.untracked && is_named)))
                 .collect();
             if word.text.ends_with(['"', '”', '″']) {
                 readings.retain(|param| param.key == "range");
-            } else if readings.iter().any(|param| param.required) {
+            } else if lone.len() == 1 && readings.iter().any(|param| param.required) {
                 readings.retain(|param| param.required);
             }
             match readings[..] {
                 [param] => self.give(param, self.read(param, &word.text)?)?,
                 [] => {
                     return Err(
-                        misplaced(&word, None).hint("thrown dice go after =, like `ladder = 5`")
+                        misplaced(word, None).hint("thrown dice go after =, like `ladder = 5`")
                     );
                 }
                 _ => {

@@ -96,6 +96,8 @@ pub struct Param {
     pub many: bool,
     /// It describes something untracked, so a lone number is not for it once a name is given.
     pub untracked: bool,
+    /// It is seldom given, so a lone number is never for it.
+    pub rare: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -119,7 +121,15 @@ pub enum Takes {
 
 impl Param {
     const fn new(key: &'static str, takes: Takes) -> Self {
-        Self { key, takes, required: false, after: None, many: false, untracked: false }
+        Self {
+            key,
+            takes,
+            required: false,
+            after: None,
+            many: false,
+            untracked: false,
+            rare: false,
+        }
     }
 
     /// Names fill their parameters in order, so the actor comes before its target.
@@ -172,6 +182,10 @@ impl Param {
 
     pub const fn untracked(self) -> Self {
         Self { untracked: true, ..self }
+    }
+
+    pub const fn rare(self) -> Self {
+        Self { rare: true, ..self }
     }
 
     pub fn bare_usage(&self) -> String {

@@ -68,6 +68,17 @@ pub fn all_commands() -> impl Iterator<Item = (Option<SetId>, &'static Command)>
     commands::ALL.iter().map(|command| (None, command)).chain(of_sets)
 }
 
+/// Verbs that referees try, and what to type instead.
+const INSTEAD: [(&str, &str); 7] = [
+    ("charge", "melee ATTACKER DEFENDER"),
+    ("assault", "battle ARMY TOWN"),
+    ("entrench", "set ARMY entrenched"),
+    ("encamp", "set ARMY encamped"),
+    ("sortie", "action sortie"),
+    ("build", "dig"),
+    ("status", "show"),
+];
+
 /// The command for `VERB` or `SET:VERB`: the active set's, else the first set's that has it.
 pub fn lookup(word: &str, active: SetId) -> Result<(SetId, &'static Command)> {
     let word = keyword(word);
@@ -93,6 +104,9 @@ pub fn lookup(word: &str, active: SetId) -> Result<(SetId, &'static Command)> {
         let of_set = chosen.map_or(String::new(), |set| format!(" in {set}"));
         error!("no command called {}{of_set}", shorten(verb, 40)).hint(
             match nearest(verb, verbs()).or_else(begun) {
+                _ if let Some((_, line)) = INSTEAD.iter().find(|(tried, _)| *tried == verb) => {
+                    format!("try `{line}`")
+                }
                 Some(near) => format!("did you mean {near}?"),
                 None if is_number(verb) => {
                     "thrown dice follow their command, like `ladder = 5`".into()

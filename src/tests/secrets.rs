@@ -141,6 +141,19 @@ fn a_handout_has_its_own_sides_secrets_and_a_letter_only_once_it_arrives() {
 }
 
 #[test]
+fn public_totals_leave_secret_things_out() {
+    let mut table = Table::scratch();
+    table.play("add regiment 4th side british men 48\nadd army Relief infantry 4\npost british");
+    let public =
+        |table: &mut Table| ["show", "due", "show Relief"].map(|line| table.line(line).report);
+    let before = public(&mut table);
+    table.play(
+        "secret add regiment Ghosts side british men 300\nsecret add cavalry Phantom army Relief",
+    );
+    assert_eq!(public(&mut table), before);
+}
+
+#[test]
 fn a_public_record_is_true_and_a_secret_can_be_ended() {
     let mut table = plotted();
     assert_eq!(table.line("show 50th").result["men"], 44);

@@ -21,10 +21,15 @@ pub struct Clock {
     pub halves: u32,
 }
 
-/// The first two sides take the halves in the order in which they were added.
+/// The first two sides with regiments take the halves, in the order they were added.
 fn moving<'a>(game: &'a Game) -> Option<&'a Tracked<Side>> {
-    let sides: Vec<_> = game.all::<Side>().filter(|side| game.sees(*side)).take(2).collect();
-    sides.get(game.single::<Clock>().halves as usize % 2).copied().filter(|_| sides.len() == 2)
+    let is_on_the_field = |side: &&Tracked<Side>| {
+        game.all::<Regiment>().any(|own| own.side == Some(side.id) && game.sees(own))
+    };
+    let mut sides: Vec<_> = game.all::<Side>().filter(is_on_the_field).collect();
+    // The sides of a siege in the same campaign give way to any others.
+    sides.sort_by_key(|side| side.role.is_some());
+    sides.get(game.single::<Clock>().halves as usize % 2).copied().filter(|_| sides.len() >= 2)
 }
 
 pub fn reading(game: &Game) -> Option<String> {

@@ -6,7 +6,7 @@ use crate::choice::{Choice, choice};
 use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
 use crate::number::Decimal;
-use crate::play::{Outcome, Play, deed, lead};
+use crate::play::{Outcome, Play, deed, lead, tip};
 use crate::report;
 use crate::rules::{Arm, Regiment};
 use crate::text::{capital, join};
@@ -95,6 +95,13 @@ fn response(play: &mut Play, args: &Args) -> Result<Outcome> {
     let orders = orders(play, &regiment, response)?;
     deed!(play, "{} responds ({}).", capital(regiment.name.as_str()), row.spoken());
     lead!(play, "{}. {}", response.word().to_uppercase(), capital(&orders));
+    if row == Row::Charged
+        && regiment.arm == Arm::Cavalry
+        && !args.has("enemy")
+        && !args.has("charger")
+    {
+        tip!(play, "That was for a charge by infantry. By cavalry, the row is cavalry-clash.");
+    }
     Ok(Outcome::new().with("outcome", response).miss_if(response == Response::Hold))
 }
 

@@ -12,7 +12,7 @@ use crate::text::count;
 pub const VOLLEY: Command = Command {
     about: "{volley.dice} d10, hitting on {volley.hit}. The target takes a casualty figure for \
         each hit and, if hit, owes a morale test. Hit or not, it may respond. Muskets reach \
-        {squares.musket}; a battery needs its range once.",
+        {squares.musket}; a battery (`add regiment NAME artillery`) needs its range once.",
     params: &[regiment("firer"), regiment("target"), Param::measure("range")],
     usage: Some("[FIRER TARGET] [range N]"),
     gives: "`hits`",

@@ -8,7 +8,7 @@ use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
 use crate::journal::Weight;
 use crate::number::Decimal;
-use crate::play::{Outcome, Play, alert, deed, lead, say, why};
+use crate::play::{Outcome, Play, alert, deed, lead, say, tip, why};
 use crate::rules::Role;
 use crate::rules::siege;
 use crate::rules::siege::{FIRER, Firer, Wall};
@@ -59,6 +59,9 @@ fn breach(play: &mut Play, args: &Args) -> Result<Outcome> {
     lead!(play, "{}{verdict} {}", wall.name.loud(), wall.gauge(wall.damage, points));
     if opens {
         opened(play, &wall)?;
+    }
+    if !args.has("firer") && play.game.visible().any(|thing| thing.kind() == Kind::Gun) {
+        tip!(play, "No tracked gun was named, so none was checked or marked as fired.");
     }
     firer.has_fired(play, args, Some(wall.id));
     let outcome = Outcome::new().with("damage", wall.damage).with("breached", wall.breached);

@@ -201,8 +201,8 @@ fn postings_owed(game: &Game) -> Result<Vec<String>> {
     // A referee who tracks regiments for some other game is not asked to post them.
     let is_at_siege = |side: &Side| side.role.is_some() || is_posting(game);
     for side in game.all::<Side>().filter(|side| game.sees(*side) && is_at_siege(side)) {
-        let front = Front::of(side.id, game)?;
-        if front.is_beaten() {
+        let front = Front::of(side.id, game, &[])?;
+        if Front::is_beaten(side.id, game)? {
             owed.push(format!("{} has no regiment left to post, and has lost", side.name));
         } else if front.could_be_nearer() {
             owed.push(format!("{} has {}: `post {}`", side.name, front.tally(), side.name.typed()));

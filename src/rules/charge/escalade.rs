@@ -3,16 +3,16 @@
 use std::cmp::Ordering;
 
 use super::table::{D6, LadderFall, LadderTie};
-use super::{SET, Table, front};
+use super::{Clock, SET, Table, front};
 use crate::campaign::field::fields;
 use crate::campaign::{Behaviour, Edit, Game, Id, Kind, Tracked};
 use crate::choice::choice;
 use crate::dice::Contest;
 use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
-use crate::play::{Outcome, Play, alert, deed, lead, say};
+use crate::play::{Outcome, Play, alert, deed, lead, say, tip, why};
 use crate::rules::siege;
-use crate::rules::{Regiment, Role};
+use crate::rules::{Regiment, Role, Side};
 use crate::text::{count, list};
 
 choice! {
@@ -42,11 +42,7 @@ fn climb(play: &mut Play, attacker: Option<Id>) -> Result<(Climb, u32)> {
         sides_of: [attacker, defender],
         reroll_ties: rulings.ladder_tie == LadderTie::Reroll,
     })?;
-    crate::play::why!(
-        play,
-        "The defender's die counts {} times; the higher wins.",
-        ladder.defender_multiplier
-    );
+    why!(play, "The defender's die counts {} times; the higher wins.", ladder.defender_multiplier);
     if fight.is_eq() || rulings.ladder_tie == LadderTie::Reroll {
         play.rests_on(SET, "ladder-tie");
     }
@@ -74,11 +70,14 @@ fn count_the_cost(
         let foothold = Foothold { regiment: Some(regiment.id), men, joined: false };
         let foothold =
             play.game.make(&format!("foothold-{}", regiment.name), regiment.side, foothold);
-        crate::play::tip!(
-            play,
-            "After each melee turn that it survives: `reinforce {}`.",
-            foothold.name.typed()
-        );
+        match play.game.single::<Clock>().action {
+            Some(_) => tip!(play, "It is {}; `next` adds to it each move.", foothold.name),
+            None => tip!(
+                play,
+                "After each melee turn that it survives: `reinforce {}`.",
+                foothold.name.typed()
+            ),
+        }
     }
     Ok(())
 }
@@ -103,6 +102,7 @@ fn ladder(play: &mut Play, args: &Args) -> Result<Outcome> {
     let named = args.get::<Regiment>("regiment", &play.game);
     named.iter().try_for_each(|regiment| regiment.check_exists(play))?;
     let mut regiment = named.unwrap_or_else(|| Tracked::stand_in("the besiegers"));
+    check_besieger(play, &regiment)?;
     let (climb, lost) = climb(play, regiment.side)?;
     let lost = lost.min(regiment.men.unwrap_or(lost));
     deed!(play, "A ladder goes up for {}.", regiment.name);
@@ -148,6 +148,7 @@ fn escalade(play: &mut Play, args: &Args) -> Result<Outcome> {
         let tracked = play.game.get::<Regiment>(named.get(at).copied()).cloned();
         tracked.iter().try_for_each(|regiment| front::check_fit(play, regiment))?;
         let mut regiment = tracked.unwrap_or_else(|| Tracked::stand_in("ladders"));
+        check_besieger(play, &regiment)?;
         let (mut won, mut fallen, mut climbs) = (0, 0, Vec::new());
         for _ in 0..ladders {
             let (climb, out) = climb(play, regiment.side)?;
@@ -217,6 +218,26 @@ fn below(regiment: &Tracked<Regiment>, game: &Game) -> u32 {
         .map_or(u32::MAX, |men| up.fold(men, |left, foothold| left.saturating_sub(foothold.men)))
 }
 
+/// A regiment cannot have more men on the wall than it has.
+pub fn thin_footholds(regiment: &Tracked<Regiment>, game: &mut Game) {
+    let mut left = regiment.men.unwrap_or(u32::MAX);
+    for mut foothold in game.select::<Foothold>(|foothold| foothold.regiment == Some(regiment.id)) {
+        foothold.men = foothold.men.min(left);
+        left -= foothold.men;
+        game.put(&foothold);
+    }
+}
+
+/// The defender has no ladders.
+fn check_besieger(play: &mut Play, regiment: &Tracked<Regiment>) -> Result<()> {
+    match play.game.get::<Side>(regiment.side).and_then(|side| side.role) {
+        Some(Role::Defender) => {
+            play.refuse(error!("{} is of the garrison, and the besieger climbs", regiment.name))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// More men come up to a foothold that has survived a turn of melee.
 pub fn join(play: &mut Play, foothold: &mut Tracked<Foothold>) -> Result<u32> {
     let most = u32::from(play.game.table::<Table>()?.rulings.foothold_men);
@@ -242,14 +263,21 @@ pub const REINFORCE: Command = Command {
     about: "After each turn of melee that a foothold survives, {rulings.foothold-men} more \
         attackers join it, while the regiment has men. In an action, `next` does this by \
         itself. `lose` takes men from a foothold.",
-    params: &[Param::name("foothold", &[Kind::Foothold]).required()],
+    params: &[Param::name("foothold", &[Kind::Foothold, Kind::Regiment]).required()],
     gives: "`joined`, `men`",
     examples: &["add regiment 50th men 48", "ladder 50th = 3 5 2", "reinforce foothold-50th"],
     ..Command::rule("reinforce", "more men reach a foothold", reinforce)
 };
 
 fn reinforce(play: &mut Play, args: &Args) -> Result<Outcome> {
-    let mut foothold = args.the::<Foothold>("foothold", &play.game)?;
+    let named = args.id("foothold");
+    let held = play
+        .game
+        .select::<Foothold>(|own| Some(own.id) == named || (own.regiment == named && own.men > 0));
+    let mut foothold = held
+        .into_iter()
+        .next()
+        .ok_or_else(|| error!("that regiment has no foothold").hint("`ladder` may win one"))?;
     if foothold.men == 0 {
         play.refuse(error!("{} has been wiped out", foothold.name))?;
     }

@@ -45,6 +45,7 @@ pub fn wound(play: &mut Play, regiment: &mut Tracked<Regiment>, lost: u32) -> Re
 
 /// Announces a regiment that has just become too weak to post, and a side that has no other.
 pub fn review_front(play: &mut Play, regiment: &mut Tracked<Regiment>) -> Result<()> {
+    super::escalade::thin_footholds(regiment, &mut play.game);
     let was_fit =
         play.game.recorded(regiment.id).map_or(Ok(true), |before| is_fit(before, &play.game))?;
     if !was_fit || is_fit(regiment, &play.game)? {
@@ -54,7 +55,7 @@ pub fn review_front(play: &mut Play, regiment: &mut Tracked<Regiment>) -> Result
     play.game.put(regiment);
     alert!(play, "{} is too weak to be posted again.", regiment.name);
     if let Some(side) = play.game.get::<Side>(regiment.side).cloned()
-        && Front::of(side.id, &play.game)?.is_beaten()
+        && Front::is_beaten(side.id, &play.game)?
     {
         let role = role_of(Some(side.id), &play.game);
         let verdict = match role {
@@ -79,8 +80,12 @@ pub struct Front {
 }
 
 impl Front {
-    pub fn of(side: Id, game: &Game) -> Result<Self> {
-        let regiments = game.select::<Regiment>(|regiment| regiment.side == Some(side));
+    /// Secret regiments are left out unless `named`, or the totals would give them away.
+    pub fn of(side: Id, game: &Game, named: &[Id]) -> Result<Self> {
+        let is_known =
+            |regiment: &Tracked<Regiment>| game.sees(regiment) || named.contains(&regiment.id);
+        let regiments =
+            game.select::<Regiment>(|regiment| regiment.side == Some(side) && is_known(regiment));
         let men = |regiment: &Tracked<Regiment>| regiment.men.unwrap_or(0);
         let present =
             regiments.iter().fold(Decimal::ZERO, |sum, regiment| sum + men(regiment).into());
@@ -94,8 +99,10 @@ impl Front {
         Ok(Self { regiments, fit, due })
     }
 
-    pub fn is_beaten(&self) -> bool {
-        self.fit.is_empty() && !self.regiments.is_empty()
+    pub fn is_beaten(side: Id, game: &Game) -> Result<bool> {
+        let all: Vec<Id> = game.all::<Regiment>().map(|regiment| regiment.id).collect();
+        let front = Self::of(side, game, &all)?;
+        Ok(front.fit.is_empty() && !front.regiments.is_empty())
     }
 
     pub fn posted(&self) -> u64 {
@@ -179,7 +186,7 @@ fn post(play: &mut Play, args: &Args) -> Result<Outcome> {
     })?;
     regiments.iter().try_for_each(|regiment| check_fit(play, regiment))?;
 
-    let before = Front::of(side.id, &play.game)?;
+    let before = Front::of(side.id, &play.game, &named)?;
     let chosen = if named.is_empty() { before.nearest() } else { named };
     if chosen.is_empty() {
         return Err(error!("{} has no regiment with men enough to post", side.name)
@@ -189,7 +196,7 @@ fn post(play: &mut Play, args: &Args) -> Result<Outcome> {
         regiment.posted = chosen.contains(&regiment.id);
         play.game.put(&regiment);
     }
-    let front = Front::of(side.id, &play.game)?;
+    let front = Front::of(side.id, &play.game, &chosen)?;
     if front.posted() > front.due && front.could_be_nearer() {
         play.refuse(error!("that is {}", front.tally()).hint("leave a regiment out"))?;
     }

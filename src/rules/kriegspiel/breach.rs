@@ -3,7 +3,7 @@
 use super::fire::throws_shells;
 use super::shot::{Light, Shot};
 use super::table::{D6, MineDice};
-use super::{SET, Table, UNTYPED_GUNS};
+use super::{INTERRUPTION, SET, Table, UNTYPED_GUNS};
 use crate::campaign::{Kind, Tracked};
 use crate::dice::Need;
 use crate::error::{Result, error};
@@ -92,6 +92,12 @@ fn breach(play: &mut Play, args: &Args) -> Result<Outcome> {
     if opens {
         alert!(play, "Open a breach one polygon wide.");
         opened(play, &wall);
+    }
+    if let Some(mut job) = Job::at(wall.id, &play.game).filter(|_| hits > before).cloned() {
+        play.assumes(INTERRUPTION);
+        job.left = job.length;
+        play.game.put(&job);
+        alert!(play, "Its repair is interrupted, and starts over.");
     }
     shot.fired(play, args);
     let outcome = Outcome::new()

@@ -36,7 +36,7 @@ pub const FIRE: Command = Command {
         Param::flag("canister"),
         Param::choice::<Light>(),
         Param::flag("building"),
-        Param::count("guns").untracked(),
+        Param::count("guns").rare(),
     ],
     usage: Some(
         "[TYPE|FIRER] [TARGET] range N [second] [fast] [canister] [night|day] [building] [N guns]",

@@ -22,6 +22,7 @@ const DAY_LENGTH: &str =
 const NIGHT_TRENCHES: &str =
     "Saps and parallels go forward only at night, as their rate is given by the night.";
 const UNDER_FIRE: &str = "A trench that is fired at, hit or not, is under fire until dawn.";
+const INTERRUPTION: &str = "A hit on a wall interrupts its repair.";
 const ONE_SHOT: &str = "Every gun fires once a move, as the article says of siege guns.";
 const UNTYPED_GUNS: &str =
     "A tracked gun of no type fires as a field gun, and breaches as a siege gun.";
@@ -66,7 +67,7 @@ pub static RULES: RuleSet = RuleSet {
             fortress itself.",
         ),
     ],
-    assumptions: &[DAY_LENGTH, NIGHT_TRENCHES, UNDER_FIRE, ONE_SHOT, UNTYPED_GUNS],
+    assumptions: &[DAY_LENGTH, NIGHT_TRENCHES, UNDER_FIRE, INTERRUPTION, ONE_SHOT, UNTYPED_GUNS],
     layouts: &[("guns", fire::gun_chart)],
     clock: clock::reading,
     agenda: clock::agenda,

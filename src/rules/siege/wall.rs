@@ -33,10 +33,9 @@ fields! {
 impl Wall {
     /// "23/30  ███████████████░░░░░".
     pub fn gauge(&self, taken: u32, needed: u32) -> String {
-        format!(
-            "{taken}/{needed}  {}",
-            gauge(if self.breached { needed } else { taken }, needed, GAUGE)
-        )
+        // A mine makes a breach without any count.
+        let taken = if self.breached { taken.max(needed) } else { taken };
+        format!("{taken}/{needed}  {}", gauge(taken, needed, GAUGE))
     }
 
     /// What it has taken and what breaches it, in the game that has been battering it.
@@ -59,7 +58,7 @@ impl Tracked<Wall> {
             return Err(error!("{} keeps its own count of {param}", wall.name)
                 .hint(format!("to correct it, `set {} {param} N`", wall.name.typed())));
         }
-        if wall.breached {
+        if wall.breached && Job::at(wall.id, &play.game).is_none() {
             play.refuse(error!("{} is breached already", wall.name))?;
         }
         Ok(wall)

@@ -4,7 +4,7 @@ use super::force::Force;
 use super::supply::{self, Region, Supply};
 use super::unit::{self, UnitType};
 use super::{Order, Town, siege};
-use crate::campaign::calendar::{Date, Month};
+use crate::campaign::calendar::{Date, Month, Season};
 use crate::campaign::field::fields;
 use crate::campaign::{Behaviour, Edit, Game, Tracked};
 use crate::choice::choice;
@@ -23,6 +23,15 @@ choice! {
 impl Terrain {
     pub fn slows(self) -> bool {
         matches!(self, Self::Hills | Self::Swamp | Self::Wilderness | Self::Mountains)
+    }
+
+    /// Whether there is nothing to forage.
+    pub fn is_barren(self, season: Option<Season>) -> bool {
+        match self {
+            Self::Wilderness | Self::Desert | Self::Arctic | Self::Mountains => true,
+            Self::Steppe => season.is_some_and(|season| season != Season::Spring),
+            Self::Open | Self::Hills | Self::Swamp | Self::Urban => false,
+        }
     }
 
     pub fn is_rough(self) -> bool {
@@ -113,7 +122,7 @@ impl Tracked<Army> {
 
 impl Behaviour for Tracked<Army> {
     fn glance(&self, game: &Game) -> Result<String> {
-        let force = Force::of(self.id, game)?;
+        let force = Force::as_seen(self.id, game)?;
         let supply =
             game.date().map(|date| supply::of(self, &force, date.month(), game)).transpose()?;
         let words = [
@@ -149,7 +158,7 @@ impl Behaviour for Tracked<Army> {
     }
 
     fn derived(&self, game: &Game) -> Result<Values> {
-        let force = Force::of(self.id, game)?;
+        let force = Force::as_seen(self.id, game)?;
         let of = |sort| force.count(|member| member.sort == sort);
         Ok(Values::default()
             .with("men", force.men())

@@ -56,14 +56,16 @@ pub const ATTACK: Command = Command {
         {battle.rough} attacking TL{battle.full-tl} in `rough` or fortified ground. At \
         TL{battle.low-tl} or less the value is then at most {battle.low-tl-value}.",
     params: &[
-        Param::count("units").required(),
+        Param::count("units"),
+        Param::count("brigades").rare(),
         Param::measure("value").required(),
         Param::flag("better"),
         Param::flag("poor"),
         Param::flag("guards"),
         Param::flag("rough"),
-        Param::measure("tl"),
+        Param::measure("tl").rare(),
     ],
+    usage: Some("N units value N [better] [poor] [guards] [rough] [tl N]"),
     gives: "`hits`",
     examples: &["attack 4 units value 7 better = 2 9 8 1"],
     ..Command::rule("attack", "so many units fire", attack)
@@ -71,7 +73,8 @@ pub const ATTACK: Command = Command {
 
 fn attack(play: &mut Play, args: &Args) -> Result<Outcome> {
     let table = play.game.table::<Table>()?;
-    let (units, value) = (args.need("units")?, args.need("value")?);
+    let units = args.count("brigades")?.map_or_else(|| args.need("units"), Ok)?;
+    let value = args.need("value")?;
     let [better, poor, guards, rough] =
         ["better", "poor", "guards", "rough"].map(|flag| args.has(flag));
     let edge =

@@ -91,22 +91,36 @@ fn dispatch(play: &mut Play, args: &Args) -> Result<Outcome> {
     let without_to = |words: &'_ [Word]| {
         words.iter().skip_while(|word| word.keyword() == "to").cloned().collect::<Vec<_>>()
     };
+    let side_at = |words: &[Word]| {
+        let is_side = |length: &usize| {
+            play.game
+                .called(&phrase(&words[..*length]))
+                .is_some_and(|thing| thing.kind() == Kind::Side)
+        };
+        (1..=words.len().min(LONGEST)).rev().find(is_side)
+    };
+    let table = play.game.table()?;
     let all = without_to(&all);
-    let (weeks, used) = weeks_to(&all, play.game.table()?)?;
-    let rest = without_to(&all[used..]);
-    let place = phrase(&all[..used]);
-    if rest.is_empty() {
-        deed!(play, "A letter to {place}:");
-        lead!(play, "{}.", count(weeks, "week").to_uppercase());
-        return Ok(Outcome::clerical().with("weeks", weeks));
-    }
-    let length = (2..=rest.len().min(LONGEST))
-        .rev()
-        .find(|&length| play.game.called(&phrase(&rest[..length])).is_some())
-        .unwrap_or(1);
-    let side = play.game.find(phrase(&rest[..length]).trim_end_matches(':'), &[Kind::Side])?;
+    // The side may come first, unless it is also the name of a place.
+    let leading = side_at(&all).filter(|_| weeks_to(&all, table).is_err());
+    let route = without_to(&all[leading.unwrap_or(0)..]);
+    let (weeks, used) = weeks_to(&route, table)?;
+    let (place, rest) = (phrase(&route[..used]), without_to(&route[used..]));
+    let (side, end) = match leading {
+        Some(length) => (&all[..length], route[used - 1].end),
+        None if rest.is_empty() => {
+            deed!(play, "A letter to {place}:");
+            lead!(play, "{}.", count(weeks, "week").to_uppercase());
+            return Ok(Outcome::clerical().with("weeks", weeks));
+        }
+        None => {
+            let side = &rest[..side_at(&rest).unwrap_or(1)];
+            (side, side[side.len() - 1].end)
+        }
+    };
+    let side = play.game.find(phrase(side).trim_end_matches(':'), &[Kind::Side])?;
     let (to, name) = (side.id(), side.name().clone());
-    let text = line[rest[length - 1].end..].trim();
+    let text = line[end..].trim();
     if text.is_empty() {
         return Err(error!("the letter says nothing").hint("put its text after the side"));
     }

@@ -94,6 +94,13 @@ impl Force {
         })
     }
 
+    /// The force less its secret units, to be described rather than fought with.
+    pub fn as_seen(id: Id, game: &Game) -> Result<Self> {
+        let mut force = Self::of(id, game)?;
+        force.members.retain(|member| game.seen(member.id).is_some() || game.seen(id).is_none());
+        Ok(force)
+    }
+
     /// Writes back whatever has changed.
     pub fn save(&self, game: &mut Game) {
         for (now, _) in self.members.iter().zip(&self.mustered).filter(|(now, then)| now != then) {

@@ -1,8 +1,10 @@
 //! Marching, feeding, foraging and shipping an army.
 
+use super::army::Terrain;
 use super::force::Force;
 use super::{Army, Table, Town};
 use crate::campaign::Kind;
+use crate::campaign::calendar::Date;
 use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
 use crate::number::Decimal;
@@ -31,7 +33,9 @@ pub const MARCH: Command = Command {
         MEN,
         ARMY,
         Param::word("place").after("to"),
+        Param::choice::<Terrain>(),
     ],
+    usage: Some("N miles [rough|TERRAIN] [light] [N men] [ARMY] [to PLACE]"),
     gives: "`days`",
     examples: &[
         "march 310 miles rough",
@@ -44,7 +48,9 @@ pub const MARCH: Command = Command {
 fn march(play: &mut Play, args: &Args) -> Result<Outcome> {
     let rule = &play.game.table::<Table>()?.march;
     let miles = args.number("miles").unwrap_or_default();
-    let (mut rough, mut light) = (args.has("rough"), args.has("light"));
+    let terrain = args.choice::<Terrain>();
+    let (mut rough, mut light) =
+        (args.has("rough") || terrain.is_some_and(Terrain::slows), args.has("light"));
     if let Some(mut army) = args.get::<Army>("army", &play.game) {
         if army.encamped {
             play.refuse(
@@ -53,9 +59,17 @@ fn march(play: &mut Play, args: &Args) -> Result<Outcome> {
             )?;
         }
         army.leave_trenches(play)?;
-        rough |= army.terrain.slows();
+        rough |= terrain.is_none() && army.terrain.slows();
         light |= Force::of(army.id, &play.game)?.count(|member| !member.sort.is_light()) == 0;
+        if std::mem::take(&mut army.magazine) {
+            say!(
+                play,
+                "It leaves its magazine: `set {} magazine` if another is near.",
+                army.name.typed()
+            );
+        }
         (army.encamped, army.place) = (false, args.text("place").map(tidy));
+        army.terrain = terrain.unwrap_or(army.terrain);
         play.game.put(&army);
         deed!(
             play,
@@ -151,7 +165,18 @@ fn forage(play: &mut Play, args: &Args) -> Result<Outcome> {
         (_, true) => rule.scorched_points.scaled(men, rule.scorched_men.get()),
         _ => rule.points.scaled(men, rule.men.get()),
     };
-    play.game.update(args.id("army"), |army: &mut Army| army.foraging = true);
+    if let Some(mut army) = args.get::<Army>("army", &play.game) {
+        if army.terrain.is_barren(play.game.date().map(Date::season)) {
+            play.refuse(error!("{} is in {}, where nobody can forage", army.name, army.terrain))?;
+        }
+        army.foraging = true;
+        play.game.put(&army);
+        say!(
+            play,
+            "{0} now relies on foraging, at the higher attrition, until `set {0} foraging no`.",
+            army.name.typed()
+        );
+    }
     let mut land = "the land".to_owned();
     if let Some(mut town) = args.get::<Town>("town", &play.game) {
         let month = play.game.today()?.month();

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::fleet::FleetType;
 use super::force::Force;
 use super::supply::{self, Supply};
+use super::unit::UnitType;
 use super::upkeep::{Upkeep, checks};
 use super::{Army, Battle, Dispatch, Fleet, Order, Ship, Table, Town, dispatch, siege, voyage};
 use crate::campaign::calendar::{Date, Month};
@@ -16,7 +17,7 @@ use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
 use crate::journal::Weight;
 use crate::number::Decimal;
-use crate::play::{Outcome, Play, alert, lead, tip};
+use crate::play::{Outcome, Play, alert, lead, say, tip};
 use crate::rules::Agenda;
 use crate::text::{count, list};
 
@@ -83,17 +84,12 @@ fn next(play: &mut Play, _: &Args) -> Result<Outcome> {
     for battle in play.game.select::<Battle>(|_| true) {
         battle.close(play)?;
     }
-    let due = outstanding(month, &play.game)?;
+    regroup_all(play)?;
+    let upkeep = Upkeep::make(play, outstanding(month, &play.game)?)?;
+    regroup_all(play)?;
     let mut clock = play.game.single::<Clock>();
-    clock.done.extend(&due);
+    clock.done.extend(checks(month, &play.game)?);
     play.game.put_single(clock);
-    let upkeep = Upkeep::make(play, due)?;
-    // An army that escapes attrition still gathers up whatever the month has shattered.
-    for army in play.game.select::<Army>(|_| true) {
-        let mut force = Force::of(army.id, &play.game)?;
-        force.regroup(play)?;
-        force.save(&mut play.game);
-    }
     play.game.put_single(play.game.single::<Calendar>().plus_months(1)?);
     let today = play.game.today()?;
     lead!(
@@ -110,6 +106,21 @@ fn next(play: &mut Play, _: &Args) -> Result<Outcome> {
         tip!(play, "Earlier months were skipped: see `due`.");
     }
     report(play, upkeep)
+}
+
+/// Gathers up whatever has been shattered other than by attrition.
+fn regroup_all(play: &mut Play) -> Result<()> {
+    for army in play.game.select::<Army>(|_| true) {
+        let mut force = Force::of(army.id, &play.game)?;
+        if force.count(|member| member.state == Order::Shattered && member.sort != UnitType::Fort)
+            > 0
+        {
+            force.regroup(play)?;
+            force.save(&mut play.game);
+            say!(play, "{} regroups as {}.", army.name, force.describe());
+        }
+    }
+    Ok(())
 }
 
 fn report(play: &mut Play, upkeep: Upkeep) -> Result<Outcome> {

@@ -30,7 +30,8 @@ pub const SACK: Command = Command {
         Param::measure("value").untracked(),
         Param::choice::<Sack>(),
         Param::name("army", &[Kind::Army]).after("by"),
-        Param::count("years"),
+        Param::name("army", &[Kind::Army]).after("with"),
+        Param::count("years").rare(),
     ],
     usage: Some("TOWN|value N [deliberate|raze] [by ARMY] [N years]"),
     gives: "`loot`, `prestige`, `collapse`, `enraged`",
@@ -59,7 +60,7 @@ fn sack(play: &mut Play, args: &Args) -> Result<Outcome> {
         return Err(
             error!("no town called {word}").hint("`add town` tracks one; or give only `value N`")
         );
-    } else if town.besieged.is_some() {
+    } else if town.besieged.is_some() || (town.side.is_some() && town.fall.is_none()) {
         play.refuse(error!("{} has not fallen", town.name))?;
     } else if !town.may_be_sacked() {
         play.refuse(error!("{} surrendered, and the laws of war forbid its sack", town.name))?;

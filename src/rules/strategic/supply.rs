@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::army::{Supplied, Terrain};
+use super::army::Supplied;
 use super::force::Force;
 use super::{Army, Table, Town};
 use crate::campaign::calendar::{Month, Season};
@@ -46,11 +46,7 @@ impl fmt::Display for Supply {
 pub fn of(army: &Tracked<Army>, force: &Force, month: Month, game: &Game) -> Result<Supply> {
     let grace = game.table::<Table>()?.supply.grace;
     let fed = if army.foraging { Supply::Foraging } else { Supply::Supplied };
-    let is_barren = match army.terrain {
-        Terrain::Wilderness | Terrain::Desert | Terrain::Arctic | Terrain::Mountains => true,
-        Terrain::Steppe => month.season() != Season::Spring,
-        Terrain::Open | Terrain::Hills | Terrain::Swamp | Terrain::Urban => false,
-    };
+    let is_barren = army.terrain.is_barren(Some(month.season()));
     let sieges = || game.all::<Town>().filter_map(|town| Some((town, town.besieged?.month())));
     let is_besieged = sieges().any(|(town, _)| {
         army.place.as_deref().map(crate::text::fold).as_deref() == Some(town.name.key())

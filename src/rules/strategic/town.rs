@@ -96,7 +96,7 @@ impl Behaviour for Tracked<Town> {
                 game.date().and_then(|now| self.seasons_besieged(now.month())).unwrap_or(0);
             format!("BESIEGED{by} since {}, {}", opened.brief(), count(seasons, "season"))
         });
-        let garrison = Force::of(self.id, game)?;
+        let garrison = Force::as_seen(self.id, game)?;
         let words = [
             Some(format!("worth {}", self.worth(game)?)),
             (!garrison.members.is_empty()).then(|| garrison.describe()),
