@@ -33,6 +33,11 @@ impl Example {
     pub fn summary(&self) -> &'static str {
         self.script.lines().next().unwrap_or_default().trim_start_matches("# ")
     }
+
+    /// Its last line, a comment that suggests how to begin.
+    fn opening(&self) -> &'static str {
+        self.script.lines().next_back().unwrap_or_default().trim_start_matches("# ")
+    }
 }
 
 pub const CAMPAIGNS: Command = Command {
@@ -118,6 +123,7 @@ fn new(referee: &mut Referee, request: &Request) -> Result<Answer> {
     let (name, example) = name_and("from", request.args.text("new campaign"))?;
     let place = referee.home.unused(&name)?;
     let mut understudy = referee.understudy()?;
+    let mut opening = None;
     if let Some(word) = example {
         let example = matching::find(&word, EXAMPLES.iter().map(|example| (example.name, example)));
         let names = list(EXAMPLES.iter().map(|example| example.name), "and");
@@ -125,8 +131,11 @@ fn new(referee: &mut Referee, request: &Request) -> Result<Answer> {
             .or_error("example", &word)
             .map_err(|fault| fault.or_hint(format!("they are {names}")))?;
         example.script.lines().try_for_each(|line| understudy.answer(line, None).map(drop))?;
+        opening = Some(example.opening());
     }
-    save_new(referee, &understudy.journal, place, request)
+    let mut answer = save_new(referee, &understudy.journal, place, request)?;
+    opening.into_iter().for_each(|opening| answer.report.push(Tone::Faint, opening));
+    Ok(answer)
 }
 
 pub const RECOVER: Command = Command {

@@ -48,8 +48,14 @@ impl Odds {
         let is_spread = |chances: &BTreeMap<Value, f64>| {
             chances.len() > 1 && chances.keys().all(|value| value.number().is_some())
         };
-        let is_crowded =
-            self.fields.iter().filter(|(_, chances)| is_spread(chances)).count() > MOST_HISTOGRAMS;
+        let spreads =
+            || self.fields.iter().map(|(_, chances)| chances).filter(|chances| is_spread(chances));
+        let has_words = self.fields.iter().any(|(_, chances)| {
+            chances.len() > 1 && matches!(chances.keys().next(), Some(Value::Text(_)))
+        });
+        // Beside a list of outcomes, a long histogram would push what matters off the screen.
+        let is_crowded = spreads().count() > MOST_HISTOGRAMS
+            || (has_words && spreads().any(|chances| chances.len() > MOST_BARS));
         let mut summary = Table::new(["", "mean", "4 times in 5"]);
         let (mut odds, mut means) = (Map::new(), Map::new());
         for (field, chances) in &self.fields {

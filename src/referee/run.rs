@@ -166,8 +166,8 @@ impl Ran<'_> {
         let Self { game, story, .. } = self;
         let mut told = story.report();
         told.blocks.retain(|block| !matches!(block, Block::Line(Tone::Faint, _)));
-        let told = told.plain();
-        let told = if told.contains([FULL, EMPTY]) { without_gauges(&told) } else { told };
+        let told =
+            join(told.plain().lines().map(|line| without_gauge(&without_prompt(line))), "\n");
         let text = match &story.deed {
             Some(deed) if self.outcome.weight == Weight::Note => deed.clone(),
             Some(deed) => format!("{deed} {told}").trim_end().into(),
@@ -215,16 +215,22 @@ impl Ran<'_> {
     }
 }
 
-/// The journal tells a story, in which bars are clutter.
-fn without_gauges(text: &str) -> String {
-    let line = |line: &str| match line.split_once([FULL, EMPTY]) {
-        Some((before, after)) => match after.trim_start_matches([FULL, EMPTY]) {
-            "" => format!("{}.", before.trim_end()),
-            after => format!("{}{after}", before.strip_suffix(' ').unwrap_or(before)),
-        },
-        None => line.into(),
+/// The journal tells a story, in which a bar is clutter.
+fn without_gauge(line: &str) -> String {
+    let Some((before, after)) = line.split_once([FULL, EMPTY]) else { return line.into() };
+    match after.trim_start_matches([FULL, EMPTY]) {
+        "" => format!("{}.", before.trim_end()),
+        after => format!("{}{after}", before.strip_suffix(' ').unwrap_or(before)),
+    }
+}
+
+/// So is the command that a line ends by suggesting.
+fn without_prompt(line: &str) -> String {
+    let suggests = |(_, rest): &(&str, &str)| {
+        all_commands().any(|(_, command)| rest.starts_with(command.verb))
     };
-    join(text.lines().map(line), "\n")
+    let parts = [": `", " (`"].into_iter().find_map(|mark| line.split_once(mark).filter(suggests));
+    parts.map_or(line.into(), |(news, _)| format!("{news}."))
 }
 
 fn is_of_a_set(call: &Call) -> bool {

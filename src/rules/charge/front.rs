@@ -53,7 +53,7 @@ pub fn review_front(play: &mut Play, regiment: &mut Tracked<Regiment>) -> Result
     }
     regiment.posted = false;
     play.game.put(regiment);
-    alert!(play, "{} is too weak to be posted again.", regiment.name);
+    alert!(play, "Take {} out of the front for good.", regiment.name);
     if let Some(side) = play.game.get::<Side>(regiment.side).cloned()
         && Front::is_beaten(side.id, &play.game)?
     {

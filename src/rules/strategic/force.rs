@@ -256,6 +256,6 @@ impl Force {
                 .map(|(number, what)| format!("{number} {what}")),
             ", ",
         );
-        if parts.is_empty() { "no units".into() } else { parts }
+        if parts.is_empty() { "nothing".into() } else { parts }
     }
 }

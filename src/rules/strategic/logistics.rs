@@ -173,7 +173,7 @@ fn forage(play: &mut Play, args: &Args) -> Result<Outcome> {
         play.game.put(&army);
         say!(
             play,
-            "{0} now relies on foraging, at the higher attrition, until `set {0} foraging no`.",
+            "{0} now forages, at the higher attrition (`set {0} foraging no` ends that).",
             army.name.typed()
         );
     }

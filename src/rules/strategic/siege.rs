@@ -180,7 +180,7 @@ fn surrender(play: &mut Play, args: &Args) -> Result<Outcome> {
     }
     let seasons = args.count("seasons")?.or(town.seasons_besieged(month)).unwrap_or(0);
     let verdict = check(play, &mut town, seasons)?;
-    deed!(play, "The siege of {}, after {}.", town.name, count(seasons, "season"));
+    deed!(play, "A month passes in the siege of {}.", town.name);
     match verdict {
         Verdict::Surrenders => lead!(play, "{} SURRENDERS.", town.name.loud()),
         Verdict::Holds => lead!(play, "{} HOLDS.", town.name.loud()),
