@@ -20,9 +20,9 @@ use crate::value::Value;
 pub use until::Until;
 
 /// Work is counted, not timed, so that a question gets the same answer on every machine.
-/// A unit is the cost of passing over one record: `cargo bench` puts it at 5 to 10 nanoseconds.
-const EXACT_EFFORT: u64 = 10_000_000;
-const SAMPLING_EFFORT: u64 = 55_000_000;
+/// A unit is the cost of passing over one record: `cargo bench` puts it at 2 to 6 nanoseconds.
+const EXACT_EFFORT: u64 = 16_000_000;
+const SAMPLING_EFFORT: u64 = 90_000_000;
 const RUN_EFFORT: u64 = 120;
 const DIE_EFFORT: u64 = 8;
 const MOST_SAMPLES: u32 = 100_000;
