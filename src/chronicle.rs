@@ -7,6 +7,7 @@ use crate::campaign::{Game, Id, Revealed, Viewer};
 use crate::dice::Thrown;
 use crate::error::Result;
 use crate::journal::{Entry, Journal, Standing, Weight};
+use crate::text::join;
 
 /// An entry, less whatever its reader may not know.
 #[derive(Debug, Clone, Serialize)]
@@ -54,7 +55,7 @@ impl Reader {
         }
         let asides = entry.asides.iter().filter(|aside| self.is_privy(&entry, aside.side));
         let lines = [entry.text.as_str()].into_iter().filter(|text| !text.is_empty());
-        let text = crate::text::join(lines.chain(asides.map(|aside| aside.text.as_str())), "\n");
+        let text = join(lines.chain(asides.map(|aside| aside.text.as_str())), "\n");
         // News that only this reader has is not a quiet tick of the clock to him.
         let weight = if text != entry.text && entry.weight == Weight::Clock {
             Weight::Event

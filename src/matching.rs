@@ -1,7 +1,7 @@
 //! A word matches exactly or by a unique beginning. A near miss is only ever a suggestion.
 
 use crate::error::{Error, Result, error};
-use crate::text::{fold, list, shorten};
+use crate::text::{fold, keyword, list, shorten};
 
 /// How many candidates an error names.
 const NAMED: usize = 8;
@@ -90,7 +90,7 @@ pub fn ambiguous(word: &str, names: &[String]) -> Error {
 
 /// One of a fixed list of the language's own words.
 pub fn choose(what: &str, word: &str, words: &[&'static str]) -> Result<&'static str> {
-    find(&crate::text::keyword(word), words.iter().map(|&word| (word, word)))
+    find(&keyword(word), words.iter().map(|&word| (word, word)))
         .or_error(what, word)
         .map_err(|fault| fault.or_hint(format!("it can be {}", list(words, "or"))))
 }

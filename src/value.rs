@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::number::Decimal;
+use crate::text::join;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(untagged)]
@@ -60,7 +61,7 @@ impl fmt::Display for Value {
             Self::Whole(whole) => whole.fmt(f),
             Self::Decimal(decimal) => decimal.fmt(f),
             Self::Text(text) => text.fmt(f),
-            Self::List(values) => crate::text::join(values, ", ").fmt(f),
+            Self::List(values) => join(values, ", ").fmt(f),
         }
     }
 }

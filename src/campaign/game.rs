@@ -8,6 +8,7 @@ use super::calendar::Date;
 use super::{Calendar, Id, Kind, Name, Record, Settings, Single, Stored, Thing, Tracked, Viewer};
 use crate::choice::Choice;
 use crate::error::{Result, error};
+use crate::grammar::quote;
 use crate::matching::{self, Match};
 use crate::rules::SetId;
 use crate::tables::{SetTable, Tables};
@@ -294,7 +295,7 @@ impl<'a> Game<'a> {
                         .hint(format!("this takes: {}", list(kinds, "or")))
                 }
                 (None, [kind, ..]) if kind.made_by().is_none() => {
-                    fault.or_hint(format!("`add {kind} {}` tracks it", crate::grammar::quote(word)))
+                    fault.or_hint(format!("`add {kind} {}` tracks it", quote(word)))
                 }
                 _ => fault.or_hint("`show` lists what is tracked"),
             }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, error};
+use crate::grammar::quote;
 use crate::limits;
 use crate::number::is_number;
 use crate::text::{fold, tidy};
@@ -47,7 +48,7 @@ impl Name {
 
     /// As it must be typed in a command.
     pub fn typed(&self) -> String {
-        crate::grammar::quote(self.as_str())
+        quote(self.as_str())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Who is looking, and what would give a secret away.
 
 use super::{Game, Id, Kind, Name};
-use crate::text::fold;
+use crate::text::{fold, tidy};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Viewer {
@@ -58,7 +58,7 @@ impl Secrets {
         if self.hidden.is_empty() {
             return Vec::new();
         }
-        let text = fold(&crate::text::tidy(text));
+        let text = fold(&tidy(text));
         // A secret "North" is not named by the public "North Bastion".
         let is_part_of_public = |start: usize, end: usize| {
             self.public

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Chart;
 use crate::tests::{Table, project};
+use crate::text::tidy;
 
 fn own_folder(table: &Table) -> PathBuf {
     table.referee.place.as_ref().unwrap().tables()
@@ -18,7 +19,7 @@ fn save(folder: &Path, name: &str, text: &str) {
 #[track_caller]
 fn says(table: &mut Table, line: &str, expected: &str) {
     let answer = table.try_line(line);
-    let shown = crate::text::tidy(&table.show(&answer));
+    let shown = tidy(&table.show(&answer));
     assert!(shown.contains(expected), "`{line}` gave: {shown}");
 }
 

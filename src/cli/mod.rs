@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use crate::answer::Then;
-use crate::error::error;
+use crate::error::{Result, error};
 use crate::grammar::all_commands;
 use crate::referee::{Home, Referee, is_comment};
 use crate::{limits, repl};
@@ -75,7 +75,7 @@ fn run(options: &Options) -> io::Result<bool> {
     done
 }
 
-fn open(options: &Options) -> crate::error::Result<Referee> {
+fn open(options: &Options) -> Result<Referee> {
     let mut referee = Referee::new(Home::find()?, options.seed)?;
     if let Some(campaign) = &options.campaign {
         referee.open(referee.home.find_or_make(campaign)?)?;

@@ -2,9 +2,9 @@
 
 use super::recap;
 use crate::answer::{Answer, Then};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
-use crate::grammar::{Command, Param, words};
+use crate::grammar::{Command, Param, Word, words};
 use crate::journal::Journal;
 use crate::matching;
 use crate::referee::{Place, Referee, Request};
@@ -71,7 +71,7 @@ fn campaigns(referee: &mut Referee, _: &Request) -> Result<Answer> {
 /// Splits `Fort St Philip from st-philip` at its last `mark`; a name needs no quotes here.
 fn name_and(mark: &str, text: Option<&str>) -> Result<(String, Option<String>)> {
     let all = words(text.unwrap_or_default()).collect::<Result<Vec<_>>>()?;
-    let text = |words: &[crate::grammar::Word]| join(words.iter().map(|word| &word.text), " ");
+    let text = |words: &[Word]| join(words.iter().map(|word| &word.text), " ");
     Ok(match all.iter().rposition(|word| word.keyword() == mark) {
         Some(at) => (text(&all[..at]), Some(text(&all[at + 1..]))),
         None => (text(&all), None),
@@ -167,7 +167,7 @@ fn recover(referee: &mut Referee, request: &Request) -> Result<Answer> {
     {
         files::make_folder(&place.tables())?;
         std::fs::copy(file.path(), place.tables().join(file.file_name()))
-            .map_err(|fault| crate::error::Error::file("copy", &file.path(), &fault))?;
+            .map_err(|fault| Error::file("copy", &file.path(), &fault))?;
     }
     let mut report = Report::of(
         Tone::Lead,

@@ -9,7 +9,7 @@ use crate::error::{Result, error};
 use crate::grammar::{Command, Param, words};
 use crate::journal::{Standing, Weight};
 use crate::referee::{Referee, Request};
-use crate::report::{Report, Tone};
+use crate::report::{Block, Report, Tone};
 use crate::text::{count, fold, shorten};
 
 /// How many entries `journal` shows unless told, and how many matches `find` shows.
@@ -102,11 +102,7 @@ fn told(passages: Vec<Passage>, if_none: &str) -> Answer {
         };
         let secret = if passage.secret { "(secret) " } else { "" };
         let label = format!("{:>digits$}  ", passage.number);
-        report.blocks.push(crate::report::Block::Item(
-            tone,
-            label,
-            format!("{secret}{}", passage.prose()),
-        ));
+        report.blocks.push(Block::Item(tone, label, format!("{secret}{}", passage.prose())));
     }
     if passages.is_empty() {
         report.line(if_none);

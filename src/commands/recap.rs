@@ -1,7 +1,7 @@
 //! Where the campaign stood, in one screen.
 
 use crate::answer::Answer;
-use crate::campaign::{Behaviour, Viewer};
+use crate::campaign::{Behaviour, Tracked, Viewer};
 use crate::chronicle::{Passage, Reader};
 use crate::error::Result;
 use crate::grammar::Command;
@@ -56,7 +56,7 @@ pub fn recap(referee: &Referee, viewer: Viewer) -> Result<Answer> {
     let agenda = Agenda::of(game.active(), &game)
         .unwrap_or_else(|fault| Agenda { owed: vec![fault.message], ..Agenda::default() });
     let sides = game.all::<Side>().filter(|side| game.sees(*side));
-    let strength = |side: &crate::campaign::Tracked<Side>| {
+    let strength = |side: &Tracked<Side>| {
         format!("{}  {}", capital(side.name.as_str()), side.glance(&game).unwrap_or_default())
     };
     let texts =

@@ -1,6 +1,7 @@
 //! Adding, correcting and removing tracked things.
 
 use super::fields::{self, assign, field_of, kind_called};
+use crate::campaign::field::Spec;
 use crate::campaign::{Id, Kind, Name};
 use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
@@ -9,7 +10,7 @@ use crate::matching::nearest;
 use crate::number::Decimal;
 use crate::play::{Outcome, Play, deed, lead, say, tip};
 use crate::report::{Block, Tone};
-use crate::text::{EMPTY, FULL};
+use crate::text::{EMPTY, FULL, count, list};
 use crate::value::Value;
 
 const NAME: Param = Param::name("name", &[]).required();
@@ -98,7 +99,7 @@ fn set(play: &mut Play, args: &Args) -> Result<Outcome> {
     let given = fields::parse(kind, args.text("fields").unwrap_or_default(), &play.game)?;
     assign(play, id, &given, false)?;
     let changes = given.iter().map(|(spec, value)| format!("{} {value}", spec.word()));
-    deed!(play, "The referee sets {}.", crate::text::list(changes, "and"));
+    deed!(play, "The referee sets {}.", list(changes, "and"));
     lead!(play, "{}{}", name_of(play, id), state_of(play, id)?);
     outcome(play, id)
 }
@@ -140,8 +141,7 @@ fn lose(play: &mut Play, args: &Args) -> Result<Outcome> {
             }
         };
     assign(play, id, &[(spec, left)], false)?;
-    let lost =
-        if field == "men" { crate::text::count(loss, "man") } else { format!("{loss} {field}") };
+    let lost = if field == "men" { count(loss, "man") } else { format!("{loss} {field}") };
     lead!(play, "{name} loses {lost}{}", state_of(play, id)?);
     let outcome = outcome(play, id)?;
     Ok(if outcome.weight == Weight::Clerical { outcome.weight(Weight::Event) } else { outcome })
@@ -184,11 +184,11 @@ fn remove(play: &mut Play, args: &Args) -> Result<Outcome> {
         play.refuse(error!("{name} still has things on its side").hint("give them another side"))?;
     }
     for member in members {
-        assign(play, member, &[(&crate::campaign::field::Spec::SIDE, "none".into())], false)?;
+        assign(play, member, &[(&Spec::SIDE, "none".into())], false)?;
     }
     let parts =
         play.game.with_parts(id).into_iter().skip(1).filter_map(|part| play.game.seen(part));
-    let parts = crate::text::list(parts, "and");
+    let parts = list(parts, "and");
     lead!(play, "Removed {kind} {name}.");
     if !parts.is_empty() {
         say!(play, "With it: {parts}.");

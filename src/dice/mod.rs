@@ -20,6 +20,7 @@ pub use hand::{Given, parse_given};
 pub use random::Random;
 pub use thrown::{By, Thrown};
 
+use crate::campaign::{Changes, Id};
 use crate::error::Result;
 use crate::story::Story;
 
@@ -46,7 +47,7 @@ pub struct Contest<'a> {
     /// Each thrower's label and multiplier.
     pub throwers: [(&'a dyn Display, u32); 2],
     /// The side that each throws for, where that is known.
-    pub sides_of: [Option<crate::campaign::Id>; 2],
+    pub sides_of: [Option<Id>; 2],
     pub reroll_ties: bool,
 }
 
@@ -76,7 +77,7 @@ pub trait Dice {
     ) -> Result<notation::Rolled>;
 
     /// See [`Play::merge`](crate::play::Play::merge).
-    fn merge(&mut self, _tally: &[u32], _changes: &crate::campaign::Changes) -> Result<()> {
+    fn merge(&mut self, _tally: &[u32], _changes: &Changes) -> Result<()> {
         Ok(())
     }
 }

@@ -12,6 +12,7 @@ mod tests;
 use askama::Template;
 use serde_json::json;
 
+use crate::answer::escape_controls;
 use crate::campaign::Viewer;
 use crate::chronicle::Reader;
 use crate::error::{Result, error};
@@ -45,7 +46,7 @@ pub fn render(
                 .map(|thing| thing.values(&game))
                 .collect::<Result<Vec<_>>>()?;
             let whole = json!({ "campaign": referee.name(), "date": game.date(), "roster": things, "entries": entries });
-            Ok(crate::answer::escape_controls(format!("{whole:#}\n")))
+            Ok(escape_controls(format!("{whole:#}\n")))
         }
         _ => Err(error!("cannot write that as .{extension}")
             .hint("end the name in .html or .md; or in .csv or .json, for the roster")),

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser, TagEnd};
 
-use crate::text::tidy;
+use crate::text::{join, tidy};
 
 /// For a cell from a spreadsheet or from Foundry, which may have any sort of markup or none.
 pub fn plain(cell: &str) -> String {
@@ -78,10 +78,7 @@ pub fn without_foundry(mut rest: &str) -> String {
         text.push_str(if is_link { &stem[..stem.len() - 1] } else { before });
         // Options like `average=true` and commands like `/r` are for Foundry, not the table.
         let inside = inside.split('#').next().unwrap_or_default().split(' ');
-        let bare = crate::text::join(
-            inside.filter(|word| !word.starts_with('/') && !word.contains('=')),
-            " ",
-        );
+        let bare = join(inside.filter(|word| !word.starts_with('/') && !word.contains('=')), " ");
         match near_by(rest).strip_prefix('{').and_then(|near| near.split_once('}')) {
             Some((label, _)) => {
                 text.push_str(label);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::answer::escape_controls;
 use crate::campaign::calendar::{Date, Time};
 use crate::campaign::field::is_default;
 use crate::campaign::{Changes, Id};
@@ -104,7 +105,7 @@ impl Entry {
     /// The whole line, ending in the checksum of all that comes before it.
     pub fn encode(&self) -> Vec<u8> {
         let json = serde_json::to_string(self).expect("an entry's maps have plain keys");
-        let mut line = crate::answer::escape_controls(json).into_bytes();
+        let mut line = escape_controls(json).into_bytes();
         line.pop();
         let checksum = crc32fast::hash(&line);
         line.extend(SEAL);

@@ -15,6 +15,7 @@ pub use index::Standing;
 
 use crate::campaign::{Changes, Id, Record, State};
 use crate::error::{Error, Result, error};
+use crate::grammar::quote;
 use entry::{Line, examine};
 use index::Index;
 use store::Store;
@@ -192,7 +193,7 @@ impl Journal {
 
     fn damaged(&self, line: usize, how: &str) -> Error {
         let path = self.path().unwrap_or(Path::new(FILE_NAME));
-        let folder = crate::grammar::quote(&path.parent().unwrap_or(path).to_string_lossy());
+        let folder = quote(&path.parent().unwrap_or(path).to_string_lossy());
         error!("{} is damaged at line {line}: {how}", path.display()).hint(format!(
             "it has been left as it is; `tableside recover {folder}` copies all that can be read into a new campaign"
         ))

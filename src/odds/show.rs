@@ -7,7 +7,7 @@ use serde_json::{Map, json};
 use super::{Method, Odds, Until};
 use crate::answer::Answer;
 use crate::report::{Bar, Block, Report, Table, Tone};
-use crate::text::{capital, count, grouped, join, percent};
+use crate::text::{capital, count, grouped, join, percent, plural};
 use crate::value::Value;
 
 /// Rows of bars that fit a screen beside the rest of an answer.
@@ -198,11 +198,7 @@ impl Until {
                 note: String::new(),
             };
             report.blocks.push(Block::Bars(shown.iter().map(bar).collect()));
-            report.line(format!(
-                "{} {}.",
-                mean.trim_matches([' ', '.']),
-                crate::text::plural(turn)
-            ));
+            report.line(format!("{} {}.", mean.trim_matches([' ', '.']), plural(turn)));
         }
         if self.lost() > 0.0 && last > 0.0 {
             report.line(format!(

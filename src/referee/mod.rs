@@ -11,12 +11,12 @@ use crate::answer::Answer;
 use crate::campaign::calendar::Time;
 use crate::campaign::{Game, Secrets, Settings, Viewer};
 use crate::dice::{Asker, Random};
-use crate::error::{Cause, Result, error};
-use crate::grammar::{Action, Args, Call, Mode, bind, quote};
+use crate::error::{Cause, Error, Result, error};
+use crate::grammar::{Action, Args, Call, Mode, bind, quote, strip_prefixes};
 use crate::journal::{Entry, Journal, Standing, Weight};
 use crate::odds::Question;
 use crate::play::Rule;
-use crate::report::Block;
+use crate::report::{Block, Tone};
 use crate::tables::Tables;
 use crate::text::{capital, shorten};
 use crate::{limits, rules};
@@ -133,7 +133,7 @@ impl Referee {
             let (Some(asker), Some(call), Cause::Wants(_) | Cause::WantsDate) =
                 (&mut asker, &call, fault.cause)
             else {
-                let is_privy = crate::grammar::strip_prefixes(&line).0.secret;
+                let is_privy = strip_prefixes(&line).0.secret;
                 let line = call.as_ref().map_or(&line, |call| &call.head);
                 return Err(if is_privy {
                     fault
@@ -143,12 +143,11 @@ impl Referee {
             };
             let wanted = if let Cause::Wants(noun) = fault.cause { noun } else { "campaign date" };
             let choices = fault.hint.iter().filter(|_| wanted == "column");
-            let news: Vec<Block> = choices
-                .map(|hint| Block::Line(crate::report::Tone::Faint, capital(hint)))
-                .collect();
+            let news: Vec<Block> =
+                choices.map(|hint| Block::Line(Tone::Faint, capital(hint))).collect();
             let reply = asker.ask(&news, &format!("{}: ", capital(wanted)))?;
             match reply.trim() {
-                "" => return Err(crate::error::Error::abandoned()),
+                "" => return Err(Error::abandoned()),
                 date if fault.cause == Cause::WantsDate => {
                     drop(self.answer(&format!("date {date}"), None)?)
                 }
@@ -180,8 +179,7 @@ impl Referee {
             if entry.secret && !call.secret {
                 return Err(error!("the last command was secret").hint("`secret again` repeats it"));
             }
-            let prefixes =
-                &call.head[..call.head.len() - crate::grammar::strip_prefixes(&call.head).1.len()];
+            let prefixes = &call.head[..call.head.len() - strip_prefixes(&call.head).1.len()];
             let last = Call::parse(&entry.line, active)?.head;
             return Call::parse(&format!("{prefixes}{last} {}", call.tail), active);
         }
@@ -251,7 +249,7 @@ impl Referee {
     }
 }
 
-fn no_odds(call: &Call) -> crate::error::Error {
+fn no_odds(call: &Call) -> Error {
     error!("`{}` throws no dice, so it has no odds", call.command.verb)
         .hint("try `odds ladder` or `odds 2d6`")
 }

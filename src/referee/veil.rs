@@ -6,6 +6,7 @@ use crate::dice::Asker;
 use crate::error::{Cause, Error, Result, error};
 use crate::report::Block;
 use crate::story::censor_blocks;
+use crate::text::capital;
 
 pub const SECRET_THROW: &str = "a secret throw";
 
@@ -46,7 +47,7 @@ impl Asker for Discreet<'_> {
         let mut news = news.to_vec();
         censor_blocks(&mut news, is_public);
         let question = match question.rsplit_once(", ").filter(|_| !is_public(question)) {
-            Some((_, dice)) => format!("{}, {dice}", crate::text::capital(SECRET_THROW)),
+            Some((_, dice)) => format!("{}, {dice}", capital(SECRET_THROW)),
             None => question.into(),
         };
         self.shown.extend(news.iter().cloned());

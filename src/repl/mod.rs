@@ -9,15 +9,16 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
 
-use crate::answer::Then;
+use crate::answer::{Answer, Then};
 use crate::campaign::{Secrets, Viewer};
 use crate::cli::output::{self, Output};
 use crate::dice::Asker;
 use crate::error::{Error, Result, error};
 use crate::grammar::{Call, strip_prefixes};
+use crate::matching::nearest;
 use crate::referee::{Referee, is_comment};
 use crate::report::{Block, Report, Screen, Tone};
-use crate::text::{harmless, shorten};
+use crate::text::{harmless, join, shorten};
 use crate::{commands, interrupt};
 pub use complete::Vocabulary;
 use helper::Helper;
@@ -128,7 +129,7 @@ fn clear(editor: &mut Editor<Helper, FileHistory>) -> io::Result<()> {
 }
 
 /// Resumes the last campaign, or starts the first, so that nothing typed is lost.
-fn begin(referee: &mut Referee) -> Result<crate::answer::Answer> {
+fn begin(referee: &mut Referee) -> Result<Answer> {
     let place = match referee.place.clone().or_else(|| referee.home.last()) {
         Some(place) => place,
         None => referee.home.unused(FIRST_CAMPAIGN)?,
@@ -155,7 +156,7 @@ fn begin(referee: &mut Referee) -> Result<crate::answer::Answer> {
         Tone::Faint,
         "`help` lists the rest. Tab completes, `undo` takes back, Ctrl-D leaves.",
     );
-    Ok(crate::answer::Answer::new(report))
+    Ok(Answer::new(report))
 }
 
 /// "Fort St Philip · 3 Jun 1756 · turn 9 > ", less the name where the screen is narrow.
@@ -164,7 +165,7 @@ fn prompt(referee: &Referee, screen: Screen) -> String {
     let has_room = screen.width.is_none_or(|width| width >= 60) || game.date().is_none();
     let name = has_room.then(|| shorten(&referee.name(), 20).into_owned());
     let parts = [name, game.date().map(|date| date.brief()), (game.active().rules().clock)(&game)];
-    crate::text::join(parts.into_iter().flatten(), " · ") + " > "
+    join(parts.into_iter().flatten(), " · ") + " > "
 }
 
 /// Whether the up arrow may bring a line back in front of the players.
@@ -175,7 +176,7 @@ fn may_be_recalled(line: &str, referee: &Referee) -> bool {
         // A slip in the very word that would have hidden the line must not expose it.
         |_| {
             let verb = rest.split_whitespace().next().unwrap_or_default();
-            crate::matching::nearest(verb, ["secret", "tell", "dispatch"]).is_some()
+            nearest(verb, ["secret", "tell", "dispatch"]).is_some()
         },
         |call| call.command.hushed,
     );

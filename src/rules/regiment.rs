@@ -7,6 +7,7 @@ use crate::campaign::field::fields;
 use crate::campaign::{Behaviour, Edit, Game, Id, Tracked};
 use crate::choice::choice;
 use crate::error::{Result, error};
+use crate::number::Decimal;
 use crate::play::Play;
 use crate::text::{count, grouped, join};
 use crate::value::Values;
@@ -50,7 +51,7 @@ fields! {
         /// The row of the response chart that it may throw on.
         provoked: Option<Row>,
         /// How far off the guns that last fired on it were, in squares.
-        cannon_range: Option<crate::number::Decimal>,
+        cannon_range: Option<Decimal>,
     }
 }
 

@@ -9,7 +9,7 @@ use crate::choice::Choice;
 use crate::error::Result;
 use crate::files;
 use crate::rules::SetId;
-use crate::text::keyword;
+use crate::text::{keyword, tidy};
 
 #[derive(Clone)]
 pub struct TableFile {
@@ -48,7 +48,7 @@ pub fn list(common: &Path, own: Option<&Path>) -> Vec<TableFile> {
         paths
     };
     let file = |path: PathBuf| TableFile {
-        name: crate::text::tidy(&files::stem(&path)),
+        name: tidy(&files::stem(&path)),
         stamp: path.metadata().and_then(|about| Ok((about.modified()?, about.len()))).ok(),
         is_own: path.parent() == own,
         chart: OnceCell::new(),

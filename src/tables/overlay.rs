@@ -8,6 +8,7 @@ use toml::{Table, Value};
 
 use super::TableFile;
 use crate::campaign::Rulings;
+use crate::campaign::field::yes_or_no;
 use crate::error::{Error, Result, error};
 use crate::files;
 use crate::matching::nearest;
@@ -125,11 +126,7 @@ fn typed_value(typed: &str, like: Option<&Value>) -> Value {
         (_, Ok(number)) => number
             .whole()
             .map_or(Value::Float(number.to_f64()), |whole| Value::Integer(whole.cast_signed())),
-        (Some(Value::Boolean(_)), _)
-            if let Some(flag) = crate::campaign::field::yes_or_no(typed) =>
-        {
-            Value::Boolean(flag)
-        }
+        (Some(Value::Boolean(_)), _) if let Some(flag) = yes_or_no(typed) => Value::Boolean(flag),
         _ => typed.parse().unwrap_or_else(|_| Value::String(typed.into())),
     }
 }

@@ -3,7 +3,7 @@
 use super::Table;
 use crate::campaign::{Kind, Viewer};
 use crate::choice::Choice;
-use crate::commands::help_topics;
+use crate::commands::{EXAMPLES, help_topics};
 use crate::grammar::all_commands;
 use crate::report::Screen;
 use crate::rules::{self, SetId};
@@ -42,7 +42,7 @@ fn all_help_is_filled_in_and_fits_a_screen() {
 
 #[test]
 fn tables_fit_narrow_and_usual_screens() {
-    for example in crate::commands::EXAMPLES {
+    for example in EXAMPLES {
         let mut table = Table::scratch();
         table.play(example.script);
         let charts = SetId::ALL.iter().flat_map(|&set| {

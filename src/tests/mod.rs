@@ -15,7 +15,7 @@ use crate::answer::Answer;
 use crate::campaign::{Record, State};
 use crate::error::Result;
 use crate::referee::{Home, Referee};
-use crate::report::{Report, Screen};
+use crate::report::{Block, Report, Screen};
 
 /// A referee with a data folder of his own, at a campaign called Test.
 pub struct Table {
@@ -66,7 +66,7 @@ impl Table {
     pub fn show(&self, answer: &Result<Answer>) -> String {
         let mut report = answer.as_ref().map_or_else(Report::from, |answer| answer.report.clone());
         for block in &mut report.blocks {
-            if let crate::report::Block::Line(_, text) = block {
+            if let Block::Line(_, text) = block {
                 *text = text.replace(&*self.home.path().to_string_lossy(), "~");
                 *text = text.replace(&format!("{}/", project("tests/files").display()), "");
             }

@@ -7,6 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::{Table, records};
 use crate::campaign::calendar::Date;
+use crate::campaign::field::Input;
 use crate::campaign::{Kind, Viewer};
 use crate::choice::Choice;
 use crate::commands::EXAMPLES;
@@ -14,7 +15,7 @@ use crate::dice::notation::Roll;
 use crate::dice::{Span, parse_given};
 use crate::grammar::{Action, Call, Command, Takes, all_commands, bind, lookup};
 use crate::number::Decimal;
-use crate::odds::Question;
+use crate::odds::{Method, Question};
 use crate::repl::Vocabulary;
 use crate::rules::SetId;
 
@@ -44,7 +45,7 @@ fn likely_line(table: &Table, set: Option<SetId>, command: &Command, picks: &[us
     if let ("set", Some((thing, kind))) = (command.verb, name(&[], pick(997))) {
         let field = kind.specs().nth(pick(kind.specs().count())).unwrap();
         let value = match field.input {
-            crate::campaign::field::Input::Choice(words) => words[pick(words.len())].into(),
+            Input::Choice(words) => words[pick(words.len())].into(),
             _ => name(field.kinds, pick(997))
                 .filter(|_| !field.kinds.is_empty())
                 .map_or(NUMBERS[pick(12)].into(), |(name, _)| name),
@@ -172,10 +173,8 @@ fn sampled_frequencies_agree_with_exact_odds() {
         let question =
             Question { game: game.clone(), rule, args, set: call.set, force: false, seed: 1775 };
         let (exact, sampled) = (question.odds().unwrap(), question.sampled_odds().unwrap());
-        let crate::odds::Method::Sampled(samples) = sampled.method else {
-            panic!("{line} was not sampled")
-        };
-        assert_eq!(exact.method, crate::odds::Method::Exact, "{line}");
+        let Method::Sampled(samples) = sampled.method else { panic!("{line} was not sampled") };
+        assert_eq!(exact.method, Method::Exact, "{line}");
         for ((field, exact), (_, sampled)) in exact.fields.iter().zip(&sampled.fields) {
             for (value, chance) in exact {
                 let off = (sampled.get(value).unwrap_or(&0.0) - chance).abs();

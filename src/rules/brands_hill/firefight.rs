@@ -8,7 +8,7 @@ use crate::choice::choice;
 use crate::error::{Cause, Result};
 use crate::grammar::{Args, Command, Param};
 use crate::play::{Outcome, Play, deed, lead, say};
-use crate::rules::Regiment;
+use crate::rules::{Arm, Regiment};
 use crate::text::{capital, count};
 
 choice! {
@@ -72,7 +72,7 @@ impl Chain<'_> {
         // Both rows are settled first, so that a missing range is asked for before any dice.
         let [firer, target] = &mut self.pair;
         let mut rows = [volley::row(play, self.args, firer, target)?, Row::Musketry];
-        if target.arm == crate::rules::Arm::Artillery {
+        if target.arm == Arm::Artillery {
             rows[1] = volley::row(play, self.args, target, firer)?;
         }
         loop {

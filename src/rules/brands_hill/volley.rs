@@ -7,7 +7,7 @@ use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
 use crate::play::{Outcome, Play, deed, lead, tip};
 use crate::rules::{Arm, Regiment};
-use crate::text::count;
+use crate::text::{capital, count};
 
 pub const VOLLEY: Command = Command {
     about: "{volley.dice} d10, hitting on {volley.hit}. The target takes a casualty figure for \
@@ -31,7 +31,7 @@ fn volley(play: &mut Play, args: &Args) -> Result<Outcome> {
     check_reach(play, args, &firer)?;
     let row = row(play, args, &firer, &mut target)?;
     let Volley { hits, figures } = fire(play, &mut firer, &mut target, Some(row))?;
-    deed!(play, "{} fires on {}.", crate::text::capital(firer.name.as_str()), target.name);
+    deed!(play, "{} fires on {}.", capital(firer.name.as_str()), target.name);
     match hits {
         0 => lead!(play, "NO HITS."),
         _ => {

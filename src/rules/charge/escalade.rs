@@ -7,13 +7,13 @@ use super::{Clock, SET, Table, front};
 use crate::campaign::field::fields;
 use crate::campaign::{Behaviour, Edit, Game, Id, Kind, Tracked};
 use crate::choice::choice;
-use crate::dice::Contest;
+use crate::dice::{Contest, too_many_dice};
 use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
 use crate::play::{Outcome, Play, alert, deed, lead, say, tip, why};
 use crate::rules::siege;
 use crate::rules::{Regiment, Role, Side};
-use crate::text::{count, list};
+use crate::text::{capital, count, list};
 
 choice! {
     pub enum Climb: "outcome" {
@@ -141,7 +141,7 @@ fn escalade(play: &mut Play, args: &Args) -> Result<Outcome> {
     let named: Vec<Id> = args.ids("regiment").collect();
     let regiments = args.count("regiments")?.unwrap_or(1).max(named.len() as u32);
     if regiments > crate::limits::DICE {
-        return Err(crate::dice::too_many_dice());
+        return Err(too_many_dice());
     }
     let (mut footholds, mut lost) = (0, 0);
     for at in 0..regiments as usize {
@@ -156,12 +156,7 @@ fn escalade(play: &mut Play, args: &Args) -> Result<Outcome> {
             fallen = (fallen + out).min(regiment.men.unwrap_or(u32::MAX));
             climbs.push(climb);
         }
-        say!(
-            play,
-            "{}: {}.",
-            crate::text::capital(regiment.name.as_str()),
-            crate::text::join(climbs, ", ")
-        );
+        say!(play, "{}: {}.", capital(regiment.name.as_str()), crate::text::join(climbs, ", "));
         count_the_cost(play, &mut regiment, won, fallen)?;
         (footholds, lost) = (footholds + won, lost + fallen);
         play.merge(&[footholds, lost])?;

@@ -7,10 +7,11 @@ use super::{INTERRUPTION, SET, Table, UNTYPED_GUNS};
 use crate::campaign::{Kind, Tracked};
 use crate::dice::Need;
 use crate::error::{Result, error};
-use crate::grammar::{Args, Command, Param};
+use crate::grammar::{Arg, Args, Command, Param};
 use crate::journal::Weight;
 use crate::number::Decimal;
 use crate::play::{Outcome, Play, alert, deed, lead, say, why};
+use crate::rules::Regiment;
 use crate::rules::siege::{Condition, FIRER, Gun, GunType, Job, Mine, MineState, Mounting, Wall};
 use crate::text::count;
 
@@ -47,7 +48,7 @@ fn breach(play: &mut Play, args: &Args) -> Result<Outcome> {
     // Untracked guns leave their range with the wall, so that it too is asked for only once.
     let args =
         &args.replaced(match wall.range.filter(|_| !args.has("range") && !args.has("firer")) {
-            Some(range) => vec![("range", Some(crate::grammar::Arg::Number(range)))],
+            Some(range) => vec![("range", Some(Arg::Number(range)))],
             None => Vec::new(),
         });
     let shot = Shot::aim(play, args, args.ids("firer").collect(), Some(wall.id))?;
@@ -186,7 +187,7 @@ fn explode(play: &mut Play, args: &Args) -> Result<Outcome> {
     let unit =
         play.game.name(args.id("regiment")).map_or("Any unit standing there".into(), String::from);
     say!(play, "{unit} loses {} and falls back disordered.", count(rule.figures, "figure"));
-    play.game.update(args.id("regiment"), |unit: &mut crate::rules::Regiment| {
+    play.game.update(args.id("regiment"), |unit: &mut Regiment| {
         unit.men = unit.men.map(|men| men.saturating_sub(rule.figures.into()));
     });
     opened(play, &wall);

@@ -12,7 +12,7 @@ use crate::play::{Outcome, Play, alert, lead, say, tip};
 use crate::rules::Agenda;
 use crate::rules::clock::{run_on, steps};
 use crate::rules::siege::{Condition, Gun, House, Job, Mine, MineState};
-use crate::text::{count, list};
+use crate::text::{capital, count, list};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
@@ -68,7 +68,7 @@ fn next(play: &mut Play, args: &Args) -> Result<Outcome> {
     let clock = play.game.single::<Clock>();
     let turning = [(clock.moves == 0 && clock.night, "DUSK. "), (clock.moves == 0, "DAWN. ")];
     let turning = turning.into_iter().find(|(holds, _)| *holds).map_or("", |(_, word)| word);
-    lead!(play, "{turning}{}.", crate::text::capital(&reading(&play.game).unwrap_or_default()));
+    lead!(play, "{turning}{}.", capital(&reading(&play.game).unwrap_or_default()));
     for line in owed(&play.game) {
         tip!(play, "Owed: {line}");
     }

@@ -6,7 +6,7 @@ use super::{SET, Table, UNDER_FIRE, UNTYPED_GUNS};
 use crate::campaign::{Game, Kind, Tracked};
 use crate::dice::Need;
 use crate::error::{Result, error};
-use crate::grammar::{Args, Command, Param};
+use crate::grammar::{Arg, Args, Command, Param};
 use crate::number::Decimal;
 use crate::play::{Outcome, Play, alert, deed, lead, say, why};
 use crate::report;
@@ -118,7 +118,7 @@ fn fire(play: &mut Play, args: &Args) -> Result<Outcome> {
     }
     shot.fired(play, args);
     let outcome = Outcome::new().with("hits", hits).miss_if(hits == 0).won_if(hits > 0);
-    Ok(outcome.carry("second", Some(crate::grammar::Arg::Keyword("second"))))
+    Ok(outcome.carry("second", Some(Arg::Keyword("second"))))
 }
 
 pub fn throws_shells(sort: GunType) -> bool {

@@ -6,6 +6,7 @@ use super::{Battery, Job, distance, glance};
 use crate::campaign::field::fields;
 use crate::campaign::{Behaviour, Edit, Game, Id, Kind, Tracked};
 use crate::choice::choice;
+use crate::dice::too_many_dice;
 use crate::error::{Result, error};
 use crate::grammar::{Args, Param};
 use crate::number::Decimal;
@@ -173,7 +174,7 @@ impl Firer {
         if wanted == 0 {
             return Err(error!("0 guns cannot fire").hint("say 1 or more"));
         } else if wanted > crate::limits::DICE {
-            return Err(crate::dice::too_many_dice());
+            return Err(too_many_dice());
         } else if !firer.guns.is_empty() && wanted as usize > firer.guns.len() {
             play.refuse(error!("only {} can fire", count(firer.guns.len(), "gun")))?;
         }

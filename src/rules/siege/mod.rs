@@ -14,7 +14,9 @@ pub use works::{Battery, Mine, MineState, Parallel, Sap, Stage, Work, WorkType};
 
 use super::SetId;
 use crate::campaign::Game;
+use crate::error::Result;
 use crate::number::Decimal;
+use crate::text::{count, join};
 
 /// The siege game by whose units things are shown.
 fn is_kriegspiel(game: &Game) -> bool {
@@ -23,14 +25,10 @@ fn is_kriegspiel(game: &Game) -> bool {
 
 /// A distance in the active game's units.
 fn distance(length: Decimal, game: &Game) -> String {
-    if is_kriegspiel(game) {
-        crate::text::count(length.brief(), "polygon")
-    } else {
-        format!("{length}\"")
-    }
+    if is_kriegspiel(game) { count(length.brief(), "polygon") } else { format!("{length}\"") }
 }
 
 /// The parts that there are, as one glance.
-fn glance(parts: impl IntoIterator<Item = Option<String>>) -> crate::error::Result<String> {
-    Ok(crate::text::join(parts.into_iter().flatten(), ", "))
+fn glance(parts: impl IntoIterator<Item = Option<String>>) -> Result<String> {
+    Ok(join(parts.into_iter().flatten(), ", "))
 }

@@ -4,6 +4,7 @@ use super::{Job, glance, is_kriegspiel};
 use crate::campaign::field::fields;
 use crate::campaign::{Behaviour, Edit, Game, Tracked};
 use crate::error::{Result, error};
+use crate::grammar::Args;
 use crate::number::Decimal;
 use crate::play::Play;
 use crate::rules::{charge, kriegspiel};
@@ -50,7 +51,7 @@ impl Wall {
 
 impl Tracked<Wall> {
     /// The wall that a `breach` names, or a stand-in that has already taken `param`.
-    pub fn under_fire(play: &mut Play, args: &crate::grammar::Args, param: &str) -> Result<Self> {
+    pub fn under_fire(play: &mut Play, args: &Args, param: &str) -> Result<Self> {
         let Some(wall) = args.get::<Wall>("wall", &play.game) else {
             return Ok(Self::stand_in("wall"));
         };

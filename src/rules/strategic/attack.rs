@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::grammar::{Args, Command, Param};
 use crate::number::Decimal;
 use crate::play::{Outcome, Play, deed, lead, why};
-use crate::text::count;
+use crate::text::{count, join};
 
 /// All that changes a unit's value.
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +41,7 @@ impl Edge {
             (self.rough, "rough ground"),
         ];
         let words = words.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned());
-        crate::text::join(words.chain([format!("TL {}", self.tl)]), ", ")
+        join(words.chain([format!("TL {}", self.tl)]), ", ")
     }
 }
 

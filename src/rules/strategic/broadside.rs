@@ -7,6 +7,7 @@ use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param};
 use crate::play::{Outcome, Play, deed, lead, say};
 use crate::text::{count, list};
+use crate::value::Value;
 
 pub const BROADSIDE: Command = Command {
     about: "The attack value in d6, all at one target, which is named last; several ships may \
@@ -102,8 +103,7 @@ fn broadside(play: &mut Play, args: &Args) -> Result<Outcome> {
     if crippling > 0 {
         say!(play, "She loses {} attack and speed.", crippling * usize::from(table.sea.penalty));
     }
-    let outcome =
-        fate.map_or(if hits == 0 { "miss" } else { "damaged" }.into(), crate::value::Value::from);
+    let outcome = fate.map_or(if hits == 0 { "miss" } else { "damaged" }.into(), Value::from);
     let outcome = Outcome::new()
         .with("hits", hits)
         .with("outcome", outcome)

@@ -8,6 +8,7 @@ use crate::error::{Result, error};
 use crate::grammar::{Args, Command, Param, Word, words};
 use crate::journal::{Aside, Weight};
 use crate::matching;
+use crate::number::Decimal;
 use crate::play::{Outcome, Play, deed, lead};
 use crate::text::{count, is_noun, join, keyword};
 
@@ -64,7 +65,7 @@ fn weeks_to(words: &[Word], table: &Table) -> Result<(u32, usize)> {
     if let [number, noun, ..] = words
         && is_noun(&noun.keyword(), "weeks")
     {
-        return Ok((number.text.parse::<crate::number::Decimal>()?.count("weeks")?, 2));
+        return Ok((number.text.parse::<Decimal>()?.count("weeks")?, 2));
     }
     let key = |length: usize| keyword(&phrase(&words[..length]).replace('.', ""));
     let lengths = || (1..=words.len().min(LONGEST)).rev();

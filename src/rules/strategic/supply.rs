@@ -10,6 +10,7 @@ use crate::campaign::{Game, Id, Tracked};
 use crate::choice::choice;
 use crate::error::Result;
 use crate::rules::Side;
+use crate::text::fold;
 
 choice! {
     /// What a side's troops are used to.
@@ -49,7 +50,7 @@ pub fn of(army: &Tracked<Army>, force: &Force, month: Month, game: &Game) -> Res
     let is_barren = army.terrain.is_barren(Some(month.season()));
     let sieges = || game.all::<Town>().filter_map(|town| Some((town, town.besieged?.month())));
     let is_besieged = sieges().any(|(town, _)| {
-        army.place.as_deref().map(crate::text::fold).as_deref() == Some(town.name.key())
+        army.place.as_deref().map(fold).as_deref() == Some(town.name.key())
             && town.side == army.side
             && town.besieger != Some(army.id)
     });
