@@ -13,7 +13,8 @@ enum Source<'a> {
     File(&'a TableFile),
 }
 
-/// The campaign's files, then its imports, then the files of all campaigns; the first of a name wins.
+/// The campaign's files, then its imports, then the files of all campaigns.
+/// The first of a name wins.
 fn sources<'a>(game: &'a Game) -> Vec<(&'a str, Source<'a>)> {
     let files = |is_own| {
         let files = game.tables.chart_files().filter(move |file| file.is_own == is_own);

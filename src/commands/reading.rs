@@ -15,11 +15,13 @@ use crate::text::{count, fold, shorten};
 /// How many entries `journal` shows unless told, and how many matches `find` shows.
 const LATEST: usize = 12;
 const FOUND: usize = 100;
-const ENTRIES: &str = "`entries`, each with `entry`, `at`, `date`, `text`, `line`, `weight`, `secret`, `forced`, `dice`";
+const ENTRIES: &str = "`entries`, each with `entry`, `at`, `date`, `text`, `line`, `weight`, \
+    `secret`, `forced`, `dice`";
 
 pub const JOURNAL: Command = Command {
-    about: "The story so far, by game night and campaign date: the latest entries, the latest N, all, \
-        or those since a campaign date. Undone entries are left out; `journal undone` shows them.",
+    about: "The story so far, by game night and campaign date: the latest entries, the latest \
+        N, all, or those since a campaign date. Undone entries are left out; `journal undone` \
+        shows them.",
     params: &[Param::text("which")],
     usage: Some("[N|all|since DATE|undone]"),
     gives: ENTRIES,
@@ -111,8 +113,8 @@ fn told(passages: Vec<Passage>, if_none: &str) -> Answer {
 }
 
 pub const FIND: Command = Command {
-    about: "The entries that have all these words, whatever their case and accents; the latest hundred \
-        if there are more. Double quotes make a phrase.",
+    about: "The entries that have all these words, whatever their case and accents; the latest \
+        hundred if there are more. Double quotes make a phrase.",
     params: &[Param::text("words").required()],
     verbatim: true,
     gives: "`entries`, as `journal` does, and `matches`, their number",
@@ -160,8 +162,8 @@ fn history(referee: &mut Referee, request: &Request) -> Result<Answer> {
 }
 
 pub const WHY: Command = Command {
-    about: "The last result's dice, modifiers and table row, and the rulings and assumptions that it \
-        rested on. With a number, that entry's.",
+    about: "The last result's dice, modifiers and table row, and the rulings and assumptions \
+        that it rested on. With a number, that entry's.",
     params: &[Param::measure("entry")],
     usage: Some("[ENTRY]"),
     gives: "`entry`, `working`",

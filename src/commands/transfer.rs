@@ -16,9 +16,10 @@ const FLAWS_NAMED: usize = 6;
 const FILE: Param = Param::word("file").required();
 
 pub const IMPORT: Command = Command {
-    about: "Takes in charts from CSV, TSV, Markdown or Foundry VTT JSON, or a roster from a sheet with a column headed `name`. \
-        A gap, an overlap or a bad cell is refused, naming its row. `force import` accepts gaps and overlaps, and replaces \
-        a chart of the same name. Of many tables in a file, the good ones are taken. One `undo` takes it all back.",
+    about: "Takes in charts from CSV, TSV, Markdown or Foundry VTT JSON, or a roster from a \
+        sheet with a column headed `name`. A gap, an overlap or a bad cell is refused, naming \
+        its row. `force import` accepts gaps and overlaps, and replaces a chart of the same \
+        name. Of many tables in a file, the good ones are taken. One `undo` takes it all back.",
     params: &[FILE, Param::word("name").after("as")],
     examples: &["import weather.csv", "roll weather = 21"],
     ..Command::rule("import", "take in charts or a roster", import)
@@ -166,9 +167,10 @@ fn describe(play: &mut Play, name: &Name, found: &Found) {
 }
 
 pub const EXPORT: Command = Command {
-    about: "By the file's extension: .html and .md the chronicle, .csv the roster as `import` reads it, .json both. With `charts`, \
-        .html or .md is a quick-reference sheet instead. It holds what is public; `for SIDE` adds that side's secrets, and \
-        `secret export` has everything. `force` replaces a file, but never a journal.",
+    about: "By the file's extension: .html and .md the chronicle, .csv the roster as `import` \
+        reads it, .json both. With `charts`, .html or .md is a quick-reference sheet instead. \
+        It holds what is public; `for SIDE` adds that side's secrets, and `secret export` has \
+        everything. `force` replaces a file, but never a journal.",
     params: &[FILE, Param::name("side", &[Kind::Side]).after("for"), Param::flag("charts")],
     gives: "`file`",
     examples: &[

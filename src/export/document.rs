@@ -60,7 +60,7 @@ impl History {
             let changes = std::mem::take(&mut entry.changes);
             let passage = reader.read(entry).filter(|passage| !passage.text.is_empty());
             let weight = passage.as_ref().map(|passage| passage.weight);
-            // A reading is taken before each event, so that setting up is not drawn as reinforcement.
+            // Readings come before events, so that setting up is not drawn as reinforcement.
             if matches!(weight, Some(Weight::Event | Weight::Major | Weight::Miss)) {
                 if std::mem::take(&mut has_changed) {
                     history.readings.take(&Game::new(&state, game.tables, game.viewer))?;

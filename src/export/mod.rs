@@ -45,7 +45,12 @@ pub fn render(
             let things = roster::things(&game)
                 .map(|thing| thing.values(&game))
                 .collect::<Result<Vec<_>>>()?;
-            let whole = json!({ "campaign": referee.name(), "date": game.date(), "roster": things, "entries": entries });
+            let whole = json!({
+                "campaign": referee.name(),
+                "date": game.date(),
+                "roster": things,
+                "entries": entries,
+            });
             Ok(escape_controls(format!("{whole:#}\n")))
         }
         _ => Err(error!("cannot write that as .{extension}")

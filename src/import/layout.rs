@@ -197,7 +197,8 @@ impl<'a> Layout<'a> {
 }
 
 /// The rows, less titles and notes. A lone cell is a row if it is a range that has lost its
-/// result, or stands among the rows and in from their margin, like a result that has lost its range.
+/// result, or stands among the rows and in from their margin, like a result that has lost
+/// its range.
 fn body_of(lines: &[Line]) -> Vec<&Line> {
     let is_full = |line: &Line| line.filled() > 1;
     let first = lines.iter().position(is_full).unwrap_or(lines.len());

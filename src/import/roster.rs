@@ -214,7 +214,8 @@ fn assignment(kind: Kind, title: &str, cell: &str) -> Result<Option<Assignment>>
     })
 }
 
-/// A number as a spreadsheet abroad writes it: `640,0`, `2,5` or `1.2E+03`. `1.200` could be either of two.
+/// A number as a spreadsheet abroad writes it: `640,0`, `2,5` or `1.2E+03`.
+/// `1.200` could be either of two.
 fn figure(cell: &str) -> Result<String> {
     if let Some(number) = cell.parse::<f64>().ok().filter(|_| cell.contains(['e', 'E'])) {
         return Ok(number.to_string());

@@ -179,7 +179,8 @@ impl Journal {
         }
         let aside = self.store.set_aside(debris.start)?;
         self.notices.push(format!(
-            "The journal ended in a torn entry, which has been set aside in {}. All before it is whole.",
+            "The journal ended in a torn entry, which has been set aside in {}. All before it \
+            is whole.",
             aside.display()
         ));
         Ok(())
@@ -195,7 +196,8 @@ impl Journal {
         let path = self.path().unwrap_or(Path::new(FILE_NAME));
         let folder = quote(&path.parent().unwrap_or(path).to_string_lossy());
         error!("{} is damaged at line {line}: {how}", path.display()).hint(format!(
-            "it has been left as it is; `tableside recover {folder}` copies all that can be read into a new campaign"
+            "it has been left as it is; `tableside recover {folder}` copies all that can be \
+            read into a new campaign"
         ))
     }
 

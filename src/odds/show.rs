@@ -125,7 +125,7 @@ impl Odds {
         self.bars(rows)
     }
 
-    /// Numbers in order, gathered into equal ranges if they are many, with the chance of each or more.
+    /// Numbers in order, in equal ranges if they are many, with the chance of each or more.
     fn histogram(&self, chances: &BTreeMap<Value, f64>) -> Vec<Bar> {
         let values: Vec<(&Value, f64)> =
             chances.iter().map(|(value, chance)| (value, *chance)).collect();

@@ -40,9 +40,13 @@ pub const COUNTER: Command = Command {
 
 fn counter(play: &mut Play, args: &Args) -> Result<Outcome> {
     let Table { counter: rule, rulings, guns, .. } = play.game.table()?;
+    let could_be_target =
+        |gun: &Tracked<Gun>| gun.mounting.zip(args.choice()).is_none_or(|(own, said)| own == said);
     let (firer, target) = match (args.id("firer"), args.id("target")) {
-        // A lone gun's name is the target's, unless the target is given by its mounting.
-        (Some(only), None) if !args.has("mounting") => (None, Some(only)),
+        // A lone gun is the target, unless the mounting given is known not to be its own.
+        (Some(only), None) if play.game.get::<Gun>(only).is_some_and(could_be_target) => {
+            (None, Some(only))
+        }
         both => both,
     };
     let mut gun =
