@@ -74,14 +74,14 @@ fn on_its_side(
     width: Option<usize>,
 ) -> Vec<(Tone, String)> {
     let row_lines = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().skip(1).filter(|(_, cell)| !cell.is_empty());
-        let labelled =
-            cells.map(|(at, cell)| match header.get(at).filter(|label| !label.is_empty()) {
-                Some(label) => format!("{label} {cell}"),
-                None => cell.clone(),
-            });
-        let text =
-            format!("{}\n  {}", row.first().map_or("", String::as_str), join(labelled, ", "));
+        // With no header to label them, all the cells but the last are the row's name.
+        let named = if header.is_empty() { row.len().saturating_sub(1) } else { 1 };
+        let cells = || row.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
+        let name = join(cells().filter(|(at, _)| *at < named).map(|(_, cell)| cell), " ");
+        let labelled = cells().filter(|(at, _)| *at >= named).map(|(at, cell)| {
+            header.get(at).map_or(cell.clone(), |label| format!("{label} {cell}").trim().into())
+        });
+        let text = format!("{name}\n  {}", join(labelled, ", "));
         wrap(text.trim_matches('\n').trim_end(), width)
     };
     rows.iter().flat_map(row_lines).map(|line| (Tone::Plain, line)).collect()
@@ -106,6 +106,14 @@ pub fn bars(bars: &[Bar], width: usize) -> Vec<(Tone, String)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_row_on_its_side_is_headed_by_what_names_it() {
+        let mut upkeep = Table::default();
+        upkeep.row(["", "Marlborough", "attrition", "4 shattered; 16 units left"]);
+        let lines = table(&upkeep, Some(30)).into_iter().map(|(_, line)| line);
+        assert_eq!(join(lines, "\n"), "Marlborough attrition\n  4 shattered; 16 units left");
+    }
 
     #[test]
     fn a_table_too_wide_is_turned_on_its_side_with_its_numbers_whole() {
