@@ -46,6 +46,14 @@ impl Path {
         false
     }
 
+    /// Ends the path, and gives the scores of its throw if it made just one.
+    pub fn only_throw(&mut self) -> Option<Rc<Chances>> {
+        let only = self.forks.pop().filter(|_| self.forks.is_empty());
+        self.passed = 0;
+        self.forks.clear();
+        only.map(|fork| fork.scores)
+    }
+
     /// Whether the next throw is a new one, whose scores must be given to [`fork`](Self::fork).
     pub fn is_at_end(&self) -> bool {
         self.passed == self.forks.len()

@@ -11,12 +11,14 @@ mod sweep;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod wave;
 
 pub use sampled::Sampler;
 pub use tally::{Chances, Odds, Turn, Until};
 
 use self::branches::Branches;
-use self::sweep::{Sweep, Wave};
+use self::sweep::Sweep;
+use self::wave::Wave;
 use super::limits::WORK;
 use super::program::{KindId, Program, RoutineId, Thing, Value};
 use super::run::{Campaign, Host, Machine, Position};

@@ -2,9 +2,11 @@
 //! depend on nothing but the rule's own names.
 
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::rules::book::program::{Action, Address, Expr, FieldId, Op, Origin, Program, Routine};
-use crate::rules::book::program::{RoutineId, Slot, Target};
+use crate::rules::book::program::{Instruction, RoutineId, Shape, Slot, Target};
 
 pub type Slots = FixedBitSet;
 
@@ -21,6 +23,12 @@ pub struct Point {
     pub settled: Vec<usize>,
     /// The instruction may go more than one way.
     pub branches: bool,
+    /// It is a test that always comes out the same, and leads here.
+    pub always_to: Option<Address>,
+    /// It only names the score of one throw, in this slot.
+    pub scored: Option<Slot>,
+    /// It goes one way, and no two positions can have become equal on their way to it.
+    pub needs_no_wait: bool,
     pub is_in_loop: bool,
     /// Steps from here that are worth remembering the outcome of.
     pub stretch: Option<Stretch>,
@@ -37,6 +45,8 @@ pub struct Stretch {
 pub struct Aims<'a> {
     /// The fields whose values may change while it is answered.
     pub changing: &'a FixedBitSet,
+    /// How some of its tests come out, if it is the rule that was asked about.
+    pub decided: Option<&'a FxHashMap<Address, bool>>,
     /// The slots that are read when the routine has ended.
     pub wanted: &'a Slots,
     /// Whether the odds of its gifts are asked for.
@@ -83,10 +93,22 @@ impl Plan {
                 _ => {}
             }
         }
-        for (at, instruction) in routine.code.iter().enumerate() {
-            let throws = instruction.action.formulas().iter().any(|formula| formula.throws);
-            let rereads = matches!(&instruction.action, Action::Change(it) if it.by.is_some());
-            points[at].branches = throws || rereads || !effects[at].reads.is_disjoint(&kept);
+        for (at, Instruction { action, .. }) in routine.code.iter().enumerate() {
+            let throws = action.formulas().iter().any(|formula| formula.throws);
+            let rereads = matches!(action, Action::Change(it) if it.by.is_some());
+            let branches = throws || rereads || !effects[at].reads.is_disjoint(&kept);
+            let scored = scored(action, routine, &kept, &points[at + 1].live);
+            let (point, always_to) = (&mut points[at], always_to(action, at, aims));
+            (point.branches, point.scored, point.always_to) = (branches, scored, always_to);
+            point.needs_no_wait = !branches && is_plain(action);
+        }
+        for (at, effect) in effects.iter().enumerate() {
+            for &next in effect.next.iter().filter(|_| points[at].scored.is_none()).collect_vec() {
+                let (before, after) = (&points[at].live, &points[next].live);
+                points[next].needs_no_wait &= is_plain(&routine.code[at].action)
+                    && before.is_disjoint(&effect.writes)
+                    && before.union(&effect.writes).all(|slot| after[slot]);
+            }
         }
         let mut at = 0;
         while at < effects.len() {
@@ -110,6 +132,7 @@ fn effect(routine: &Routine, at: Address, aims: &Aims) -> Effect {
     let none = || Slots::with_capacity(routine.slots);
     let mut effect = Effect { reads: none(), writes: none(), next: vec![at + 1] };
     match action {
+        _ if let Some(to) = always_to(action, at, aims) => return Effect { next: vec![to], ..effect },
         Action::Say(_) => return effect,
         Action::Goal(..) if !aims.seeks_goal => return effect,
         Action::Set { slot, .. } | Action::Keep { slot, .. } | Action::Goal(slot, _) => {
@@ -135,15 +158,49 @@ fn effect(routine: &Routine, at: Address, aims: &Aims) -> Effect {
         Action::Call(call) => effect.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
         Action::Refuse(_) | Action::Owe { .. } | Action::Shuffle(_) | Action::Advance => {}
     }
-    for formula in action.formulas() {
-        formula.any(&mut |op| {
-            if let Op::Slot(slot) | Op::Faces(slot) | Op::IsUnset(slot) = op {
-                effect.reads.insert(*slot);
-            }
-            false
-        });
-    }
+    effect.reads.extend(action.formulas().into_iter().flat_map(slots_read));
     effect
+}
+
+fn slots_read(formula: &Expr) -> Vec<Slot> {
+    let mut slots = Vec::new();
+    formula.any(&mut |op| {
+        if let Op::Slot(slot) | Op::Faces(slot) | Op::IsUnset(slot) = op {
+            slots.push(*slot);
+        }
+        false
+    });
+    slots
+}
+
+fn always_to(action: &Action, at: Address, aims: &Aims) -> Option<Address> {
+    let Action::Unless(_, to) = action else { return None };
+    aims.decided?.get(&at).map(|&holds| if holds { at + 1 } else { *to })
+}
+
+/// The tests of a rule that read only what it is given, and what it leaves as it is.
+pub fn fixed_tests<'a>(
+    rule: &'a Routine,
+    changing: &'a FixedBitSet,
+) -> impl Iterator<Item = (Address, &'a Expr)> {
+    let mut fixed = Slots::with_capacity(rule.slots);
+    fixed.insert_range(..rule.inputs.len());
+    for instruction in &rule.code {
+        match &instruction.action {
+            Action::Set { slot, .. } | Action::Keep { slot, .. } => fixed.remove(*slot),
+            Action::Take { list, item, .. } => [list, item].iter().for_each(|it| fixed.remove(**it)),
+            Action::Change(change) if let Target::Slot(slot) = change.target => fixed.remove(slot),
+            Action::Call(call) => call.results.iter().for_each(|(_, ours)| fixed.remove(*ours)),
+            _ => {}
+        }
+    }
+    let is_fixed = move |test: &Expr| {
+        !test.throws && !reads_changes(test, changing) && slots_read(test).iter().all(|it| fixed[*it])
+    };
+    rule.code.iter().enumerate().filter_map(move |(at, it)| match &it.action {
+        Action::Unless(test, _) if is_fixed(test) => Some((at, test)),
+        _ => None,
+    })
 }
 
 /// Carries a set of slots from the end of a routine to each instruction, round loops until it holds.
@@ -170,17 +227,40 @@ fn backwards(
     }
 }
 
-fn stands_apart(action: &Action, aims: &Aims) -> bool {
-    let is_local = matches!(
+/// The slot that a step sets to the total or the count of some dice, if it throws nothing else and
+/// nothing more is asked of those dice.
+fn scored(action: &Action, routine: &Routine, kept: &Slots, live_after: &Slots) -> Option<Slot> {
+    let Action::Set { slot, value, .. } = action else { return None };
+    let is_count = matches!(value.op, Op::Count(_));
+    let (source, others) = if is_count { value.parts.split_first()? } else { (value, &[][..]) };
+    let is_simple = |throw: &Expr| matches!(&throw.op, Op::Throw(dice, _) if dice.are_simple());
+    let is_score = match &source.op {
+        Op::Throw(..) if is_count => is_simple(source),
+        Op::Throw(dice, _) => matches!(dice.shape, Shape::Numbered(_)),
+        Op::Faces(dice) if is_count && !live_after[*dice] => routine.code.iter().all(|it| {
+            !matches!(&it.action, Action::Keep { slot, throw, .. } if slot == dice && !is_simple(throw))
+        }),
+        _ => false,
+    };
+    let is_sure = |part: &Expr| !part.throws && slots_read(part).iter().all(|it| !kept[*it]);
+    (is_score && source.parts.iter().chain(others).all(is_sure)).then_some(*slot)
+}
+
+/// It does no more than name a value or choose the next step.
+fn is_plain(action: &Action) -> bool {
+    matches!(
         action,
         Action::Set { .. }
             | Action::Keep { .. }
             | Action::Unless(..)
             | Action::Jump(_)
             | Action::Say(_)
-    );
+    )
+}
+
+fn stands_apart(action: &Action, aims: &Aims) -> bool {
     let changes = |formula: &&Expr| reads_changes(formula, aims.changing);
-    is_local && (matches!(action, Action::Say(_)) || !action.formulas().iter().any(changes))
+    is_plain(action) && (matches!(action, Action::Say(_)) || !action.formulas().iter().any(changes))
 }
 
 fn reads_changes(formula: &Expr, changing: &FixedBitSet) -> bool {

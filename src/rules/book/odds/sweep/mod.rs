@@ -1,16 +1,21 @@
 //! Carrying every position through a rule at once.
 
+mod scores;
+mod stretches;
+
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::branches::Branches;
-use super::plan::{Aims, Plan, Slots, Stretch, changing};
+use super::plan::{Aims, Plan, Slots, changing, fixed_tests};
+use super::wave::Wave;
 use super::{Odds, Question};
 use crate::base::error::{Error, Result};
 use crate::dice::Budget;
 use crate::engine::odds::{self, effort};
+use crate::rules::book::limits::WORK;
 use crate::rules::book::program::{Action, Address, Call, Routine, RoutineId, Value};
 use crate::rules::book::run::{Campaign, Flow, Machine, Position};
 
@@ -19,24 +24,15 @@ const TAIL: f64 = odds::TAIL / 10.0;
 /// Values held at once, which keeps memory within about 100 MB.
 const ROOM: usize = 2_500_000;
 
-/// Positions with their chances, and how many values they hold.
-#[derive(Default)]
-pub struct Wave {
-    positions: odds::Wave<Position>,
-    size: usize,
-}
-
-/// Where a stretch of steps can end, with its names as they are then, and the chance of that.
-type Outcomes = Rc<[(Address, Vec<Value>, f64)]>;
-
 pub struct Sweep<'a> {
     question: &'a Question<'a>,
     pub machine: Machine<'a, Branches<'a>>,
     pub odds: Odds,
     changing: FixedBitSet,
+    /// The tests of the rule that come out the same in every position.
+    decided: FxHashMap<Address, bool>,
     plans: FxHashMap<(RoutineId, Slots), Rc<Plan>>,
-    /// By the plan, where the stretch starts, and the names that go into it.
-    known: FxHashMap<(*const Plan, Address, Vec<Value>), Outcomes>,
+    known: FxHashMap<stretches::Entry, stretches::Outcomes>,
     /// Values held in waves that are waiting, and in what is remembered.
     held: usize,
 }
@@ -47,49 +43,12 @@ struct Course<'a> {
     plan: Rc<Plan>,
     /// The positions that are waiting at each address.
     waves: Vec<Wave>,
+    /// The address at which it is over.
+    end: Address,
     /// It may be run again and again, so its stretches are worth remembering.
     is_repeated: bool,
     /// It is the course of one stretch, which neither counts gifts nor looks for stretches.
     is_stretch: bool,
-}
-
-impl Wave {
-    pub fn only(position: Position) -> Self {
-        let mut wave = Self::default();
-        wave.add(position, 1.0);
-        wave
-    }
-
-    pub fn add(&mut self, position: Position, chance: f64) {
-        let size = position.size();
-        self.size += if self.positions.add(position, chance) { size } else { 0 };
-    }
-
-    /// Copies the position only if it is new.
-    fn add_copy(&mut self, position: &Position, chance: f64) {
-        self.size += if self.positions.add_copy(position, chance) { position.size() } else { 0 };
-    }
-
-    fn positions(&self) -> impl ExactSizeIterator<Item = &Position> {
-        self.positions.positions()
-    }
-
-    pub fn is_negligible(&self) -> bool {
-        self.positions.is_negligible()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.positions.is_empty()
-    }
-}
-
-impl IntoIterator for Wave {
-    type Item = (Position, f64);
-    type IntoIter = indexmap::map::IntoIter<Position, f64>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.positions.into_iter()
-    }
 }
 
 impl<'a> Sweep<'a> {
@@ -101,12 +60,19 @@ impl<'a> Sweep<'a> {
     ) -> Self {
         let mut machine =
             Machine::new(question.program, Branches::new(campaign, question.force, budget));
-        (machine.seeks_goal, machine.most_work) = (seeks_goal, u64::MAX);
+        (machine.seeks_goal, machine.position) = (seeks_goal, question.start(Position::default()));
+        let changing = changing(question.program, question.rule);
+        // A test that fails here is left to fail when it is reached, if it ever is.
+        let decided = fixed_tests(&question.program[question.rule], &changing)
+            .filter_map(|(at, test)| Some((at, machine.value(test).ok()?.is_yes())))
+            .collect();
+        machine.most_work = u64::MAX;
         Self {
             question,
             machine,
             odds: Odds::new(question),
-            changing: changing(question.program, question.rule),
+            changing,
+            decided,
             plans: FxHashMap::default(),
             known: FxHashMap::default(),
             held: 0,
@@ -134,7 +100,8 @@ impl<'a> Sweep<'a> {
         let plan = self.plans.entry((id, wanted)).or_insert_with_key(|(_, wanted)| {
             let counts_gifts = is_asked && !seeks_goal;
             self.machine.work += (routine.code.len() * (routine.slots + 50)) as u64;
-            let aims = Aims { changing: &self.changing, wanted, counts_gifts, seeks_goal };
+            let decided = is_asked.then_some(&self.decided);
+            let aims = Aims { changing: &self.changing, decided, wanted, counts_gifts, seeks_goal };
             Plan::new(routine, &aims).into()
         });
         let mut course = Course::new(routine, plan.clone(), is_repeated);
@@ -142,15 +109,15 @@ impl<'a> Sweep<'a> {
             self.machine.position = position;
             self.arrive(&mut course, 0, chance, false)?;
         }
-        self.run(&mut course, 0, routine.code.len())?;
+        self.run(&mut course, 0)?;
         Ok(self.take(&mut course, routine.code.len()))
     }
 
     /// Always takes the earliest instruction that has positions waiting, so that all the ways to a
     /// step have arrived, and merged, before it is taken.
-    fn run(&mut self, course: &mut Course<'a>, mut at: Address, end: Address) -> Result<()> {
+    fn run(&mut self, course: &mut Course<'a>, mut at: Address) -> Result<()> {
         self.machine.work += course.waves.len() as u64;
-        while at < end {
+        while at < course.end {
             let wave = self.take(course, at);
             self.instruction(course, at, wave)?;
             at = match course.routine.code[at].action {
@@ -164,7 +131,7 @@ impl<'a> Sweep<'a> {
 
     fn take(&mut self, course: &mut Course, at: Address) -> Wave {
         let wave = std::mem::take(&mut course.waves[at]);
-        self.held -= wave.size;
+        self.held -= wave.size();
         wave
     }
 
@@ -176,7 +143,7 @@ impl<'a> Sweep<'a> {
             _ if wave.is_empty() => Ok(()),
             (Action::Call(call), _) => self.call(course, at, call, wave, is_repeated),
             (Action::Pass(passes), _)
-                if wave.positions.chance() < TAIL
+                if wave.chance() < TAIL
                     && wave.positions().all(|it| slot(it, *passes) > 1i64.into()) =>
             {
                 Ok(())
@@ -199,12 +166,22 @@ impl<'a> Sweep<'a> {
             {
                 self.stretch(course, at, stretch, wave)
             }
-            _ => wave.into_iter().try_for_each(|(position, chance)| {
-                self.each_branch(position, plan.0[at].branches, |sweep, is_lent| {
-                    sweep.step(course, at, chance, is_lent)
-                })
-            }),
+            _ if let Some(slot) = plan.0[at].scored => self.scores(course, at, slot, wave),
+            _ => wave.into_iter().try_for_each(|(it, chance)| self.branch(course, at, it, chance)),
         }
+    }
+
+    /// Takes one instruction from a position, in every way that it can go.
+    fn branch(
+        &mut self,
+        course: &mut Course<'a>,
+        at: Address,
+        position: Position,
+        chance: f64,
+    ) -> Result<()> {
+        self.each_branch(position, course.plan.0[at].branches, |sweep, is_lent| {
+            sweep.step(course, at, chance, is_lent)
+        })
     }
 
     /// Puts a position into the machine once for every way that a step can go.
@@ -227,7 +204,7 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// Takes one instruction from the machine's position.
+    /// Takes one instruction from the machine's position, and goes on.
     fn step(
         &mut self,
         course: &mut Course<'a>,
@@ -235,16 +212,34 @@ impl<'a> Sweep<'a> {
         chance: f64,
         is_lent: bool,
     ) -> Result<()> {
-        let next = match self.flow(course, at)? {
-            Flow::To(address) => address,
-            Flow::On | Flow::Into(_) => at + 1,
-        };
-        self.arrive(course, next, chance * self.machine.host.path.chance(), is_lent)
+        let next = self.next(course, at)?;
+        self.go_on(course, next, chance, is_lent)
     }
 
-    fn flow(&mut self, course: &Course<'a>, at: Address) -> Result<Flow<'a>> {
-        self.machine.most_work = self.machine.work + crate::rules::book::limits::WORK;
-        self.machine.step(course.routine, &course.routine.code[at])
+    /// Takes the machine's position as far as the next place where it might merge with another.
+    fn go_on(
+        &mut self,
+        course: &mut Course<'a>,
+        mut at: Address,
+        chance: f64,
+        is_lent: bool,
+    ) -> Result<()> {
+        while at < course.end && course.plan.0[at].needs_no_wait {
+            at = self.next(course, at)?;
+        }
+        self.arrive(course, at, chance * self.machine.host.path.chance(), is_lent)
+    }
+
+    /// Carries out an instruction, and says which follows it.
+    fn next(&mut self, course: &Course<'a>, at: Address) -> Result<Address> {
+        if let Some(next) = course.plan.0[at].always_to {
+            return Ok(next);
+        }
+        self.machine.most_work = self.machine.work + WORK;
+        Ok(match self.machine.step(course.routine, &course.routine.code[at])? {
+            Flow::To(address) => address,
+            Flow::On | Flow::Into(_) => at + 1,
+        })
     }
 
     /// Adds the machine's position to those waiting at an address. If it `is_lent`, the machine
@@ -256,23 +251,29 @@ impl<'a> Sweep<'a> {
         chance: f64,
         is_lent: bool,
     ) -> Result<()> {
-        let (point, position) = (&course.plan.0[at], &mut self.machine.position);
-        let slots = &mut position.slots[self.machine.frame..];
-        for &gift in point.settled.iter().filter(|_| !course.is_stretch) {
-            let value = std::mem::take(&mut slots[course.routine.gives[gift].slot]);
-            self.odds.count_gift(gift, value, chance);
-        }
-        point.dead.iter().for_each(|&slot| slots[slot] = Value::Unset);
+        self.forget(course, at, chance);
+        let position = &mut self.machine.position;
         let (wave, size) = (&mut course.waves[at], position.slots.len() + position.changes.len());
-        let before = wave.size;
+        let before = wave.size();
         if is_lent {
             wave.add_copy(position, chance)
         } else {
             wave.add(std::mem::take(position), chance)
         }
-        self.held += wave.size - before;
+        self.held += wave.size() - before;
         self.machine.host.budget.spend(effort::MERGE)?;
-        self.spend(size + wave.size - before)
+        self.spend(size + wave.size() - before)
+    }
+
+    /// Clears from the machine's position what will not be read again, counting any gifts in it.
+    fn forget(&mut self, course: &Course, at: Address, chance: f64) {
+        let point = &course.plan.0[at];
+        let slots = &mut self.machine.position.slots[self.machine.frame..];
+        for &gift in point.settled.iter().filter(|_| !course.is_stretch) {
+            let value = std::mem::take(&mut slots[course.routine.gives[gift].slot]);
+            self.odds.count_gift(gift, value, chance);
+        }
+        point.dead.iter().for_each(|&slot| slots[slot] = Value::Unset);
     }
 
     /// Pays for some work, and for all that the machine and the tally have done.
@@ -294,7 +295,7 @@ impl<'a> Sweep<'a> {
         let mut entering = Wave::default();
         for (position, chance) in wave {
             self.each_branch(position, plan.0[at].branches, |sweep, _| {
-                sweep.flow(course, at)?;
+                sweep.next(course, at)?;
                 let position = &mut sweep.machine.position;
                 plan.0[at + 1]
                     .dead
@@ -302,7 +303,7 @@ impl<'a> Sweep<'a> {
                     .for_each(|slot| position.slots[frame + slot] = Value::Unset);
                 entering.add_copy(position, chance * sweep.machine.host.path.chance());
                 let size = position.size();
-                if entering.size > ROOM { Err(Error::too_much_work()) } else { sweep.spend(size) }
+                if entering.size() > ROOM { Err(Error::too_much_work()) } else { sweep.spend(size) }
             })?;
         }
         let mut wanted = Slots::with_capacity(self.question.program[call.routine].slots);
@@ -318,89 +319,11 @@ impl<'a> Sweep<'a> {
         }
         Ok(())
     }
-
-    fn key(
-        &self,
-        course: &Course,
-        at: Address,
-        stretch: &Stretch,
-        position: &Position,
-    ) -> (*const Plan, Address, Vec<Value>) {
-        let names =
-            stretch.slots.iter().map(|slot| position.slots[self.machine.frame + slot].clone());
-        (Rc::as_ptr(&course.plan), at, names.collect())
-    }
-
-    /// Positions that enter a stretch differently cannot merge within it, so it is taken as a whole
-    /// only if few of them are new to it.
-    fn repays(&self, course: &Course, at: Address, stretch: &Stretch, wave: &Wave) -> bool {
-        let keys = wave.positions().map(|position| self.key(course, at, stretch, position));
-        let new: rustc_hash::FxHashSet<_> =
-            keys.filter(|key| !self.known.contains_key(key)).collect();
-        new.len() <= 4.max(wave.positions().len() / 4)
-    }
-
-    fn stretch(
-        &mut self,
-        course: &mut Course<'a>,
-        at: Address,
-        stretch: &Stretch,
-        wave: Wave,
-    ) -> Result<()> {
-        for (position, chance) in wave {
-            let key = self.key(course, at, stretch, &position);
-            let outcomes = match self.known.get(&key) {
-                Some(outcomes) => outcomes.clone(),
-                None => {
-                    let outcomes = self.outcomes(course, at, stretch, &key.2)?;
-                    self.held += (1 + outcomes.len()) * stretch.slots.len();
-                    self.known.entry(key).or_insert(outcomes).clone()
-                }
-            };
-            for (next, names, share) in outcomes.iter() {
-                self.machine.position.clone_from(&position);
-                for (slot, value) in stretch.slots.iter().zip(names) {
-                    self.machine.position.slots[self.machine.frame + slot] = value.clone();
-                }
-                self.arrive(course, *next, chance * share, true)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn outcomes(
-        &mut self,
-        outer: &Course<'a>,
-        at: Address,
-        stretch: &Stretch,
-        names: &[Value],
-    ) -> Result<Outcomes> {
-        let frame = self.machine.frame;
-        let mut course =
-            Course { is_stretch: true, ..Course::new(outer.routine, outer.plan.clone(), false) };
-        let mut slots = vec![Value::Unset; frame + outer.routine.slots];
-        stretch
-            .slots
-            .iter()
-            .zip(names)
-            .for_each(|(slot, value)| slots[frame + slot] = value.clone());
-        self.machine.position = Position { slots, changes: Vec::new() };
-        self.arrive(&mut course, at, 1.0, false)?;
-        self.run(&mut course, at, stretch.end)?;
-        let mut outcomes = Vec::new();
-        for next in stretch.end..course.waves.len() {
-            for (position, share) in self.take(&mut course, next) {
-                let names = stretch.slots.iter().map(|slot| position.slots[frame + slot].clone());
-                outcomes.push((next, names.collect(), share));
-            }
-        }
-        Ok(outcomes.into())
-    }
 }
 
 impl<'a> Course<'a> {
     fn new(routine: &'a Routine, plan: Rc<Plan>, is_repeated: bool) -> Self {
         let waves = std::iter::repeat_with(Wave::default).take(plan.0.len()).collect();
-        Self { routine, plan, waves, is_repeated, is_stretch: false }
+        Self { routine, plan, waves, end: routine.code.len(), is_repeated, is_stretch: false }
     }
 }
