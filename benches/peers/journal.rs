@@ -54,9 +54,13 @@ fn note(number: u32) -> String {
 
 /// Copies a real entry, since syncing a million of them one by one would take an hour.
 fn write_campaign(home: &Path, name: &str, entries: u32) -> Result {
-    crate::process::time(&mut tableside(home, &["-c", name, "note", "A pattern"]))?;
+    // Not the first, which alone says what is in `tables/`.
+    for text in ["The first", "A pattern"] {
+        crate::process::time(&mut tableside(home, &["-c", name, "note", text]))?;
+    }
     let path = home.join("campaigns").join(name).join("journal.jsonl");
-    let mut entry: Value = serde_json::from_str(&fs::read_to_string(&path)?)?;
+    let written = fs::read_to_string(&path)?;
+    let mut entry: Value = serde_json::from_str(written.lines().last().unwrap_or_default())?;
     entry.as_object_mut().and_then(|fields| fields.shift_remove("crc"));
     let mut file = BufWriter::new(File::create(path)?);
     for number in 1..=entries {

@@ -131,6 +131,10 @@ pub fn is_control(letter: char) -> bool {
 
 /// One line of text with single spaces and no control characters.
 pub fn tidy(text: &str) -> String {
+    let is_plain = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_graphic);
+    if text.as_bytes().split(|&byte| byte == b' ').all(is_plain) {
+        return text.into();
+    }
     let words = text.split_whitespace().map(|word| word.replace(is_control, ""));
     join(words.filter(|word| !word.is_empty()), " ")
 }

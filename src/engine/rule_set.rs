@@ -10,6 +10,7 @@ use super::kinds::{Behaviour, FieldSet, Typed};
 use super::phrasing::Jargon;
 use super::tables::Printed;
 use super::{Agenda, Game, Play};
+use crate::base::batches::Batches;
 use crate::base::error::Result;
 use crate::base::grid::Grid;
 use crate::base::text::Text;
@@ -29,7 +30,7 @@ pub struct RuleSet {
     /// It is made from a rulebook, and comes and goes with that.
     pub is_book: bool,
     pub table: Option<Printed>,
-    pub commands: Vec<Command>,
+    pub commands: Batches<Command>,
     /// What it keeps in things of each kind, in the order that `show` lists the kinds.
     pub field_sets: Vec<Rc<dyn FieldSet>>,
     /// What a roster's rows are, unless it says.
@@ -71,9 +72,8 @@ impl RuleSet {
         Self { table: Some(Printed::new::<T>(toml.into())), ..self }
     }
 
-    pub fn commands(mut self, commands: impl IntoIterator<Item = Command>) -> Self {
-        self.commands.extend(commands);
-        self
+    pub fn commands<I: Into<Vec<Command>>>(self, make: impl FnOnce() -> I + 'static) -> Self {
+        Self { commands: self.commands.and(make), ..self }
     }
 
     /// A part that it keeps in things. Several sets may list the same one.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::Deserialize;
 
 use super::entry::trimmed;
+use super::search::Sieve;
 use super::{Entry, Journal, Place, Standing};
 use crate::base::error::Result;
 use crate::model::{State, StoredChanges};
@@ -58,6 +59,16 @@ impl Journal {
     pub fn story(&self) -> impl DoubleEndedIterator<Item = Result<Entry>> {
         let mut cursor = self.cursor();
         self.places().iter().filter_map(move |&place| cursor.standing(place).transpose())
+    }
+
+    /// The same, less most of those that do not have all these folded words.
+    pub fn story_with(&self, words: &[String]) -> impl Iterator<Item = Result<Entry>> {
+        let (mut cursor, mut sieve) = (self.cursor(), Sieve::new(words));
+        self.places().iter().filter_map(move |&place| {
+            let version = self.standing_version(place)?;
+            let is_held_back = cursor.line(&version).is_ok_and(|line| !sieve.lets_through(line));
+            (!is_held_back).then(|| cursor.told(place, &version))
+        })
     }
 
     /// The campaign as the story leaves it after so many places. Ids that were given out later
@@ -142,6 +153,11 @@ impl Cursor<'_> {
     }
 
     fn read<T: for<'de> Deserialize<'de>>(&mut self, version: &Version) -> Result<T> {
+        let fault = self.journal.store.fault("read");
+        serde_json::from_slice(self.line(version)?).map_err(|unread| fault(unread.into()))
+    }
+
+    fn line(&mut self, version: &Version) -> Result<&[u8]> {
         let (store, Range { start, end }) = (&self.journal.store, version.bytes.clone());
         let (from, block) = self.blocks.entry(version.correction).or_default();
         if start < *from || end > *from + block.len() as u64 {
@@ -151,7 +167,6 @@ impl Cursor<'_> {
         }
         let bytes = block.get((start - *from) as usize..(end - *from) as usize);
         let lines = trimmed(bytes.unwrap_or_default());
-        let line = &lines[..memchr::memchr(b'\n', lines).unwrap_or(lines.len())];
-        serde_json::from_slice(line).map_err(|fault| store.fault("read")(fault.into()))
+        Ok(&lines[..memchr::memchr(b'\n', lines).unwrap_or(lines.len())])
     }
 }

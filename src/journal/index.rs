@@ -72,7 +72,9 @@ impl Index {
         self.standings.push(if is_command { Standing::Stands } else { Standing::Reversal });
         let number = self.len();
         outline.changes.keys().for_each(|&id| self.versions.entry(id).or_default().push(number));
-        self.hand_edits.extend(outline.hand_edits.clone().map(|edits| (number, edits)));
+        if let Some(edits) = outline.hand_edits.as_ref().filter(|it| !self.has_on_record(it)) {
+            self.hand_edits.push((number, edits.clone()));
+        }
 
         for (&corrected, json) in &outline.corrects {
             let bytes = json.map(|json| {
@@ -86,6 +88,11 @@ impl Index {
             self.places.insert(at, Place { number, is_inserted: true });
         }
         self.places.push(Place { number, is_inserted: false });
+    }
+
+    /// Whether these are just what the files last held.
+    pub fn has_on_record(&self, edits: &HandEdits) -> bool {
+        self.hand_edits.last().is_some_and(|(_, last)| last == edits)
     }
 
     fn mark(&mut self, number: u32, standing: Standing) {

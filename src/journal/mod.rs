@@ -6,6 +6,7 @@ mod histories;
 mod index;
 mod legacy;
 mod recover;
+mod search;
 mod store;
 mod watch;
 
@@ -156,7 +157,7 @@ impl Journal {
         }
     }
 
-    fn remember(&mut self, lines: &[u8], stamp: Option<Stamp>) {
+    fn remember(&mut self, lines: Vec<u8>, stamp: Option<Stamp>) {
         // No other program can change a scratch table.
         if self.path().is_some() {
             self.remembered.extend(lines, self.end, stamp);
@@ -222,7 +223,7 @@ impl Journal {
             line.clear();
         }
         drop(reader);
-        self.remember(&last_lines, Some(stamp));
+        self.remember(last_lines, Some(stamp));
         let parse = |(id, (line, json)): (Id, (usize, String))| {
             let record = self.state.schema.read(id, &json);
             Ok((id, record.map_err(|fault| self.damaged(line, &fault.to_string()))?))
@@ -281,9 +282,7 @@ impl Journal {
         let (entry, extra) = make(self)?;
         let Some(mut entry) = entry else { return Ok(extra) };
         entry.number = self.len() + 1;
-        entry
-            .hand_edits
-            .take_if(|edits| self.hand_edits().last().is_some_and(|(_, last)| last == edits));
+        entry.hand_edits.take_if(|edits| self.index.has_on_record(edits));
         let changes = self.changes(&entry)?;
         let mut bytes = entry.encode();
         if self.is_open_ended {
@@ -298,7 +297,7 @@ impl Journal {
         self.state.apply(changes);
         (self.end, self.lines, self.is_open_ended) =
             (self.end + bytes.len() as u64, self.lines + 1, false);
-        self.remember(&bytes, self.store.stamp().ok());
+        self.remember(bytes, self.store.stamp().ok());
         Ok(extra)
     }
 

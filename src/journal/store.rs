@@ -171,8 +171,13 @@ impl Store {
     }
 
     pub fn read(&self, start: u64, end: u64) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.reader(start, end).read_to_end(&mut bytes).map_err(self.fault("read"))?;
+        // `read_to_end` would feel its way with small reads, and take the lock for each.
+        let (mut reader, mut bytes) = (self.reader(start, end), Vec::new());
+        while let block @ [_, ..] = reader.fill_buf().map_err(self.fault("read"))? {
+            bytes.extend_from_slice(block);
+            let length = block.len();
+            reader.consume(length);
+        }
         Ok(bytes)
     }
 

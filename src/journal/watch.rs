@@ -31,8 +31,12 @@ pub struct Remembered {
 
 impl Remembered {
     /// Adds lines that end at `end`.
-    pub fn extend(&mut self, lines: &[u8], end: u64, stamp: Option<Stamp>) {
-        self.bytes.extend(lines);
+    pub fn extend(&mut self, lines: Vec<u8>, end: u64, stamp: Option<Stamp>) {
+        // The first lines come to megabytes, which are not worth holding twice.
+        match self.is_empty() {
+            true => self.bytes = lines,
+            false => self.bytes.extend(lines),
+        }
         (self.start, self.stamp) = (end - self.bytes.len() as u64, stamp);
     }
 

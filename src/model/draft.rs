@@ -35,6 +35,7 @@ pub struct Draft<'a> {
     pub(super) state: &'a State,
     pub(super) audience: Audience,
     pub(super) changes: Changes,
+    /// The changed things that are not in the right lists of the state's own index.
     changed: OnceCell<Index>,
     inserted: Vec<Id>,
     pub(super) graph: OnceCell<Rc<Graph>>,
@@ -75,6 +76,12 @@ impl Reads {
             || thing.owner.is_some_and(|owner| self.parts_of.contains(&owner))
             || self.names.contains(thing.name.key())
     }
+}
+
+/// Of a town, the graph of the roads holds only that it is there and who knows of it.
+fn alters_roads(old: Option<&Thing>, new: Option<&Thing>) -> bool {
+    let has_other_readers = || old.map(Thing::readers) != new.map(Thing::readers);
+    new.or(old).is_some_and(|it| it.is::<Road>() || (it.is::<Place>() && has_other_readers()))
 }
 
 impl<'a> Draft<'a> {
@@ -162,11 +169,15 @@ impl<'a> Draft<'a> {
         let index = || {
             self.note_effort(self.changes.len() as u64 * WRITE_EFFORT);
             let mut index = Index::default();
-            things().for_each(|thing| index.replace(None, Some(thing)));
+            things().for_each(|thing| index.replace(None, self.state.if_refiled(thing)));
             index
         };
         let (drafted, passed) = if self.changes.len() <= FEW_CHANGES {
-            (Either::Left(things().filter(move |thing| among.holds(thing))), self.changes.len())
+            let held = things().filter(move |thing| among.holds(thing));
+            (
+                Either::Left(held.filter_map(|thing| self.state.if_refiled(thing))),
+                self.changes.len(),
+            )
         } else {
             (Either::Right(self.changed.get_or_init(index).list(among).iter()), 0)
         };
@@ -178,7 +189,10 @@ impl<'a> Draft<'a> {
             Among::Owner(id) => reads.parts_of.extend([id]),
             Among::Name(key) => reads.names.extend([key.into()]),
         });
-        let recorded = recorded.iter().filter(|thing| !self.changes.contains_key(&thing.id));
+        let recorded = recorded.iter().filter_map(|old| match self.changes.get(&old.id) {
+            Some(new) => new.as_ref()?.thing().filter(|new| new.is_filed_as(old)),
+            None => Some(old),
+        });
         let all = recorded.merge_by(drafted, |old, new| old.id < new.id);
         all.map(Rc::as_ref).inspect(|_| self.note_effort(LISTED_EFFORT))
     }
@@ -188,13 +202,16 @@ impl<'a> Draft<'a> {
         thing.part()
     }
 
+    fn note_writing(&self, id: Id) {
+        let indexing = if self.changed.get().is_some() { WRITE_EFFORT } else { 0 };
+        self.note(WRITE_EFFORT + indexing, |reads| reads.records.extend([id]));
+    }
+
     fn write(&mut self, id: Id, record: Option<Record>) {
-        self.note(WRITE_EFFORT, |reads| reads.records.extend([id]));
-        if self.graph.get().is_some() {
-            let thing = record.as_ref().and_then(Record::thing).map(Rc::as_ref).or(self.peek(id));
-            if thing.is_some_and(|thing| thing.is::<Road>() || thing.is::<Place>()) {
-                self.graph.take();
-            }
+        self.note_writing(id);
+        let thing = record.as_ref().and_then(Record::thing).map(Rc::as_ref);
+        if self.graph.get().is_some() && alters_roads(self.peek(id), thing) {
+            self.graph.take();
         }
         let (old, new) = if self.state.records.get(&id) == record.as_ref() {
             (self.changes.remove(&id), None)
@@ -202,12 +219,9 @@ impl<'a> Draft<'a> {
             (self.changes.insert(id, record.clone()), record)
         };
         if let Some(index) = self.changed.get_mut() {
-            self.effort.update(|spent| spent + WRITE_EFFORT);
             let old = old.flatten();
-            index.replace(
-                old.as_ref().and_then(Record::thing),
-                new.as_ref().and_then(Record::thing),
-            );
+            let [old, new] = [&old, &new].map(|it| self.state.if_refiled(it.as_ref()?.thing()?));
+            index.replace(old, new);
         }
     }
 
@@ -300,10 +314,14 @@ impl<'a> Draft<'a> {
 
     /// Writes back a part, and the side. A stand-in is not written.
     pub fn put<T: Part>(&mut self, part: &Tracked<T>) {
-        self.update_thing(part.id, |thing| {
-            thing.side = part.side;
-            thing.set_part(part.fields.clone());
-        });
+        let Some(thing) = self.any_thing(part.id) else { return };
+        // A clock puts back every thing of a kind, and most are as they were.
+        if thing.is_as(part) {
+            return self.note_writing(part.id);
+        }
+        let mut thing = Thing { side: part.side, ..thing.clone() };
+        thing.set_part(part.fields.clone());
+        self.write(part.id, Some(Record::Thing(thing.into())));
     }
 
     /// Changes a thing in place, if it is there. It may be hidden: nothing is learnt of it.

@@ -43,6 +43,14 @@ impl Among<'_> {
     }
 }
 
+impl Thing {
+    /// Whether it is in just the same lists as another version of it.
+    pub(super) fn is_filed_as(&self, other: &Self) -> bool {
+        (&self.kind, &self.name, self.owner, &self.link)
+            == (&other.kind, &other.name, other.owner, &other.link)
+    }
+}
+
 impl Index {
     pub fn list(&self, among: Among) -> &[Rc<Thing>] {
         let list = match among {

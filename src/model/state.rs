@@ -47,6 +47,11 @@ impl State {
         self.records.get(&id)?.thing()
     }
 
+    /// A version of a thing, unless the index has the recorded one in just the same lists.
+    pub(super) fn if_refiled<'t>(&self, thing: &'t Rc<Thing>) -> Option<&'t Rc<Thing>> {
+        self.thing(thing.id).is_none_or(|old| !old.is_filed_as(thing)).then_some(thing)
+    }
+
     /// The thing with this name, hidden or not.
     pub fn called(&self, name: &Name) -> Option<&Rc<Thing>> {
         self.index.list(Among::Name(name.key())).iter().find(|thing| !thing.is::<Sighting>())

@@ -110,6 +110,11 @@ impl Thing {
         Some(Tracked { id: self.id, name: self.name.clone(), side: self.side, fields })
     }
 
+    /// Whether it has just this part and side.
+    pub(super) fn is_as<T: Part>(&self, part: &Tracked<T>) -> bool {
+        self.side == part.side && self.parts.iter().any(|own| own.equals(&*part.fields))
+    }
+
     pub(super) fn set_part<T: Part>(&mut self, fields: Rc<T>) {
         if T::HAS_OWNER {
             self.owner = fields.owner();

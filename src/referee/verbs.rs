@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Asker, Call, Referee, commands};
+use crate::base::batches::Batches;
 use crate::base::error::{Error, Result, error};
 use crate::base::matching::{self, nearest};
 use crate::base::number::is_number;
@@ -84,7 +85,7 @@ impl Command<Action> {
 
 pub struct Verbs {
     /// Those of no rule set.
-    pub own: Vec<Command<Action>>,
+    pub own: Batches<Command<Action>>,
     pub sets: Vec<Rc<RuleSet>>,
 }
 

@@ -1,11 +1,13 @@
 //! Making a command's entry and its answer, and deciding who may read what of them.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::run::{Order, Ran};
 use crate::base::calendar::Time;
 use crate::base::error::Result;
-use crate::base::phrase::{Mention, Phrase};
+use crate::base::phrase::Phrase;
 use crate::base::text::join;
 use crate::dice::Thrown;
 use crate::engine::Weight;
@@ -35,7 +37,7 @@ pub fn done_in_secret() -> Answer {
 struct Parties {
     actor: Option<Id>,
     /// The things that were acted upon, each with its side.
-    affected: Vec<(Id, Id)>,
+    affected: BTreeMap<Id, Id>,
     /// The sides that saw it all.
     present: Vec<Id>,
 }
@@ -61,11 +63,13 @@ impl Ran<'_> {
             self.hide_what_is_new(call.secret);
             parties.actor.into_iter().for_each(|actor| self.let_learn(actor, &named));
         }
+        let disclosures = self.story.disclosures.iter();
+        let disclosed =
+            disclosures.flat_map(|it| it.things.iter().map(move |&id| (id, it))).into_group_map();
         for line in &mut self.story.lines {
             for thing in line.cells.iter_mut().flat_map(Phrase::mentions_mut) {
-                let shown = self.story.disclosures.iter();
-                let shown =
-                    shown.filter(|it| it.scope == line.readers && it.things.contains(&thing.id));
+                let shown = disclosed.get(&thing.id).into_iter().flatten();
+                let shown = shown.filter(|it| it.scope == line.readers);
                 thing.readers =
                     shown.fold(self.game.readers(thing.id), |all, it| all.with(&it.sides));
             }
@@ -97,10 +101,10 @@ impl Ran<'_> {
         // What is done to a part is done to the whole.
         let with_owner = |id| [Some(id), self.game.thing(id).and_then(|part| part.owner())];
         let changed = self.game.changes().keys().copied().filter(is_changed).flat_map(with_owner);
-        let affected = having(Stance::Target).chain(changed.flatten().unique());
+        let affected = having(Stance::Target).chain(changed.flatten());
         let disclosures = self.story.disclosures.iter().filter(|it| it.scope.is_everyone());
         Parties {
-            present: disclosures.flat_map(|it| it.sides.clone()).collect(),
+            present: disclosures.flat_map(|it| it.sides.clone()).unique().collect(),
             actor: self.story.actor.or_else(acting),
             affected: affected.filter_map(|id| Some((id, side_of(id)?))).collect(),
         }
@@ -162,22 +166,22 @@ impl Ran<'_> {
         let (Self { game, story, .. }, call) = (self, order.call);
         let mut lines = self.recorded_lines(order)?;
         let is_main =
-            |line: &Line| if is_secret { line.readers.is_everyone() } else { line.is_public() };
-        let (main, asides): (Vec<Line>, Vec<Line>) = lines.iter().cloned().partition(is_main);
+            |line: &&Line| if is_secret { line.readers.is_everyone() } else { line.is_public() };
+        let (main, asides): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(is_main);
         let told = || lines.iter().flat_map(Line::mentions).map(|thing| thing.id);
         let about = named.iter().map(|&(_, id)| id).chain(told()).chain(story.in_free_text.clone());
 
         let line = format!("{} {}", call.head, call.tail);
-        let mut entry = Entry::new(at, game.date(), line.trim_end(), telling::text(&main));
-        entry.why = main.iter().filter(|it| it.role == Role::Why).map(Line::text).collect();
-        entry.asides = asides.iter().filter_map(Aside::of).collect();
+        let mut entry = Entry::new(at, game.date(), line.trim_end(), telling::text(main.clone()));
+        entry.why = main.iter().filter(|it| it.role == Role::Why).map(|it| it.text()).collect();
+        entry.asides = asides.into_iter().filter_map(Aside::of).collect();
         entry.about = about.sorted().dedup().collect();
         entry.forced = main.iter().any(|line| line.role == Role::Forced);
         (entry.secret, entry.weight) = (is_secret, self.outcome.weight);
         if is_secret {
             let knows_all = |side: &Id| {
                 let knows = |&id: &Id| game.readers(id).include(Audience::Side(*side));
-                let told = main.iter().flat_map(Line::mentions).map(|thing| &thing.id);
+                let told = main.iter().flat_map(|it| it.mentions()).map(|thing| &thing.id);
                 named.iter().map(|(_, id)| id).chain(told).all(knows)
             };
             entry.side = match &story.kept_for {
@@ -247,13 +251,11 @@ impl Parties {
         if matches!(line.role, Role::Why | Role::Forced) {
             return Readers::only(owner);
         }
-        let sides_of = |thing: &Mention| {
-            let affected = self.affected.iter().filter(|(id, _)| *id == thing.id);
-            affected.map(|&(_, side)| side).collect_vec()
-        };
         let witnesses = match line.role {
-            Role::Header => self.affected.iter().map(|&(_, side)| side).collect_vec(),
-            _ => line.mentions().flat_map(sides_of).collect(),
+            Role::Header => self.affected.values().copied().collect_vec(),
+            _ => {
+                line.mentions().filter_map(|thing| self.affected.get(&thing.id).copied()).collect()
+            }
         };
         Readers::only(self.actor.into_iter().chain(witnesses)).with(&self.present)
     }

@@ -12,6 +12,7 @@ mod odds;
 mod open_core;
 mod phrasings;
 pub mod properties;
+mod search;
 mod secrets;
 mod transcripts;
 mod twins;

@@ -66,9 +66,11 @@ fn joust() -> RuleSet {
         .part::<Knight>()
         .part::<Livery>()
         .single::<Courses>()
-        .commands([Command::new("tilt", "ride one course", tilt)
-            .about("He falls on {tilt.unhorses}.")
-            .until("Unhorsed", "course")])
+        .commands(|| {
+            [Command::new("tilt", "ride one course", tilt)
+                .about("He falls on {tilt.unhorses}.")
+                .until("Unhorsed", "course")]
+        })
 }
 
 /// The same campaign, with the built-in sets and perhaps the new one.

@@ -7,23 +7,29 @@ use crate::engine::story::{Line, Role};
 
 /// The result, then what to do about it, then what was overruled.
 pub fn report(lines: &[Line]) -> Report {
-    let mut ordered = Vec::from_iter(lines);
-    ordered.sort_by_key(|line| (line.role != Role::Lead, line.role == Role::Forced));
-    let mut blocks = Vec::new();
-    for line in ordered {
+    in_order(lines.iter().map(|line| (line.role, line)).collect())
+}
+
+/// Each line comes with the role that it is to have.
+fn in_order(mut lines: Vec<(Role, &Line)>) -> Report {
+    lines.sort_by_key(|&(role, _)| (role != Role::Lead, role == Role::Forced));
+    let (mut blocks, mut last_table) = (Vec::new(), None);
+    for (role, line) in lines {
         let cells = || line.cells.iter().map(ToString::to_string).collect();
-        let tone = match line.role {
+        let tone = match role {
             Role::Lead => Tone::Lead,
             Role::Plain => Tone::Plain,
             Role::Alert | Role::Letter | Role::Forced => Tone::Warning,
             Role::Tip => Tone::Faint,
             Role::Attempt | Role::Why => continue,
             Role::Header => {
+                last_table = Some(blocks.len());
                 blocks.push(Block::Table(Grid { header: cells(), ..Grid::default() }));
                 continue;
             }
             Role::Row => {
-                match blocks.iter_mut().rfind(|block| matches!(block, Block::Table(_))) {
+                let at = *last_table.get_or_insert(blocks.len());
+                match blocks.get_mut(at) {
                     Some(Block::Table(grid)) => grid.rows.push(cells()),
                     _ => blocks.push(Block::Table(Grid { rows: vec![cells()], ..Grid::default() })),
                 }
@@ -37,13 +43,13 @@ pub fn report(lines: &[Line]) -> Report {
 }
 
 /// The same for a reader who did not type the command, and so begins with what was attempted.
-pub fn account(lines: &[Line]) -> Report {
+pub fn account<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Report {
     // A command that did several things has an attempt for each.
-    let mut lines = lines.to_vec();
-    let mut attempts = lines.iter_mut().filter(|line| line.role == Role::Attempt);
-    let first = attempts.next().map(|line| line.text());
-    attempts.for_each(|later| later.role = Role::Plain);
-    let mut report = report(&lines);
+    let mut lines = Vec::from_iter(lines.into_iter().map(|line| (line.role, line)));
+    let mut attempts = lines.iter_mut().filter(|(role, _)| *role == Role::Attempt);
+    let first = attempts.next().map(|(_, line)| line.text());
+    attempts.for_each(|(later, _)| *later = Role::Plain);
+    let mut report = in_order(lines);
     if let Some(attempt) = first {
         match report.blocks.first_mut() {
             Some(Block::Line(_, first)) => *first = format!("{attempt} {first}"),
@@ -54,7 +60,7 @@ pub fn account(lines: &[Line]) -> Report {
 }
 
 /// That account as the journal's text.
-pub fn text(lines: &[Line]) -> String {
+pub fn text<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
     let told = account(lines).blocks.into_iter().map(|block| match block {
         Block::Line(_, text) => text,
         table => Report { blocks: vec![table] }.plain(),

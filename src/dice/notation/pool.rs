@@ -193,13 +193,13 @@ fn deals(sorts: [(&Chances, usize); 2], rising: bool) -> Vec<Deal> {
 /// The chance that `dice` explode 0, 1, 2… times in all: the negative binomial.
 pub(super) fn explosions(dice: usize, calm: f64, wild: f64) -> impl Iterator<Item = f64> {
     // In logarithms, because a great many dice have next to no chance of no explosion.
-    let mut log_share = dice as f64 * calm.ln();
+    let mut log_share = dice as f64 * libm::log(calm);
     let mut is_over = false;
     (0usize..).map_while(move |extra| {
-        let share = (!is_over).then(|| log_share.exp())?;
+        let share = (!is_over).then(|| libm::exp(log_share))?;
         let ratio = wild * (dice + extra) as f64 / (extra + 1) as f64;
         is_over = ratio < 1.0 && share * ratio / (1.0 - ratio) < TAIL / 10_000.0;
-        log_share += ratio.ln();
+        log_share += libm::log(ratio);
         Some(share)
     })
 }

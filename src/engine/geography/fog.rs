@@ -87,10 +87,6 @@ fn forces_and_their_things(game: &Game) -> Vec<(Thing, Vec<Id>)> {
 }
 
 impl Game<'_> {
-    pub fn is_foggy(&self) -> bool {
-        self.single::<Fog>().is_on
-    }
-
     /// Whether the fog is on, and a thing is a town or a garrison.
     pub fn shows_through_fog(&self, thing: &Thing) -> bool {
         let is_town = |thing: &Thing| thing.is::<Place>();

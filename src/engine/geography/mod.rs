@@ -36,7 +36,7 @@ impl RuleSet {
             .part::<Road>()
             .part::<Sighting>()
             .single::<Fog>()
-            .commands([roads::command(), fog::command(), sighting::command()])
+            .commands(|| [roads::command(), fog::command(), sighting::command()])
             .synonyms(&[
                 ("lat", "latitude"),
                 ("long", "longitude"),

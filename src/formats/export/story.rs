@@ -232,7 +232,7 @@ impl Item {
             Block::Line(_, text) => Some(Part::Prose(sentence(&text))),
             Block::Item(..) | Block::Bars(_) => None,
         };
-        let blocks = telling::account(&Vec::from_iter(lines.cloned())).blocks;
+        let blocks = telling::account(lines).blocks;
         let parts = blocks.into_iter().filter_map(part).collect();
         Self { weight: passage.weight, secret: passage.secret, parts }
     }

@@ -5,6 +5,7 @@ mod script;
 mod window;
 
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
@@ -49,7 +50,8 @@ fn run(options: &Options) -> io::Result<bool> {
     }
     let output = Output { json: options.json };
     let mut referee = match open(options) {
-        Ok(referee) => referee,
+        // All is on disk by the end, and the system frees a long campaign sooner than we could.
+        Ok(referee) => ManuallyDrop::new(referee),
         Err(fault) => return output.answer(Err(fault), None).map(|()| false),
     };
     let done = match options.line(&referee) {

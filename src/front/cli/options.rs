@@ -12,7 +12,7 @@ use crate::referee::{Referee, strip_prefixes};
 ///
 /// At a terminal, with no command, it resumes the last campaign. Given a command, it runs that.
 /// Otherwise it runs the lines of standard input. `tableside help` lists the commands.
-#[derive(Parser)]
+#[derive(Parser, Default)]
 #[command(name = "tableside", version, after_help = AFTER_HELP)]
 pub struct Options {
     /// The campaign, by name or by its folder's path; made if need be
@@ -64,6 +64,11 @@ impl Options {
             } else {
                 words.push(argument);
             }
+        }
+        // With nothing for clap to read, a roll need not wait for it to be set up.
+        let plain = words.iter().map(|word| word.to_str().map(String::from)).collect();
+        if let (Some(command), [_program]) = (plain, options.as_slice()) {
+            return Ok(Self { command, ..Self::default() });
         }
         Self::try_parse_from(options.into_iter().chain(["--".into()]).chain(words))
     }

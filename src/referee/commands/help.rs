@@ -231,7 +231,8 @@ fn rule_set(set: &RuleSet) -> Report {
     }
     let mut grid = Grid::default();
     // Two to a line where there are too many for a screen.
-    for pair in set.commands.chunks(if set.commands.len() > 18 { 2 } else { 1 }) {
+    let commands = Vec::from_iter(set.commands.iter());
+    for pair in commands.chunks(if commands.len() > 18 { 2 } else { 1 }) {
         grid.row(pair.iter().flat_map(|command| [&command.form.verb, &command.form.summary]));
     }
     report.table(grid);

@@ -26,31 +26,30 @@ pub use help::{TOPICS, field_grid};
 pub use recap::recap;
 
 use super::Action;
+use crate::base::batches::Batches;
 use crate::engine::command::Command;
 
 /// In the order of the reference.
-pub fn all() -> Vec<Command<Action>> {
-    let groups = [
-        dice::commands(),
-        things::commands(),
-        show::commands(),
-        calendar::commands(),
-        undo::commands(),
-        corrections::commands(),
-        notes::commands(),
-        secrets::commands(),
-        reading::commands(),
-        recap::commands(),
-        house::commands(),
-        tables::commands(),
-        import::commands(),
-        books::commands(),
-        export::commands(),
-        handouts::commands(),
-        campaigns::commands(),
-        help::commands(),
-    ];
-    groups.concat()
+pub fn all() -> Batches<Command<Action>> {
+    Batches::default()
+        .and(dice::commands)
+        .and(things::commands)
+        .and(show::commands)
+        .and(calendar::commands)
+        .and(undo::commands)
+        .and(corrections::commands)
+        .and(notes::commands)
+        .and(secrets::commands)
+        .and(reading::commands)
+        .and(recap::commands)
+        .and(house::commands)
+        .and(tables::commands)
+        .and(import::commands)
+        .and(books::commands)
+        .and(export::commands)
+        .and(handouts::commands)
+        .and(campaigns::commands)
+        .and(help::commands)
 }
 
 /// What the files here have in common.

@@ -35,17 +35,19 @@ pub fn rules() -> RuleSet {
         .part::<Sheet>()
         .single::<bound::Clock>()
         .troops::<Regiment>()
-        .commands([
-            response::command(),
-            volley::command(),
-            firefight::command(),
-            melee::command(),
-            casualties::command(),
-            casualties::morale_command(),
-            brigades::activate_command(),
-            brigades::react_command(),
-            bound::command(),
-        ])
+        .commands(|| {
+            [
+                response::command(),
+                volley::command(),
+                firefight::command(),
+                melee::command(),
+                casualties::command(),
+                casualties::morale_command(),
+                brigades::activate_command(),
+                brigades::react_command(),
+                bound::command(),
+            ]
+        })
         .topics(&[(
             "bound",
             "A bound is two half-bounds, one for each side, each ending with the casualty throws. \

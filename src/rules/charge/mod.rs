@@ -64,27 +64,29 @@ pub fn rules() -> RuleSet {
         .part::<Foothold>()
         .single::<Clock>()
         .troops::<Regiment>()
-        .commands([
-            breach::command(),
-            escalade::ladder_command(),
-            escalade::command(),
-            foothold::reinforce_command(),
-            fire::command(),
-            guns::repair_command(),
-            works::dig_command(),
-            siege::halt_command(),
-            mines::countermine_command(),
-            mines::explode_command(),
-            sappers::command(),
-            sappers::survive_command(),
-            post::command(),
-            order::small_arms_command(),
-            clock::action_command(),
-            guns::spike_command(),
-            works::wreck_command(),
-        ])
-        .commands(siege::endings())
-        .commands([clock::next_command()])
+        .commands(|| {
+            [
+                breach::command(),
+                escalade::ladder_command(),
+                escalade::command(),
+                foothold::reinforce_command(),
+                fire::command(),
+                guns::repair_command(),
+                works::dig_command(),
+                siege::halt_command(),
+                mines::countermine_command(),
+                mines::explode_command(),
+                sappers::command(),
+                sappers::survive_command(),
+                post::command(),
+                order::small_arms_command(),
+                clock::action_command(),
+                guns::spike_command(),
+                works::wreck_command(),
+            ]
+        })
+        .commands(siege::endings)
+        .commands(|| [clock::next_command()])
         .topics(&[
             (
                 "turn",

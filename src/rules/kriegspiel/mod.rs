@@ -70,24 +70,28 @@ pub fn rules() -> RuleSet {
         .troops::<Regiment>()
         .on(Masonry::repaired)
         .on(assume_endings)
-        .commands([
-            fire::command(),
-            breach::command(),
-            counter::command(),
-            cover::house_command(),
-            mine::command(),
-            cover::command(),
-            storm::command(),
-        ])
-        .commands(siege::endings())
-        .commands([
-            jobs::dig_command(),
-            jobs::remount_command(),
-            jobs::repair_command(),
-            siege::halt_command(),
-            shot::move_command(),
-            clock::command(),
-        ])
+        .commands(|| {
+            [
+                fire::command(),
+                breach::command(),
+                counter::command(),
+                cover::house_command(),
+                mine::command(),
+                cover::command(),
+                storm::command(),
+            ]
+        })
+        .commands(siege::endings)
+        .commands(|| {
+            [
+                jobs::dig_command(),
+                jobs::remount_command(),
+                jobs::repair_command(),
+                siege::halt_command(),
+                shot::move_command(),
+                clock::command(),
+            ]
+        })
         .topics(TOPICS)
         .assumptions(&[
             DAY_LENGTH,

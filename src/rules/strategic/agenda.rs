@@ -23,7 +23,7 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
     let Ok(month) = game.single::<Calendar>().month() else { return Ok(()) };
     let (done, mut checks, mut warnings) = (game.single::<Clock>().done, Vec::new(), Vec::new());
     for id in upkeep::subjects(game) {
-        checks.extend(upkeep::checks(id, month, game)?.filter(|due| !done.contains(due)));
+        checks.extend(upkeep::checks(id, month, &done, game)?);
         warnings.extend(warning(id, month, game)?);
     }
     let coming = &mut agenda.coming;
@@ -94,10 +94,10 @@ pub fn warning(id: Id, month: Month, game: &Game) -> Result<Option<Phrase>> {
         return Ok(begins.then(|| phrase!("{} will risk scurvy in {}", ship, next.name())));
     }
     let Some(army) = game.get::<Army>(id) else { return Ok(None) };
-    let (force, miles) = (Force::of(id, game)?, game.table::<Table>()?.supply.magazine);
-    let supply = |month| supply::of(&army, &force, month, game);
+    let miles = game.table::<Table>()?.supply.magazine;
+    let supply = |month| supply::of(&army, month, game);
     Ok(match (supply(month)?, supply(next)?) {
-        _ if force.fresh() == 0 => None,
+        (Supply::Short(_), _) | (_, Supply::Short(_)) if Force::of(id, game)?.fresh() == 0 => None,
         (Supply::Short(reason), _) => Some(phrase!("{} is out of supply ({reason})", army)),
         (_, Supply::Short(reason)) => Some(phrase!(
             "{} will run out of supply in {} ({reason}), with no magazine in {miles} miles",

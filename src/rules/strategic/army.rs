@@ -242,8 +242,7 @@ impl Behaviour for Tracked<Army> {
 
     fn summary(&self, game: &Game) -> Result<Phrase> {
         let force = Force::of(self.id, game)?;
-        let supply =
-            game.date().map(|date| supply::of(self, &force, date.month(), game)).transpose()?;
+        let supply = game.date().map(|date| supply::of(self, date.month(), game)).transpose()?;
         let progress = self.marching().map(|orders| orders.progress(game)).transpose()?;
         let words = [
             Some(force.describe().into()),

@@ -18,9 +18,9 @@ pub struct Hardship {
 }
 
 impl Hardship {
-    pub fn of(army: &Tracked<Army>, force: &Force, month: Month, game: &Game) -> Result<Self> {
+    pub fn of(army: &Tracked<Army>, month: Month, game: &Game) -> Result<Self> {
         let disease = army.diseased || supply::is_sickly(army.side, army.region, month, game)?;
-        Ok(Self { supply: supply::of(army, force, month, game)?, disease })
+        Ok(Self { supply: supply::of(army, month, game)?, disease })
     }
 
     fn is_short(self) -> bool {
@@ -174,7 +174,7 @@ fn attrition(play: &mut Play, args: Attrition) -> Result<Worn> {
     };
     let mut force = Force::of(army.id, &play.game)?;
     if let Some(month) = play.game.date().map(|date| date.month()) {
-        hardship = Hardship::of(army, &force, month, &play.game)?;
+        hardship = Hardship::of(army, month, &play.game)?;
         if !clock::mark_done(&mut play.game, month, army.id, Check::Attrition) {
             let month = month.spoken();
             play.refuse_repeat(error!("{} has had its attrition for {month}", army.name))?;

@@ -1,10 +1,11 @@
 //! All the armies on the map, moved together a day at a time. It is worked out with the referee's
 //! knowledge and tells nothing: who hears of what is for `movement` to say.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::meetings::Meetings;
 use super::orders::Trodden;
 use super::route::Pace;
 use super::track::{self, Track};
@@ -60,8 +61,34 @@ struct Plan {
     is_halted: bool,
 }
 
+/// The days on which each road was trodden, and by whom. Those of hidden armies are kept apart.
+#[derive(Default)]
+struct Trails(BTreeMap<(Id, Id, bool), BTreeSet<(Date, Id)>>);
+
+impl Trails {
+    /// Follows the change of a column's trail from what it `was`.
+    fn follow(&mut self, Column { army, is_hidden, .. }: &Column, was: &[Trodden]) {
+        for &Trodden { from, to, on } in was {
+            self.0.entry((from, to, *is_hidden)).or_default().remove(&(on, army.id));
+        }
+        for &Trodden { from, to, on } in &army.trail {
+            self.0.entry((from, to, *is_hidden)).or_default().insert((on, army.id));
+        }
+    }
+
+    /// The last day before this on which a road was trodden by any army that a column heeds.
+    fn last(&self, road: Leg, day: Date, marcher: &Column) -> Option<Date> {
+        let last = |is_hidden| {
+            let days = self.0.get(&(road.from, road.to, is_hidden))?;
+            days.range(..(day, Id::NONE)).next_back().map(|&(on, _)| on)
+        };
+        last(false).max(last(marcher.is_hidden))
+    }
+}
+
 pub struct Columns {
     pub all: Vec<Column>,
+    trails: Trails,
     pace: Pace,
     calendar: Calendar,
     stripped_months: u32,
@@ -74,8 +101,11 @@ impl Columns {
             is_hidden: is_hidden(army.id),
             army,
         };
+        let (all, mut trails) = (game.all().map(column).collect_vec(), Trails::default());
+        all.iter().for_each(|column| trails.follow(column, &[]));
         Ok(Self {
-            all: game.all().map(column).collect(),
+            all,
+            trails,
             pace: Pace::of(game)?,
             calendar: game.single(),
             stripped_months: game.table::<Table>()?.supply.stripped_months,
@@ -118,9 +148,9 @@ impl Columns {
 
     /// The earliest meeting is settled first, since those who halt there miss any later one.
     fn halt_where_enemies_meet(&self, plans: &mut [Option<Plan>]) -> Vec<Happening> {
-        let (mut meetings, mut near) = (Vec::new(), self.enemies_near(plans));
-        while let Some((moment, mut pair)) = self.first_meeting(plans, &near) {
-            near.remove(&pair);
+        let mut coming = Meetings::among(self.enemies_near(plans), |it| self.meeting(plans, it));
+        let mut meetings = Vec::new();
+        while let Some((moment, mut pair)) = coming.take_first() {
             // The one that came up is named first.
             if plans[pair[0]].as_ref().is_some_and(|plan| plan.effort.is_none()) {
                 pair.reverse();
@@ -128,6 +158,7 @@ impl Columns {
             let Some(at) = plans[pair[0]].as_ref().and_then(|plan| plan.track.at(moment)) else {
                 continue;
             };
+            let mut replanned = Vec::new();
             let halted = [pair, [pair[1], pair[0]]].map(|[own, other]| {
                 let (column, plan) = (&self.all[own], &mut plans[own]);
                 let is_free = plan.as_ref().is_some_and(|it| it.effort.is_some() && !it.is_halted);
@@ -137,8 +168,10 @@ impl Columns {
                 let effort = track::effort_until(journey, moment, self.pace.daily);
                 *plan =
                     self.plan(column, Some(effort)).map(|plan| Plan { is_halted: true, ..plan });
+                replanned.push(own);
                 effort < journey.effort_left()
             });
+            replanned.into_iter().for_each(|own| coming.revise(own, |it| self.meeting(plans, it)));
             meetings.push(Happening::Meet {
                 armies: pair.map(|it| self.all[it].army.id),
                 halted,
@@ -152,38 +185,32 @@ impl Columns {
     fn enemies_near(&self, plans: &[Option<Plan>]) -> BTreeSet<[usize; 2]> {
         let tracks =
             plans.iter().enumerate().filter_map(|(at, it)| Some((at, &it.as_ref()?.track)));
-        let visits = tracks.flat_map(|(at, track)| track.towns().map(move |town| (town, at)));
+        let sided = tracks.filter_map(|(at, track)| Some((self.all[at].army.side?, at, track)));
+        let visits =
+            sided.flat_map(|(side, at, track)| track.towns().map(move |town| (town, side, at)));
         let visits = visits.sorted_unstable().dedup().collect_vec();
         let towns = visits.chunk_by(|one, other| one.0 == other.0);
-        let pairs = towns.flat_map(|town| town.iter().map(|&(_, at)| at).array_combinations());
-        pairs
-            .filter(|&[one, other]| self.all[one].army.is_enemy_of(&self.all[other].army))
-            .collect()
+        let sides = towns
+            .flat_map(|town| town.chunk_by(|one, other| one.1 == other.1).array_combinations());
+        let pairs = sides.flat_map(|[own, enemy]| own.iter().cartesian_product(enemy));
+        pairs.map(|(&(.., one), &(.., other))| [one.min(other), one.max(other)]).collect()
     }
 
-    fn first_meeting(
-        &self,
-        plans: &[Option<Plan>],
-        near: &BTreeSet<[usize; 2]>,
-    ) -> Option<(f64, [usize; 2])> {
-        let meeting = |&[first, second]: &[usize; 2]| {
-            let (one, other) = (&self.all[first], &self.all[second]);
-            let plans = [plans[first].as_ref()?, plans[second].as_ref()?];
-            if plans.iter().all(|it| it.effort.is_none()) {
-                return None;
-            }
-            // Those who begin the day together have met already, and meet again where one stops.
-            let stops = plans.iter().zip([one, other]).filter_map(|(plan, column)| {
-                let left = column.army.marching().map(|orders| orders.journey.effort_left());
-                plan.track
-                    .stops()
-                    .or_else(|| (left.is_some() && left == plan.effort).then_some(1.0))
-            });
-            let is_together = one.position?.is_with(other.position?);
-            let not_before = if is_together { stops.min_by(f64::total_cmp)? } else { 0.0 };
-            Some((plans[0].track.meets(&plans[1].track, not_before)?, [first, second]))
-        };
-        near.iter().filter_map(meeting).min_by(|a, b| a.0.total_cmp(&b.0))
+    /// The moment at which two would meet, as their plans stand.
+    fn meeting(&self, plans: &[Option<Plan>], [first, second]: [usize; 2]) -> Option<f64> {
+        let (one, other) = (&self.all[first], &self.all[second]);
+        let plans = [plans[first].as_ref()?, plans[second].as_ref()?];
+        if plans.iter().all(|it| it.effort.is_none()) {
+            return None;
+        }
+        // Those who begin the day together have met already, and meet again where one stops.
+        let stops = plans.iter().zip([one, other]).filter_map(|(plan, column)| {
+            let left = column.army.marching().map(|orders| orders.journey.effort_left());
+            plan.track.stops().or_else(|| (left.is_some() && left == plan.effort).then_some(1.0))
+        });
+        let is_together = one.position?.is_with(other.position?);
+        let not_before = if is_together { stops.min_by(f64::total_cmp)? } else { 0.0 };
+        plans[0].track.meets(&plans[1].track, not_before)
     }
 
     fn advance(
@@ -220,27 +247,30 @@ impl Columns {
         (orders.as_of, orders.days_marched) = (day.plus_days(1)?, orders.days_marched + 1);
         let position = orders.journey.position().or(finished.last().map(|it| Position::At(it.to)));
         army.orders = Some(orders).filter(|orders| !orders.journey.legs.is_empty());
-        (self.all[index].army, self.all[index].position) = (army, position);
+        let column = &mut self.all[index];
+        let was = std::mem::replace(&mut column.army, army);
+        column.position = position;
+        if was.trail != column.army.trail {
+            self.trails.follow(column, &was.trail);
+        }
         Ok(())
     }
 
-    fn has_regrown(&self, trodden: &Trodden, day: Date) -> bool {
-        day.month().since(trodden.on.month()) >= self.stripped_months
+    fn has_regrown(&self, trodden: Date, day: Date) -> bool {
+        day.month().since(trodden.month()) >= self.stripped_months
     }
 
     /// Armies that take a road on the same day share what it has.
     fn is_stripped(&self, road: Leg, marcher: usize, day: Date) -> bool {
-        let others = self.all.iter().filter(|other| self.all[marcher].heeds(other));
-        others.flat_map(|other| &other.army.trail).any(|it| {
-            (it.from, it.to) == (road.from, road.to) && it.on < day && !self.has_regrown(it, day)
-        })
+        let last = self.trails.last(road, day, &self.all[marcher]);
+        last.is_some_and(|trodden| !self.has_regrown(trodden, day))
     }
 
     fn tread(&self, army: &mut Army, new: Trodden) {
         let is_same = |old: &Trodden| (old.from, old.to) == (new.from, new.to);
         // An earlier date must stay, or one who follows today would take the road for fresh.
         let earlier = army.trail.iter().rfind(|old| is_same(old) && old.on < new.on).copied();
-        army.trail.retain(|old| !is_same(old) && !self.has_regrown(old, new.on));
+        army.trail.retain(|old| !is_same(old) && !self.has_regrown(old.on, new.on));
         army.trail.extend(earlier.into_iter().chain([new]));
     }
 }

@@ -23,6 +23,7 @@ mod logistics;
 mod losses;
 mod map;
 mod march;
+mod meetings;
 mod month;
 mod movement;
 mod nation;
@@ -79,20 +80,20 @@ pub fn rules() -> RuleSet {
         .geography(map::FORCES)
         .single::<clock::Clock>()
         .troops::<Regiment>()
-        .commands([siege::command(), surrender::command(), tabletop::command(), sack::command()])
-        .commands([attack::command(), round::command()])
-        .commands(aftermath::commands())
-        .commands([figures::command()])
-        .commands(attrition::commands())
-        .commands([losses::command()])
-        .commands([march::command(), march::halt_command(), route::command()])
-        .commands(detach::commands())
-        .commands(logistics::supply_commands())
-        .commands([broadside::command(), engage::command()])
-        .commands(fleet::commands())
-        .commands(voyage::commands())
-        .commands([logistics::transport_command(), dispatch::command()])
-        .commands(month::commands())
+        .commands(|| [siege::command(), surrender::command(), tabletop::command(), sack::command()])
+        .commands(|| [attack::command(), round::command()])
+        .commands(aftermath::commands)
+        .commands(|| [figures::command()])
+        .commands(attrition::commands)
+        .commands(|| [losses::command()])
+        .commands(|| [march::command(), march::halt_command(), route::command()])
+        .commands(detach::commands)
+        .commands(logistics::supply_commands)
+        .commands(|| [broadside::command(), engage::command()])
+        .commands(fleet::commands)
+        .commands(voyage::commands)
+        .commands(|| [logistics::transport_command(), dispatch::command()])
+        .commands(month::commands)
         .topics(TOPICS)
         .assumptions(ASSUMPTIONS)
         .synonyms(&[

@@ -48,7 +48,7 @@ impl fmt::Display for Supply {
     }
 }
 
-pub fn of(army: &Tracked<Army>, force: &Force, month: Month, game: &Game) -> Result<Supply> {
+pub fn of(army: &Tracked<Army>, month: Month, game: &Game) -> Result<Supply> {
     let grace = game.table::<Table>()?.supply.grace;
     let fed = if army.foraging { Supply::Foraging } else { Supply::Supplied };
     let is_barren = army.terrain.is_barren(Some(month.season()));
@@ -65,7 +65,9 @@ pub fn of(army: &Tracked<Army>, force: &Force, month: Month, game: &Game) -> Res
     Ok(match army.supply {
         Some(Supplied::In) => fed,
         Some(Supplied::Out) => Supply::Short(Shortage::Ruled),
-        None if is_barren && !force.is_all_light() => Supply::Short(Shortage::NoForage),
+        None if is_barren && !Force::of(army.id, game)?.is_all_light() => {
+            Supply::Short(Shortage::NoForage)
+        }
         None if is_barren && (!army.water_route || is_shut_in()) => {
             Supply::Short(Shortage::NoWaterRoute)
         }

@@ -67,6 +67,10 @@ fields! {
 }
 
 impl Unit {
+    pub fn is_a_fresh_brigade(&self) -> bool {
+        self.state == Condition::Fresh && self.r#type.is_brigade()
+    }
+
     pub fn is_alive(&self) -> bool {
         self.state != Condition::Destroyed
     }

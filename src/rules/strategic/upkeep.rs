@@ -1,5 +1,7 @@
 //! A month's checks: which fall due, and making them.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::attrition::{self, Hardship};
@@ -7,7 +9,7 @@ use super::clock::{Check, Clock, Due};
 use super::force::Force;
 use super::surrender::{self, Verdict};
 use super::voyage::{self, Wear};
-use super::{Army, Ship, Town, siege};
+use super::{Army, Ship, Town, Unit, siege};
 use crate::base::calendar::Month;
 use crate::engine::prelude::*;
 use crate::model::Calendar;
@@ -17,22 +19,23 @@ pub fn subjects(game: &Game) -> Vec<Id> {
     [Town::KIND, Army::KIND, Ship::KIND].iter().flat_map(|kind| game.ids_of(kind)).collect()
 }
 
-/// The checks that one thing has in a month.
-pub fn checks(id: Id, month: Month, game: &Game) -> Result<impl Iterator<Item = Due> + use<>> {
-    let mut checks = Vec::new();
+/// The checks that one thing has in a month, less those that are `done`.
+pub fn checks(id: Id, month: Month, done: &BTreeSet<Due>, game: &Game) -> Result<Vec<Due>> {
+    let (due, mut checks) = (|check| Due { month, check, id }, Vec::new());
     if let Some(opened) = game.get::<Town>(id).and_then(|town| town.besieged) {
         let has_opened = game.single::<Calendar>().month_of(opened) <= month;
         checks.extend(has_opened.then_some(Check::Siege));
-    } else if let Some(army) = game.get::<Army>(id) {
-        let force = Force::of(id, game)?;
-        let suffers = force.fresh_brigades() > 0
-            && Hardship::of(&army, &force, month, game)?.is_due(&army, month, game.table()?);
+    } else if let Some(army) = game.get::<Army>(id)
+        && !done.contains(&due(Check::Attrition))
+    {
+        let suffers = game.owned_by::<Unit>(id).any(|unit| unit.is_a_fresh_brigade())
+            && Hardship::of(&army, month, game)?.is_due(&army, month, game.table()?);
         checks.extend(suffers.then_some(Check::Attrition));
     } else if let Some(ship) = game.get::<Ship>(id) {
         checks.extend(voyage::risks_scurvy(&ship, month, game)?.then_some(Check::Scurvy));
         checks.extend(voyage::risks_wear(&ship, month, game).then_some(Check::Wear));
     }
-    Ok(checks.into_iter().map(move |check| Due { month, check, id }))
+    Ok(checks.into_iter().map(due).filter(|due| !done.contains(due)).collect())
 }
 
 /// The checks of a month that are still to make, those of hidden things among them.
@@ -40,7 +43,7 @@ pub fn outstanding(play: &mut Play, month: Month) -> Result<Vec<Due>> {
     let (done, mut all) = (play.game.single::<Clock>().done, Vec::new());
     for id in subjects(&play.game) {
         play.concerning(id, |play| {
-            all.extend(checks(id, month, &play.game)?.filter(|due| !done.contains(due)));
+            all.extend(checks(id, month, &done, &play.game)?);
             Ok(())
         })?;
     }
@@ -110,7 +113,7 @@ fn make_one(play: &mut Play, Due { month, check, id }: Due) -> Result<Option<(u3
     }
     if let Some(army) = game.get::<Army>(id) {
         let mut force = Force::of(id, game)?;
-        let hardship = Hardship::of(&army, &force, month, game)?;
+        let hardship = Hardship::of(&army, month, game)?;
         let shattered = attrition::suffer(play, &army, &mut force, hardship)?;
         force.regroup(play)?;
         siege::lift_if_spent(play, &force)?;

@@ -27,10 +27,10 @@ pub fn project(towns: &[Town]) -> Vec<Option<Point>> {
 /// An equirectangular projection about the middle latitude, which is true enough for a theatre.
 fn flattened(degrees: &[Option<Point>]) -> Vec<Option<Point>> {
     let given = || degrees.iter().flatten().copied();
-    let narrowing = Rect::around(given()).centre().y.to_radians().cos();
+    let narrowing = libm::cos(Rect::around(given()).centre().y.to_radians());
     // Measured from the mean direction, so that a map may straddle the 180th meridian.
     let sum = |part: fn(f64) -> f64| given().map(|point| part(point.x.to_radians())).sum::<f64>();
-    let middle = sum(f64::sin).atan2(sum(f64::cos)).to_degrees();
+    let middle = libm::atan2(sum(libm::sin), sum(libm::cos)).to_degrees();
     let east = |longitude: f64| (longitude - middle + 180.0).rem_euclid(360.0) * narrowing;
     degrees.iter().map(|point| point.map(|point| Point::new(east(point.x), point.y))).collect()
 }

@@ -25,7 +25,7 @@ impl Point {
 
     /// In radians, clockwise from the east.
     pub fn angle(self) -> f64 {
-        self.y.atan2(self.x)
+        libm::atan2(self.y, self.x)
     }
 
     pub fn mean(points: &[Self]) -> Self {
@@ -44,7 +44,7 @@ impl Point {
     /// Directions spaced evenly round the compass, starting from the east.
     pub fn directions(count: usize) -> impl Iterator<Item = Self> {
         (0..count).map(move |step| {
-            let (y, x) = (TAU * step as f64 / count as f64).sin_cos();
+            let (y, x) = libm::sincos(TAU * step as f64 / count as f64);
             Self { x, y }
         })
     }

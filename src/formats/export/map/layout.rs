@@ -104,7 +104,7 @@ fn settle(
     let first = reach.powi(2);
     let last = pairs.iter().map(|pair| pair.distance.powi(2)).fold(first, f64::min) / 20.0;
     for round in 0..ROUNDS {
-        let step = first * (last / first).powf(f64::from(round) / f64::from(ROUNDS - 1));
+        let step = first * libm::pow(last / first, f64::from(round) / f64::from(ROUNDS - 1));
         for end in (1..pairs.len()).rev() {
             pairs.swap(end, random.next_u32() as usize % (end + 1));
         }
@@ -136,7 +136,7 @@ fn fit(points: &mut [Point], part: &[usize], fixed: impl Fn(usize) -> Option<Poi
         })
     };
     let side = if agreement(-1.0).length() > agreement(1.0).length() + 1e-9 { -1.0 } else { 1.0 };
-    let (sine, cosine) = agreement(side).angle().sin_cos();
+    let (sine, cosine) = libm::sincos(agreement(side).angle());
     for &town in part {
         let point = mirrored(points[town] - from, side);
         points[town] = fixed(town).unwrap_or(to + point * cosine + point.across() * sine);
@@ -148,8 +148,8 @@ fn fit(points: &mut [Point], part: &[usize], fixed: impl Fn(usize) -> Option<Poi
 fn stand_upright(points: &mut [Point], part: &[usize]) {
     let centre = Point::mean(&part.iter().map(|&town| points[town]).collect::<Vec<_>>());
     let moment = |of: fn(Point) -> f64| part.iter().map(|&t| of(points[t] - centre)).sum::<f64>();
-    let angle = moment(|p| 2.0 * p.x * p.y).atan2(moment(|p| p.x * p.x - p.y * p.y)) / 2.0;
-    let long = Point::new(angle.cos(), angle.sin());
+    let angle = libm::atan2(moment(|p| 2.0 * p.x * p.y), moment(|p| p.x * p.x - p.y * p.y)) / 2.0;
+    let long = Point::new(libm::cos(angle), libm::sin(angle));
     let first = points[part[0]] - centre;
     let [right, down] = [long.across(), long].map(|axis| axis * -first.dot(axis).signum());
     for &town in part {

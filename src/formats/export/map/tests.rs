@@ -255,7 +255,7 @@ fn an_army_is_drawn_as_far_along_its_road_as_it_has_marched() {
         let tip = symbols[2].at + (end - start) * (symbols[2].radius() / (end - start).length());
         assert!((tip - start.towards(end, 0.25)).length() < 0.01);
         let Sign::Marching { heading, is_ghost: false } = symbols[2].sign else { panic!() };
-        let (y, x) = heading.to_radians().sin_cos();
+        let (y, x) = libm::sincos(heading.to_radians());
         assert!(Point::new(x, y).dot(end - start) > 0.99 * (end - start).length());
     }
 }

@@ -23,7 +23,10 @@ struct Spelt {
 impl Word {
     pub fn new(text: &str) -> Self {
         let text = tidy(text);
-        let key = fold(&text).replace(", ", ",").replace(" ,", ",").replace(' ', "-");
+        let mut key = fold(&text);
+        if key.contains(' ') {
+            key = key.replace(", ", ",").replace(" ,", ",").replace(' ', "-");
+        }
         Self(Rc::new(Spelt { text, hash: FxBuildHasher.hash_one(&key), key }))
     }
 

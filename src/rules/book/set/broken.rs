@@ -36,7 +36,7 @@ pub fn rule_set(name: &str, text: &str, fault: Error) -> RuleSet {
             ..Form::default()
         };
         let action: Rule = Rc::new(move |_, _| Err(unplayed.clone()));
-        set.commands.push(Command { form: form.into(), action });
+        set = set.commands(|| [Command { form: form.into(), action }]);
     }
     let kinds = tree.kinds.iter().filter(|kind| !kind.is_extension).map(|kind| &kind.name.key);
     for kind in kinds.unique().filter(|kind| !["side", "game"].contains(&kind.as_str())) {

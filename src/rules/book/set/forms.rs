@@ -19,7 +19,16 @@ const TARGETS: [&str; 4] = ["target", "targets", "defender", "defenders"];
 /// More words than this are not spelt out in a command's usage.
 const SPELT_OUT: usize = 4;
 
-pub fn command(book: &Rc<Book>, id: RoutineId) -> Command {
+/// A book that has no `next` of its own is given one.
+pub fn all(book: &Rc<Book>) -> Vec<Command> {
+    let mut commands = book.program.rules().map(|rule| command(book, rule)).collect_vec();
+    if commands.iter().all(|command| command.form.verb != "next") {
+        commands.push(next(book));
+    }
+    commands
+}
+
+fn command(book: &Rc<Book>, id: RoutineId) -> Command {
     let (program, routine) = (&book.program, &book.program[id]);
     let section = program.page.section_of(routine.place);
     let mut about = section.prose.join("\n");
@@ -54,7 +63,7 @@ pub fn command(book: &Rc<Book>, id: RoutineId) -> Command {
     Command { form: form.into(), action }
 }
 
-pub fn next(book: &Rc<Book>) -> Command {
+fn next(book: &Rc<Book>) -> Command {
     let about = match clock::order(book) {
         none if none.is_empty() => "Goes on to the next turn.".into(),
         order => format!(

@@ -109,11 +109,9 @@ impl Book {
 
     fn rule_set(self: Rc<Self>, read_chart: ChartReader) -> RuleSet {
         let title = shorten(self.title(), 60).into_owned();
-        let mut set = RuleSet::new(self.name.clone(), title, "");
-        set.commands = self.program.rules().map(|rule| forms::command(&self, rule)).collect();
-        if set.command("next").is_none() {
-            set.commands.push(forms::next(&self));
-        }
+        let book = self.clone();
+        let mut set =
+            RuleSet::new(self.name.clone(), title, "").commands(move || forms::all(&book));
         set.table = rulings::table(&self);
         let kinds = (0..self.kinds.len()).map(KindId).filter(|&kind| self.keeps_fields_in(kind));
         set.field_sets =
