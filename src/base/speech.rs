@@ -6,7 +6,12 @@ use crate::base::text::fold;
 const SMALL: &str = "a an the and then at on onto in into to towards toward with by from against \
     v vs versus within of for as upon is are was were has have been now again another more its \
     his her their all both each please up called named between behind that this it me what how many \
-    much longer what's whats do does did need needs across every actually sorry oh okay ok";
+    much longer what's whats do does did need needs across every actually sorry oh okay ok if \
+    just also still too there they them he she we our already immediately finally back taking";
+
+/// They turn a line's sense round, so a guess that left one out would be worse than none.
+pub const DENIALS: [&str; 8] =
+    ["no", "not", "never", "without", "except", "avoiding", "don't", "hold"];
 
 /// After one of these comes who is acted upon.
 pub const BEFORE_TARGET: [&str; 5] = ["at", "on", "onto", "upon", "against"];
@@ -14,11 +19,11 @@ pub const BEFORE_TARGET: [&str; 5] = ["at", "on", "onto", "upon", "against"];
 pub const BEFORE_ACTOR: [&str; 3] = ["with", "by", "from"];
 
 /// What two do to each other, so that `with` may name either of them.
-pub const MUTUAL: [&str; 5] = ["battle", "fight", "firefight", "melee", "merge"];
+pub const MUTUAL: [&str; 6] = ["battle", "engage", "fight", "firefight", "melee", "merge"];
 
 const NUMBERS: &str = "one two three four five six seven eight nine ten eleven twelve";
 
-const IRREGULAR: [(&str, &str); 12] = [
+const IRREGULAR: [(&str, &str); 16] = [
     ("blew", "blow"),
     ("blown", "blow"),
     ("broke", "break"),
@@ -26,11 +31,15 @@ const IRREGULAR: [(&str, &str); 12] = [
     ("dug", "dig"),
     ("fell", "fall"),
     ("fought", "fight"),
+    ("gave", "give"),
+    ("got", "get"),
     ("laid", "lay"),
     ("lost", "lose"),
     ("sent", "send"),
     ("shot", "shoot"),
     ("took", "take"),
+    ("went", "go"),
+    ("won", "win"),
 ];
 
 pub fn is_small(word: &str) -> bool {
@@ -41,6 +50,28 @@ pub fn is_small(word: &str) -> bool {
 /// 2, for "two". With a capital it may be part of a name, like Ninety Six.
 pub fn spelt_number(word: &str) -> Option<usize> {
     NUMBERS.split(' ').position(|number| number == word).map(|at| at + 1)
+}
+
+/// Whether two folded words name one nation or its people: `austria`, `austrian`, `austrians`.
+pub fn is_same_nation(one: &str, other: &str) -> bool {
+    const ENDINGS: [&str; 12] =
+        ["ians", "ian", "ans", "an", "ish", "ese", "ia", "en", "es", "y", "a", "s"];
+    const IRREGULAR: [[&str; 2]; 8] = [
+        ["britain", "british"],
+        ["denmark", "danish"],
+        ["england", "english"],
+        ["france", "french"],
+        ["holland", "dutch"],
+        ["poland", "polish"],
+        ["scotland", "scottish"],
+        ["spain", "spanish"],
+    ];
+    let stem = |word: &str| {
+        let word = IRREGULAR.iter().find(|it| it[0] == word).map_or(word, |it| it[1]);
+        let stems = ENDINGS.iter().filter_map(|ending| word.strip_suffix(ending));
+        stems.min_by_key(|stem| stem.len()).filter(|stem| stem.len() > 3).unwrap_or(word).to_owned()
+    };
+    stem(one) == stem(other)
 }
 
 /// Whether a folded word is a form of a verb: `marches`, `dug`, `firing`, `resupplied`.
@@ -107,6 +138,15 @@ mod tests {
             assert!(is_form_of(word, verb), "{word}");
         }
         assert!(!is_form_of("firefight", "fire"));
+    }
+
+    #[test]
+    fn a_nation_is_known_by_its_people() {
+        for pair in ["austrian austrians", "swedish sweden", "french france", "russians russia"] {
+            let (one, other) = pair.split_once(' ').unwrap();
+            assert!(is_same_nation(one, other), "{pair}");
+        }
+        assert!(!is_same_nation("russian", "prussia"));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use super::By;
 use crate::base::error::{Error, Result, error};
+use crate::base::speech::spelt_number;
 use crate::base::text::{fold, is_noun, shorten};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -82,7 +83,8 @@ pub fn parse_given(text: &str) -> Result<Vec<Given>> {
 
 fn parse(text: &str, vocabulary: Option<&Vocabulary>) -> Result<Vec<Given>> {
     let text = fold(text);
-    let mut words = text.split([' ', '\t', ',', '=']).filter(|word| !word.is_empty()).peekable();
+    let mut words =
+        text.split([' ', '\t', ',', '=', '/', ';']).filter(|word| !word.is_empty()).peekable();
     let mut given = Vec::new();
     while let Some(word) = words.next() {
         if let Some((own, takes_next)) =
@@ -97,9 +99,10 @@ fn parse(text: &str, vocabulary: Option<&Vocabulary>) -> Result<Vec<Given>> {
             words.next().ok_or_else(missing).and_then(number)
         };
         given.push(match word {
-            "roll" => Given::Roll,
+            "roll" | "rolled" => Given::Roll,
             "stop" => Given::Stop,
             "same" => Given::Same,
+            "and" | "then" | "the" | "rest" => continue,
             "total" => Given::Total(operand("`total 17`")?),
             "hit" | "hits" => hits(operand("`2 hits`")?)?,
             _ => match words.next_if(|next| is_noun(next, "hits")) {
@@ -125,6 +128,7 @@ fn number(word: &str) -> Result<i64> {
         // The faces of a Fudge die.
         "+" => Ok(1),
         "-" => Ok(-1),
+        _ if let Some(number) = spelt_number(word) => Ok(number as i64),
         _ => word.parse().map_err(|_| no_face(word)),
     }
 }

@@ -100,12 +100,20 @@ impl Draft<'_> {
                     error!("{} will not do here: it is of the kind {}", other.name, other.kind)
                         .hint(format!("this takes: {}", list(kinds, "or")))
                 }
-                (None, [kind, ..]) if self.made_by(kind).is_none() && !is_small(word) => {
+                (None, [kind, ..])
+                    if self.made_by(kind).is_none() && self.may_be_new(word, kind) =>
+                {
                     fault.or_hint(format!("`add {kind} {}` tracks it", quote(word)))
                 }
                 _ => fault.or_hint("`show` lists what is tracked"),
             }
         })
+    }
+
+    /// A word of plain small letters is more likely a stray one, once there are things of its kind.
+    fn may_be_new(&self, word: &str, kind: &Kind) -> bool {
+        let is_plain = word.chars().all(char::is_lowercase);
+        !is_small(word) && (!is_plain || self.of_kind(kind).next().is_none())
     }
 
     /// Checks that a name is free for a new thing, or for `itself`.

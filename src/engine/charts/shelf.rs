@@ -8,7 +8,7 @@ use super::Chart;
 use crate::base::error::{Error, Result, error};
 use crate::base::matching;
 use crate::base::phrase::Phrase;
-use crate::base::text::fold;
+use crate::base::text::{fold, keyword};
 use crate::engine::Game;
 use crate::engine::tables::TableFile;
 use crate::model::{Part, Thing};
@@ -79,7 +79,12 @@ pub fn find(game: &Game, word: &str) -> Result<(Phrase, Rc<Chart>)> {
         word,
         sources(game).into_iter().map(|(name, source)| (name, (name, source))),
     );
-    let missing = |fault: Error| fault.or_hint("`chart` lists them; dice are written like 2d6+1");
+    let is_of_a_rule = || game.active().charts().iter().any(|name| keyword(name) == keyword(word));
+    let missing = |fault: Error| match is_of_a_rule() {
+        true => error!("{word} is thrown on by a rule, and not by itself")
+            .hint(format!("`chart {word}` prints it, and `help` lists the rules")),
+        false => fault.or_hint("`chart` lists them; dice are written like 2d6+1"),
+    };
     match found.or_error("chart", word).map_err(missing)? {
         (_, Source::Journal(chart)) => {
             let rows = chart.part::<Chart>().map(|it| it.shared()).unwrap_or_default();

@@ -31,7 +31,8 @@ pub type Rule = Rc<dyn Fn(&mut Play, &Args) -> Result<Values>>;
 
 /// Refuses arguments whose words, which the rule reads for itself, will not do as they stand.
 pub type Check = fn(&Args, &Game) -> Result<()>;
-/// Writes a line's arguments plainly: once, or once for each of several things.
+/// Writes a line's arguments plainly: once, or once for each of several things. If it gives none,
+/// they are reworded like any other command's.
 pub type Reword = fn(&str, &Game) -> Result<Vec<String>>;
 
 /// A verb, and what it does. A set's commands are rules; the referee has other sorts as well.

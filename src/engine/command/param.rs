@@ -196,6 +196,11 @@ impl Param {
         matches!(&self.takes, Takes::Name { kinds, .. } if kinds.is_empty() || kinds.contains(kind))
     }
 
+    /// Whether it is for a kind in particular, and not for things of any.
+    pub fn names(&self, kind: &Kind) -> bool {
+        matches!(&self.takes, Takes::Name { kinds, .. } if kinds.contains(kind))
+    }
+
     pub fn has_keyword(&self, word: &str) -> bool {
         self.keywords().iter().any(|own| own == word)
     }

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::engine::Changed;
+use crate::engine::command::{Args, Arguments};
 use crate::engine::kinds::assign;
+use crate::engine::phrasing::names_in;
 use crate::engine::prelude::*;
 use crate::model::geography::{Place, Road, Terrain};
 
@@ -27,6 +29,24 @@ pub fn command() -> Command {
         .written("TOWN TOWN N miles [TERRAIN]")
         .examples(&["road Ashby Brill 50 miles", "road Ashby Crewe 60 miles hills"])
         .has_odds(false)
+        .checked(check_towns)
+}
+
+/// Neither `Ashby-Brill` nor `marsh` is meant for a new town.
+fn check_towns(args: &Args, game: &Game) -> Result<()> {
+    let NewRoad { from, to, .. } = NewRoad::from_args(args, game)?;
+    let is_meant_otherwise = |name: &String| {
+        let mut jargon = game.sets().flat_map(|set| set.jargon.iter());
+        names_in(name, game).len() > 1
+            || jargon.any(|(said, meaning)| said == name && meaning.parse::<Terrain>().is_ok())
+    };
+    match [from, to]
+        .into_iter()
+        .find(|it| matches!(it, NameOrNew::New(name) if is_meant_otherwise(name)))
+    {
+        Some(_) => Err(error!("that needs the towns at both ends")),
+        None => Ok(()),
+    }
 }
 
 fn road(play: &mut Play, NewRoad { from, to, miles, terrain }: NewRoad) -> Result<Laid> {

@@ -139,6 +139,8 @@ pub fn check_values(given: &[Assignment], game: &Game) -> Result<()> {
             }
             Input::Choice(words) => drop(matching::choose(&word, value, words)?),
             Input::Link if field.kinds != [Kind::SIDE] => drop(game.look_up(value, &field.kinds)?),
+            // A side may be a new one, but not under a name that is taken.
+            Input::Link if game.called(value).is_some() => drop(game.look_up(value, &field.kinds)?),
             _ => {}
         }
     }
@@ -229,8 +231,12 @@ impl<'a> Reader<'a> {
             let (field, length) = counted.ok_or_else(|| {
                 let fields = self.game.fields_in_play(self.kind);
                 let numbers = fields.iter().filter(|field| field.is_number()).map(Field::word);
-                error!("{} what?", first.text)
-                    .hint(format!("a number goes with its field: {}", list(numbers, "or")))
+                error!("{} what?", first.text).hint(match list(numbers, "or") {
+                    none if none.is_empty() => {
+                        "it has no field that is a number; `force set` makes one".into()
+                    }
+                    numbers => format!("a number goes with its field: {numbers}"),
+                })
             })?;
             return Ok((field, first.text.clone(), 1 + length));
         }

@@ -11,12 +11,13 @@ use super::tokens::{
 };
 use crate::base::error::{Cause, Error, Result, error};
 use crate::base::matching::{Match, nearest};
-use crate::base::speech::{BEFORE_ACTOR, BEFORE_TARGET, MUTUAL, is_small};
+use crate::base::speech::{BEFORE_ACTOR, BEFORE_TARGET, DENIALS, MUTUAL, is_small};
 use crate::base::text::{fold, is_noun, join, shorten};
 use crate::base::value::Value;
+use crate::dice::notation::looks_like_dice;
 use crate::engine::Game;
 use crate::engine::command::{Arg, Args, Form, Param, Takes, bind_exactly};
-use crate::model::Thing;
+use crate::model::{Kind, Thing};
 
 /// What reading a line as several commands costs, where no `and` or comma says so.
 const UNMARKED_LIST: u32 = 1;
@@ -51,6 +52,12 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// The kind that a word is, if the command can be given a thing of that kind.
+    fn kind_taken(&self, token: &Token) -> Option<&Kind> {
+        let kind = self.game.rules.kinds().find(|kind| is_noun(&token.word, kind.word()))?;
+        self.form.params.iter().any(|param| param.accepts(kind)).then_some(kind)
+    }
+
     /// If a line would do without its stray words, the hint is that line. It is not carried out,
     /// since they may have mattered.
     fn with_a_guess(&self, fault: Error, tokens: &[Token]) -> Error {
@@ -60,10 +67,12 @@ impl Reader<'_> {
         };
         let is_slip = |token: &Token| {
             token.thing.is_none()
-                && (matches!(
-                    self.game.search(token.bare(), &[]),
-                    Match::Near(_) | Match::Several(_)
-                ) || nearest(&token.word, self.terms.all()).is_some())
+                && (token.is_one_of(&DENIALS)
+                    || matches!(
+                        self.game.search(token.bare(), &[]),
+                        Match::Near(_) | Match::Several(_)
+                    )
+                    || nearest(&token.word, self.terms.all()).is_some())
         };
         let (stray, kept): (Vec<Token>, Vec<Token>) = tokens.iter().cloned().partition(is_stray);
         if fault.cause != Cause::Refused || stray.is_empty() || stray.iter().any(is_slip) {
@@ -148,7 +157,8 @@ impl Reader<'_> {
             !ids.filter_map(key_of).map(|(key, _)| key).all_equal()
         };
         let single = self.single(tokens).map(|reading| {
-            let is_odd = lists.iter().any(|list| is_opposed(&reading.steps[0].1, list));
+            let is_odd =
+                !self.may_be_new && lists.iter().any(|it| is_opposed(&reading.steps[0].1, it));
             reading.dearer(if is_odd { FELLOWS_OPPOSED } else { 0 })
         });
         // With no sides to go by, the last of `fire g1 g2 g3` may be the target.
@@ -244,6 +254,18 @@ impl Reader<'_> {
         if let Some(at) = tokens.iter().position(is_name).filter(|_| self.form.takes_a_field()) {
             return vec![[&tokens[at..=at], &tokens[..at], &tokens[at + 1..]].concat()];
         }
+        // `Keith has the better general`.
+        let mut said = (0..tokens.len()).rev().filter(|&at| {
+            !tokens[at].is_small()
+                && (is_name(&tokens[at]) || !self.terms.is_idle(&tokens[at].word))
+        });
+        if let Some((mark, name)) = said.next_tuple()
+            && self.terms.term(&tokens[mark].word).is_some_and(|it| it.1 == Needs::Value)
+            && is_name(&tokens[name])
+            && tokens[name].is_listed
+        {
+            return vec![[&tokens[..name], &tokens[mark..=mark], &tokens[name..=name]].concat()];
+        }
         let found = (1..tokens.len()).find_map(|at| {
             let is_mark =
                 tokens[at].is_one_of(&BEFORE_ACTOR) && self.terms.term(&tokens[at].word).is_none();
@@ -306,7 +328,8 @@ impl Reader<'_> {
                 ways.push(Way::new("against", 0));
             }
             // `the French guns`.
-            None if is_kind
+            None if (is_kind
+                || self.terms.needs_a_number(&token.word) && token.word.ends_with('s'))
                 && before.is_some_and(|it| {
                     it.thing.is_some() || follows_a_term && token.word.ends_with('s')
                 }) =>
@@ -321,23 +344,40 @@ impl Reader<'_> {
             {
                 ways.push(Way::new(&token.text, 0));
             }
+            // `loses 2d6`.
+            None if looks_like_dice(&token.text) && self.terms.term("roll").is_some() => {
+                ways = vec![Way::new(format!("roll {}", token.text), 0)];
+            }
             None => {}
         }
-        if self.is_known_already(tokens, at) {
+        // `blow the mine`, when there is only one; `Lacy sacks the town`, which he is in.
+        if let Some(kind) = self.kind_taken(token).filter(|it| it.word() == token.word)
+            && token.thing.is_none()
+            && !self.may_be_new
+            && !before.is_some_and(|it| it.is_one_of(&["a", "an"]))
+            && self.terms.term(&token.word).is_none()
+        {
+            let all = self.game.of_kind(kind).collect_vec();
+            let meant =
+                all.iter().filter(|it| all.len() == 1 || self.is_of(it.name.as_str(), tokens));
+            ways.extend(meant.exactly_one().ok().map(|it| Way::new(it.name.typed(), 0)));
+            ways.extend(all.is_empty().then(|| Way::new("", SUPPLIED)));
+        }
+        // `the French 50th`, `Gates from Camden`.
+        if !self.terms.knows(&token.word) && self.is_of(token.bare(), tokens) {
             ways.push(Way::new("", SUPPLIED + LEFT_OUT));
         }
         ways
     }
 
-    /// Whether a word only says what is so of another thing in the line: `the French 50th`,
-    /// `Gates from Camden`.
-    fn is_known_already(&self, tokens: &[Token], at: usize) -> bool {
-        let said = fold(tokens[at].bare());
+    /// Whether a word only says what is so of some thing in the line.
+    fn is_of(&self, word: &str, tokens: &[Token]) -> bool {
+        let said = fold(word);
         let is_said = |(key, value): &(_, Value)| {
             key != "name" && matches!(value, Value::Text(text) if fold(text) == said)
         };
         let things = tokens.iter().filter_map(|token| token.thing);
         let mut values = things.filter_map(|thing| self.game.values(thing).ok());
-        !self.terms.knows(&tokens[at].word) && values.any(|values| values.0.iter().any(is_said))
+        values.any(|values| values.0.iter().any(is_said))
     }
 }

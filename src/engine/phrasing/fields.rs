@@ -18,12 +18,27 @@ use crate::model::{Field, Input, Kind, Thing};
 pub fn changes(text: &str, game: &Game) -> Result<Vec<String>> {
     let named = tokens(text, &Terms::new(game), Names::Begun, game)?;
     let Some(first) = named.iter().find_map(|token| token.thing) else {
+        // `the foothold is wiped out`.
+        let said = named.iter().skip_while(|token| token.is_small()).collect_vec();
+        let kind =
+            game.rules.kinds().find(|kind| said.first().is_some_and(|it| it.word == kind.word()));
+        if let Some(Ok(only)) = kind.map(|kind| game.of_kind(kind).exactly_one()) {
+            let rest = join(said[1..].iter().map(|token| &token.text), " ");
+            return changes(&format!("\"{}\" {rest}", only.name), game);
+        }
         let word = words(text).flatten().find(|word| !Token::plain(&word.text).is_small());
         game.look_up(&word.ok_or_else(|| error!("NAME is missing"))?.text, &[])?;
         return Ok(vec![text.into()]);
     };
     let terms = Terms::new(game).with_fields(&fields_of(&first.kind, Some(first), game));
-    let tokens = without_kinds_of_names(tokens(text, &terms, Names::Begun, game)?, &terms);
+    let mut tokens = without_kinds_of_names(tokens(text, &terms, Names::Begun, game)?, &terms);
+    // `Virginia is supported by Carolina` says nothing of Carolina.
+    if let [_, .., by, other] = &tokens[..]
+        && by.word == "by"
+        && other.thing.is_some_and(|other| other.kind == first.kind)
+    {
+        tokens.truncate(tokens.len() - 2);
+    }
     // A thing called Hill is that only where a list of names goes on.
     let is_subject = |(at, token): (usize, &Token)| {
         let before = at.checked_sub(1).map(|at| &tokens[at]);
@@ -37,10 +52,26 @@ pub fn changes(text: &str, game: &Game) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     for (names, fields) in groups(&tokens, &subjects, &terms) {
         let before = format!("set {}", names[0].text);
-        let fields = reworded(&first.kind, names[0].thing, &fields, &before, game)?;
-        lines.extend(names.iter().map(|name| format!("{} {fields}", name.text)));
+        match reworded(&first.kind, names[0].thing, &fields, &before, game) {
+            Ok(fields) => lines.extend(names.iter().map(|name| format!("{} {fields}", name.text))),
+            Err(fault) => lines.extend(linked_back(&names, &fields, game).ok_or(fault)?),
+        }
     }
     Ok(lines)
+}
+
+/// `Picardie in first` is a field of the parallel, and `royal has g1 and g2` is one of each gun.
+fn linked_back(names: &[Token], said: &[Token], game: &Game) -> Option<Vec<String>> {
+    let [name] = names else { return None };
+    let kind = &name.thing?.kind;
+    let link = |other: &Token| {
+        let fields = game.fields_in_play(&other.thing?.kind).into_iter();
+        let field = fields.filter(|it| it.kinds.contains(kind)).exactly_one().ok()?;
+        Some(format!("{} {} {}", other.text, field.word(), name.text))
+    };
+    let lines: Vec<String> =
+        said.iter().filter(|it| !it.is_small()).map(link).collect::<Option<_>>()?;
+    (!lines.is_empty()).then_some(lines)
 }
 
 /// Some names, and what is said of them: `g1 g2 in royal`, `g3 in grand`. Whatever comes before the
@@ -68,7 +99,8 @@ fn fields_of(kind: &Kind, thing: Option<&Thing>, game: &Game) -> Vec<Field> {
     thing.into_iter().flat_map(|thing| game.own_fields(thing)).chain(game.fields(kind)).collect()
 }
 
-/// `not entrenched` is `entrenched no`, and `off the hill` is `hill no`.
+/// `not entrenched` is `entrenched no`, and so are `unentrenched` and `out of the trenches`.
+/// `no casualties` is `0 casualties`.
 fn with_denials_last<'a>(
     mut tokens: Vec<Token<'a>>,
     fields: &[Field],
@@ -80,14 +112,24 @@ fn with_denials_last<'a>(
         words.any(|word| fields.iter().any(|it| it.input == Input::Flag && it.word() == word))
     };
     for at in (0..tokens.len()).rev() {
+        if let Some(flag) = tokens[at].word.strip_prefix("un").map(Token::plain).filter(is_flag)
+            && !terms.knows(&tokens[at].word)
+        {
+            tokens.splice(at..=at, [flag, Token::plain("no")]);
+        }
         let is_answer = at > 0 && is_flag(&tokens[at - 1]) && tokens[at].word != "not";
         let flag = (at + 1..tokens.len()).find(|&next| !tokens[next].is_small());
         if let Some(flag) = flag.filter(|&flag| is_flag(&tokens[flag]))
-            && tokens[at].is_one_of(&["not", "no", "off", "without"])
+            && tokens[at].is_one_of(&["not", "no", "off", "out", "without"])
             && !is_answer
         {
             tokens[at] = Token::plain("no");
             tokens[at..=flag].rotate_left(1);
+        } else if tokens[at].is_one_of(&["no"])
+            && !is_answer
+            && tokens.get(at + 1).is_some_and(|next| terms.needs_a_number(&next.word))
+        {
+            tokens[at] = Token::plain("0");
         }
     }
     tokens
@@ -133,6 +175,12 @@ pub fn reworded(
                 ways.clear();
             }
             ways.push(Way::new(format!("side {}", token.text), SUPPLIED));
+        } else if let Some(side) = token.thing.and_then(|it| game.thing(it.side))
+            && at > 0
+            && tokens[at - 1].word == "side"
+        {
+            // `Eugene captures Lille` gives it to his side.
+            ways = vec![Way::new(side.name.typed(), 0)];
         } else if is_noun(&token.word, kind.word()) {
             ways.push(Way::new("", LEFT_OUT));
         }

@@ -28,6 +28,10 @@ impl Jargon {
     }
 }
 
+/// Phrases that may be left out in any game.
+const IDLE: &str = "this-turn this-move this-month for-good at-once straight-away as-well \
+    once-more both-sides";
+
 /// What goes with one of a command's own words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Needs {
@@ -94,6 +98,9 @@ impl<'a> Terms<'a> {
     /// What a folded word may mean here, in the first set that has a use for it. A word that
     /// means nothing may be left out, but only in a set that is in play.
     pub fn meanings(&self, word: &str) -> Vec<(&'a str, Needs)> {
+        if IDLE.split(' ').any(|idle| idle == word) {
+            return vec![("", Needs::Nothing)];
+        }
         let fitting = |(said, meaning): (&str, &'a str)| {
             let is_said = said == word || (is_noun(word, said) && !is_small(word));
             match meaning.split_once(' ') {
@@ -124,6 +131,13 @@ impl<'a> Terms<'a> {
 
     pub fn knows(&self, word: &str) -> bool {
         is_small(word) || self.term(word).is_some() || !self.meanings(word).is_empty()
+    }
+
+    /// Whether a word means something here or to another kind, and so is no name: `in reserve`.
+    pub fn is_of_the_game(&self, word: &str) -> bool {
+        let kinds = self.game.kinds_in_play().into_iter();
+        self.knows(word)
+            || kinds.flat_map(|kind| self.game.fields(kind)).any(|it| it.word() == word)
     }
 
     /// Whether a word says what a number counts or measures.

@@ -15,7 +15,7 @@ pub use fields::changes;
 pub use jargon::Jargon;
 pub use new_things::additions;
 pub use search::two_readings;
-pub use tokens::without_idle_words;
+pub use tokens::{each_name, names_in, without_idle_words};
 
 use super::Game;
 use super::command::{Args, Form, bind_unchecked};
@@ -26,13 +26,14 @@ use crate::base::words::words;
 /// Reads arguments that will not do as they are written.
 pub fn reread(form: &Form, text: &str, game: &Game) -> Result<Args> {
     let unchecked = |text: &str| bind_unchecked(form, text, game);
-    if let Some(reword) = form.reword {
-        let steps: Result<Vec<Args>> = reword(text, game)?.iter().map(|it| unchecked(it)).collect();
+    let steps = form.reword.map_or(Ok(Vec::new()), |reword| reword(text, game))?;
+    if !steps.is_empty() {
+        let steps: Result<Vec<Args>> = steps.iter().map(|it| unchecked(it)).collect();
         return steps.map(Args::of_steps);
     } else if !form.ends_in_text() {
         return arguments::arguments(form, text, game);
     }
     // Free text is the referee's own, so only the small words in front of it can go.
     let first = words(text).flatten().find(|word| !is_small(&word.keyword()));
-    unchecked(first.map_or(text, |first| &text[first.start..]))
+    unchecked(first.map_or("", |first| &text[first.start..]))
 }

@@ -63,11 +63,13 @@ pub fn additions(text: &str, game: &Game) -> Result<Vec<String>> {
         return find_kind(word.bare(), game).map(|_| vec![text.into()]);
     };
     check_usable(&sort.kind, game)?;
-    // In `cavalry regiment` and `24 pdr siege gun`, the first word only describes the last.
+    // In `cavalry regiment` and `24 pdr siege gun`, the first word only describes the last. In
+    // `cavalry Dragoons`, the last is its name.
     while !sort.fields.is_empty()
         && let Some(next) = tokens.get(at + 1).and_then(|next| Sort::of(next, &sorts, game))
         && next.kind == sort.kind
         && tokens[at + 1].word != tokens[at].word
+        && (tokens[at].is_capitalised() || !tokens[at + 1].is_capitalised())
     {
         (at, sort) = (at + 1, next);
     }
@@ -232,6 +234,15 @@ impl<'a> Adding<'a> {
                 _ if is_first && count.is_none() && !self.is_a_field(&tokens[at..]) => true,
                 // `curtain, bastion and ravelin`.
                 _ if token.is_listed && self.sort.is_plural && self.may_be_listed(token) => true,
+                // In `Royal Artillery British artillery`, the first is not what the second says.
+                Some((_, true))
+                    if token.is_capitalised()
+                        && tokens[at + 1..]
+                            .iter()
+                            .any(|it| it.word == token.word && !it.is_capitalised()) =>
+                {
+                    true
+                }
                 Some((before, true)) => self.goes_on_naming(before, token),
                 // It is the value of what stands before it: `in Camden`, `brigade left`.
                 Some((before, false)) if !token.is_listed && self.awaits_a_value(before) => false,
@@ -258,7 +269,9 @@ impl<'a> Adding<'a> {
     /// Whether the word after a name is more of that name, or the next one.
     fn goes_on_naming(&self, name: &Token, token: &Token) -> bool {
         let is_own_sort = self.is_own_sort(token);
-        let is_proper = name.is_capitalised() && token.is_capitalised() && token.thing.is_none();
+        let is_proper = !name.text.starts_with(char::is_lowercase)
+            && token.is_capitalised()
+            && token.thing.is_none();
         self.is_fresh(token)
             || (is_proper && self.terms.term(&token.word).is_none())
             || (self.sort.is_plural && is_own_sort && token.thing.is_none())

@@ -42,9 +42,11 @@ pub fn ways(tokens: &[Token], at: usize, terms: &Terms) -> Vec<Way> {
     // A small word stands for a term only in front of that term's value: `at 12`, `in Camden`.
     let fits = |&(_, needs): &(&str, Needs)| match needs {
         _ if !token.is_small() => true,
-        Needs::Number => (has_number && token.word == "in") || next.is_some_and(Token::is_number),
+        Needs::Number => {
+            (has_number && token.is_one_of(&["in", "back"])) || next.is_some_and(Token::is_number)
+        }
         _ => next.is_some_and(|next| {
-            next.thing.is_some() || !(next.is_number() || terms.knows(&next.word))
+            next.thing.is_some() || !(next.is_number() || terms.is_of_the_game(&next.word))
         }),
     };
     let meanings =
@@ -84,7 +86,7 @@ pub fn ways(tokens: &[Token], at: usize, terms: &Terms) -> Vec<Way> {
         });
     }
     ways.extend(token.is_small().then(|| Way::new("", LEFT_OUT)));
-    ways.extend(token.is_one_of(&["a", "an"]).then(|| Way::new("1", LITERAL)));
+    ways.extend(token.is_one_of(&["a", "an", "another"]).then(|| Way::new("1", LITERAL)));
     ways
 }
 

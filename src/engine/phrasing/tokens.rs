@@ -1,11 +1,13 @@
 //! A line as names, numbers and terms, each of which may have been typed as several words.
 
+use itertools::Itertools;
+
 use super::jargon::Terms;
 use crate::base::error::{Result, error};
 use crate::base::limits;
 use crate::base::matching::Match;
 use crate::base::number::is_number;
-use crate::base::speech::{Numbered, is_small, spelt_number};
+use crate::base::speech::{DENIALS, Numbered, is_same_nation, is_small, spelt_number};
 use crate::base::text::{is_noun, join, keyword};
 use crate::base::value::Value;
 use crate::base::words::{Word, quote, words};
@@ -106,7 +108,6 @@ pub fn too_many() -> crate::base::error::Error {
 fn pieces(word: Word, line: &str, terms: &Terms, game: &Game) -> Vec<Word> {
     let piece = |text: &str| Word { text: text.into(), ..word.clone() };
     let is_name = |text: &str| game.answering_to(text).is_some();
-    let is_side = |text: &&str| game.called(text).is_some_and(Thing::is_side);
     let bare = word.text.trim_end_matches(['.', ';', ':', '!', '?']);
     let owner = ["'s", "’s", "'", "’"].iter().find_map(|ending| bare.strip_suffix(ending));
     let (number, unit) = bare.split_at(bare.find(char::is_alphabetic).unwrap_or(0));
@@ -139,7 +140,6 @@ fn pieces(word: Word, line: &str, terms: &Terms, game: &Game) -> Vec<Word> {
         {
             vec![piece(one), piece(other)]
         }
-        _ if let Some(side) = bare.strip_suffix('s').filter(is_side) => vec![piece(side)],
         _ => vec![piece(bare)],
     };
     if line[..word.end].ends_with([',', ';']) {
@@ -164,6 +164,9 @@ fn next<'a>(words: &[Word], terms: &Terms, names: Names, game: &'a Game) -> (Tok
             return (Token { word: String::new(), ..named(thing) }, length);
         }
         let phrase = keyword(&begun(length, "-"));
+        if ["half-a", "half-an"].contains(&&*phrase) {
+            return (Token::plain("0.5"), length);
+        }
         let is_bare = words[..length].iter().all(|word| !word.quoted);
         if length <= LONGEST_TERM && is_bare && terms.knows(&phrase) {
             return (Token::plain(&phrase), length);
@@ -179,26 +182,21 @@ fn next<'a>(words: &[Word], terms: &Terms, names: Names, game: &'a Game) -> (Tok
         Token { thing, ..Token::plain(&spelt.map_or(first.text.clone(), |it| it.to_string())) };
     let is_unknown = thing.is_none() && !token.is_number() && !terms.knows(&token.word);
     let is_kind = || game.rules.kinds().any(|kind| is_noun(&token.word, kind.word()));
-    if names == Names::Begun
-        && is_unknown
-        && !is_kind()
-        && !terms.all().any(|term| term.starts_with(&token.word))
-        && let Some(thing) = begun_by(&token, game)
-    {
-        return (named(thing), 1);
+    if !is_unknown || is_kind() || token.is_one_of(&DENIALS) {
+        return (token, 1);
     }
-    (token, 1)
+    let may_be_begun = names == Names::Begun && !terms.all().any(|it| it.starts_with(&token.word));
+    let thing = side_of_people(&token.word, game).or_else(|| match game.search(&token.text, &[]) {
+        Match::One(thing) if may_be_begun => Some(thing),
+        _ => None,
+    });
+    (thing.map_or(token, named), 1)
 }
 
-/// The one thing whose name a word begins, or the side whose people it names: `Prussian`.
-fn begun_by<'a>(token: &Token, game: &'a Game) -> Option<&'a Thing> {
-    let only = |text: &str, kinds: &[Kind]| match game.search(text, kinds) {
-        Match::One(thing) => Some(thing),
-        _ => None,
-    };
-    let stems = ["ian", "an", "ish", "ese"].iter().filter_map(|it| token.word.strip_suffix(it));
-    let mut stems = stems.filter(|stem| token.is_capitalised() && stem.len() > 3);
-    only(&token.text, &[]).or_else(|| stems.find_map(|stem| only(stem, &[Kind::SIDE])))
+/// The one side whose people a word names: `Prussian`, `Swedes`.
+fn side_of_people<'a>(word: &str, game: &'a Game) -> Option<&'a Thing> {
+    let sides = game.ids_of(&Kind::SIDE).into_iter().filter_map(|id| game.thing(id));
+    sides.filter(|side| is_same_nation(word, &keyword(side.name.as_str()))).exactly_one().ok()
 }
 
 fn range(first: &str, last: &str) -> Option<Vec<String>> {
@@ -290,14 +288,25 @@ pub fn with_sides_for_roles<'a>(
     tokens.into_iter().map(resolved).collect()
 }
 
-/// Makes one name of unknown words that each have a capital, like `New York`.
-pub fn with_long_names<'a>(tokens: Vec<Token<'a>>, terms: &Terms) -> Vec<Token<'a>> {
+/// Makes one name of unknown words that each have a capital, like `New York` or `Gulf of Lions`.
+pub fn with_long_names<'a>(mut tokens: Vec<Token<'a>>, terms: &Terms) -> Vec<Token<'a>> {
     let is_part = |it: &Token| {
         it.is_capitalised()
             && it.thing.is_none()
             && !it.is_small()
             && terms.term(&it.word).is_none()
     };
+    for at in (0..tokens.len()).rev() {
+        if let [first, of, last, ..] = &tokens[at..]
+            && is_part(first)
+            && of.word == "of"
+            && last.is_capitalised()
+            && !last.thing.is_some_and(Thing::is_side)
+        {
+            let name = Token::joined(&tokens[at..at + 3]);
+            tokens.splice(at..at + 3, [name]);
+        }
+    }
     let runs = tokens.chunk_by(|one, next| is_part(one) && is_part(next) && !next.is_listed);
     runs.map(|run| if let [only] = run { only.clone() } else { Token::joined(run) }).collect()
 }
@@ -313,4 +322,23 @@ pub fn without_idle_words(text: &str, game: &Game) -> Result<Vec<String>> {
             .unwrap_or(token.bare())
     });
     Ok(vec![join(kept, " ")])
+}
+
+/// The plain arguments of a command that takes a name and then free text, once for each name.
+pub fn each_name(text: &str, game: &Game) -> Result<Vec<String>> {
+    let all = tokens(text, &Terms::new(game), Names::Whole, game)?;
+    let said = all.into_iter().filter(|token| !token.is_small());
+    let (names, rest): (Vec<_>, Vec<_>) =
+        said.partition(|token| token.thing.is_some_and(|thing| !thing.is_side()));
+    let rest = join(rest.iter().filter(|it| it.thing.is_none()).map(|token| &token.text), " ");
+    match names.is_empty() {
+        true => Ok(vec![rest]),
+        false => Ok(names.iter().map(|name| format!("{} {rest}", name.text)).collect()),
+    }
+}
+
+/// The things whose whole names are among some words.
+pub fn names_in<'a>(text: &str, game: &'a Game) -> Vec<&'a Thing> {
+    let all = tokens(text, &Terms::new(game), Names::Whole, game).unwrap_or_default();
+    all.iter().filter_map(|token| token.thing).collect()
 }

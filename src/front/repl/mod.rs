@@ -130,10 +130,11 @@ fn begin(referee: &mut Referee) -> Result<Answer> {
         Report::of(Tone::Lead, format!("Tableside. All you type is saved in {}.", referee.name()));
     report.line("Three things to try:");
     let mut tries = Grid::default();
-    tries.row(["ladder", "one scaling ladder; the tool rolls"]);
-    tries.row(["breach 2 guns = 4 5", "the same way, with your own dice"]);
-    tries.row(["odds until surrender from june", "how long a siege will last"]);
+    tries.row(["odds 6d6>=5", "the chances of any dice, or of any rule"]);
+    tries.row(["2d6 for morale = 4 5", "your own dice; without the =, the tool rolls"]);
+    tries.row(["new club from the-ford", "a small battle, ready to play"]);
     report.table(tries);
+    report.line("It plays your own rules too, of any period: `help rulebooks`.");
     report.push(
         Tone::Faint,
         "`help` lists the rest. Tab completes, `undo` takes back, Ctrl-D leaves.",

@@ -48,13 +48,15 @@ pub struct Network {
     graph: Rc<Graph>,
     /// A road must be known to both.
     audiences: [Audience; 2],
+    /// No route leads through this town.
+    pub avoided: Option<Id>,
 }
 
 impl Draft<'_> {
     /// The roads that its audience knows of.
     pub fn network(&self) -> Network {
         let graph = self.graph.get_or_init(|| Graph::of(self).into()).clone();
-        Network { graph, audiences: [self.audience(); 2] }
+        Network { graph, audiences: [self.audience(); 2], avoided: None }
     }
 
     /// Those that a traveller can use. A hidden one is moved by the referee, who knows them all,
@@ -142,7 +144,10 @@ impl Network {
         }
         let Graph { roads, nodes } = &*self.graph;
         let (from, to) = (*nodes.get(&from)?, *nodes.get(&to)?);
-        let known = EdgeFiltered::from_fn(roads, |edge| self.knows(edge.weight()));
+        let known = EdgeFiltered::from_fn(roads, |edge| {
+            let ends = [edge.source(), edge.target()];
+            self.knows(edge.weight()) && ends.iter().all(|&end| Some(roads[end]) != self.avoided)
+        });
         let cost = |edge: EdgeReference<Edge>| effort(&edge.weight().road);
         let (_, path) = astar(&known, from, |town| town == to, cost, |_| Decimal::ZERO)?;
         Some(path.into_iter().map(|node| roads[node]).collect())

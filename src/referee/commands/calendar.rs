@@ -28,8 +28,14 @@ pub fn commands() -> Commands {
                 Armies march meanwhile, and it stops on the day that enemies meet. A season is \
                 three months, and month steps do not drift at the ends of months.",
             )
-            .written("N days|weeks|months|seasons|years")
-            .examples(&["date 31 January 1813", "advance 1 month", "advance 2 weeks"])
+            .written("N days|weeks|months|seasons|years | to DATE")
+            .reworded(days_to)
+            .examples(&[
+                "date 31 January 1813",
+                "advance 1 month",
+                "advance 2 weeks",
+                "advance to May",
+            ])
             .into(),
         Command::look("due", "what is owed", due)
             .about(
@@ -77,6 +83,18 @@ fn announce(play: &mut Play) -> Today {
     }
     play.outcome.weight = Weight::Clock;
     Today { date, season: date.map(Date::season) }
+}
+
+/// `to 15 April` is so many days, to the next such date if it has no year.
+fn days_to(text: &str, game: &Game) -> Result<Vec<String>> {
+    let Some(said) = text.trim().strip_prefix("to ") else { return Ok(Vec::new()) };
+    let today = game.today()?;
+    let years = [0, 1].map(|later| today.month().year() + later);
+    let mut dates = years.into_iter().filter_map(|year| format!("{said} {year}").parse().ok());
+    match dates.find(|date| *date > today).map_or_else(|| said.parse::<Date>(), Ok)? {
+        date if date > today => Ok(vec![format!("{} days", date.days_since(today))]),
+        date => Err(error!("{} is not to come", date.spoken()).hint("`date` sets any date")),
+    }
 }
 
 fn advance(play: &mut Play, span: Span) -> Result<Today> {

@@ -39,7 +39,11 @@ fn export(
     call: &Call,
     Export { file, side, charts }: Export,
 ) -> Result<Answer> {
-    let path = files::path(&file);
+    let path = files::path(match &*file {
+        "chronicle" | "journal" => "chronicle.html",
+        "roster" => "roster.csv",
+        file => file,
+    });
     if is_journal(&path) {
         return Err(error!("{} is a journal, and is never written over", path.display())
             .hint("choose another name"));

@@ -66,14 +66,14 @@ fn show(view: &View, _: &RuleSet, Show { what }: Show) -> Result<Answer> {
     }
 }
 
-/// The things that two or more words pick out: `g1 g2`, `French guns`, `brigade first`, `curtain
-/// damage`.
+/// The things that some words pick out: `g1 g2`, `French guns`, `brigade first`, `dismounted`.
 fn selection<'a>(text: &str, game: &'a Game) -> Option<Vec<&'a Thing>> {
     let said =
         Vec::from_iter(words(text).flatten().take(limits::AT_ONCE).map(|word| fold(&word.text)));
     let is_true_of = |word: &String, thing: &Thing| {
         let is_said = |(key, value): &(Text, Value)| {
-            is_noun(word, key) && *value != Value::Flag(false) || fold(&value.spoken()) == *word
+            said.len() > 1 && is_noun(word, key) && *value != Value::Flag(false)
+                || fold(&value.spoken()) == *word
         };
         is_noun(word, thing.kind.word())
             || game.values(thing).is_ok_and(|it| it.0.iter().any(is_said))
@@ -81,7 +81,7 @@ fn selection<'a>(text: &str, game: &'a Game) -> Option<Vec<&'a Thing>> {
     let named: Option<Vec<&Thing>> = said.iter().map(|word| game.called(word)).collect();
     let is_side = |word: &String| game.called(word).is_some_and(Thing::is_side);
     match &said[..] {
-        [] | [_] => None,
+        [] => None,
         _ if named.is_some() && !said.iter().any(is_side) => named,
         _ => {
             let found = Vec::from_iter(

@@ -3,8 +3,9 @@
 use super::prelude::*;
 use crate::base::matching::nearest;
 use crate::base::speech::is_small;
+use crate::base::text::{keyword, plural};
 use crate::base::value::Value;
-
+use crate::dice::notation::Roll;
 use crate::engine::kinds::{
     Side, assign, check_values, find_field, find_kind, parse_fields, parse_fields_of,
 };
@@ -41,11 +42,16 @@ pub fn commands() -> Commands {
         Command::new("lose", "record losses", lose)
             .about(
                 "Takes men from a regiment, infantry from an army or defence from a ship; or from \
-                any other field that is a number. It stops at nothing left.",
+                any other field that is a number. It stops at nothing left. N may be dice.",
             )
             .written("NAME N [FIELD]")
             .checked(check_amount)
-            .examples(&["add regiment 50th men 48", "lose 50th 4", "lose 50th 2 el"]),
+            .examples(&[
+                "add regiment 50th men 48",
+                "lose 50th 4",
+                "lose 50th 2 el",
+                "lose 50th d6 = 3",
+            ]),
         Command::new("gain", "record reinforcements", gain)
             .about("The opposite of `lose`.")
             .written("NAME N [FIELD]")
@@ -72,7 +78,8 @@ arguments! {
     struct Set { name: Id, fields: String => rest().suggests(Suggests::FieldsOfThing) }
     struct Amount {
         name: Id,
-        number: Decimal,
+        number: Option<Decimal>,
+        dice: Option<String> => after("roll"),
         field: Option<String> => suggests(Suggests::FieldsOfThing),
     }
     struct Rename { name: Id, new_name: String => rest().called("new name") }
@@ -100,7 +107,12 @@ fn check_set(args: &Args, game: &Game, may_make: bool) -> Result<()> {
 }
 
 fn check_amount(args: &Args, game: &Game) -> Result<()> {
-    let Amount { name, field, .. } = Amount::from_args(args, game)?;
+    let Amount { name, number, dice, field } = Amount::from_args(args, game)?;
+    match (number, dice) {
+        (None, None) => return Err(Error::missing("number").hint("say how many, like 4 or 2d6")),
+        (Some(_), Some(_)) => return Err(error!("that has both a number and dice")),
+        (_, dice) => dice.iter().try_for_each(|dice| dice.parse::<Roll>().map(drop))?,
+    }
     let named = game.named_thing(name).zip(field);
     named.map_or(Ok(()), |(thing, field)| find_field(thing, &field, game).map(drop))
 }
@@ -144,11 +156,23 @@ fn add(play: &mut Play, args: Add) -> Result<Values> {
             tip!(play, "{} is a new side. If you meant {near}, `undo`.", new);
         }
     }
+    // These are read as they always were, though they may have been meant otherwise.
+    let said = keyword(&args.kind);
+    let mut jargon = play.game.active().jargon.iter();
+    if let Some((_, meaning)) = jargon.find(|it| it.0 == said && it.1.contains(' '))
+        && !play.game.active().plays_with(&kind)
+    {
+        let (own, fields) = meaning.split_once(' ').unwrap_or_default();
+        tip!(play, "That is of another game. Here it is `add {own} NAME {fields}`.");
+    } else if said == plural(kind.word()) && !said.ends_with(kind.word()) {
+        tip!(play, "That is one {kind}. For several, put `and` between their names.");
+    }
     conclude(play, &thing, Weight::Clerical)
 }
 
 fn set(play: &mut Play, Set { name: id, fields }: Set) -> Result<Values> {
     let given = parse_fields_of(&the(id, &play.game)?, &fields, play.force, &play.game)?;
+    let before = state_of(&the(id, &play.game)?, &play.game)?.to_string();
     assign(play, id, &given, false)?;
     let (thing, linked) = (the(id, &play.game)?, play.game.named());
     let changes = given.iter().map(|(field, value)| {
@@ -156,8 +180,12 @@ fn set(play: &mut Play, Set { name: id, fields }: Set) -> Result<Values> {
         let link = link.and_then(|&(_, id)| play.game.thing(id)).map(Phrase::of);
         phrase!("{} {}", field.word(), link.unwrap_or_else(|| Phrase::of(value)))
     });
-    attempt!(play, "The referee sets {}.", Phrase::list(changes, "and"));
-    lead!(play, "{}{}", thing, state_of(&thing, &play.game)?);
+    let (changes, state) = (Phrase::list(changes, "and"), state_of(&thing, &play.game)?);
+    attempt!(play, "The referee sets {}.", changes);
+    lead!(play, "{}{}", thing, state);
+    if state.to_string() == before && !given.iter().any(|(field, _)| field.is_own()) {
+        tip!(play, "Set: {}.", changes);
+    }
     for (field, _) in given.iter().filter(|(field, _)| field.is_own()) {
         let value = play.game.field_value(&thing, field).map_or("none".into(), |it| it.spoken());
         tip!(play, "Its own field {} is {value}.", field.word());
@@ -175,10 +203,14 @@ fn gain(play: &mut Play, args: Amount) -> Result<Values> {
 
 fn change_by(
     play: &mut Play,
-    Amount { name: id, number, field }: Amount,
+    Amount { name: id, number, dice, field }: Amount,
     verb: &str,
     sign: i8,
 ) -> Result<Values> {
+    let number = match dice {
+        Some(dice) => u32::try_from(play.roll(verb, &dice.parse()?)?.total).unwrap_or(0).into(),
+        None => number.unwrap_or_default(),
+    };
     let (thing, game) = (the(id, &play.game)?, &play.game);
     let field = find_field(&thing, field.as_deref().unwrap_or(game.usual_loss(&thing.kind)), game)?;
     let word = field.word();
@@ -194,6 +226,7 @@ fn change_by(
             format!("{:.6}", (had.to_f64() + f64::from(sign) * number.to_f64()).max(0.0))
         }
         Some(&Value::Decimal(had)) => change(had).to_string(),
+        None if sign > 0 && field.is_number() => number.to_string(),
         _ => {
             let hint = format!(
                 "`set {} {word} N` gives it one; or end with another field",

@@ -2,14 +2,23 @@
 
 use std::rc::Rc;
 
-use crate::engine::{Game, RuleSet};
+use itertools::Itertools;
 
+use super::frame::is_asking;
+use crate::engine::command::Form;
+use crate::engine::{Game, RuleSet};
 use crate::referee::Verbs;
 
 /// Other ways to say the verbs of no set, in the form of [`RuleSet::verb_jargon`].
 const COMMON: &[(&str, &str)] = &[
     ("create make track raise new place put", "add"),
     ("is are has have now put place move mount change correct mark make assign", "set"),
+    ("stand go bring stay remain become belong down-to give+side hand+side transfer join", "set"),
+    ("capture seize recapture", "set … side ACTOR"),
+    ("is-captured-by is-taken-by fall-to go-over-to change-sides-to", "set … side …"),
+    ("is-called is-named is-renamed is-now-called", "rename"),
+    ("take+out", "set … no"),
+    ("wipe-out annihilate", "set … wiped-out"),
     (
         "take+casualty take+loss suffer+casualty suffer+loss lose+casualty take+losses suffer+losses",
         "lose",
@@ -17,23 +26,33 @@ const COMMON: &[(&str, &str)] = &[
     ("suffer drop kill remove subtract deduct", "lose"),
     ("get receive reinforce recover regain add give", "gain"),
     ("delete disband", "remove"),
-    ("status list look display roster where-is where-are how-is how-many how-strong", "show"),
-    ("show+date show+season what-season-is-it advance-to skip-to", "date"),
+    ("status list look display roster score losses who+winning how-is", "show"),
+    ("what+know what+see", "show for"),
+    ("how-do-i how-to", "help"),
+    ("show+date show+season what+season what+date what+day what+month", "date"),
+    ("advance-to skip-to wait-until wait-till jump-to go-to", "advance to"),
     ("show+turn show+time what+turn what+time show+due show+owed what's-next what-next", "due"),
+    ("turn time what+move what+bound what+phase what+due what+owed what+left", "due"),
     ("show+journal show+log", "journal"),
     ("show+rulings list+rulings", "rulings"),
     ("show+chart list+chart", "chart"),
     ("throw", "roll"),
+    ("same ditto repeat", "again"),
     ("commands show+commands list+commands", "help"),
     ("save+game save+campaign", "save"),
     ("export+chronicle export+journal export+roster", "export"),
     ("set-date set-the-date today today-is it-is start-date", "date"),
-    ("end+turn new-turn advance+turn", "next"),
+    (
+        "end+turn new-turn advance+turn next-turn next-move next-bound next-phase end+move end+phase",
+        "next",
+    ),
     ("wait skip", "advance"),
-    ("undo+last oops scratch-that", "undo"),
+    ("undo+last", "undo"),
+    ("oops scratch-that strike-that cancel-that undo-that take-that-back", "undo 1"),
     ("log diary history", "journal"),
     ("stop cease", "set … no"),
     ("use play", "rules"),
+    ("win plan intend decide promise end+game game+over", "note"),
 ];
 
 /// Where a saying comes from. The earlier is the likelier.
@@ -43,6 +62,8 @@ pub enum Source {
     Verb,
     Jargon,
     Common,
+    /// Jargon for what no rule covers, and is only noted.
+    Narration,
     /// Each with its set's place in the order in which they are offered a verb.
     OtherVerb(usize),
     OtherJargon(usize),
@@ -51,11 +72,14 @@ pub enum Source {
 pub struct Saying<'a> {
     /// Its words, with hyphens between them.
     pub words: &'a str,
-    /// A word that must come somewhere after them.
+    /// A word that must come somewhere after them; or the name of a thing of that kind.
     pub object: Option<&'a str>,
     pub verb: &'a str,
-    /// The arguments that it stands for besides.
+    /// The arguments that it stands for besides. `…` is what was said, or with two of them what was
+    /// said before the verb and after it. `ACTOR` takes what was said before it somewhere else.
     pub supplies: &'a str,
+    /// It tells how a command came out (`beats`, `sinks`), and so is only for asking its odds.
+    pub is_an_outcome: bool,
     pub set: Option<&'a Rc<RuleSet>>,
     pub source: Source,
 }
@@ -63,8 +87,41 @@ pub struct Saying<'a> {
 impl<'a> Saying<'a> {
     fn new(said: &'a str, meaning: &'a str, set: Option<&'a Rc<RuleSet>>, source: Source) -> Self {
         let (words, object) = said.split_once('+').map_or((said, None), |it| (it.0, Some(it.1)));
+        let outcome_of = meaning.strip_prefix("odds ");
+        let (meaning, is_an_outcome) = (outcome_of.unwrap_or(meaning), outcome_of.is_some());
         let (verb, supplies) = meaning.split_once(' ').unwrap_or((meaning, ""));
-        Self { words, object, verb, supplies, set, source }
+        let source = if verb == "note" && said != verb { Source::Narration } else { source };
+        Self { words, object, verb, supplies, is_an_outcome, set, source }
+    }
+
+    /// Its verb's arguments, from what was said before it and after. Those two may name things that
+    /// `are_alike`, of one kind.
+    pub fn arguments(
+        &self,
+        subject: &str,
+        after: &str,
+        form: &Form,
+        are_alike: bool,
+    ) -> Option<String> {
+        Some(match self.supplies.split('…').collect_vec()[..] {
+            [first, last] if last.contains("ACTOR") => {
+                let last = (!subject.is_empty()).then(|| last.replace("ACTOR", subject))?;
+                format!("{first} {after} {last}")
+            }
+            // `Dora dismounts s3` must not come to `set Dora s3 dismounted`.
+            [_, _] if are_alike && self.verb == "set" => return None,
+            [first, last] => format!("{first} {subject} {after} {last}"),
+            [first, between, last] => format!("{first} {subject} {between} {after} {last}"),
+            _ if form.takes_two_lists() && !subject.is_empty() => {
+                format!("{subject} against {after}")
+            }
+            _ => format!("{} {subject} {after}", self.supplies),
+        })
+    }
+
+    /// Whether it is itself a way of asking, like `how far`.
+    pub fn asks(&self) -> bool {
+        self.words.split('-').next().is_some_and(is_asking)
     }
 
     /// Every verb; and the jargon of the set being played, or of all until one has been picked.

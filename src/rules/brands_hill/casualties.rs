@@ -3,7 +3,10 @@
 use super::{Sheet, Table};
 use crate::engine::charts;
 use crate::engine::command::Results;
+use crate::engine::command::{Args, Arguments};
+use crate::engine::phrasing;
 use crate::engine::prelude::*;
+use crate::rules::common::Regiment;
 use crate::rules::common::check_exists;
 
 /// The name of the referee's own chart that stands for the test the article leaves out.
@@ -68,12 +71,24 @@ pub fn morale_command() -> Command {
         )
         .gives("with a chart, `total` and `outcome`")
         .has_odds(true)
+        .checked(check_morale)
+        .reworded(phrasing::each_name)
         .examples(&["add regiment 50th morale", "morale 50th"])
 }
 
+/// In `morale 44th and 33rd`, the second regiment is no modifier.
+fn check_morale(args: &Args, game: &Game) -> Result<()> {
+    let modifiers = Morale::from_args(args, game)?.modifiers.unwrap_or_default();
+    match phrasing::names_in(&modifiers, game).iter().find(|it| it.kind == Regiment::KIND) {
+        Some(other) => Err(error!("{} is no modifier", other.name)),
+        None => Ok(()),
+    }
+}
+
 fn morale(play: &mut Play, Morale { mut regiment, modifiers }: Morale) -> Result<Values> {
-    regiment.morale = false;
-    play.game.put(&regiment);
+    if std::mem::take(&mut regiment.morale) {
+        play.game.put(&regiment);
+    }
     play.thrown_by(regiment.side);
     if charts::is_named(&play.game, MORALE_CHART) {
         let line = format!("{MORALE_CHART} {}", modifiers.unwrap_or_default());

@@ -1,18 +1,30 @@
 //! What this game's players say.
 
 pub const VERBS: &[(&str, &str)] = &[
-    ("fire shoot open-fire return-fire fire-back", "volley"),
+    ("fire shoot open-fire return-fire fire-back bombard shell give+volley", "volley"),
+    ("hit", "odds volley"),
+    ("retreat hold advance", "odds response"),
+    ("beat defeat win", "odds melee"),
     ("charge attack fight assault counter-charge", "melee"),
-    ("respond react reaction", "response"),
-    ("is-charged", "response … charged"),
-    ("is-fired-on-by-infantry", "response … musketry"),
+    ("supported-charge supported-attack", "melee … attacker-supported"),
+    ("respond react reaction see", "response"),
+    ("is-charged is-charged-by charged-by", "response … charged"),
+    ("is-fired-on-by-infantry fired-on-by-infantry", "response … musketry"),
     ("is-fired-on is-fired-on-by", "response"),
     ("exchange+fire trade+volley", "firefight"),
-    ("activation initiative", "activate"),
-    ("reaction", "react"),
-    ("morale-test morale-check pass+morale fail+morale", "morale"),
+    ("activation initiative how-many+move which+move", "activate"),
+    ("reaction how-many+react", "react"),
+    ("morale-test morale-check pass+morale fail+morale pass fail", "morale"),
+    ("take+hill retake+hill occupy+hill climb+hill hold+hill reach+hill", "set … hill"),
+    ("leave+hill abandon+hill lose+hill", "set … hill no"),
+    ("clear+casualty clear+figure", "set … casualties 0"),
+    (
+        "advance retreat retire withdraw fall-back hold rout move go march stay wheel form surrender",
+        "note",
+    ),
     ("take+casualty take+figure take+hit", "gain … casualties"),
-    ("end+bound end+half-bound half-bound", "next"),
+    ("end+bound end+half-bound half-bound end+half", "next"),
+    ("join", "set … brigade …"),
 ];
 
 pub const WORDS: &[(&str, &str)] = &[
@@ -32,8 +44,9 @@ pub const WORDS: &[(&str, &str)] = &[
     ("gun cannon", "artillery"),
     ("gun artillery cannon-fire artillery-fire", "cannon"),
     ("musket musket-fire volley infantry-fire fired-on-by-infantry", "musketry"),
-    ("charge charged-by-infantry charged-by-cavalry", "charged"),
+    ("charge cavalry-charge infantry-charge charged-by-infantry charged-by-cavalry", "charged"),
     ("charged-by-cavalry", "cavalry-clash"),
     ("close", "near"),
-    ("enemy move movement moving fired test chart bound half-bound half back dug-in", ""),
+    ("enemy move movement moving advance advancing fired test chart bound half-bound half", ""),
+    ("dug-in canister grape round-shot passed failed being", ""),
 ];

@@ -4,6 +4,7 @@ use super::table::{D10, MeleeTie};
 use super::{SET, Sheet, Table, opponents};
 use crate::dice::Contest;
 use crate::engine::prelude::*;
+use crate::rules::common::Regiment;
 
 choice! {
     pub enum Winner: "winner" { Attacker = "attacker", Defender = "defender" }
@@ -16,6 +17,7 @@ arguments! {
         hill: bool,
         supported: bool,
         attacker_supported: bool,
+        supporter: Option<Id> [Regiment] => called("regiment").after("supported-by").bystander(),
     }
 }
 results! { pub struct Fought { winner: Winner, attacker_dice: u32, defender_dice: u32 } }
@@ -30,7 +32,9 @@ pub fn command() -> Command {
             and falls back {melee.fall-back}. `hill` and `supported` are the defender's; a \
             tracked regiment can have them as fields.",
         )
-        .written("[ATTACKER DEFENDER] [hill] [supported] [attacker-supported]")
+        .written(
+            "[ATTACKER DEFENDER] [hill] [supported] [attacker-supported] [supported-by REGIMENT]",
+        )
         .examples(&[
             "add regiment 50th casualties 1",
             "add regiment Prescott",
@@ -51,9 +55,17 @@ fn melee(play: &mut Play, args: Melee) -> Result<Fought> {
     let [attacker, defender] =
         opponents(play, [args.attacker, args.defender], ["attacker", "defender"])?;
     attempt!(play, "{} charges {}.", attacker.capital(), defender);
-    let attacker =
-        &mut Fighter { regiment: attacker, hill: false, supported: args.attacker_supported };
-    let defender = &mut Fighter { regiment: defender, hill: args.hill, supported: args.supported };
+    let side = play.game.thing(args.supporter).and_then(|supporter| supporter.side);
+    let [helps_attacker, helps_defender] =
+        [&attacker, &defender].map(|it| side.is_some() && it.side == side);
+    if args.supporter.is_some() && helps_attacker == helps_defender {
+        return Err(error!("its side does not say whom that regiment supports")
+            .hint("say `supported` for the defender, or `attacker-supported`"));
+    }
+    let supported = args.attacker_supported || helps_attacker;
+    let attacker = &mut Fighter { regiment: attacker, hill: false, supported };
+    let supported = args.supported || helps_defender;
+    let defender = &mut Fighter { regiment: defender, hill: args.hill, supported };
     let fought = fight(play, attacker, defender)?;
     let winner = if fought.winner == Winner::Attacker { attacker } else { defender };
     lead!(play, "{} WINS.", winner.regiment.loud());

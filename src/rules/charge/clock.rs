@@ -10,8 +10,7 @@ use crate::engine::prelude::*;
 use crate::model::Calendar;
 use crate::rules::common::clock::{run_on, steps};
 use crate::rules::common::{Regiment, SiegeBegins};
-use crate::rules::siege::{Battery, Parallel, Sap};
-use crate::rules::siege::{Gun, Job, Siege};
+use crate::rules::siege::{Battery, Gun, Job, Parallel, Sap, Siege, Wall};
 
 single!(Clock = 10 "charge-clock");
 
@@ -89,7 +88,7 @@ pub fn action_command() -> Command {
             troops stand. `next` counts the moves.",
         )
         .examples(&["action sortie", "next", "action end"])
-        .ignoring(&[Regiment::KIND, Sap::KIND, Parallel::KIND, Battery::KIND])
+        .ignoring(&[Regiment::KIND, Wall::KIND, Sap::KIND, Parallel::KIND, Battery::KIND])
 }
 
 fn action(play: &mut Play, Action { sortie, end }: Action) -> Result<()> {

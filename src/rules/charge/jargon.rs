@@ -2,16 +2,18 @@
 
 pub const VERBS: &[(&str, &str)] = &[
     ("sortie sally launch+sortie make+sortie call+sortie", "action sortie"),
-    ("call+action call+assault action-sequence", "action"),
+    ("call+action call+assault action-sequence storm assault", "action"),
     ("end+action end+sortie action+over sortie+over sortie+end", "action end"),
-    ("musketry fire-small-arms fire+musket", "small-arms"),
-    ("scale storm assault", "escalade"),
-    ("climb climb+ladder raise+ladder put+ladder set+ladder", "ladder"),
+    ("musketry fire-small-arms fire+musket no-musketry no-small-arms", "small-arms"),
+    ("scale", "escalade"),
+    ("climb climb+ladder raise+ladder put+ladder set+ladder first-ladder second-ladder", "ladder"),
     ("remount mend", "repair"),
     ("save saving-throw survival", "survive"),
     ("counter-mine", "countermine"),
     ("destroy demolish level fill-in", "wreck"),
     ("deploy station", "post"),
+    ("how-many+sapper", "sappers"),
+    ("skip+repair advance", "note"),
     ("damage take+damage suffer+damage", "gain … damage"),
 ];
 
@@ -26,5 +28,5 @@ pub const WORDS: &[(&str, &str)] = &[
     ("artilleryman gunners", "gunner"),
     ("sapper", "engineer"),
     ("over", "end"),
-    ("wall foothold front siege move group covered-way fire", ""),
+    ("wall foothold front siege move group covered-way fire breach get", ""),
 ];

@@ -103,6 +103,7 @@ arguments! {
         target: Option<Id> [Wall | Sap | Parallel | Battery] => target(),
         troops: Vec<Id> [Regiment | Foothold] => target(),
         men: Option<u32>,
+        sappers: Option<Tracked<Sappers>> => after("by"),
     }
 }
 results! { struct Exploded { outcome: Blast, lost: u32 } }
@@ -116,7 +117,7 @@ pub fn explode_command() -> Command {
             with `N men` if only part of one. Firing it is a sapper group's job for the turn, and \
             ends any secrecy.",
         )
-        .written("[MINE] [WALL|WORK] [TROOPS…] [N men]")
+        .written("[MINE] [WALL|WORK] [TROOPS…] [N men] [by SAPPERS]")
         .examples(&["add wall bastion", "dig mine deep under bastion", "next", "explode deep"])
 }
 
@@ -126,7 +127,7 @@ fn explode(play: &mut Play, args: Explode) -> Result<Exploded> {
     play.game.put(&mine);
     if mine.is_tracked() {
         let mut job = Job::begin(play, Task::Fire, mine.id, Some(1))?;
-        sappers::assign(play, &mut job, None)?;
+        sappers::assign(play, &mut job, args.sappers.as_ref())?;
     }
     attempt!(play, "The sappers fire {}.", mine);
     let role = works::owner(mine.id, &play.game);

@@ -1,12 +1,22 @@
 //! What this game's players say.
 
 pub const VERBS: &[(&str, &str)] = &[
-    ("counter-battery counter-fire counter-battery-fire return-fire fire shoot bombard", "counter"),
+    (
+        "counter-battery counter-fire counter-battery-fire return-fire fire shoot bombard engage",
+        "counter",
+    ),
+    ("hit dismount knock-out silence", "odds counter"),
     ("ricochet enfilade", "counter … ricochet"),
     ("grape grapeshot canister", "fire … canister"),
     ("assault attack", "storm"),
     ("escalade scale", "storm … escalade"),
-    ("batter", "house"),
+    ("batter breach fire+wall", "house"),
+    ("repulsed is-repulsed is-thrown-back is-beaten-back", "storm … repulsed"),
+    ("carry is-carried is-taken", "storm … carried"),
+    ("lose+gunner", "gain … 1 crew-hits"),
+    ("sortie sally spike end+sortie sortie+over", "note"),
+    ("build+traverses dig+traverses", "set … traverses"),
+    ("advance-to", "move"),
     ("restore mend rebuild", "repair"),
     ("until", "next until"),
     ("is-under-fire", "dig … under-fire"),
@@ -43,7 +53,7 @@ pub const WORDS: &[(&str, &str)] = &[
     ("dark", "night"),
     ("battalion tactical-unit", "units"),
     ("ladder", "escalade"),
-    ("field-work", "fieldwork"),
+    ("field-work trench entrenchment earthwork", "fieldwork"),
     ("taken succeeds", "carried"),
     ("fails failed", "repulsed"),
     ("night nightfall evening", "dusk"),
@@ -53,5 +63,8 @@ pub const WORDS: &[(&str, &str)] = &[
     ("dawn morning day", "until dawn"),
     ("turn", "move"),
     ("finished", "done"),
-    ("fire first-salvo siege mounted troops men infantry gun wall breach round-shot", ""),
+    (
+        "fire first-salvo siege mounted troops men infantry gun wall breach round-shot top barrier honours-of-war",
+        "",
+    ),
 ];

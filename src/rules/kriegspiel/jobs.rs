@@ -5,9 +5,9 @@ use std::num::NonZeroU16;
 use super::clock::Clock;
 use super::{Exposure, NIGHT_TRENCHES, Table};
 use crate::engine::prelude::*;
-use crate::rules::common::{Role, Side};
+use crate::rules::common::{Regiment, Role, Side};
 use crate::rules::siege::{
-    Battery, Condition, Gun, Job, Mine, Parallel, Plan, Sap, Task, Wall, Work, WorkType,
+    Battery, Condition, Gun, Job, Mine, Parallel, Plan, Sap, Sappers, Task, Wall, Work, WorkType,
     check_new_name, side_in,
 };
 
@@ -25,6 +25,7 @@ arguments! {
 
 pub fn dig_command() -> Command {
     Command::new("dig", "set a party to dig", dig)
+        .ignoring(&[Regiment::KIND, Sappers::KIND])
         .about(
             "Sets a party of {jobs.party} figures to work. A battery takes {jobs.battery} moves, \
             and a mine {jobs.mine} for each polygon of its `length`. A sap (with `range` to go) \
@@ -45,7 +46,14 @@ fn dig(play: &mut Play, args: Dig) -> Result<()> {
     let besieger = side_in(Role::Besieger, &play.game);
     let work = Work::lay_out(play, Plan { r#type, work, side, range, length, under }, besieger)?;
     let moves = moves_to_dig(&work, &play.game)?;
-    let job = Job::begin(play, Task::Dig, work.id, moves)?;
+    // A party that is at work already may come under fire, or out of it.
+    let is_otherwise = |job: &Tracked<Job>| {
+        !job.halted && play.game.also::<Exposure, _>(job).under_fire != under_fire
+    };
+    let job = match Job::at(work.id, &play.game).filter(is_otherwise) {
+        Some(job) => job,
+        None => Job::begin(play, Task::Dig, work.id, moves)?,
+    };
     play.game.update(job.id, |party: &mut Exposure| party.under_fire = under_fire);
     if let Some(moves) = job.left {
         return tell_begun(play, phrase!("the {}", work), moves);
@@ -123,6 +131,7 @@ fn begin(play: &mut Play, task: Task, on: Id, moves: NonZeroU16, what: Phrase) -
 
 pub fn remount_command() -> Command {
     Command::new("remount", "start remounting a gun", remount)
+        .ignoring(&[Regiment::KIND])
         .about("A party of {jobs.party} figures remounts a gun in {jobs.remount} moves.")
         .examples(&["add gun g1 dismounted", "remount g1", "next 5"])
         .has_odds(false)
@@ -138,6 +147,7 @@ fn remount(play: &mut Play, Remount { gun }: Remount) -> Result<Begun> {
 
 pub fn repair_command() -> Command {
     Command::new("repair", "start repairing a wall", repair)
+        .ignoring(&[Regiment::KIND])
         .about(
             "A party of {jobs.party} figures repairs a breach in {jobs.breach} moves, or a parapet \
             in {jobs.parapet}. Either starts over if it is interrupted: `halt` says that it was. \

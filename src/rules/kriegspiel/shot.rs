@@ -1,10 +1,11 @@
 //! What every kind of shot has: its guns, its range, and the light.
 
 use super::clock::Clock;
-use super::{GunType, Mounting, ONE_SHOT, Ordnance, Table};
+use super::{GunType, Mounting, ONE_SHOT, Ordnance, SET, Table};
 use crate::dice::Need;
+use crate::engine::command::{Args, Arguments};
 use crate::engine::prelude::*;
-use crate::rules::siege::{Condition, Firer, Gun, Stage, Work};
+use crate::rules::siege::{Battery, Condition, Firer, Gun, Stage, Work};
 
 choice! {
     pub enum Light: "light" { Night = "night", Day = "day" }
@@ -30,8 +31,21 @@ impl Shot {
     ) -> Result<Self> {
         let night = &play.game.table::<Table>()?.night;
         let range = given_range.or_else(|| firer.range(target, &play.game));
+        // The fortress is as far from a siege gun as that is from the fortress.
+        let range = range.or_else(|| match play.game.get::<Gun>(target) {
+            Some(gun) => gun.standing(&play.game),
+            None => play.game.get::<Battery>(target)?.range,
+        });
         let range = range.ok_or_else(|| Error::missing("range"))?;
         why!(play, "The range is {}.", count(range, "polygon"));
+        let is_elsewhere = |gun: &Tracked<Gun>| {
+            let own = gun.ranges.get(&target.unwrap_or(Id::NONE)).copied();
+            own.or(gun.standing(&play.game)).is_some_and(|own| own != range)
+        };
+        if given_range.is_none() && firer.named.len() > 1 && firer.guns.iter().any(is_elsewhere) {
+            let refusal = error!("those guns are not all at range {range}");
+            play.refuse(refusal.hint("give each range a line of its own"))?;
+        }
         let shot = Self { firer, target, range, given_range, dark: darkness(play, light)? };
         if shot.dark.is_some() {
             shot.check_reach(play, "at night a gun", night.range)?;
@@ -92,18 +106,27 @@ fn is_siege_gun(gun: &Tracked<Gun>, game: &Game) -> Result<bool> {
     Ok(game.table::<Table>()?.type_of(&game.also::<Ordnance, _>(gun)) == Some(GunType::Siege))
 }
 
-arguments! { struct Move { gun: Tracked<Gun>, range: Option<Decimal> => measure() } }
+arguments! { struct Move { gun: Tracked<Gun>, battery: Option<Id> [Battery] => bystander(), range: Option<Decimal> => measure() } }
 
 pub fn move_command() -> Command {
     Command::new("move", "a gun moves", move_gun)
         .about(
             "Notes that a gun has moved: it forgets its ranges and its last target, and a siege \
-            gun cannot fire this move. `range` is its new distance.",
+            gun cannot fire this move. It goes into a battery, or to a new `range`.",
         )
         .examples(&["add siege g1", "move g1 range 3"])
+        .checked(check_move)
 }
 
-fn move_gun(play: &mut Play, Move { mut gun, range }: Move) -> Result<()> {
+/// In another game, `move g1 to royal` only says where the gun is.
+fn check_move(args: &Args, game: &Game) -> Result<()> {
+    match Move::from_args(args, game)?.battery {
+        Some(_) if !game.is_active(SET) => Err(error!("`set` puts a gun in a battery")),
+        _ => Ok(()),
+    }
+}
+
+fn move_gun(play: &mut Play, Move { mut gun, battery, range }: Move) -> Result<()> {
     let traverse = &play.game.table::<Table>()?.traverse;
     let is_siege = is_siege_gun(&gun, &play.game)?;
     if gun.condition != Condition::Ready {
@@ -111,7 +134,7 @@ fn move_gun(play: &mut Play, Move { mut gun, range }: Move) -> Result<()> {
     } else if is_siege && gun.fired {
         play.refuse(error!("a siege gun fires or moves, not both, and {} has fired", gun.name))?;
     }
-    (gun.moved, gun.last_target, gun.battery, gun.range) = (true, None, None, range);
+    (gun.moved, gun.last_target, gun.battery, gun.range) = (true, None, battery, range);
     gun.ranges.clear();
     play.game.put(&gun);
 

@@ -1,20 +1,33 @@
 //! What the players of either siege game say.
 
 pub const VERBS: &[(&str, &str)] = &[
-    ("build construct open lay lay-out start begin push extend continue resume advance", "dig"),
+    (
+        "build construct open lay lay-out start begin push extend continue resume advance rebuild restart take-over",
+        "dig",
+    ),
+    ("repair+battery repair+sap repair+parallel", "dig"),
     ("sap", "dig sap"),
     ("mine undermine", "dig mine"),
-    ("batter bombard pound fire", "breach"),
-    ("shoot bombard shell cannonade open-fire return-fire aim", "fire"),
-    ("blow blow-up spring detonate fire set-off", "explode"),
-    ("stop abandon stop-work stop-digging interrupt", "halt"),
-    ("accept+term capitulate surrender", "terms accepted"),
+    ("batter bombard pound fire shoot switch-to shift-fire", "breach"),
+    ("shoot bombard shell cannonade open-fire return-fire aim switch-to shift-fire engage", "fire"),
+    ("hit destroy dismount knock-out silence", "odds fire"),
+    ("blow blow-up spring detonate fire+mine set-off", "explode"),
+    (
+        "stop abandon stop-work stop-digging interrupt interrupt+repair stop+repair halt+repair",
+        "halt",
+    ),
+    ("accept+term capitulate surrender march-out", "terms accepted"),
     ("refuse+term reject+term", "terms refused"),
     ("raise+siege lift+siege abandon+siege siege+raised siege+lifted", "end-siege raised"),
-    ("dismount", "set … dismounted"),
+    ("dismount knock-out", "set … dismounted"),
     ("emplace arm", "set"),
     ("scrap", "set … scrapped"),
     ("advance wait skip", "next"),
+    ("occupy garrison man hold", "set"),
+    (
+        "hold+fire offer+term summon+governor summon+garrison summon+fortress summon retreat retire withdraw fall-back rout",
+        "note",
+    ),
 ];
 
 pub const WORDS: &[(&str, &str)] = &[
@@ -35,13 +48,17 @@ pub const WORDS: &[(&str, &str)] = &[
     ("strength strong", "men"),
     ("attacker attacking besieging", "besieger"),
     ("besieged defending garrison", "defender"),
-    ("in-the-open uncovered", "exposed"),
+    ("in-the-open in-open uncovered", "exposed"),
     ("knocked-out", "dismounted"),
+    ("destroyed", "scrapped"),
+    ("wiped-out destroyed", "men 0"),
+    ("edge at-covered-way on-covered-way", "range 0"),
     ("finished complete", "built"),
     ("beneath below at against towards toward to", "under"),
     ("accept agreed", "accepted"),
     ("refuse rejected declined", "refused"),
     ("lifted", "raised"),
     ("besieger defender attacker besieged garrison enemy new shot salvo work forward under", ""),
-    ("musketry melee gunfire action governor commandant done back on-top", ""),
+    ("musketry melee gunfire action governor commandant done on-top", ""),
+    ("protected shielded down starting", ""),
 ];

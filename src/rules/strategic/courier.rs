@@ -36,8 +36,9 @@ impl<'a> Ride<'a> {
 
     /// He rides to where the army is today, by the shortest roads.
     pub fn miles(&self, game: &Game) -> Result<Decimal> {
-        let ride_to =
-            |town| Ok(route::find(self.from.id, &[town], game, |miles, _| miles)?.miles_left());
+        let ride_to = |town| {
+            Ok(route::find(self.from.id, &[town], None, game, |miles, _| miles)?.miles_left())
+        };
         let Position::Between { from, to, share } = route::position_of(self.to.id, game)? else {
             return route::position_of(self.to.id, game)?.town().map_or(Ok(Decimal::ZERO), ride_to);
         };

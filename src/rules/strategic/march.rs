@@ -19,6 +19,7 @@ arguments! {
         place: Option<String> => after("to"),
         terrain: Option<Terrain>,
         via: Vec<Id> [Town] => called("town").after("via").bystander(),
+        avoided: Option<Id> [Town] => called("town").after("avoiding").bystander(),
         slow: bool,
     }
     struct Halt { army: Tracked<Army> }
@@ -35,7 +36,7 @@ pub fn command() -> Command {
             order replaces the last. Going `slow`, at {march.slow} of the pace, it can live on a \
             stripped road. With miles, it is put at the place at once.",
         )
-        .written("ARMY to TOWN [via TOWN…] [slow] | N miles [rough|TERRAIN] [light] [N men] [ARMY] [to PLACE]")
+        .written("ARMY to TOWN [via TOWN…] [avoiding TOWN] [slow] | N miles [rough|TERRAIN] [light] [N men] [ARMY] [to PLACE]")
         .examples(&[
             "march 310 miles rough",
             "date 1 May 1706",
@@ -74,7 +75,7 @@ fn march(play: &mut Play, args: March) -> Result<Marched> {
 fn by_road(play: &mut Play, mut army: Tracked<Army>, to: &str, args: March) -> Result<Marched> {
     let (today, town) = (play.game.today()?, play.game.find(to, &[Town::KIND])?.clone());
     let rough = args.rough || args.terrain.is_some_and(Terrain::slows);
-    let gait = Gait { light: args.light, rough, slow: args.slow };
+    let gait = Gait { light: args.light, rough, slow: args.slow, avoided: args.avoided };
     let stops = [args.via, vec![town.id]].concat();
     let journey = route::quickest(army.id, &stops, gait, &play.game)?;
     if journey.legs.is_empty() {
@@ -135,7 +136,7 @@ fn across_country(play: &mut Play, miles: Decimal, args: March) -> Result<Marche
         }
         None => play.outcome.weight = Weight::Clerical,
     }
-    let gait = Gait { light, rough: args.rough, slow: args.slow };
+    let gait = Gait { light, rough: args.rough, slow: args.slow, avoided: None };
     let pace = Pace::of(&play.game)?;
     let days = pace.days(pace.effort(miles, terrain, gait));
     let arrives = play.game.date().and_then(|today| today.plus_days(days.into()).ok());

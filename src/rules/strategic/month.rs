@@ -9,9 +9,10 @@ use crate::base::calendar::{Date, Season};
 use crate::base::interrupt;
 use crate::engine::prelude::*;
 use crate::model::Calendar;
+use crate::rules::common::clock::steps;
 
 arguments! {
-    struct Next { until: bool, event: bool }
+    struct Next { until: bool, event: bool, months: Option<u32> }
     struct CatchUp { waive: bool }
 }
 results! {
@@ -32,9 +33,10 @@ pub fn commands() -> [Command; 2] {
                 out any already thrown this month. Letters arrive, incomes return, and an army \
                 about to run out of supply is warned. First the armies march, and if enemies \
                 meet it stops on that day. `until event` also stops for an arrival, and runs on \
-                from month to month while any army is on its way.",
+                from month to month while any army is on its way. `N months` runs on until \
+                something needs the referee.",
             )
-            .written("[until event]")
+            .written("[N months] [until event]")
             .examples(&[
                 "date 20 June 1702",
                 "add army Eugene infantry 10",
@@ -53,9 +55,11 @@ pub fn commands() -> [Command; 2] {
     ]
 }
 
-fn next(play: &mut Play, Next { until, event }: Next) -> Result<Turned> {
+fn next(play: &mut Play, Next { until, event, months }: Next) -> Result<Turned> {
     let (stops_for_news, mut all) = (until || event, Harm::default());
+    let mut months = steps(months, "months")?.unwrap_or(1);
     loop {
+        months = months.saturating_sub(1);
         let (alerts, calendar) = (play.story.alerts, play.game.single::<Calendar>());
         if let Some(stopped) = play.pass_time(calendar.next_month()?, stops_for_news)? {
             play.game.put_single(stopped);
@@ -63,7 +67,7 @@ fn next(play: &mut Play, Next { until, event }: Next) -> Result<Turned> {
             tip!(play, "{} has not ended: `next` goes on.", stopped.month()?.name());
             return Ok(Turned::on(stopped.today()?, all));
         }
-        all += end_month(play, calendar, !stops_for_news)?;
+        all += end_month(play, calendar, !stops_for_news && months == 0)?;
         let today = calendar.next_month()?.today()?;
         if play.story.alerts > alerts
             && play.outcome.weight == Weight::Clock
@@ -71,10 +75,9 @@ fn next(play: &mut Play, Next { until, event }: Next) -> Result<Turned> {
         {
             play.outcome.weight = Weight::Event;
         }
-        if !stops_for_news
-            || play.story.alerts > alerts
-            || !movement::is_any_on_its_way(today, &play.game)
-        {
+        let goes_on =
+            months > 0 || stops_for_news && movement::is_any_on_its_way(today, &play.game);
+        if !goes_on || play.story.alerts > alerts {
             return Ok(Turned::on(today, all));
         }
         // Where the armies come to later must not make this month's checks seem skipped.

@@ -49,15 +49,19 @@ pub fn position_of(id: Id, game: &Game) -> Result<Position> {
 pub fn find(
     traveller: Id,
     stops: &[Id],
+    avoided: Option<Id>,
     game: &Game,
     effort: impl Fn(Decimal, Terrain) -> Decimal,
 ) -> Result<Journey> {
     let start = position_of(traveller, game)?;
-    let found =
-        game.network_for(traveller).quickest(start, stops, |it| effort(it.miles, it.terrain));
+    let mut network = game.network_for(traveller);
+    network.avoided = avoided;
+    let found = network.quickest(start, stops, |it| effort(it.miles, it.terrain));
     found.map_err(|town| {
         let (town, start) = (Phrase::of(&game.thing(town)), start.told(game));
-        error!("no road leads to {town}, starting {start}").hint("`road A B N miles` adds one")
+        let other = if avoided.is_some() { " other" } else { "" };
+        error!("no{other} road leads to {town}, starting {start}")
+            .hint("`road A B N miles` adds one")
     })
 }
 
@@ -69,6 +73,8 @@ pub struct Gait {
     /// All of the way is rough.
     pub rough: bool,
     pub slow: bool,
+    /// A town to keep clear of.
+    pub avoided: Option<Id>,
 }
 
 /// The same on foot.
@@ -76,7 +82,7 @@ pub fn quickest(traveller: Id, stops: &[Id], gait: Gait, game: &Game) -> Result<
     let force = game.get::<Army>(traveller).map(|army| Force::of(army.id, game)).transpose()?;
     let light = gait.light || force.is_some_and(|it| !it.members.is_empty() && it.is_all_light());
     let (pace, gait) = (Pace::of(game)?, Gait { light, ..gait });
-    find(traveller, stops, game, |miles, terrain| pace.effort(miles, terrain, gait))
+    find(traveller, stops, gait.avoided, game, |miles, terrain| pace.effort(miles, terrain, gait))
 }
 
 /// ", via Brill and Crewe", or nothing.
@@ -90,6 +96,7 @@ arguments! {
         from: Id [Town | Army] => called("town"),
         to: Id [Town] => called("town").bystander(),
         via: Vec<Id> [Town] => called("town").after("via").bystander(),
+        avoided: Option<Id> [Town] => called("town").after("avoiding").bystander(),
         light: bool,
     }
 }
@@ -101,7 +108,7 @@ pub fn command() -> Command {
             "The quickest way from a town, or from where an army is, at the rate of `march`. Days \
             are summed over the legs, and then rounded up.",
         )
-        .written("TOWN|ARMY TOWN [via TOWN…] [light]")
+        .written("TOWN|ARMY TOWN [via TOWN…] [avoiding TOWN] [light]")
         .examples(&[
             "road Ashby Brill 50 miles",
             "road Brill Crewe 50 miles",
@@ -112,9 +119,12 @@ pub fn command() -> Command {
         .has_odds(false)
 }
 
-fn route(play: &mut Play, Route { from, to, via: mut stops, light }: Route) -> Result<Found> {
+fn route(
+    play: &mut Play,
+    Route { from, to, via: mut stops, avoided, light }: Route,
+) -> Result<Found> {
     stops.push(to);
-    let journey = quickest(from, &stops, Gait { light, ..Gait::default() }, &play.game)?;
+    let journey = quickest(from, &stops, Gait { light, avoided, ..Gait::default() }, &play.game)?;
     let (miles, days) =
         (journey.miles_left().brief(), Pace::of(&play.game)?.days(journey.effort_left()));
     let (time, length) = (count(days, "day").to_uppercase(), count(miles, "mile"));

@@ -28,6 +28,7 @@ results! { struct Checked { outcome: Verdict } }
 
 pub fn command() -> Command {
     Command::new("surrender", "a siege's monthly check", surrender)
+        .ignoring(&[Army::KIND])
         .about(
             "The monthly check, from the month that the siege opens: one d6. With each change of \
             season since then it needs less ({surrender.needs}), and after that no die at all; so \

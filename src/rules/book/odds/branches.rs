@@ -68,10 +68,6 @@ impl Host for Branches<'_> {
         self.campaign
     }
 
-    fn is_real(&self) -> bool {
-        false
-    }
-
     fn roll(&mut self, _: &str, roll: &Rc<Roll>) -> Result<i64> {
         self.score(|this| {
             this.budget.spend(roll.letters() as u64 * effort::LETTER)?;
@@ -129,10 +125,6 @@ impl Host for Branches<'_> {
         }
         self.overruled.get_or_insert(refusal.message);
         Ok(())
-    }
-
-    fn listens(&self) -> bool {
-        false
     }
 
     fn tell(&mut self, event: Event) -> Result<()> {

@@ -132,7 +132,9 @@ fn effect(routine: &Routine, at: Address, aims: &Aims) -> Effect {
     let none = || Slots::with_capacity(routine.slots);
     let mut effect = Effect { reads: none(), writes: none(), next: vec![at + 1] };
     match action {
-        _ if let Some(to) = always_to(action, at, aims) => return Effect { next: vec![to], ..effect },
+        _ if let Some(to) = always_to(action, at, aims) => {
+            return Effect { next: vec![to], ..effect };
+        }
         Action::Say(_) => return effect,
         Action::Goal(..) if !aims.seeks_goal => return effect,
         Action::Set { slot, .. } | Action::Keep { slot, .. } | Action::Goal(slot, _) => {
@@ -188,14 +190,18 @@ pub fn fixed_tests<'a>(
     for instruction in &rule.code {
         match &instruction.action {
             Action::Set { slot, .. } | Action::Keep { slot, .. } => fixed.remove(*slot),
-            Action::Take { list, item, .. } => [list, item].iter().for_each(|it| fixed.remove(**it)),
+            Action::Take { list, item, .. } => {
+                [list, item].iter().for_each(|it| fixed.remove(**it))
+            }
             Action::Change(change) if let Target::Slot(slot) = change.target => fixed.remove(slot),
             Action::Call(call) => call.results.iter().for_each(|(_, ours)| fixed.remove(*ours)),
             _ => {}
         }
     }
     let is_fixed = move |test: &Expr| {
-        !test.throws && !reads_changes(test, changing) && slots_read(test).iter().all(|it| fixed[*it])
+        !test.throws
+            && !reads_changes(test, changing)
+            && slots_read(test).iter().all(|it| fixed[*it])
     };
     rule.code.iter().enumerate().filter_map(move |(at, it)| match &it.action {
         Action::Unless(test, _) if is_fixed(test) => Some((at, test)),

@@ -29,7 +29,9 @@ pub trait Host {
     fn campaign(&mut self) -> &mut dyn Campaign;
 
     /// Whether the dice that it gives are those of one real game, and so can stand for good.
-    fn is_real(&self) -> bool;
+    fn is_real(&self) -> bool {
+        false
+    }
 
     /// Notation in a chart's cell.
     fn roll(&mut self, label: &str, roll: &Rc<Roll>) -> Result<i64>;
@@ -51,12 +53,18 @@ pub trait Host {
     fn pick(&mut self, label: &str, bag: &[(Value, u32)]) -> Result<usize>;
 
     /// Fails, unless the referee has overruled it.
-    fn refuse(&mut self, refusal: Error) -> Result<()>;
+    fn refuse(&mut self, refusal: Error) -> Result<()> {
+        Err(refusal)
+    }
 
     /// Whether events are worth putting together.
-    fn listens(&self) -> bool;
+    fn listens(&self) -> bool {
+        false
+    }
 
-    fn tell(&mut self, event: Event) -> Result<()>;
+    fn tell(&mut self, _event: Event) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Dice that a rule is about to throw.

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::records::{Clocks, Decks, the_game};
 use super::{Book, built_in_fields, rulings};
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Result, error};
 use crate::base::phrase::Phrase;
 use crate::base::text::capital;
 use crate::base::value;
@@ -18,7 +18,7 @@ use crate::rules::book::check::WAS_OUT;
 use crate::rules::book::program::{
     Faces, FieldId, KindId, Number, Origin, Thing, Type, Value, Word,
 };
-use crate::rules::book::run::{Campaign, Event, Host, Machine, Spot, Wanted};
+use crate::rules::book::run::{Campaign, Host, Machine, Spot, Wanted};
 
 /// Showing a thing must stay quick, however many things there are.
 const LOOKING_WORK: u64 = 200_000;
@@ -194,10 +194,6 @@ impl Host for Looking<'_> {
         self
     }
 
-    fn is_real(&self) -> bool {
-        false
-    }
-
     fn roll(&mut self, _: &str, _: &Rc<Roll>) -> Result<i64> {
         no_dice()
     }
@@ -216,17 +212,5 @@ impl Host for Looking<'_> {
 
     fn pick(&mut self, _: &str, _: &[(Value, u32)]) -> Result<usize> {
         no_dice()
-    }
-
-    fn refuse(&mut self, refusal: Error) -> Result<()> {
-        Err(refusal)
-    }
-
-    fn listens(&self) -> bool {
-        false
-    }
-
-    fn tell(&mut self, _: Event) -> Result<()> {
-        Ok(())
     }
 }

@@ -10,6 +10,8 @@ const FAMILIES: [&[&str]; 3] = [
     &["melee", "fight", "charge", "attack", "assault", "engage", "combat"],
     &["morale", "nerve"],
 ];
+/// What may come of each family, and so is a way to ask its odds.
+const OUTCOMES: [&str; 2] = ["hit kill", "beat defeat"];
 const STRENGTH: [&str; 5] = ["men", "figure", "model", "casualty", "losses"];
 const DISTANCES: [&str; 3] = ["range", "distance", "paces"];
 const UNITS: [&str; 7] = ["inch", "cm", "hex", "hexes", "pace", "range", "away"];
@@ -21,6 +23,11 @@ pub fn add_to(set: &mut RuleSet) {
             family.iter().partition(|verb| set.command(verb).is_some());
         for (said, meaning) in others.into_iter().cartesian_product(own) {
             set.verb_jargon.add(said, meaning);
+        }
+    }
+    for (outcomes, family) in OUTCOMES.iter().zip(FAMILIES) {
+        for verb in family.iter().filter(|verb| set.command(verb).is_some()).collect_vec() {
+            set.verb_jargon.add(outcomes, &format!("odds {verb}"));
         }
     }
     for field in set.field_sets.iter().filter_map(|fields| fields.loses()) {

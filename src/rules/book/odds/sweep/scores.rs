@@ -34,14 +34,18 @@ impl<'a> Sweep<'a> {
             };
             self.forget(course, at + 1, chance);
             let mut size = self.machine.position.size();
-            let (rest, _) = rests.insert_full(std::mem::replace(&mut self.machine.position, position));
+            let (rest, _) =
+                rests.insert_full(std::mem::replace(&mut self.machine.position, position));
             // Of dice that were counted before, some may be known to count again.
             let certain = first - scores.0[0].0;
             for &(score, share) in &scores.0 {
                 size += usize::from(pairs.add((rest, certain + score), chance * share));
             }
             (held, self.held) = (held + size, self.held + size);
-            self.machine.host.budget.spend(effort::MERGE + scores.0.len() as u64 * effort::CARRY)?;
+            self.machine
+                .host
+                .budget
+                .spend(effort::MERGE + scores.0.len() as u64 * effort::CARRY)?;
             self.spend(size)?;
         }
         for ((rest, score), chance) in pairs {

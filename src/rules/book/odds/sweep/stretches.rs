@@ -15,13 +15,7 @@ pub type Entry = (*const Plan, Address, Vec<Value>);
 pub type Outcomes = Rc<[(Address, Vec<Value>, f64)]>;
 
 impl<'a> Sweep<'a> {
-    fn entry(
-        &self,
-        course: &Course,
-        at: Address,
-        stretch: &Stretch,
-        position: &Position,
-    ) -> Entry {
+    fn entry(&self, course: &Course, at: Address, stretch: &Stretch, position: &Position) -> Entry {
         let names =
             stretch.slots.iter().map(|slot| position.slots[self.machine.frame + slot].clone());
         (Rc::as_ptr(&course.plan), at, names.collect())
@@ -29,7 +23,13 @@ impl<'a> Sweep<'a> {
 
     /// Positions that enter a stretch differently cannot merge within it, so it is taken as a whole
     /// only if few of them are new to it.
-    pub(super) fn repays(&self, course: &Course, at: Address, stretch: &Stretch, wave: &Wave) -> bool {
+    pub(super) fn repays(
+        &self,
+        course: &Course,
+        at: Address,
+        stretch: &Stretch,
+        wave: &Wave,
+    ) -> bool {
         let keys = wave.positions().map(|position| self.entry(course, at, stretch, position));
         let new: rustc_hash::FxHashSet<_> =
             keys.filter(|key| !self.known.contains_key(key)).collect();

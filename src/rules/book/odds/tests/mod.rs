@@ -6,13 +6,13 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Question;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::dice::Budget;
 use crate::dice::notation::Roll;
 use crate::engine::odds::effort;
 use crate::rules::book::check::check;
 use crate::rules::book::program::{Faces, KindId, Program, RoutineId, Shape, Thing, Value};
-use crate::rules::book::run::{Campaign, Event, Host, Machine, Spot, Wanted};
+use crate::rules::book::run::{Campaign, Host, Machine, Spot, Wanted};
 
 /// Two things of the book's first kind, as they are when added.
 struct Pair;
@@ -97,10 +97,6 @@ impl Host for EveryFace {
         &mut self.pair
     }
 
-    fn is_real(&self) -> bool {
-        false
-    }
-
     fn roll(&mut self, _: &str, roll: &Rc<Roll>) -> Result<i64> {
         assert_eq!(roll.to_string(), "d3");
         Ok(i64::from(self.side(3)) + 1)
@@ -120,18 +116,6 @@ impl Host for EveryFace {
 
     fn pick(&mut self, _: &str, bag: &[(Value, u32)]) -> Result<usize> {
         Ok(self.among(bag.iter().map(|(_, some)| *some)))
-    }
-
-    fn refuse(&mut self, refusal: Error) -> Result<()> {
-        Err(refusal)
-    }
-
-    fn listens(&self) -> bool {
-        false
-    }
-
-    fn tell(&mut self, _: Event) -> Result<()> {
-        Ok(())
     }
 }
 
