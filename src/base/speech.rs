@@ -23,7 +23,8 @@ pub const MUTUAL: [&str; 6] = ["battle", "engage", "fight", "firefight", "melee"
 
 const NUMBERS: &str = "one two three four five six seven eight nine ten eleven twelve";
 
-const IRREGULAR: [(&str, &str); 16] = [
+const IRREGULAR: [(&str, &str); 19] = [
+    ("are", "is"),
     ("blew", "blow"),
     ("blown", "blow"),
     ("broke", "break"),
@@ -38,6 +39,8 @@ const IRREGULAR: [(&str, &str); 16] = [
     ("sent", "send"),
     ("shot", "shoot"),
     ("took", "take"),
+    ("was", "is"),
+    ("were", "is"),
     ("went", "go"),
     ("won", "win"),
 ];

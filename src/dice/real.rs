@@ -116,9 +116,8 @@ impl RealDice {
         };
         match self.given.iter().filter(is_die).count() {
             0 => Ok(thrown),
-            _ if open().next().is_none() => {
-                Err(error!("that throws no dice").hint("leave out the ="))
-            }
+            _ if open().next().is_none() => Err(error!("that throws no dice")
+                .hint("leave out the =, or say what is thrown for; `help` has the verb's form")),
             spare => Err(error!("too many dice: {spare} left over").hint(format!(
                 "the rule took {}",
                 join(open().map(|throw| format!("{} ({})", throw.label, throw.typed())), ", ")

@@ -42,7 +42,8 @@ fn run_steps(form: &Form, rule: &Rule, play: &mut Play, steps: &[Args]) -> Resul
         let mut given = play.apart(|play| rule(play, step))?;
         play.story.follow(earlier, subject);
         outcomes.push(std::mem::take(&mut play.outcome));
-        for (name, value) in given.0.iter_mut().filter(|_| form.has_odds) {
+        for (name, value) in given.0.iter_mut().filter(|_| form.has_odds && !form.gives.is_empty())
+        {
             if let (Value::Whole(sum), Some(Value::Whole(more))) = (value, results.get(name)) {
                 *sum = sum.saturating_add(*more);
             }

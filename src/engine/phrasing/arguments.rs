@@ -55,7 +55,7 @@ impl Reader<'_> {
     /// The kind that a word is, if the command can be given a thing of that kind.
     fn kind_taken(&self, token: &Token) -> Option<&Kind> {
         let kind = self.game.rules.kinds().find(|kind| is_noun(&token.word, kind.word()))?;
-        self.form.params.iter().any(|param| param.accepts(kind)).then_some(kind)
+        self.form.params.iter().any(|param| param.names(kind)).then_some(kind)
     }
 
     /// If a line would do without its stray words, the hint is that line. It is not carried out,
@@ -189,7 +189,12 @@ impl Reader<'_> {
             })
         };
         let are_new = self.is_new_name(before) && self.is_new_name(token);
-        before.is_fellow_of(token) || (are_new && (token.is_listed || follows_a_plural()))
+        // Where nothing is acted upon, a list may be of both sides: `repair a1 f1`.
+        let are_alike = before.thing.zip(token.thing).is_some_and(|(one, it)| one.kind == it.kind)
+            && self.form.params.iter().filter(|param| param.takes_a_name()).count() == 1;
+        before.is_fellow_of(token)
+            || are_alike
+            || (are_new && (token.is_listed || follows_a_plural()))
     }
 
     fn lists(&self, tokens: &[Token]) -> Vec<Range<usize>> {
@@ -254,15 +259,15 @@ impl Reader<'_> {
         if let Some(at) = tokens.iter().position(is_name).filter(|_| self.form.takes_a_field()) {
             return vec![[&tokens[at..=at], &tokens[..at], &tokens[at + 1..]].concat()];
         }
-        // `Keith has the better general`.
+        // `Keith has the better general`; `with 33rd in support`.
         let mut said = (0..tokens.len()).rev().filter(|&at| {
             !tokens[at].is_small()
                 && (is_name(&tokens[at]) || !self.terms.is_idle(&tokens[at].word))
         });
         if let Some((mark, name)) = said.next_tuple()
-            && self.terms.term(&tokens[mark].word).is_some_and(|it| it.1 == Needs::Value)
+            && self.terms.needs_a_value(&tokens[mark].word)
             && is_name(&tokens[name])
-            && tokens[name].is_listed
+            && (tokens[name].is_listed || name > 0 && tokens[name - 1].is_one_of(&BEFORE_ACTOR))
         {
             return vec![[&tokens[..name], &tokens[mark..=mark], &tokens[name..=name]].concat()];
         }
@@ -344,6 +349,14 @@ impl Reader<'_> {
             {
                 ways.push(Way::new(&token.text, 0));
             }
+            // So is one that is jargon, if it has a capital: `dig sap Zigzag`.
+            None if self.may_be_new
+                && follows_a_term
+                && token.is_capitalised()
+                && self.terms.term(&token.word).is_none() =>
+            {
+                ways = vec![Way::new(&token.text, 0)];
+            }
             // `loses 2d6`.
             None if looks_like_dice(&token.text) && self.terms.term("roll").is_some() => {
                 ways = vec![Way::new(format!("roll {}", token.text), 0)];
@@ -357,10 +370,10 @@ impl Reader<'_> {
             && !before.is_some_and(|it| it.is_one_of(&["a", "an"]))
             && self.terms.term(&token.word).is_none()
         {
-            let all = self.game.of_kind(kind).collect_vec();
-            let meant =
-                all.iter().filter(|it| all.len() == 1 || self.is_of(it.name.as_str(), tokens));
-            ways.extend(meant.exactly_one().ok().map(|it| Way::new(it.name.typed(), 0)));
+            let all = self.game.of_kind(kind).filter(|it| !self.game.is_out(it.id)).collect_vec();
+            let meant = all.iter().max_set_by_key(|it| self.is_of(it.name.as_str(), tokens));
+            // Two are enough to show that it is in doubt.
+            ways = Vec::from_iter(meant.iter().take(2).map(|it| Way::new(it.name.typed(), 0)));
             ways.extend(all.is_empty().then(|| Way::new("", SUPPLIED)));
         }
         // `the French 50th`, `Gates from Camden`.

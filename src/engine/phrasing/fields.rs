@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::jargon::{Needs, Terms};
 use super::search::{LEFT_OUT, Reading, SUPPLIED, Way, ways, wordings};
 use super::tokens::{
-    Names, Token, tokens, with_long_names, with_sides_for_roles, without_kinds_of_names,
+    Names, Token, names_in, tokens, with_long_names, with_sides_for_roles, without_kinds_of_names,
 };
 use crate::base::error::{Result, error};
 use crate::base::text::{fold, is_noun, join};
@@ -31,7 +31,18 @@ pub fn changes(text: &str, game: &Game) -> Result<Vec<String>> {
         return Ok(vec![text.into()]);
     };
     let terms = Terms::new(game).with_fields(&fields_of(&first.kind, Some(first), game));
-    let mut tokens = without_kinds_of_names(tokens(text, &terms, Names::Begun, game)?, &terms);
+    // Once a name has been given whole, `zone Gulf` does not go on to mean the Gulf Station.
+    let is_whole = names_in(text, game).first().is_some_and(|it| it.id == first.id);
+    let names = if is_whole
+        && named
+            .iter()
+            .any(|it| it.thing.is_none() && terms.needs_a_value(&it.word) && !it.is_small())
+    {
+        Names::Whole
+    } else {
+        Names::Begun
+    };
+    let mut tokens = without_kinds_of_names(tokens(text, &terms, names, game)?, &terms);
     // `Virginia is supported by Carolina` says nothing of Carolina.
     if let [_, .., by, other] = &tokens[..]
         && by.word == "by"
@@ -49,6 +60,17 @@ pub fn changes(text: &str, game: &Game) -> Result<Vec<String>> {
         })
     };
     let subjects = tokens.iter().enumerate().map(is_subject).collect_vec();
+    // `from Bearn to Foix` is no list.
+    let is_between = |at: usize| {
+        subjects[at - 1]
+            && tokens[at].is_small()
+            && !tokens[at].is_one_of(&["the"])
+            && !tokens[at].is_listed
+            && subjects[at + 1]
+    };
+    if let Some(at) = (1..tokens.len().saturating_sub(1)).find(|&at| is_between(at)) {
+        return Err(error!("{} has no meaning here", tokens[at].text));
+    }
     let mut lines = Vec::new();
     for (names, fields) in groups(&tokens, &subjects, &terms) {
         let before = format!("set {}", names[0].text);

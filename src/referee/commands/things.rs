@@ -46,6 +46,7 @@ pub fn commands() -> Commands {
             )
             .written("NAME N [FIELD]")
             .checked(check_amount)
+            .has_odds(true)
             .examples(&[
                 "add regiment 50th men 48",
                 "lose 50th 4",
@@ -56,6 +57,7 @@ pub fn commands() -> Commands {
             .about("The opposite of `lose`.")
             .written("NAME N [FIELD]")
             .checked(check_amount)
+            .has_odds(true)
             .examples(&["add army Clinton infantry 8", "gain Clinton 2 cavalry"]),
         Command::new("rename", "give something a new name", rename)
             .about("Its history and its links follow it.")

@@ -26,7 +26,7 @@ const DICE: &str = "die dice roll throw rolled threw hit hits";
 /// One of these comes between what was typed and what is right.
 const PAST: &str = "was were should meant make";
 /// With all those, and small words, what may be said besides the numbers or a name.
-const OTHERS: &str = "i be really not target";
+const OTHERS: &str = "i be really not target last";
 /// After an apology, one of these says that a line about a thing is no new event.
 const SECOND_THOUGHTS: &str = "only should meant lost gained";
 const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
@@ -35,8 +35,14 @@ const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "six
 struct Slip {
     wrong: Option<String>,
     /// Its place among the dice.
-    place: Option<usize>,
+    place: Option<Place>,
     right: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    FromFirst(usize),
+    Last,
 }
 
 fn is_among(word: &str, words: &str) -> bool {
@@ -64,9 +70,19 @@ impl Referee {
         let ends_in_not = said.iter().rev().take(3).any(|word| word == "not");
 
         let (entry, line) = match (&named[..], Slip::of(&said)) {
+            ([.., right, wrong], None) if is_sorry && ends_in_not => {
+                let entry = self.last_about(&[wrong], game)?;
+                let line = with_another_name(&entry, right, |it| it.id == wrong.id, game);
+                (entry, line)
+            }
             ([right], None) if says_no_more && is_sorry && has(PAST) => {
                 let entry = self.last_about(&[], game)?;
-                let line = with_another_name(&entry, right, game);
+                let line = with_another_name(
+                    &entry,
+                    right,
+                    |it| (&it.kind, it.side) == (&right.kind, right.side) && it.id != right.id,
+                    game,
+                );
                 (entry, line)
             }
             ([], Some(_)) if says_no_more && is_sorry && has("hit hits") && !ends_in_not => {
@@ -111,11 +127,14 @@ fn head(entry: &Entry) -> &str {
     split_dice(&entry.line).0.trim()
 }
 
-/// Its line with a thing in the place of the one other of that kind and side.
-fn with_another_name(entry: &Entry, right: &Thing, game: &Game) -> Option<String> {
-    let is_alike =
-        |it: &&Thing| (&it.kind, it.side) == (&right.kind, right.side) && it.id != right.id;
-    let wrong = names_in(head(entry), game).into_iter().filter(is_alike).exactly_one().ok()?;
+/// Its line with a thing in the place of the one that is wrong.
+fn with_another_name(
+    entry: &Entry,
+    right: &Thing,
+    is_wrong: impl Fn(&&Thing) -> bool,
+    game: &Game,
+) -> Option<String> {
+    let wrong = names_in(head(entry), game).into_iter().filter(is_wrong).exactly_one().ok()?;
     let mut line = head(entry).replace(&format!("\"{}\"", wrong.name), wrong.name.as_str());
     let place = places_of(&wrong.name.as_str().to_ascii_lowercase(), &line.to_ascii_lowercase())
         .exactly_one()
@@ -150,7 +169,11 @@ impl Slip {
             wrong.into_iter().at_most_one().ok().filter(|it| it.is_some() || not.is_none())?;
         let is_die = |(_, next): &(&String, &String)| is_among(next, DICE);
         let mut before_dice = said.iter().tuple_windows().filter(is_die);
-        let place = before_dice.find_map(|(word, _)| ORDINALS.iter().position(|it| it == word));
+        let place =
+            before_dice.find_map(|(word, _)| match ORDINALS.iter().position(|it| it == word) {
+                Some(at) => Some(Place::FromFirst(at)),
+                None => (word == "last").then_some(Place::Last),
+            });
         (!right.is_empty()).then_some(Self { wrong, place, right })
     }
 
@@ -158,13 +181,15 @@ impl Slip {
     fn put_right(&self, entry: &Entry) -> Option<String> {
         let dice = entry.dice.iter().filter(|throw| entry.secret || !throw.secret);
         let dice = format!("= {}", join(dice.map(Thrown::typed), " "));
-        let is_wrong = |(at, word): &(usize, Word)| {
-            self.wrong.as_ref().is_none_or(|it| word.text == *it)
-                && self.place.is_none_or(|it| it == *at)
-        };
         let found = |text: &str| {
-            let numbers = words(text).flatten().filter(|word| is_number(&word.text));
-            numbers.enumerate().filter(is_wrong).map(|(_, word)| word).collect_vec()
+            let mut numbers = words(text).flatten().filter(|word| is_number(&word.text));
+            let numbers = match self.place {
+                Some(Place::FromFirst(at)) => Vec::from_iter(numbers.nth(at)),
+                Some(Place::Last) => Vec::from_iter(numbers.last()),
+                None => numbers.collect(),
+            };
+            let is_wrong = |word: &Word| self.wrong.as_ref().is_none_or(|it| word.text == *it);
+            numbers.into_iter().filter(is_wrong).collect_vec()
         };
         // Unless the wrong number is given, it is the dice that are meant, if there were any.
         let may_be_typed = self.place.is_none() && (self.wrong.is_some() || entry.dice.is_empty());

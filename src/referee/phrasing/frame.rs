@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::base::number::is_number;
 use crate::base::speech::{is_form_of, is_small};
-use crate::base::text::join;
+use crate::base::text::{is_noun, join};
 use crate::base::words::{Word, words};
 use crate::engine::RuleSet;
 use crate::referee::call::split_dice;
@@ -81,8 +81,15 @@ impl<'a> Frame<'a> {
     }
 
     /// The line with an `=` before the numbers that end it; and whether it had marked them off in
-    /// some other way: `left: 5, 1`, `on a 5`.
+    /// some other way: `left: 5, 1`, `on a 5`, `2 hits`.
     pub fn with_dice(&self) -> Option<(String, bool)> {
+        if let [.., last, count, hits] = &self.words[..]
+            && is_noun(&bare(hits), "hit")
+            && self.tail.is_empty()
+        {
+            let (text, dice) = (&self.text[..last.end], &self.text[count.start..]);
+            return Some((format!("{}{text} = {dice}", self.prefixes), true));
+        }
         let at = last_before_numbers(&self.words).filter(|_| self.tail.is_empty())?;
         let (last, after) = (&self.words[at], &self.words[at + 1..]);
         let text = self.text[..last.end].trim_end_matches(':');

@@ -62,6 +62,9 @@ impl Referee {
             let read = read.max_set_by_key(|(it, args)| {
                 args.named(&it.call.form).any(|(stance, _)| stance == Stance::Target)
             });
+            let read = read
+                .into_iter()
+                .max_set_by_key(|(it, args)| check_who_acts(it, args, game).is_ok());
             let read = read.into_iter().unique_by(|(it, args)| (it.call.full_verb(), args.clone()));
             match &read.collect_vec()[..] {
                 [] => {

@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
-
 use super::frame::is_asking;
+use crate::base::text::join;
 use crate::engine::command::Form;
 use crate::engine::{Game, RuleSet};
 use crate::referee::Verbs;
@@ -12,10 +11,10 @@ use crate::referee::Verbs;
 /// Other ways to say the verbs of no set, in the form of [`RuleSet::verb_jargon`].
 const COMMON: &[(&str, &str)] = &[
     ("create make track raise new place put", "add"),
-    ("is are has have now put place move mount change correct mark make assign", "set"),
-    ("stand go bring stay remain become belong down-to give+side hand+side transfer join", "set"),
-    ("capture seize recapture", "set … side ACTOR"),
-    ("is-captured-by is-taken-by fall-to go-over-to change-sides-to", "set … side …"),
+    ("is has have now put place move mount change correct mark make assign", "set"),
+    ("stand go bring stay remain become belong down-to give+side hand+side join", "set"),
+    ("capture seize recapture", "set OBJECT side ACTOR"),
+    ("is-captured-by is-taken-by fall-to go-over-to change-sides-to", "set ACTOR side OBJECT"),
     ("is-called is-named is-renamed is-now-called", "rename"),
     ("take+out", "set … no"),
     ("wipe-out annihilate", "set … wiped-out"),
@@ -75,8 +74,8 @@ pub struct Saying<'a> {
     /// A word that must come somewhere after them; or the name of a thing of that kind.
     pub object: Option<&'a str>,
     pub verb: &'a str,
-    /// The arguments that it stands for besides. `…` is what was said, or with two of them what was
-    /// said before the verb and after it. `ACTOR` takes what was said before it somewhere else.
+    /// The arguments that it stands for besides. `…` is where all else that was said goes; or `ACTOR`
+    /// is what was said before the verb, and `OBJECT` what was said after it.
     pub supplies: &'a str,
     /// It tells how a command came out (`beats`, `sinks`), and so is only for asking its odds.
     pub is_an_outcome: bool,
@@ -103,20 +102,30 @@ impl<'a> Saying<'a> {
         form: &Form,
         are_alike: bool,
     ) -> Option<String> {
-        Some(match self.supplies.split('…').collect_vec()[..] {
-            [first, last] if last.contains("ACTOR") => {
-                let last = (!subject.is_empty()).then(|| last.replace("ACTOR", subject))?;
-                format!("{first} {after} {last}")
-            }
+        let supplies = self.supplies;
+        if let Some((first, last)) = supplies.split_once('…') {
             // `Dora dismounts s3` must not come to `set Dora s3 dismounted`.
-            [_, _] if are_alike && self.verb == "set" => return None,
-            [first, last] => format!("{first} {subject} {after} {last}"),
-            [first, between, last] => format!("{first} {subject} {between} {after} {last}"),
-            _ if form.takes_two_lists() && !subject.is_empty() => {
-                format!("{subject} against {after}")
+            let is_lumped = are_alike && self.verb == "set";
+            return (!is_lumped).then(|| format!("{first} {subject} {after} {last}"));
+        }
+        match ["ACTOR", "OBJECT"].map(|hole| supplies.contains(hole)) {
+            [false, false] if form.takes_two_lists() && !subject.is_empty() => {
+                Some(format!("{subject} against {after}"))
             }
-            _ => format!("{} {subject} {after}", self.supplies),
-        })
+            [false, false] => Some(format!("{supplies} {subject} {after}")),
+            [true, _] if subject.is_empty() => None,
+            [_, has_object] if has_object == after.trim().is_empty() && self.object.is_none() => {
+                None
+            }
+            _ => {
+                let fill = |word| match word {
+                    "ACTOR" => subject,
+                    "OBJECT" => after,
+                    word => word,
+                };
+                Some(join(supplies.split(' ').map(fill), " "))
+            }
+        }
     }
 
     /// Whether it is itself a way of asking, like `how far`.

@@ -8,7 +8,7 @@ pub const VERBS: &[(&str, &str)] = &[
     ("charge attack fight assault counter-charge", "melee"),
     ("supported-charge supported-attack", "melee … attacker-supported"),
     ("respond react reaction see", "response"),
-    ("is-charged is-charged-by charged-by", "response … charged"),
+    ("is-charged get-charged is-charged-by charged-by", "response … charged"),
     ("is-fired-on-by-infantry fired-on-by-infantry", "response … musketry"),
     ("is-fired-on is-fired-on-by", "response"),
     ("exchange+fire trade+volley", "firefight"),
@@ -19,12 +19,13 @@ pub const VERBS: &[(&str, &str)] = &[
     ("leave+hill abandon+hill lose+hill", "set … hill no"),
     ("clear+casualty clear+figure", "set … casualties 0"),
     (
-        "advance retreat retire withdraw fall-back hold rout move go march stay wheel form surrender",
+        "advance retreat retire withdraw fall-back hold rout move go march ride stay wheel form surrender",
         "note",
     ),
     ("take+casualty take+figure take+hit", "gain … casualties"),
     ("end+bound end+half-bound half-bound end+half", "next"),
-    ("join", "set … brigade …"),
+    ("support", "set OBJECT supported"),
+    ("join", "set ACTOR brigade OBJECT"),
 ];
 
 pub const WORDS: &[(&str, &str)] = &[
@@ -38,13 +39,17 @@ pub const WORDS: &[(&str, &str)] = &[
     ("casualty casualty-figure", "figures"),
     ("uphill high-ground hilltop", "hill"),
     ("support in-support defender-supported", "supported"),
+    ("in-support", "supported-by"),
     ("defender-supported", "target-supported"),
     ("horse cav dragoons", "cavalry"),
     ("foot inf", "infantry"),
     ("gun cannon", "artillery"),
     ("gun artillery cannon-fire artillery-fire", "cannon"),
     ("musket musket-fire volley infantry-fire fired-on-by-infantry", "musketry"),
-    ("charge cavalry-charge infantry-charge charged-by-infantry charged-by-cavalry", "charged"),
+    (
+        "charge charging cavalry-charge infantry-charge charged-by-infantry charged-by-cavalry",
+        "charged",
+    ),
     ("charged-by-cavalry", "cavalry-clash"),
     ("close", "near"),
     ("enemy move movement moving advance advancing fired test chart bound half-bound half", ""),

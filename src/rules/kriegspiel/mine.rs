@@ -6,7 +6,7 @@ use crate::dice::Need;
 use crate::engine::prelude::*;
 use crate::model::Kind;
 use crate::rules::common::Regiment;
-use crate::rules::siege::{Mine, MineState, Wall};
+use crate::rules::siege::{Mine, MineState, Sappers, Wall};
 
 choice! {
     pub enum Blast: "outcome" { Breach = "breach", Discovered = "discovered" }
@@ -23,7 +23,7 @@ results! { struct Exploded { outcome: Blast } }
 
 pub fn command() -> Command {
     Command::new("explode", "fire a mine", explode)
-        .ignoring(&[Kind::SIDE])
+        .ignoring(&[Kind::SIDE, Sappers::KIND])
         .about(
             "{mine.dice}d6 for a finished mine. {mine.breach} makes a breach (by the ruling \
             mine-dice: {rulings.mine-dice}), which costs a unit standing there {mine.figures} \

@@ -5,7 +5,7 @@ use super::{GunType, Mounting, ONE_SHOT, Ordnance, SET, Table};
 use crate::dice::Need;
 use crate::engine::command::{Args, Arguments};
 use crate::engine::prelude::*;
-use crate::rules::siege::{Battery, Condition, Firer, Gun, Stage, Work};
+use crate::rules::siege::{Battery, Condition, Firer, Gun, Sap, Stage, Work};
 
 choice! {
     pub enum Light: "light" { Night = "night", Day = "day" }
@@ -34,6 +34,7 @@ impl Shot {
         // The fortress is as far from a siege gun as that is from the fortress.
         let range = range.or_else(|| match play.game.get::<Gun>(target) {
             Some(gun) => gun.standing(&play.game),
+            None if let Some(sap) = play.game.get::<Sap>(target) => sap.range,
             None => play.game.get::<Battery>(target)?.range,
         });
         let range = range.ok_or_else(|| Error::missing("range"))?;

@@ -25,7 +25,7 @@ pub const VERBS: &[(&str, &str)] = &[
     ("advance wait skip", "next"),
     ("occupy garrison man hold", "set"),
     (
-        "hold+fire offer+term summon+governor summon+garrison summon+fortress summon retreat retire withdraw fall-back rout",
+        "hold+fire offer+term summon+governor summon+garrison summon+fortress summon retreat retire withdraw fall-back rout surrender",
         "note",
     ),
 ];
@@ -50,7 +50,8 @@ pub const WORDS: &[(&str, &str)] = &[
     ("besieged defending garrison", "defender"),
     ("in-the-open in-open uncovered", "exposed"),
     ("knocked-out", "dismounted"),
-    ("destroyed", "scrapped"),
+    ("destroyed", "dismounted"),
+    ("destroyed-for-good", "scrapped"),
     ("wiped-out destroyed", "men 0"),
     ("edge at-covered-way on-covered-way", "range 0"),
     ("finished complete", "built"),

@@ -2,12 +2,13 @@
 
 use super::force::{Force, Member};
 use super::round::opponents;
-use super::unit::Condition;
+use super::unit::{Condition, UnitType};
 use super::{Army, Battle, Service, Town, Unit, army, figures};
 use crate::engine::prelude::*;
 use crate::rules::common::Regiment;
 
 arguments! {
+    struct Reserve { army: Id [Army | Town], brigades: Option<u32>, r#type: UnitType }
     struct Commit {
         army: Option<Id> [Army | Town],
         units: Vec<Id> [Unit | Regiment] => called("unit"),
@@ -17,13 +18,17 @@ arguments! {
 }
 results! { struct Pursued { destroyed: u32 } }
 
-pub fn commands() -> [Command; 3] {
+pub fn commands() -> [Command; 4] {
     [
-        Command::new("commit", "commit reserves", commit)
+        Command::new("reserve", "hold units back", reserve)
             .about(
-                "Brings an army's reserve into line, or just the units named. `set UNIT reserve` \
-                holds one back.",
+                "Holds an army's last fresh units of a type out of line until you `commit` them: \
+                all of that type, or so many. `set UNIT reserve` holds back a particular one.",
             )
+            .written("ARMY [N] TYPE")
+            .examples(&["add army Eugene infantry 4 cavalry 3", "reserve Eugene 2 cavalry"]),
+        Command::new("commit", "commit reserves", commit)
+            .about("Brings an army's reserve into line, or just the units named.")
             .written("ARMY | UNIT…")
             .examples(&["add army Eugene infantry 4", "set inf4-Eugene reserve", "commit Eugene"]),
         Command::new("break-off", "end a battle, and regroup", break_off)
@@ -53,6 +58,23 @@ pub fn commands() -> [Command; 3] {
     ]
 }
 
+fn reserve(play: &mut Play, Reserve { army, brigades, r#type }: Reserve) -> Result<()> {
+    let mut force = Force::of(army, &play.game)?;
+    let is_in_line = |member: &Member| member.r#type == r#type && member.is_engaged();
+    let in_line = force.count(is_in_line);
+    let wanted = brigades.unwrap_or(in_line);
+    if wanted > in_line || wanted == 0 {
+        return Err(error!("{} has {in_line} of those fresh in line", force.name)
+            .hint(format!("`show {}` lists its units", force.name.typed())));
+    }
+    let last = force.members.iter_mut().rev().filter(|member| is_in_line(member));
+    last.take(wanted as usize).for_each(|member| member.reserve = true);
+    force.save(&mut play.game);
+    lead!(play, "{} holds {} in reserve.", force, count(wanted, "unit"));
+    play.outcome.weight = Weight::Clerical;
+    Ok(())
+}
+
 fn commit(play: &mut Play, Commit { army, units }: Commit) -> Result<()> {
     let game = &play.game;
     let army_of = |&id: &Id| game.thing(id)?.owner().or_else(|| game.get::<Service>(id)?.army);
@@ -63,8 +85,7 @@ fn commit(play: &mut Play, Commit { army, units }: Commit) -> Result<()> {
         |member: &Member| member.reserve && (units.is_empty() || units.contains(&member.id));
     let committed = force.count(is_called);
     if committed == 0 {
-        return Err(error!("{} has no such reserve", force.name)
-            .hint("`set UNIT reserve` holds a unit back"));
+        return Err(error!("{} has no such reserve", force.name).hint("`reserve` holds units back"));
     }
     force.members.iter_mut().for_each(|member| member.reserve &= !is_called(member));
     force.save(&mut play.game);

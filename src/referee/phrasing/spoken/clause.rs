@@ -10,9 +10,9 @@ use crate::base::matching::Match;
 use crate::base::speech::{MUTUAL, is_form_of, is_small};
 use crate::base::text::{is_noun, join};
 use crate::base::words::Word;
-use crate::engine::command::{Form, Param, Takes};
+use crate::engine::command::{Form, Param, Stance, Takes};
 use crate::engine::phrasing::names_in;
-use crate::model::Thing;
+use crate::model::{Field, Input, Thing};
 use crate::referee::phrasing::frame::{Mood, TESTS, bare, is_any};
 use crate::referee::phrasing::sayings::{Saying, Source};
 use crate::referee::{Action, Call, Mode};
@@ -57,11 +57,48 @@ impl Spoken<'_> {
         let subject = join(subject.iter().map(|word| self.typed(word, saying)), " ");
         let [actor, other] = [&subject, &after].map(|it| names_in(it, self.game).first().copied());
         let are_alike = actor.zip(other).is_some_and(|(one, other)| one.kind == other.kind);
+        let has_an_agent = self.words.iter().any(|word| bare(word) == "by");
+        let is_passive = at > 0
+            && is_any(&self.words[at - 1], "is get")
+            && bare(&self.words[at]).ends_with("ed");
+        // In `Stark is charged`, it is not Stark who charges.
+        let has_a_target = clause.form.params.iter().any(|it| it.stance == Stance::Target);
+        if is_passive
+            && !has_an_agent
+            && has_a_target
+            && actor.is_some_and(|it| acts(it, clause.form))
+        {
+            return None;
+        }
+        let parts =
+            actor.filter(|_| !is_passive).and_then(|whole| self.acting_parts(whole, clause.form));
+        let actor = actor.filter(|_| parts.is_none());
+        let subject = parts.unwrap_or(subject);
         let arguments = saying.arguments(&subject, &after, clause.form, are_alike)?;
         let call = self.call(&format!("{prefix}{verb} {arguments}"), saying.set)?;
-        let is_passive = self.words.iter().any(|word| bare(word) == "by");
-        let actor = actor.filter(|_| !is_passive).map(|thing| thing.id);
+        let actor = actor.filter(|_| !has_an_agent).map(|thing| thing.id);
         Some(Attempt { rank, is_faint, call, actor, lead_in })
+    }
+
+    /// A wall fires with its guns, and a fleet has scurvy in its ships.
+    fn acting_parts(&self, whole: &Thing, form: &Form) -> Option<String> {
+        let is_part = |part: &&Thing| {
+            let is_link = |field: &Field| {
+                field.kinds.contains(&whole.kind)
+                    && self
+                        .game
+                        .field_value(part, field)
+                        .is_some_and(|it| it.spoken() == whole.name.as_str())
+            };
+            acts(part, form)
+                && !self.game.is_out(part.id)
+                && self.game.fields(&part.kind).iter().any(is_link)
+        };
+        let is_itself = whole.is_side()
+            || form.ignores.contains(&whole.kind)
+            || form.params.iter().any(|it| it.accepts(&whole.kind));
+        let parts = (!is_itself).then(|| self.game.things().filter(is_part))?;
+        Some(join(parts.map(|part| part.name.typed()), ", ")).filter(|names| !names.is_empty())
     }
 
     /// What goes before the verb, if it may be used at all. A question changes nothing: of a rule, it
@@ -145,7 +182,11 @@ impl Spoken<'_> {
             at += self.name_at(at).or((is_proper || self.is_role(word)).then_some(1))?;
         }
         // What else a line says may be for the rules.
-        let is_all = !self.words[verb.end..].iter().any(|word| bare(word) == "and");
+        let fields =
+            self.game.kinds_in_play().into_iter().flat_map(|kind| self.game.fields_in_play(kind));
+        let flags = fields.filter(|it| it.input == Input::Flag).map(|it| it.word()).collect_vec();
+        let mut rest = self.words[verb.end..].iter().map(bare);
+        let is_all = !rest.any(|word| word == "and" || flags.contains(&word));
         let is_told = (verb.start > 0 || object.is_some()) && is_all && self.frame.tail.is_empty();
         self.call(&format!("note {}", self.text), None)
             .filter(|it| is_told && it.mode == Mode::Play)
@@ -229,4 +270,11 @@ impl Spoken<'_> {
         }
         None
     }
+}
+
+/// Whether a thing is of a kind that does what a command says.
+fn acts(thing: &Thing, form: &Form) -> bool {
+    form.params
+        .iter()
+        .any(|it| it.names(&thing.kind) && it.stance == Stance::Acts && it.after.is_none())
 }
