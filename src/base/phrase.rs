@@ -1,5 +1,6 @@
 //! Text in pieces, so that nobody has to search it to learn what it speaks of.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt;
 
@@ -11,6 +12,8 @@ use super::number::Decimal;
 use super::text::{self, Text};
 
 const GAUGE_WIDTH: u32 = 20;
+/// Words come a few at a time, and to grow for each would be slow.
+const ROOM_FOR_WORDS: usize = 64;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Phrase(Vec<Piece>);
@@ -115,7 +118,7 @@ impl Phrase {
         match self.0.last_mut() {
             Some(Piece::Words(words)) => words.push_str(more),
             _ if more.is_empty() => {}
-            _ => self.0.push(Piece::Words(more.into())),
+            _ => self.0.push(Piece::Words(String::with_capacity(ROOM_FOR_WORDS) + more)),
         }
     }
 
@@ -165,27 +168,50 @@ impl Phrase {
 
     /// Less what is for the screen alone.
     pub fn for_paper(&self) -> Self {
-        self.map(|piece| matches!(piece, Piece::Words(_) | Piece::Thing(_)).then(|| piece.clone()))
+        self.map(|piece| (!piece.is_for_the_screen()).then(|| piece.clone()))
     }
 
-    /// The same for a whole line, which needs a full stop if it has lost its end.
-    pub fn as_recorded(&self) -> Self {
-        match self.0.last() {
-            Some(Piece::Gauge { .. } | Piece::Advice(_)) => self.for_paper().with_stop(),
-            _ => self.for_paper(),
+    /// The same in place for a whole line, which needs a full stop if it has lost its end.
+    pub fn make_recorded(&mut self) {
+        let needs_a_stop = self.0.last().is_some_and(Piece::is_for_the_screen);
+        self.0.retain(|piece| !piece.is_for_the_screen());
+        self.0.dedup_by(|next, last| match (last, next) {
+            (Piece::Words(last), Piece::Words(next)) => {
+                last.push_str(next);
+                true
+            }
+            _ => false,
+        });
+        if needs_a_stop {
+            self.add_words(".");
+        }
+    }
+
+    /// Adds it to the end of a text. This is several times quicker than formatting it.
+    pub fn write_to(&self, text: &mut String) {
+        self.0.iter().for_each(|piece| text.push_str(&piece.words()));
+    }
+}
+
+impl Piece {
+    fn is_for_the_screen(&self) -> bool {
+        matches!(self, Self::Gauge { .. } | Self::Advice(_))
+    }
+
+    fn words(&self) -> Cow<'_, str> {
+        match self {
+            Self::Words(words) | Self::Advice(words) => words.into(),
+            Self::Thing(thing) => (&thing.name).into(),
+            Self::Gauge { part, whole } => {
+                format!("  {}", text::gauge(*part, *whole, GAUGE_WIDTH)).into()
+            }
         }
     }
 }
 
 impl fmt::Display for Phrase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|piece| match piece {
-            Piece::Words(words) | Piece::Advice(words) => f.write_str(words),
-            Piece::Thing(thing) => f.write_str(&thing.name),
-            Piece::Gauge { part, whole } => {
-                write!(f, "  {}", text::gauge(*part, *whole, GAUGE_WIDTH))
-            }
-        })
+        self.0.iter().try_for_each(|piece| f.write_str(&piece.words()))
     }
 }
 
@@ -203,7 +229,7 @@ impl From<&str> for Phrase {
 
 impl From<String> for Phrase {
     fn from(words: String) -> Self {
-        Self::of(&words)
+        Self(Vec::from_iter((!words.is_empty()).then_some(Piece::Words(words))))
     }
 }
 
@@ -246,7 +272,8 @@ macro_rules! told_as_words {
     ($($type:ty),*) => {$(
         impl $crate::base::phrase::Tell for $type {
             fn tell(&self, phrase: &mut $crate::base::phrase::Phrase) {
-                phrase.add_words(&self.to_string());
+                // Writing to memory cannot fail.
+                let _ = std::fmt::write(phrase, format_args!("{self}"));
             }
         }
     )*};
@@ -278,10 +305,16 @@ impl Builder {
     }
 }
 
+impl fmt::Write for Phrase {
+    fn write_str(&mut self, words: &str) -> fmt::Result {
+        self.add_words(words);
+        Ok(())
+    }
+}
+
 impl fmt::Write for &Builder {
     fn write_str(&mut self, words: &str) -> fmt::Result {
-        self.0.borrow_mut().add_words(words);
-        Ok(())
+        self.0.borrow_mut().write_str(words)
     }
 }
 
@@ -292,9 +325,10 @@ mod tests {
     #[test]
     fn a_phrase_keeps_its_things_and_drops_the_screens_pieces_on_paper() {
         let (wall, guns) = (Phrase::thing(Id::NONE.next(), "curtain"), 2);
-        let line = phrase!("{guns} guns: {} {}", wall.loud(), Phrase::gauge(30, 30));
+        let mut line = phrase!("{guns} guns: {} {}", wall.loud(), Phrase::gauge(30, 30));
         assert_eq!(line.to_string(), "2 guns: CURTAIN 30/30  ████████████████████");
-        assert_eq!(line.as_recorded().to_string(), "2 guns: CURTAIN 30/30.");
+        line.make_recorded();
+        assert_eq!(line.to_string(), "2 guns: CURTAIN 30/30.");
         assert_eq!(Vec::from_iter(line.mentions().map(|thing| thing.id)), [Id::NONE.next()]);
     }
 }

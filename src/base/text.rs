@@ -37,7 +37,12 @@ pub fn fold(text: &str) -> String {
 
 /// Folds one of the language's own words, which may also be spelt the American way.
 pub fn keyword(word: &str) -> String {
-    fold(word).replace(['_', ' '], "-").replace("defense", "defence").replace("harbor", "harbour")
+    let word = fold(word);
+    // Few words have anything to replace, and looking for each is slow.
+    if !word.contains(['_', ' ']) && !word.contains("defense") && !word.contains("harbor") {
+        return word;
+    }
+    word.replace(['_', ' '], "-").replace("defense", "defence").replace("harbor", "harbour")
 }
 
 /// The name of a struct's field as JSON has it: `r#type` is `type`.
@@ -77,7 +82,7 @@ pub fn plural(noun: &str) -> String {
         _ if noun.ends_with('s') => noun.into(),
         _ => match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
             Some(stem) => format!("{stem}ies"),
-            None => format!("{noun}s"),
+            None => [noun, "s"].concat(),
         },
     }
 }
@@ -85,7 +90,7 @@ pub fn plural(noun: &str) -> String {
 /// "1 man", "3 men".
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
-    if number == "1" { format!("1 {noun}") } else { format!("{number} {}", plural(noun)) }
+    if number == "1" { number + " " + noun } else { number + " " + &plural(noun) }
 }
 
 /// "12,500".
@@ -135,8 +140,12 @@ pub fn tidy(text: &str) -> String {
     if text.as_bytes().split(|&byte| byte == b' ').all(is_plain) {
         return text.into();
     }
-    let words = text.split_whitespace().map(|word| word.replace(is_control, ""));
-    join(words.filter(|word| !word.is_empty()), " ")
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace().filter(|word| !word.chars().all(is_control)) {
+        line.extend((!line.is_empty()).then_some(' '));
+        line.extend(word.split(is_control));
+    }
+    line
 }
 
 /// Text that is safe to show: its lines are kept, and its control characters dropped.
@@ -147,7 +156,9 @@ pub fn harmless(text: &str) -> String {
 /// JSON lets some control characters stand bare, but it is often printed to a terminal.
 pub fn escape_controls(json: String) -> String {
     let is_bare = |letter: char| letter != '\n' && is_control(letter);
-    if !json.contains(is_bare) {
+    // Most lines are all printable ASCII, which `fold` finds out many bytes at a time.
+    let is_plain = json.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'));
+    if is_plain || !json.contains(is_bare) {
         return json;
     }
     let escape = |letter: char| {

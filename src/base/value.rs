@@ -88,8 +88,7 @@ impl Value {
         match self {
             Self::Flag(true) => "yes".into(),
             Self::Flag(false) => "no".into(),
-            // ISO 8601 has 216 BC as -0215, which nobody would read rightly.
-            Self::Date(date) if date.month().year() < 1 => date.spoken(),
+            Self::Date(date) => date.spoken(),
             // A third is neither 0.333 nor worth sixteen places.
             Self::Fraction(Fraction(exact)) if 10_000 % exact.denom() != 0 => {
                 format!("{}/{}", exact.numer(), exact.denom())

@@ -3,6 +3,7 @@
 mod agenda;
 pub mod charts;
 pub mod command;
+mod deck;
 mod game;
 pub mod geography;
 pub mod history;
@@ -20,6 +21,7 @@ mod throws;
 mod time;
 
 pub use agenda::Agenda;
+pub use deck::Deck;
 pub use game::Game;
 pub use outcome::{Outcome, Progress, Weight};
 pub use play::{Changed, DateMoved, Play};

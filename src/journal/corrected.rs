@@ -1,13 +1,17 @@
 //! The journal as its corrections leave it: each entry in its place, and in its latest version.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::ops::Range;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::entry::trimmed;
+use super::index::Revision;
 use super::search::Sieve;
 use super::{Entry, Journal, Place, Standing};
+use crate::base::ahead::map_ahead;
 use crate::base::error::Result;
 use crate::model::{State, StoredChanges};
 
@@ -21,10 +25,32 @@ pub struct Cursor<'a> {
     blocks: BTreeMap<Option<u32>, (u64, Vec<u8>)>,
 }
 
-/// Where one version of an entry is.
-struct Version {
+/// Where some JSON is, in a correction or outside them all.
+struct Extent {
     correction: Option<u32>,
     bytes: Range<u64>,
+}
+
+/// Where one version of an entry is.
+struct Version {
+    whole: Extent,
+    amendment: Option<Extent>,
+}
+
+/// The JSON of one version of an entry.
+struct Unparsed {
+    whole: Vec<u8>,
+    amendment: Option<Vec<u8>>,
+}
+
+impl Unparsed {
+    fn parse(self) -> io::Result<Entry> {
+        let mut entry: Entry = parse(&self.whole)?;
+        if let Some(amendment) = self.amendment {
+            entry.amend(parse(&amendment)?);
+        }
+        Ok(entry)
+    }
 }
 
 impl Journal {
@@ -66,9 +92,23 @@ impl Journal {
         let (mut cursor, mut sieve) = (self.cursor(), Sieve::new(words));
         self.places().iter().filter_map(move |&place| {
             let version = self.standing_version(place)?;
-            let is_held_back = cursor.line(&version).is_ok_and(|line| !sieve.lets_through(line));
+            // The words may be shared between an amendment and what it amends.
+            let is_held_back = version.amendment.is_none()
+                && cursor.line(&version.whole).is_ok_and(|line| !sieve.lets_through(line));
             (!is_held_back).then(|| cursor.told(place, &version))
         })
+    }
+
+    /// What stands at each place from one on, other than errata. Entries are parsed while the
+    /// reader is busy with those before them.
+    pub fn story_from(&self, at: usize) -> impl Iterator<Item = Result<Option<Entry>>> {
+        let mut cursor = self.cursor();
+        let unparsed = self.places()[at..].iter().map(move |&place| {
+            let version = self.standing_version(place).filter(|_| !self.is_erratum(place));
+            version.map(|version| cursor.unparsed(&version)).transpose()
+        });
+        let parsed = map_ahead(unparsed, |read| read.map(|it| it.map(Unparsed::parse).transpose()));
+        parsed.map(|entry| entry?.map_err(self.store.fault("read")))
     }
 
     /// The campaign as the story leaves it after so many places. Ids that were given out later
@@ -82,7 +122,8 @@ impl Journal {
         let (mut cursor, mut latest) = (self.cursor(), StoredChanges::new());
         for &place in self.places()[..places].iter().filter(|&&place| !self.is_erratum(place)) {
             if let Some(version) = self.standing_version(place) {
-                latest.extend(cursor.read::<Written>(&version)?.changes);
+                let extent = version.amendment.unwrap_or(version.whole);
+                latest.extend(cursor.read::<Written>(&extent)?.changes);
             }
         }
         let mut state = self.state.emptied();
@@ -92,14 +133,23 @@ impl Journal {
 
     fn as_written(&self, number: u32) -> Version {
         let start = |number| self.index.start(number).unwrap_or(self.end);
-        Version { correction: None, bytes: start(number)..start(number.saturating_add(1)) }
+        let bytes = start(number)..start(number.saturating_add(1));
+        Version { whole: Extent { correction: None, bytes }, amendment: None }
     }
 
     /// Oldest first, with `None` for each time that it was struck out.
     fn versions(&self, place: Place) -> impl DoubleEndedIterator<Item = Option<Version>> {
         let first = (!place.is_inserted).then(|| Some(self.as_written(place.number)));
-        let revised = self.index.revisions(place).map(|revision| {
-            Some(Version { correction: Some(revision.by), bytes: revision.bytes.clone()? })
+        let extent =
+            |it: &Revision| Some(Extent { correction: Some(it.by), bytes: it.bytes.clone()? });
+        let revised = self.index.revisions(place).map(move |revision| {
+            if !revision.is_amendment {
+                return Some(Version { whole: extent(revision)?, amendment: None });
+            }
+            let earlier = self.index.revisions(place).filter(|it| it.by < revision.by);
+            let whole = earlier.filter(|it| !it.is_amendment).filter_map(extent).next_back();
+            let whole = whole.unwrap_or_else(|| self.as_written(place.number).whole);
+            Some(Version { whole, amendment: extent(revision) })
         });
         first.into_iter().chain(revised)
     }
@@ -114,7 +164,7 @@ impl Cursor<'_> {
     /// An entry's own line.
     pub fn as_written(&mut self, number: u32) -> Result<Entry> {
         self.journal.standing(number).ok_or_else(|| super::no_entry(number))?;
-        self.read(&self.journal.as_written(number))
+        self.read(&self.journal.as_written(number).whole)
     }
 
     /// What the story has at a place, if anything.
@@ -144,7 +194,8 @@ impl Cursor<'_> {
     }
 
     fn told(&mut self, place: Place, version: &Version) -> Result<Entry> {
-        let mut entry: Entry = self.read(version)?;
+        let mut entry =
+            self.unparsed(version)?.parse().map_err(self.journal.store.fault("read"))?;
         // In the story, it is the corrected entries that make a correction's changes.
         if self.journal.is_erratum(place) {
             entry.changes.clear();
@@ -152,14 +203,20 @@ impl Cursor<'_> {
         Ok(entry)
     }
 
-    fn read<T: for<'de> Deserialize<'de>>(&mut self, version: &Version) -> Result<T> {
-        let fault = self.journal.store.fault("read");
-        serde_json::from_slice(self.line(version)?).map_err(|unread| fault(unread.into()))
+    fn unparsed(&mut self, version: &Version) -> Result<Unparsed> {
+        let mut json = |extent| self.line(extent).map(<[u8]>::to_vec);
+        let whole = json(&version.whole)?;
+        Ok(Unparsed { whole, amendment: version.amendment.as_ref().map(json).transpose()? })
     }
 
-    fn line(&mut self, version: &Version) -> Result<&[u8]> {
-        let (store, Range { start, end }) = (&self.journal.store, version.bytes.clone());
-        let (from, block) = self.blocks.entry(version.correction).or_default();
+    fn read<T: DeserializeOwned>(&mut self, extent: &Extent) -> Result<T> {
+        let fault = self.journal.store.fault("read");
+        parse(self.line(extent)?).map_err(fault)
+    }
+
+    fn line(&mut self, extent: &Extent) -> Result<&[u8]> {
+        let (store, Range { start, end }) = (&self.journal.store, extent.bytes.clone());
+        let (from, block) = self.blocks.entry(extent.correction).or_default();
         if start < *from || end > *from + block.len() as u64 {
             let first = start - start % BLOCK;
             let last = end.next_multiple_of(BLOCK).min(self.journal.end);
@@ -169,4 +226,9 @@ impl Cursor<'_> {
         let lines = trimmed(bytes.unwrap_or_default());
         Ok(&lines[..memchr::memchr(b'\n', lines).unwrap_or(lines.len())])
     }
+}
+
+fn parse<T: DeserializeOwned>(json: &[u8]) -> io::Result<T> {
+    // Quicker than checking each string in it.
+    Ok(serde_json::from_str(str::from_utf8(json).map_err(io::Error::other)?)?)
 }

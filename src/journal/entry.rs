@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::Amendment;
 use crate::base::calendar::{Date, Time};
 use crate::base::is_default;
 use crate::base::text::{Text, escape_controls};
@@ -42,6 +43,9 @@ pub struct Understood {
     /// The side that acted.
     #[serde(skip_serializing_if = "is_default")]
     pub side: Option<Id>,
+    /// It was first written by a release whose rules kept other records than today's would.
+    #[serde(skip_serializing_if = "is_default")]
+    pub legacy: bool,
 }
 
 impl Understood {
@@ -103,6 +107,9 @@ pub struct Entry {
     /// Each entry that it corrects, as that now is; or `None` for one that it strikes out.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub corrects: BTreeMap<u32, Option<Box<RawValue>>>,
+    /// Those that need not be given whole.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub amends: BTreeMap<u32, Amendment>,
     /// What it holds under its own number is inserted before this entry.
     #[serde(default, skip_serializing_if = "is_default")]
     pub before: Option<u32>,
@@ -147,6 +154,7 @@ impl Entry {
             undoes: Vec::new(),
             redoes: None,
             corrects: BTreeMap::new(),
+            amends: BTreeMap::new(),
             before: None,
             hand_edits: None,
             story: Vec::new(),
@@ -161,7 +169,23 @@ impl Entry {
         self.command.as_ref().is_some_and(|command| command.stopped)
     }
 
-    /// Whether another playing of its command came to just the same.
+    /// The cards and chits that came up in it.
+    pub fn draws(&self) -> impl Iterator<Item = &String> {
+        self.dice.iter().flat_map(|throw| &throw.words)
+    }
+
+    /// Whether it may not be what today's rules would make of its command.
+    pub fn is_legacy(&self) -> bool {
+        self.command.as_ref().is_none_or(|command| command.legacy)
+    }
+
+    /// Whether another playing of its command says the same, to the same readers.
+    pub fn tells_as(&self, other: &Self) -> bool {
+        (&self.text, &self.asides, &self.dice) == (&other.text, &other.asides, &other.dice)
+            && (self.secret, self.side) == (other.secret, other.side)
+    }
+
+    /// Whether it came to just the same in every way.
     pub fn is_like(&self, other: &Self) -> bool {
         fn written(entry: &Entry) -> impl Iterator<Item = (&Id, &str)> {
             entry.changes.iter().map(|(id, json)| (id, json.get()))
@@ -169,10 +193,8 @@ impl Entry {
         let is_same_line = |(own, other): (&story::Line, &story::Line)| {
             (own.role, &own.cells, &own.readers) == (other.role, &other.cells, &other.readers)
         };
-        (&self.text, &self.why, &self.asides) == (&other.text, &other.why, &other.asides)
-            && (self.date, self.secret, self.side) == (other.date, other.secret, other.side)
-            && (self.weight, &self.about, &self.dice) == (other.weight, &other.about, &other.dice)
-            && (&self.command, &self.reads) == (&other.command, &other.reads)
+        (&self.text, &self.why, self.date) == (&other.text, &other.why, other.date)
+            && self.can_be_amended_to(other)
             && self.story.iter().zip(&other.story).all(is_same_line)
             && written(self).eq(written(other))
     }
@@ -207,6 +229,8 @@ pub struct Outline<'a> {
     pub redoes: Option<u32>,
     #[serde(default, borrow)]
     pub corrects: BTreeMap<u32, Option<&'a RawValue>>,
+    #[serde(default, borrow)]
+    pub amends: BTreeMap<u32, &'a RawValue>,
     pub before: Option<u32>,
     pub hand_edits: Option<HandEdits>,
     #[serde(default, borrow)]

@@ -29,6 +29,8 @@ pub struct Revision {
     pub by: u32,
     /// Where it is, within that correction's line. There is nothing if it was struck out.
     pub bytes: Option<Range<u64>>,
+    /// It is laid over the last whole version before it.
+    pub is_amendment: bool,
 }
 
 #[derive(Default)]
@@ -76,12 +78,15 @@ impl Index {
             self.hand_edits.push((number, edits.clone()));
         }
 
-        for (&corrected, json) in &outline.corrects {
+        let whole = outline.corrects.iter().map(|(&number, &json)| (number, json, false));
+        let amended = outline.amends.iter().map(|(&number, &json)| (number, Some(json), true));
+        for (corrected, json, is_amendment) in whole.chain(amended) {
             let bytes = json.map(|json| {
                 let from = start + (json.get().as_ptr().addr() - line.as_ptr().addr()) as u64;
                 from..from + json.get().len() as u64
             });
-            self.revisions.entry(corrected).or_default().push(Revision { by: number, bytes });
+            let revision = Revision { by: number, bytes, is_amendment };
+            self.revisions.entry(corrected).or_default().push(revision);
             self.corrections.insert(number);
         }
         if let Some(at) = outline.before.and_then(|later| self.position(later)) {

@@ -1,5 +1,6 @@
 //! The journal: one line an entry, only ever appended, and all that the program stores.
 
+mod amendment;
 mod corrected;
 mod entry;
 mod histories;
@@ -16,6 +17,7 @@ use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+pub use amendment::Amendment;
 pub use entry::{Aside, Entry, Understood};
 pub use index::{Place, Standing};
 pub use recover::Recovered;

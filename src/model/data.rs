@@ -6,14 +6,17 @@ use std::hash::{Hash, Hasher};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::Id;
+use super::keyed::Keyed;
 
 /// Anything that can be compared, which the odds need, and stored, which the journal does.
 pub trait Data: Any + Debug {
     fn equals(&self, other: &dyn Data) -> bool;
     fn feed(&self, hasher: &mut dyn Hasher);
     fn to_json(&self) -> serde_json::Value;
+    fn to_json_under(&self, key: &str) -> serde_json::Result<Box<RawValue>>;
 }
 
 impl<T: Any + Debug + Eq + Hash + Serialize> Data for T {
@@ -27,6 +30,10 @@ impl<T: Any + Debug + Eq + Hash + Serialize> Data for T {
 
     fn to_json(&self) -> serde_json::Value {
         serde_json::to_value(self).expect("a record's maps have plain keys")
+    }
+
+    fn to_json_under(&self, key: &str) -> serde_json::Result<Box<RawValue>> {
+        to_raw_value(&Keyed(key, self))
     }
 }
 

@@ -68,16 +68,6 @@ pub struct Reads {
     pub everything: bool,
 }
 
-impl Reads {
-    /// Whether any search would have come upon a thing.
-    pub fn would_find(&self, thing: &Thing) -> bool {
-        self.everything
-            || self.kinds.contains(&thing.kind)
-            || thing.owner.is_some_and(|owner| self.parts_of.contains(&owner))
-            || self.names.contains(thing.name.key())
-    }
-}
-
 /// Of a town, the graph of the roads holds only that it is there and who knows of it.
 fn alters_roads(old: Option<&Thing>, new: Option<&Thing>) -> bool {
     let has_other_readers = || old.map(Thing::readers) != new.map(Thing::readers);

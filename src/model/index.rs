@@ -66,25 +66,28 @@ impl Index {
     /// Follows the change of one record from `old` to `new`.
     pub fn replace(&mut self, old: Option<&Rc<Thing>>, new: Option<&Rc<Thing>>) {
         change(&mut self.all, old, new);
-        refile(&mut self.by_kind, old, new, |thing| Some(thing.kind.clone()));
-        refile(&mut self.by_name, old, new, |thing| Some(thing.name.key().to_owned()));
-        refile(&mut self.by_owner, old, new, |thing| thing.owner);
-        refile(&mut self.by_link, old, new, |thing| thing.link.clone());
+        refile(&mut self.by_kind, old, new, |thing| Some(&thing.kind));
+        refile(&mut self.by_name, old, new, |thing| Some(thing.name.key()));
+        refile(&mut self.by_owner, old, new, |thing| thing.owner.as_ref());
+        refile(&mut self.by_link, old, new, |thing| thing.link.as_ref());
     }
 }
 
-fn refile<K: Eq + Hash>(
-    lists: &mut FxHashMap<K, List>,
+fn refile<K: ?Sized + Eq + Hash + ToOwned<Owned: Eq + Hash>>(
+    lists: &mut FxHashMap<K::Owned, List>,
     old: Option<&Rc<Thing>>,
     new: Option<&Rc<Thing>>,
-    key: impl Fn(&Thing) -> Option<K>,
+    key: impl Fn(&Thing) -> Option<&K>,
 ) {
     let (from, to) = (old.and_then(|it| key(it)), new.and_then(|it| key(it)));
-    if let Some(from) = from.filter(|from| Some(from) != to.as_ref()) {
-        change(lists.entry(from).or_default(), old, None);
+    if let Some(list) = from.filter(|_| from != to).and_then(|from| lists.get_mut(from)) {
+        change(list, old, None);
     }
     if let Some(to) = to {
-        change(lists.entry(to).or_default(), old, new);
+        match lists.get_mut(to) {
+            Some(list) => change(list, old, new),
+            None => drop(lists.insert(to.to_owned(), Vec::from_iter(new.cloned()))),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod draft;
 mod field;
 pub mod geography;
 mod index;
+mod keyed;
 mod link;
 mod names;
 mod part;

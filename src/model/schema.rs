@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Result, Value};
 
+use super::keyed::Keyed;
 use super::thing::Loose;
 use super::{
     Calendar, Changes, Id, Kind, Name, Part, Record, Revealed, RevealedPasts, Rulings, Settings,
@@ -135,8 +136,7 @@ impl Schema {
 
     pub fn read(&self, id: Id, json: &str) -> Result<Option<Record>> {
         if id >= Id::NONE.next() {
-            let stored: Option<BTreeMap<Kind, StoredThing>> = serde_json::from_str(json)?;
-            let Some((kind, stored)) = stored.into_iter().flatten().next() else { return Ok(None) };
+            let Some(Keyed(kind, stored)) = serde_json::from_str(json)? else { return Ok(None) };
             let StoredThing { id, name, side, secret, known_to, fields, own } = stored;
             let thing = Thing { side, secret, known_to, own, ..Self::bare(kind, id, name) };
             return Ok(Some(Record::Thing(self.filled(thing, fields)?.into())));
@@ -147,33 +147,40 @@ impl Schema {
     }
 
     pub fn read_all(&self, stored: &StoredChanges) -> Result<Changes> {
-        stored.iter().map(|(&id, json)| Ok((id, self.read(id, json.get())?))).collect()
+        let mut changes = Changes::new();
+        for (&id, json) in stored {
+            changes.insert(id, self.read(id, json.get())?);
+        }
+        Ok(changes)
     }
 
     pub fn write_all(changes: &Changes) -> StoredChanges {
-        changes.iter().map(|(&id, record)| (id, Self::write(record.as_ref()))).collect()
+        // `collect` would sort them first.
+        let mut stored = StoredChanges::new();
+        stored.extend(changes.iter().map(|(&id, record)| (id, Self::write(record.as_ref()))));
+        stored
     }
 
-    fn write(record: Option<&Record>) -> Box<RawValue> {
+    pub fn write(record: Option<&Record>) -> Box<RawValue> {
         let written = match record {
             None => to_raw_value(&Value::Null),
             Some(Record::Unknown(stored)) => to_raw_value(stored),
-            Some(Record::Single(key, data)) => {
-                to_raw_value(&BTreeMap::from([(key, (**data).to_json())]))
-            }
+            Some(Record::Single(key, data)) => (**data).to_json_under(key),
             Some(Record::Thing(thing)) => {
                 let Thing { id, kind, name, side, own, secret, known_to, parts, unknown, .. } =
                     Thing::clone(thing);
                 let mut fields = Loose::new();
                 for part in parts {
-                    if let Value::Object(more) = (*part).to_json() {
-                        fields.extend(more);
+                    match (*part).to_json() {
+                        Value::Object(first) if fields.is_empty() => fields = first,
+                        Value::Object(more) => fields.extend(more),
+                        _ => {}
                     }
                 }
                 fields.extend(Rc::unwrap_or_clone(unknown));
                 let stored =
                     StoredThing { id, name, side, secret, known_to, fields: fields.into(), own };
-                to_raw_value(&BTreeMap::from([(kind, stored)]))
+                to_raw_value(&Keyed(kind, stored))
             }
         };
         written.expect("a record's maps have plain keys")

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::geography::Sighting;
 use super::index::{Among, Index};
-use super::{Changes, Id, Kind, Name, Record, Schema, Single, Thing};
+use super::{Changes, Id, Kind, Name, Reads, Record, Schema, Single, Thing};
 
 #[derive(Debug, Clone)]
 pub struct State {
@@ -60,6 +60,13 @@ impl State {
     /// Hidden or not.
     pub fn sides(&self) -> &[Rc<Thing>] {
         self.index.list(Among::Kind(&Kind::SIDE))
+    }
+
+    /// The things that a command's searches by name and by owner would come upon.
+    pub fn found_by<'a>(&'a self, reads: &'a Reads) -> impl Iterator<Item = &'a Rc<Thing>> {
+        let named = reads.names.iter().map(|key| Among::Name(key));
+        let searches = named.chain(reads.parts_of.iter().copied().map(Among::Owner));
+        searches.flat_map(|among| self.index.list(among))
     }
 
     pub fn apply(&mut self, changes: Changes) {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::run::{Order, Ran};
 use crate::base::calendar::Time;
 use crate::base::error::Result;
-use crate::base::phrase::Phrase;
+use crate::base::phrase::{Mention, Phrase};
 use crate::base::text::join;
 use crate::dice::Thrown;
 use crate::engine::Weight;
@@ -15,7 +15,7 @@ use crate::engine::command::Stance;
 use crate::engine::story::{Line, Role};
 use crate::engine::tables::Setting;
 use crate::journal::{Aside, Entry, Understood};
-use crate::model::{Audience, Id, Readers, Schema, Thing};
+use crate::model::{Audience, Changes, Id, Readers, Schema, Thing};
 use crate::view::answer::Answer;
 use crate::view::telling;
 
@@ -42,6 +42,14 @@ struct Parties {
     present: Vec<Id>,
 }
 
+/// Who may know of an entry, and of what.
+struct Secrecy {
+    named: Vec<(Stance, Id)>,
+    parties: Parties,
+    is_secret: bool,
+    names_a_secret: bool,
+}
+
 impl Ran<'_> {
     /// `shown` has the numbers of the lines that were shown while dice were asked for.
     pub fn write_up(
@@ -50,6 +58,23 @@ impl Ran<'_> {
         at: Time,
         shown: &[u32],
     ) -> Result<(Option<Entry>, Answer)> {
+        let secrecy = self.settle_secrecy(order);
+        let answer = match order.screen == Audience::Public && secrecy.names_a_secret {
+            true if self.outcome.only_shows => withheld(),
+            true => done_in_secret(),
+            false => self.answer(order, shown),
+        };
+        Ok((self.entry(order, at, &secrecy)?.map(|(entry, _)| entry), answer))
+    }
+
+    /// The entry alone, with the records that it writes.
+    pub fn into_entry(mut self, order: &Order, at: Time) -> Result<Option<(Entry, Changes)>> {
+        let secrecy = self.settle_secrecy(order);
+        self.entry(order, at, &secrecy)
+    }
+
+    /// Hides what has been made in secret, and marks each thing that is told of with its readers.
+    fn settle_secrecy(&mut self, order: &Order) -> Secrecy {
         let call = order.call;
         let in_text = self.game.named().into_iter().map(|(_, id)| (Stance::Bystander, id));
         let named = self.args.named(&call.form).chain(in_text).collect_vec();
@@ -58,7 +83,12 @@ impl Ran<'_> {
         let is_secret = call.secret || names_a_secret || self.story.kept_for.is_some();
 
         self.game.replace_audience(Audience::Referee);
-        let parties = if has_secret_text { Parties::default() } else { self.parties(&named) };
+        let parties = match (has_secret_text, is_secret) {
+            (true, _) => Parties::default(),
+            (false, true) => self.parties(&named),
+            // Everyone reads an open entry, whoever it is done to.
+            (false, false) => Parties { actor: self.actor(&named), ..Parties::default() },
+        };
         if is_secret {
             self.hide_what_is_new(call.secret);
             parties.actor.into_iter().for_each(|actor| self.let_learn(actor, &named));
@@ -74,24 +104,23 @@ impl Ran<'_> {
                     shown.fold(self.game.readers(thing.id), |all, it| all.with(&it.sides));
             }
         }
-        let entry = (!self.outcome.only_shows)
-            .then(|| self.entry(order, at, is_secret, &parties, &named))
-            .transpose()?;
-        let answer = match (order.screen, &entry) {
-            (Audience::Public, Some(_)) if names_a_secret => done_in_secret(),
-            (Audience::Public, None) if names_a_secret => withheld(),
-            _ => self.answer(order, shown),
-        };
-        Ok((entry, answer))
+        Secrecy { named, parties, is_secret, names_a_secret }
+    }
+
+    /// The side of a thing, which the command may have removed.
+    fn side_of(&self, id: Id) -> Option<Id> {
+        self.game.thing(id).map_or_else(|| self.game.before().thing(id)?.party(), Thing::party)
+    }
+
+    fn actor(&self, named: &[(Stance, Id)]) -> Option<Id> {
+        let acting = named.iter().find(|(stance, _)| *stance == Stance::Acts).map(|&(_, id)| id);
+        let added = self.game.added().find(|thing| !thing.is_side()).map(|thing| thing.id);
+        self.story.actor.or_else(|| acting.into_iter().chain(added).find_map(|id| self.side_of(id)))
     }
 
     fn parties(&self, named: &[(Stance, Id)]) -> Parties {
         let before = self.game.before();
-        let side_of = |id: Id| self.game.thing(id).or_else(|| before.thing(id))?.party();
-        let having = |stance| named.iter().filter(move |it| it.0 == stance).map(|&(_, id)| id);
-        let added = self.game.added().filter(|thing| !thing.is_side()).map(|thing| thing.id);
-        let acting =
-            || having(Stance::Acts).next().into_iter().chain(added.take(1)).find_map(side_of);
+        let targets = named.iter().filter(|it| it.0 == Stance::Target).map(|&(_, id)| id);
         let is_changed = |&id: &Id| {
             self.game
                 .thing(id)
@@ -101,12 +130,12 @@ impl Ran<'_> {
         // What is done to a part is done to the whole.
         let with_owner = |id| [Some(id), self.game.thing(id).and_then(|part| part.owner())];
         let changed = self.game.changes().keys().copied().filter(is_changed).flat_map(with_owner);
-        let affected = having(Stance::Target).chain(changed.flatten());
+        let affected = targets.chain(changed.flatten());
         let disclosures = self.story.disclosures.iter().filter(|it| it.scope.is_everyone());
         Parties {
             present: disclosures.flat_map(|it| it.sides.clone()).unique().collect(),
-            actor: self.story.actor.or_else(acting),
-            affected: affected.filter_map(|id| Some((id, side_of(id)?))).collect(),
+            actor: self.actor(named),
+            affected: affected.filter_map(|id| Some((id, self.side_of(id)?))).collect(),
         }
     }
 
@@ -139,40 +168,43 @@ impl Ran<'_> {
         }
     }
 
-    fn answer(mut self, order: &Order, shown: &[u32]) -> Answer {
+    fn answer(&self, order: &Order, shown: &[u32]) -> Answer {
         let Order { call, screen, .. } = *order;
-        let lines = self.story.lines.into_iter();
+        let lines = self.story.lines.iter();
         let lines =
             lines.filter(|line| line.readers.include(screen) && !shown.contains(&line.number));
-        let lines = lines.filter_map(|line| line.without_unknown(|it| it.readers.include(screen)));
+        let knows = |thing: &Mention| thing.readers.include(screen);
+        let lines = lines.filter_map(|line| line.clone().without_unknown(knows));
         let mut report = telling::report(&lines.collect_vec());
-        self.dice.retain(|throw| screen == Audience::Referee || !throw.secret);
-        let dice = join(self.dice.iter().map(Thrown::typed), " · ");
+        let seen = self.dice.iter().filter(|throw| screen == Audience::Referee || !throw.secret);
+        let dice = join(seen.clone().map(Thrown::typed), " · ");
         if (1..=DICE_SHOWN).contains(&dice.chars().count()) && !call.form.shows_its_dice {
             report.tag(&format!("({dice})"));
         }
         call.name_the_set(&mut report, &self.game.before());
-        Answer { dice: self.dice, ..Answer::new(report).with_all(&self.results) }
+        Answer { dice: seen.cloned().collect(), ..Answer::new(report).with_all(&self.results) }
     }
 
     fn entry(
-        &self,
+        mut self,
         order: &Order,
         at: Time,
-        is_secret: bool,
-        parties: &Parties,
-        named: &[(Stance, Id)],
-    ) -> Result<Entry> {
-        let (Self { game, story, .. }, call) = (self, order.call);
-        let mut lines = self.recorded_lines(order)?;
+        &Secrecy { ref named, ref parties, is_secret, .. }: &Secrecy,
+    ) -> Result<Option<(Entry, Changes)>> {
+        if self.outcome.only_shows {
+            return Ok(None);
+        }
+        let mut lines = self.take_recorded_lines(order)?;
+        let (game, story, call) = (&self.game, &self.story, order.call);
         let is_main =
             |line: &&Line| if is_secret { line.readers.is_everyone() } else { line.is_public() };
         let (main, asides): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(is_main);
         let told = || lines.iter().flat_map(Line::mentions).map(|thing| thing.id);
         let about = named.iter().map(|&(_, id)| id).chain(told()).chain(story.in_free_text.clone());
 
-        let line = format!("{} {}", call.head, call.tail);
-        let mut entry = Entry::new(at, game.date(), line.trim_end(), telling::text(main.clone()));
+        let line = [&*call.head, &call.tail].join(" ");
+        let text = telling::text(main.iter().copied());
+        let mut entry = Entry::new(at, game.date(), line.trim_end(), text);
         entry.why = main.iter().filter(|it| it.role == Role::Why).map(|it| it.text()).collect();
         entry.asides = asides.into_iter().filter_map(Aside::of).collect();
         entry.about = about.sorted().dedup().collect();
@@ -198,35 +230,33 @@ impl Ran<'_> {
             entry.command = Some(Understood {
                 set: call.set.name.clone(),
                 verb: call.form.verb.clone(),
-                args: self.args.clone(),
+                args: self.args,
                 names: game.named().into_iter().collect(),
                 force: call.force,
                 secret: call.secret,
                 stopped: self.has_stopped,
                 side: parties.actor,
+                legacy: false,
             });
-            entry.reads = self.reads.clone();
+            entry.reads = self.reads;
             if lines.iter().any(|line| !line.is_public() || line.role == Role::Row) {
                 entry.story = lines;
             }
         }
-        entry.dice = self.dice.clone();
+        entry.dice = self.dice;
         entry.changes = Schema::write_all(game.changes());
         entry.hand_edits = game.rules.hand_edits().cloned();
-        Ok(entry)
+        Ok(Some((entry, self.game.replace_changes(Changes::new()))))
     }
 
     /// What the rule told, less what is for the screen alone; and the rulings that it rested on.
-    fn recorded_lines(&self, order: &Order) -> Result<Vec<Line>> {
-        let is_kept = |line: &&Line| match self.outcome.weight {
+    fn take_recorded_lines(&mut self, order: &Order) -> Result<Vec<Line>> {
+        let mut lines = std::mem::take(&mut self.story.lines);
+        lines.retain(|line| match self.outcome.weight {
             Weight::Note => line.role == Role::Attempt,
             _ => line.role != Role::Tip,
-        };
-        let recorded = |line: &Line| Line {
-            cells: line.cells.iter().map(Phrase::as_recorded).collect(),
-            ..line.clone()
-        };
-        let mut lines = self.story.lines.iter().filter(is_kept).map(recorded).collect_vec();
+        });
+        lines.iter_mut().flat_map(|line| &mut line.cells).for_each(Phrase::make_recorded);
         let mut why = |text: String| lines.push(Line::new(Role::Why, text, Readers::EVERYONE));
         let rules = self.game.rules;
         for (set, name) in &self.story.rulings {

@@ -30,6 +30,13 @@ fn a_corrected_journal_opens_as_it_was_left() {
     assert_eq!(table.records(), []);
 }
 
+#[test]
+fn a_corrected_entry_of_the_first_release_keeps_its_clocks_when_corrected_again() {
+    let mut table = thawed_from("tests/format-1-corrected/legacy", &["journal.jsonl"]);
+    table.play("secret strike 14\nstrategic:next");
+    assert_eq!(table.line("recap").result["date"], "1702-07-21");
+}
+
 fn first_release() -> Table {
     let tables = ["tables/charge.toml", "tables/morale.toml", "tables/rout.toml"];
     thawed_from("tests/format-1", &[&["journal.jsonl"][..], &tables].concat())
@@ -60,6 +67,47 @@ fn any_entry_of_the_first_release_can_be_struck_and_the_rest_left_in_order() {
         assert_eq!(table.records(), before);
     }
     assert!(struck > entries / 4);
+}
+
+/// The first release's siege turn did not fix the day on which months turn, as today's does.
+#[test]
+fn what_the_rules_have_changed_since_is_kept_out_of_a_correction() {
+    let told = |table: &Table| {
+        let story = table.referee.journal.story().map(Result::unwrap);
+        Vec::from_iter(
+            story.filter(|it| it.corrects.is_empty()).map(|it| (it.number, it.date, it.text)),
+        )
+    };
+    let mut table = first_release();
+    // Each stands as the next is made, so entry 20 is played again and again.
+    for (line, changed) in [
+        ("insert 12 add gun spare2", json!([])),
+        ("strike 19", json!([19])),
+        ("force strike 10", json!([10, 16, 20])),
+        ("strike 14", json!([14, 15, 20])),
+        ("force strike 26", json!([26, 31, 34])),
+        ("fix 33 = 2", json!([33])),
+    ] {
+        let before = told(&table);
+        assert_eq!(table.line(&format!("secret {line}")).result["changed"], changed, "{line}");
+        let after = told(&table);
+        for entry in before.iter().filter(|it| !changed.as_array().unwrap().contains(&json!(it.0)))
+        {
+            assert!(after.contains(entry), "after `{line}`: {entry:?}");
+        }
+    }
+}
+
+#[test]
+fn the_table_is_told_of_dates_as_they_are_spoken_and_of_chits() {
+    let mut table =
+        played("date 1 June 1708\nadd army Eugene infantry 9\nbesiege Lille with Eugene");
+    let answer = table.line("fix 1 date 5 June 1708").report.plain();
+    assert!(answer.contains("Lille: besieged 5 June 1708, not 1 June 1708."), "{answer}");
+
+    let mut table = played("rules chits\npull = blue\npull = red");
+    let answer = table.line("fix 2 = red").report.plain();
+    assert!(answer.contains("bag: put back 1 blue; take out 1 red."), "{answer}");
 }
 
 /// A roster is imported after a side that it names, and is then rewritten or deleted.

@@ -2,7 +2,6 @@
 
 use super::report::{Block, Report, Tone};
 use crate::base::grid::Grid;
-use crate::base::text::join;
 use crate::engine::story::{Line, Role};
 
 /// The result, then what to do about it, then what was overruled.
@@ -52,7 +51,7 @@ pub fn account<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Report {
     let mut report = in_order(lines);
     if let Some(attempt) = first {
         match report.blocks.first_mut() {
-            Some(Block::Line(_, first)) => *first = format!("{attempt} {first}"),
+            Some(Block::Line(_, first)) => *first = attempt + " " + first,
             _ => report.blocks.insert(0, Block::Line(Tone::Plain, attempt)),
         }
     }
@@ -65,5 +64,5 @@ pub fn text<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
         Block::Line(_, text) => text,
         table => Report { blocks: vec![table] }.plain(),
     });
-    join(told, "\n")
+    told.reduce(|text, next| text + "\n" + &next).unwrap_or_default()
 }

@@ -190,7 +190,7 @@ impl<'a> Reader<'a> {
     fn called(&self, word: &str) -> Option<&Field> {
         let word = keyword(word);
         let exactly =
-            |word: &str| self.fields.iter().find(|field| is_noun(word, &keyword(&field.word())));
+            |word: &str| self.fields.iter().find(|field| is_noun(word, &keyword(&field.key)));
         let synonyms = self.game.sets().flat_map(|set| &set.synonyms);
         let mut meanings = synonyms.filter(|(other, _)| is_noun(&word, other));
         exactly(&word).or_else(|| meanings.find_map(|(_, field)| exactly(field)))

@@ -8,6 +8,7 @@ use crate::base::phrase::{Mention, Phrase, Piece};
 use crate::model::Readers;
 
 const UNSEEN: &str = "an unseen enemy";
+const USUAL_LENGTH: usize = 80;
 
 choice! {
     /// What a line is for.
@@ -53,7 +54,12 @@ impl Line {
     }
 
     pub fn text(&self) -> String {
-        Phrase::join(&self.cells, " ").to_string()
+        let mut text = String::with_capacity(USUAL_LENGTH);
+        for (at, cell) in self.cells.iter().filter(|cell| !cell.is_empty()).enumerate() {
+            text.extend((at > 0).then_some(' '));
+            cell.write_to(&mut text);
+        }
+        text
     }
 
     pub fn mentions(&self) -> impl Iterator<Item = &Mention> {

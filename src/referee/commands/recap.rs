@@ -40,7 +40,8 @@ pub fn recap(view: &View) -> Result<Answer> {
 
     let of_weight = |weight| recent.iter().filter(move |passage| passage.weight == weight);
     let mut mattered: Vec<&Passage> = of_weight(Weight::Major).take(LINES / 2).collect();
-    mattered.extend(of_weight(Weight::Event).take(LINES - mattered.len()));
+    mattered
+        .extend(of_weight(Weight::Event).filter(|it| it.is_play()).take(LINES - mattered.len()));
     mattered.sort_by_key(|passage| passage.number);
     let note = of_weight(Weight::Note).next();
     // A crash can leave an entry on disk that was never shown, so the last one always is.

@@ -73,7 +73,7 @@ fn selection<'a>(text: &str, game: &'a Game) -> Option<Vec<&'a Thing>> {
     let is_true_of = |word: &String, thing: &Thing| {
         let is_said = |(key, value): &(Text, Value)| {
             said.len() > 1 && is_noun(word, key) && *value != Value::Flag(false)
-                || fold(&value.spoken()) == *word
+                || [value.spoken(), value.to_string()].iter().any(|it| fold(it) == *word)
         };
         is_noun(word, thing.kind.word())
             || game.values(thing).is_ok_and(|it| it.0.iter().any(is_said))

@@ -1,12 +1,13 @@
 //! What a correction has done to the entries, and how much of that may be told.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
 use crate::base::error::{Error, Result, error};
 use crate::base::text::{join, list, shorten, tidy};
-use crate::journal::Entry;
+use crate::dice::Thrown;
+use crate::journal::{Amendment, Entry};
 use crate::model::{Audience, Id};
 use crate::referee::{Call, Referee};
 use crate::view::{Passage, View};
@@ -21,21 +22,19 @@ pub struct Aftermath<'a> {
     pub is_secret: bool,
     /// The new version of each entry that has one, or `None` if it is struck out.
     pub corrects: BTreeMap<u32, Option<Box<RawValue>>>,
-    /// Every record that those versions write.
-    pub written: BTreeSet<Id>,
+    /// The same, for those that need not be given whole.
+    pub amends: BTreeMap<u32, Amendment>,
+    /// The highest id that those versions write.
+    pub last_written: Option<Id>,
     /// The entries that the correction names, before and after it.
     pub targets: Vec<(Option<Entry>, Option<Entry>)>,
     /// The later ones that it does something to.
     pub later: Vec<Later>,
+    /// How many of those come out differently: of the hidden, and of the public.
+    differing: [usize; 2],
+    /// A hidden one among those now draws other cards, or none.
+    has_hidden_draws: bool,
     public: View<'a>,
-}
-
-/// A later entry that has been played again.
-pub struct Revised {
-    pub old: Entry,
-    pub new: Entry,
-    /// The first throw that it had no dice for.
-    pub lacked: Option<String>,
 }
 
 pub struct Later {
@@ -58,9 +57,18 @@ pub enum Effect {
 
 impl<'a> Aftermath<'a> {
     pub fn new(referee: &'a Referee, call: &Call) -> Self {
-        let (corrects, written, targets, later) = Default::default();
-        let (screen, public) = (referee.screen(call.secret), referee.view(Audience::Public));
-        Self { screen, is_secret: call.secret, corrects, written, targets, later, public }
+        Self {
+            screen: referee.screen(call.secret),
+            is_secret: call.secret,
+            corrects: BTreeMap::new(),
+            amends: BTreeMap::new(),
+            last_written: None,
+            targets: Vec::new(),
+            later: Vec::new(),
+            differing: [0; 2],
+            has_hidden_draws: false,
+            public: referee.view(Audience::Public),
+        }
     }
 
     /// It is being carried out in secret, before a screen that others can see.
@@ -76,9 +84,19 @@ impl<'a> Aftermath<'a> {
         self.is_secret |= self.is_hidden(&entry);
     }
 
-    pub fn record(&mut self, entry: &Entry) {
-        self.written.extend(entry.changes.keys());
+    fn note_written(&mut self, entry: &Entry) {
+        self.last_written = self.last_written.max(entry.changes.keys().next_back().copied());
+    }
+
+    fn record(&mut self, entry: &Entry) {
+        self.note_written(entry);
         self.corrects.insert(entry.number, Some(entry.to_json()));
+    }
+
+    /// For an entry that is new only in what an amendment holds.
+    pub fn amend(&mut self, entry: Entry) {
+        self.note_written(&entry);
+        self.amends.insert(entry.number, entry.into());
     }
 
     pub fn put(&mut self, old: Option<Entry>, new: Entry) {
@@ -101,12 +119,14 @@ impl<'a> Aftermath<'a> {
     }
 
     pub fn refuse(&mut self, entry: Entry, fault: &Error) {
+        self.has_hidden_draws |= entry.draws().next().is_some() && self.is_hidden(&entry);
         self.corrects.insert(entry.number, None);
         self.note(&entry, Effect::Refused(entry.line.clone(), fault.message.clone()));
     }
 
-    pub fn revise(&mut self, Revised { old, new, lacked }: Revised) {
-        self.record(&new);
+    /// `lacked` is the first throw that it had no dice for.
+    pub fn revise(&mut self, old: Entry, new: Entry, lacked: Option<String>) {
+        self.has_hidden_draws |= old.draws().ne(new.draws()) && self.is_hidden(&old);
         if let Some(throw) = lacked {
             // What the public knew as an open entry may have become a secret one.
             self.note(
@@ -121,12 +141,16 @@ impl<'a> Aftermath<'a> {
             false => old.text != new.text,
         };
         if is_public || (&old.text, &old.asides) != (&new.text, &new.asides) {
-            let like = self.later.iter().filter(|it| it.is_public == is_public);
-            let mut kept = like.filter(|it| matches!(it.effect, Effect::Differs(Some(_))));
-            let number = new.number;
-            let versions = kept.nth(NAMED).is_none().then(|| Box::new((old, new)));
-            self.later.push(Later { number, is_public, effect: Effect::Differs(versions) });
+            let so_far = &mut self.differing[usize::from(is_public)];
+            let versions = (*so_far < NAMED).then(|| Box::new((old.clone(), new.clone())));
+            *so_far += 1;
+            self.later.push(Later {
+                number: new.number,
+                is_public,
+                effect: Effect::Differs(versions),
+            });
         }
+        if old.can_be_amended_to(&new) { self.amend(new) } else { self.record(&new) }
     }
 
     /// Those of the later entries that the referee is to hear of now. A public correction does not
@@ -136,8 +160,14 @@ impl<'a> Aftermath<'a> {
         self.later.iter().filter(move |later| hears_all || later.is_public)
     }
 
-    /// Refuses the correction if any later entry cannot follow from it.
-    pub fn check(&self) -> Result<()> {
+    /// Whether it would tell an audience of no secret to hear how the decks have changed.
+    pub fn may_tell_of_decks(&self, audience: Audience) -> bool {
+        audience == Audience::Referee || !self.has_hidden_draws
+    }
+
+    /// Refuses the correction if any later entry cannot follow from it. `was_asked` is whether
+    /// dice have been asked for, which the referee will not want to throw again.
+    pub fn check(&self, was_asked: bool) -> Result<()> {
         let line = |line: &str| shorten(&tidy(line), 40).into_owned();
         let faults = Vec::from_iter(self.heard_of().filter_map(|later| {
             let fault = match &later.effect {
@@ -156,8 +186,16 @@ impl<'a> Aftermath<'a> {
         }
         let numbers = entries(faults.iter().map(|(number, _)| *number));
         let named = faults.iter().take(NAMED).map(|(number, fault)| format!("  {number}: {fault}"));
+        let mut hint =
+            "put `force` first to strike out the refused and throw any new dice".to_owned();
+        let thrown =
+            self.targets.iter().filter_map(|(_, new)| new.as_ref()).flat_map(|it| &it.dice);
+        if was_asked {
+            let dice = join(thrown.filter(|it| !it.secret).map(Thrown::typed), " ");
+            hint += &format!("; end with `= {dice}` to keep those just thrown");
+        }
         Err(error!("{numbers} could not follow, so nothing was changed\n{}", join(named, "\n"))
-            .hint("put `force` first to strike out the refused and throw any new dice"))
+            .hint(hint))
     }
 }
 

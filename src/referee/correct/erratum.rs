@@ -26,10 +26,10 @@ pub fn write_up(
     let present = &referee.journal.state;
     // An id is on record as spent, though its thing may have come and gone.
     let spent =
-        aftermath.written.last().filter(|&&id| !present.has_spent(id) && id >= Id::NONE.next());
-    let changed = timelines.differing.iter().chain(spent);
+        aftermath.last_written.filter(|&id| !present.has_spent(id) && id >= Id::NONE.next());
+    let changed = timelines.differing().chain(spent);
     let changes: Changes =
-        changed.map(|&id| (id, timelines.new.records().get(&id).cloned())).collect();
+        changed.map(|id| (id, timelines.new.records().get(&id).cloned())).collect();
     let before = referee.game(aftermath.screen);
     let after = before.with_changes(changes);
     if let Correction::Strike { reason: Some(reason), .. } = correction {
@@ -49,7 +49,8 @@ pub fn write_up(
     if let Correction::Insert { before, .. } = correction {
         entry.before = Some(*before);
     }
-    (entry.changes, entry.corrects) = (Schema::write_all(after.changes()), aftermath.corrects);
+    entry.changes = Schema::write_all(after.changes());
+    (entry.corrects, entry.amends) = (aftermath.corrects, aftermath.amends);
     Ok((entry, answer))
 }
 
@@ -140,7 +141,8 @@ impl Erratum<'_> {
             ));
         }
         consequences(&heard, false).for_each(|line| report.push(Tone::Warning, line));
-        report.append(table::changes(before, after));
+        let with_decks = self.aftermath.may_tell_of_decks(before.audience());
+        report.append(table::changes(before, after, with_decks));
 
         let is_inserted = matches!(self.correction, Correction::Insert { .. });
         let targets = self.targets().map(|entry| entry.number).filter(|_| !is_inserted);

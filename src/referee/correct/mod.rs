@@ -5,7 +5,9 @@
 //! it is; any other is played again. All that comes of this is appended as one entry.
 
 mod aftermath;
+mod drift;
 mod erratum;
+mod merge;
 mod recall;
 mod replay;
 mod rewrite;

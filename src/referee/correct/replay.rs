@@ -138,14 +138,9 @@ impl Replay {
             Err(fault) if live.dice.has_run_out => return Err(Failure::NoDice(fault)),
             ran => ran?,
         };
-        let mut changes = ran.game.changes().clone();
-        let mut entry = ran.write_up(&order, setting.at, &[])?.0.ok_or_else(leaves_no_entry)?;
+        let (mut entry, changes) =
+            ran.into_entry(&order, setting.at)?.ok_or_else(leaves_no_entry)?;
         entry.hand_edits = None;
-        if entry.secret {
-            // Writing it up has hidden what it made.
-            changes =
-                setting.state.schema.read_all(&entry.changes).map_err(|fault| error!("{fault}"))?;
-        }
         Ok(Played { entry, changes, lacked: live.dice.kept.and_then(|kept| kept.lacked) })
     }
 }

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use crate::base::text::{capital, join};
+use crate::base::text::{capital, join, list};
 use crate::base::value::Value;
-use crate::engine::Game;
+use crate::engine::{Deck, Game};
 use crate::model::{Id, Thing};
 use crate::view::report::{Block, Report, Tone};
 
 /// How many changes are named.
 const NAMED: usize = 12;
 
-pub fn changes(before: &Game, after: &Game) -> Report {
+pub fn changes(before: &Game, after: &Game, with_decks: bool) -> Report {
     let ids = || after.changes().keys().copied();
     // A new name is told once, and not again for each thing that is linked to it.
     let mut renamed = before.clone();
@@ -20,8 +20,9 @@ pub fn changes(before: &Game, after: &Game) -> Report {
     }
     let names = ids().filter_map(|id| new_name(id, before, after));
     let things = ids().filter_map(|id| difference(id, &renamed, after));
-    let lines = times(before, after).chain(names).chain(things).chain(debts(&renamed, after));
-    let mut lines = lines.collect_vec();
+    let decks = after.offered().filter(|_| with_decks).filter_map(|it| cards(it, before, after));
+    let lines = times(before, after).chain(decks).chain(names).chain(things);
+    let mut lines = lines.chain(debts(&renamed, after)).collect_vec();
     if lines.is_empty() {
         return Report::of(Tone::Plain, "Nothing changes on the table.");
     }
@@ -39,6 +40,20 @@ fn times(before: &Game, after: &Game) -> impl Iterator<Item = String> {
     let clock =
         after.clock(after.active()).filter(|it| Some(it) != before.clock(before.active()).as_ref());
     date.map(|date| date.spoken()).into_iter().chain(clock).map(|it| format!("It is {it}."))
+}
+
+/// "bag: put back 1 blue; take out 1 red."
+fn cards(deck: &Deck, before: &Game, after: &Game) -> Option<String> {
+    let (was, is) = ((deck.drawn)(before), (deck.drawn)(after));
+    let moved = |what: &str, more: &[usize], fewer: &[usize]| {
+        let counts = more.iter().zip(fewer).map(|(more, fewer)| more.saturating_sub(*fewer));
+        let cards = counts.zip(&deck.cards).filter(|(count, _)| *count > 0);
+        let cards = list(cards.map(|(count, card)| format!("{count} {card}")), "and");
+        (!cards.is_empty()).then(|| format!("{what} {cards}"))
+    };
+    let moves = [moved("put back", &was, &is), moved("take out", &is, &was)];
+    let moves = join(moves.into_iter().flatten(), "; ");
+    (!moves.is_empty()).then(|| format!("{}: {moves}.", deck.name))
 }
 
 /// Parts are called after their whole, so it speaks for them.
@@ -61,8 +76,12 @@ fn difference(id: Id, before: &Game, after: &Game) -> Option<String> {
     let spoken = |value: Option<&Value>| value.map_or("none".into(), Value::spoken);
     let fields = is.0.iter().chain(&was.0).map(|(field, _)| field).unique();
     let fields = fields.filter(|field| was.get(field) != is.get(field)).map(|field| {
-        let (is, was) = (spoken(is.get(field)), spoken(was.get(field)));
-        format!("{} {is}, not {was}", field.replace('_', "-"))
+        let word = field.replace('_', "-");
+        match (is.get(field), was.get(field)) {
+            (Some(Value::Flag(true)), _) => format!("now {word}"),
+            (_, Some(Value::Flag(true))) => format!("no longer {word}"),
+            (is, was) => format!("{word} {}, not {}", spoken(is), spoken(was)),
+        }
     });
     let fields = join(fields, "; ");
     (!fields.is_empty()).then(|| format!("{}: {fields}.", new.name))

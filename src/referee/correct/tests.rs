@@ -1,7 +1,11 @@
 //! Correcting an entry of a random game leaves what typing the corrected game afresh would.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::test_runner::{TestError, TestRunner, contextualize_config};
 
 use crate::base::error::Result;
 use crate::dice::{Kept, Random, RealDice};
@@ -84,54 +88,74 @@ fn random_correction(table: &Table, commands: &[Playable], picks: &[usize]) -> O
     })
 }
 
-proptest! {
-    #![proptest_config(config(8))]
-
-    #[test]
-    fn a_corrected_game_is_as_if_typed_afresh_and_undoes_to_what_it_was(
-        example in 0..EXAMPLES.len(),
-        rounds in vec((vec(vec(any::<usize>(), 14), 12), vec(any::<usize>(), 16)), 10),
-    ) {
-        let mut table = Table::scratch();
-        table.play(EXAMPLES[example].script);
-        let mut commands = playable_among(&table.referee.verbs);
-        let is_rule = |(set, form): &Playable| {
-            let own = table.referee.verbs.own.iter().find(|it| it.form.verb == form.verb);
-            set.is_some() || own.is_some_and(|it| matches!(it.action, Action::Rule(_)))
-        };
-        commands.retain(is_rule);
-        // A book has few commands, and among all the others would seldom be played.
-        let book = table.referee.rules.sets().find(|set| set.is_book).map(|set| set.name.clone());
-        commands.retain(|(set, _)| book.is_none() || set.is_none() || *set == book);
-        for (moves, picks) in rounds {
-            for picks in moves {
-                let _ = table.try_line(&random_line(&table, &commands, &picks));
-            }
-            let Some(line) = random_correction(&table, &commands, &picks) else { continue };
-            let (state, told) = (table.records(), story(&table.referee));
-            if table.try_line(&format!("force {line}")).is_err() {
-                prop_assert_eq!(table.records(), state);
-                continue;
-            }
-
-            let mut afresh = table.referee.scratch_copy();
-            for entry in story(&table.referee) {
-                let typed = type_afresh(&mut afresh, &entry);
-                let typed = typed.map(|it| (it.text, it.date)).map_err(|fault| fault.message);
-                let (number, as_told) = (entry.number, Ok((entry.text, entry.date)));
-                prop_assert_eq!(typed, as_told, "{} `{}`, after `{}`", number, entry.line, line);
-            }
-            prop_assert_eq!(records(&afresh.journal.state), table.records(), "after `{}`", line);
-            let reopened = table.referee.journal.in_memory().unwrap();
-            prop_assert_eq!(records(&reopened.state), table.records());
-
-            table.line("undo");
-            prop_assert_eq!((table.records(), story(&table.referee)), (state, told));
-            if picks[15] % 4 > 0 {
-                table.line("redo");
-            }
+/// The rules among the commands. A book has few, and among all the others would seldom be played.
+fn commands_for(referee: &Referee, book: Option<&str>) -> Vec<Playable> {
+    let is_wanted = |(set, form): &Playable| match set {
+        Some(set) => book.is_none_or(|book| book == set),
+        None => {
+            let own = referee.verbs.own.iter().find(|it| it.form.verb == form.verb);
+            own.is_some_and(|it| matches!(it.action, Action::Rule(_)))
         }
-        while table.try_line("undo").is_ok() {}
-        prop_assert_eq!(table.records(), []);
+    };
+    playable_among(&referee.verbs).into_iter().filter(is_wanted).collect()
+}
+
+/// Gives whether the correction was carried out. If so, it has been undone.
+fn check(table: &mut Table, line: &str) -> Result<bool, TestCaseError> {
+    let (state, told) = (table.records(), story(&table.referee));
+    if table.try_line(&format!("force {line}")).is_err() {
+        prop_assert_eq!(table.records(), state);
+        return Ok(false);
     }
+    let mut afresh = table.referee.scratch_copy();
+    for entry in story(&table.referee) {
+        let typed = type_afresh(&mut afresh, &entry);
+        let typed = typed.map(|it| (it.text, it.why, it.date)).map_err(|fault| fault.message);
+        let as_told = Ok((entry.text, entry.why, entry.date));
+        prop_assert_eq!(typed, as_told, "{} `{}`, after `{}`", entry.number, entry.line, line);
+    }
+    prop_assert_eq!(records(&afresh.journal.state), table.records(), "after `{}`", line);
+    let reopened = table.referee.journal.in_memory().unwrap();
+    prop_assert_eq!(records(&reopened.state), table.records());
+
+    table.line("undo");
+    prop_assert_eq!((table.records(), story(&table.referee)), (state, told));
+    Ok(true)
+}
+
+/// One game from each example campaign; `PROPTEST_CASES` asks for more.
+#[test]
+fn a_corrected_game_is_as_if_typed_afresh_and_undoes_to_what_it_was() {
+    let rounds = vec((vec(vec(any::<usize>(), 14), 12), vec(any::<usize>(), 16)), 10);
+    let mut runner = TestRunner::new(contextualize_config(config(1)));
+    let tried = RefCell::new(BTreeSet::new());
+    for example in EXAMPLES {
+        runner = TestRunner::new_with_rng(runner.config().clone(), runner.new_rng());
+        let played = runner.run(&rounds, |rounds| {
+            let mut table = Table::scratch();
+            table.play(example.script);
+            let set = table.referee.game(Audience::Public).active().clone();
+            let commands = commands_for(&table.referee, set.is_book.then_some(&set.name));
+            for (moves, picks) in rounds {
+                for picks in moves {
+                    let _ = table.try_line(&random_line(&table, &commands, &picks));
+                }
+                let Some(line) = random_correction(&table, &commands, &picks) else { continue };
+                if check(&mut table, &line)? {
+                    let verb = line.split(' ').next().unwrap().to_owned();
+                    tried.borrow_mut().insert((verb, set.is_book));
+                    if picks[15] % 4 > 0 {
+                        table.line("redo");
+                    }
+                }
+            }
+            while table.try_line("undo").is_ok() {}
+            prop_assert_eq!(table.records(), []);
+            Ok(())
+        });
+        if let Err(TestError::Fail(reason, _) | TestError::Abort(reason)) = played {
+            panic!("{}: {reason}", example.name);
+        }
+    }
+    assert_eq!(tried.borrow().len(), 6, "each verb, with a book and without: {tried:?}");
 }

@@ -1,47 +1,81 @@
 //! The campaign at one point in its story, with a correction and without it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use itertools::Itertools;
+
+use super::merge::merge;
 use crate::base::error::{Result, error};
 use crate::engine::command::{Arg, Args, Form, Takes};
 use crate::journal::Entry;
-use crate::model::{Changes, Id, Name, Reads, Record, State, Thing};
+use crate::model::{Changes, Id, Kind, Name, Reads, Record, State, Thing};
 use crate::referee::RULE_RECORDS;
 
 pub struct Timelines {
     pub old: State,
     pub new: State,
     /// The records that are not the same in both.
-    pub differing: BTreeSet<Id>,
+    differing: BTreeSet<Id>,
+    /// How many things of each kind are among those.
+    differing_kinds: BTreeMap<Kind, isize>,
+    /// Those of the things that are not in both under one name.
+    strangers: BTreeSet<Id>,
 }
 
 impl Timelines {
     pub fn parting_at(state: State) -> Self {
-        Self { old: state.clone(), new: state, differing: BTreeSet::new() }
+        let (differing, differing_kinds, strangers) = Default::default();
+        Self { old: state.clone(), new: state, differing, differing_kinds, strangers }
     }
 
     /// Moves each past its own version of an entry.
     pub fn advance(&mut self, old: Changes, new: Changes) {
-        let written = Vec::from_iter(old.keys().chain(new.keys()).copied());
+        let written = old.keys().merge(new.keys()).dedup().copied().collect_vec();
+        written.iter().for_each(|&id| self.count_kinds(id, -1));
         self.old.apply(old);
         self.new.apply(new);
         for id in written {
-            match self.old.records().get(&id) == self.new.records().get(&id) {
-                true => self.differing.remove(&id),
-                false => self.differing.insert(id),
-            };
+            let [old, new] = [&self.old, &self.new].map(|it| it.records().get(&id));
+            let [old_name, new_name] = [old, new].map(|it| Some(&it?.thing()?.name));
+            put(&mut self.differing, id, old != new);
+            put(&mut self.strangers, id, old_name != new_name);
+            self.count_kinds(id, 1);
         }
+    }
+
+    fn count_kinds(&mut self, id: Id, more: isize) {
+        if self.differing.contains(&id) {
+            for thing in [&self.old, &self.new].into_iter().filter_map(|it| it.thing(id)) {
+                match self.differing_kinds.get_mut(&thing.kind) {
+                    Some(count) => *count += more,
+                    None => drop(self.differing_kinds.insert(thing.kind.clone(), more)),
+                }
+            }
+        }
+    }
+
+    pub fn differing(&self) -> impl Iterator<Item = Id> {
+        self.differing.iter().copied()
+    }
+
+    pub fn are_one(&self) -> bool {
+        self.differing.is_empty()
+    }
+
+    pub fn differ_in_rules(&self) -> bool {
+        RULE_RECORDS.iter().any(|id| self.differing.contains(id))
     }
 
     /// Whether an entry that made these reads could now come out differently.
     pub fn touch(&self, entry: &Entry, reads: &Reads) -> bool {
         let written = entry.changes.keys().chain(&entry.about);
         let mut looked_at = reads.records.iter().chain(written).chain(&RULE_RECORDS);
-        let versions =
-            |&id: &Id| [&self.old, &self.new].into_iter().filter_map(move |it| it.thing(id));
+        let mut found = [&self.old, &self.new].into_iter().flat_map(|it| it.found_by(reads));
+        let is_listed = |kind: &Kind| reads.everything || reads.kinds.contains(kind);
         looked_at.any(|id| self.differing.contains(id))
-            || self.differing.iter().flat_map(versions).any(|thing| reads.would_find(thing))
+            || self.differing_kinds.iter().any(|(kind, &count)| count > 0 && is_listed(kind))
+            || found.any(|thing| self.differing.contains(&thing.id))
     }
 
     /// The things that an entry made, given what it wrote.
@@ -52,15 +86,14 @@ impl Timelines {
 
     /// The things that there were, and now are not.
     pub fn lost(&self) -> impl Iterator<Item = &Rc<Thing>> {
-        let lost = self.differing.iter().filter(|&&id| self.new.thing(id).is_none());
+        let lost = self.strangers.iter().filter(|&&id| self.new.thing(id).is_none());
         lost.filter_map(|&id| self.old.thing(id))
     }
 
     /// The old and the new name of each thing whose name differs.
     pub fn renamed(&self) -> impl Iterator<Item = (&Name, &Name)> {
-        let both =
-            self.differing.iter().filter_map(|&id| self.old.thing(id).zip(self.new.thing(id)));
-        both.map(|(old, new)| (&old.name, &new.name)).filter(|(old, new)| old != new)
+        let both = |&id: &Id| self.old.thing(id).zip(self.new.thing(id));
+        self.strangers.iter().filter_map(both).map(|(old, new)| (&old.name, &new.name))
     }
 
     /// The same thing if it is still there, or else one of its kind that has its name.
@@ -72,34 +105,38 @@ impl Timelines {
         self.new.thing(id).or_else(namesake).map(|thing| thing.id)
     }
 
-    /// An entry's arguments, with each thing's counterpart in its place.
-    pub fn translate(&self, args: &Args, form: &Form) -> Result<Args> {
-        let translated = args.0.iter().map(|(key, arg)| {
+    /// Puts each thing's counterpart in its place among an entry's arguments.
+    pub fn translate(&self, args: &mut Args, form: &Form) -> Result<()> {
+        for (key, arg) in &mut args.0 {
             let may_be_new = form.params.iter().find_map(|param| match &param.takes {
                 Takes::Name { kinds, or_new: true } if param.key == *key => Some(kinds),
                 _ => None,
             });
-            let arg = match (arg, may_be_new) {
-                (&Arg::Thing { id }, _) => match (self.counterpart(id), self.old.thing(id)) {
-                    (Some(id), _) => Arg::Thing { id },
-                    (None, Some(old)) if may_be_new.is_some() => {
-                        Arg::Text(old.name.to_string().into())
+            match (&*arg, may_be_new) {
+                (&Arg::Thing { id }, _) => {
+                    *arg = match (self.counterpart(id), self.old.thing(id)) {
+                        (Some(id), _) => Arg::Thing { id },
+                        (None, Some(old)) if may_be_new.is_some() => {
+                            Arg::Text(old.name.to_string().into())
+                        }
+                        (None, Some(old)) => {
+                            return Err(error!("there is no {} {}", old.kind, old.name));
+                        }
+                        (None, None) => return Err(error!("its {key} is not there")),
                     }
-                    (None, Some(old)) => {
-                        return Err(error!("there is no {} {}", old.kind, old.name));
-                    }
-                    (None, None) => return Err(error!("its {key} is not there")),
-                },
+                }
                 (Arg::Text(name), Some(kinds)) => {
                     let thing = self.new.called(&name.to_string().into());
-                    let thing = thing.filter(|it| kinds.is_empty() || kinds.contains(&it.kind));
-                    thing.map_or_else(|| arg.clone(), |thing| Arg::Thing { id: thing.id })
+                    if let Some(it) =
+                        thing.filter(|it| kinds.is_empty() || kinds.contains(&it.kind))
+                    {
+                        *arg = Arg::Thing { id: it.id };
+                    }
                 }
-                _ => arg.clone(),
-            };
-            Ok((key.clone(), arg))
-        });
-        translated.collect::<Result<_>>().map(Args)
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// What an entry that cannot be played again writes now: the same, if that still fits.
@@ -108,9 +145,12 @@ impl Timelines {
         let mut carried = written.clone();
         for (&id, record) in written.iter().filter(|(id, _)| self.differing.contains(id)) {
             let thing = record.as_ref().and_then(Record::thing).or(self.old.thing(id));
+            let [old, new] = [&self.old, &self.new].map(|it| it.records().get(&id));
+            let merged = merge(id, old, record.as_ref(), new, &self.new.schema)?;
             match thing {
                 // An earlier entry now makes it.
-                Some(side) if side.is_side() && self.old.thing(id).is_none() => carried.remove(&id),
+                Some(side) if side.is_side() && old.is_none() => carried.remove(&id),
+                _ if !merged.is_disputed => carried.insert(id, merged.record),
                 Some(thing) => return Err(unfit(format!("{} is not as it was", thing.name))),
                 None => return Err(unfit("what it changed is not as it was".into())),
             };
@@ -132,4 +172,11 @@ impl Timelines {
             None => Ok(carried),
         }
     }
+}
+
+fn put(set: &mut BTreeSet<Id>, id: Id, belongs: bool) {
+    match belongs {
+        true => set.insert(id),
+        false => set.remove(&id),
+    };
 }

@@ -85,7 +85,8 @@ impl Work {
     }
 
     fn any_in_hand(r#type: WorkType, game: &Game) -> bool {
-        let mut works = game.things().filter(|thing| thing.kind == r#type.kind());
+        let kind = r#type.kind();
+        let mut works = game.of_kind(&kind);
         works.any(|it| !Self { id: it.id, name: it.name.clone(), r#type }.is_finished(game))
     }
 

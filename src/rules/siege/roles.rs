@@ -8,11 +8,15 @@ use crate::rules::common::{Combatant, Role};
 /// The role that a side was given, or that its name or what it owns implies.
 fn evident_role(side: &Tracked<Combatant>, game: &Game) -> Option<Role> {
     let implied = || {
-        game.things().filter(|thing| thing.side == Some(side.id)).find_map(|thing| match thing {
-            _ if thing.is::<Wall>() => Some(Role::Defender),
-            _ if thing.is::<Sap>() || thing.is::<Parallel>() => Some(Role::Besieger),
-            _ => None,
-        })
+        let works = [
+            (Wall::KIND, Role::Defender),
+            (Sap::KIND, Role::Besieger),
+            (Parallel::KIND, Role::Besieger),
+        ];
+        let first = |(kind, role)| {
+            Some((game.of_kind(&kind).find(|work| work.side == Some(side.id))?.id, role))
+        };
+        works.into_iter().filter_map(first).min_by_key(|&(id, _)| id).map(|(_, role)| role)
     };
     side.role.or_else(|| Role::from_word(side.name.key().trim_end_matches('s'))).or_else(implied)
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::records::{Clocks, Decks, the_game};
+use super::records::{Clocks, drawn, the_game};
 use super::{Book, built_in_fields, rulings};
 use crate::base::error::{Result, error};
 use crate::base::phrase::Phrase;
@@ -89,18 +89,7 @@ impl<'a> Reader<'a> {
         Ok(match spot {
             Spot::Field(thing, field) => self.field(thing, field, game),
             Spot::Deck(deck) => {
-                let mut decks = game.single::<Decks>().0;
-                let drawn = decks
-                    .remove(&format!("{}:{}", book.name, program[deck].name))
-                    .unwrap_or_default();
-                let cards = program[deck].cards.iter();
-                Some(
-                    cards
-                        .map(|(card, all)| {
-                            drawn.get(card.key()).map_or(0, |it| *it.min(&(*all as usize))).into()
-                        })
-                        .collect(),
-                )
+                Some(drawn(book, &program[deck], game).into_iter().map(Into::into).collect())
             }
             Spot::Ruling(ruling) => Some(rulings::in_force(book, ruling, game)?),
             Spot::Turn => Some(clock().turn.max(1).into()),

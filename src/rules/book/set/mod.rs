@@ -33,7 +33,7 @@ use crate::base::error::Result;
 use crate::base::grid::Grid;
 use crate::base::text::{Text, shorten};
 use crate::engine::kinds::FieldSet;
-use crate::engine::{Changed, Game, RuleSet, Rules, charts};
+use crate::engine::{Changed, Deck, Game, RuleSet, Rules, charts};
 use crate::model::{self, Input, Kind};
 
 /// Makes a chart for `roll` of a table's lines, if it can be one.
@@ -136,6 +136,14 @@ impl Book {
             {
                 set = set.offer(charts::Offered { name: chart.title.clone(), chart: rows.into() });
             }
+        }
+        for (at, deck) in self.program.decks.iter().enumerate() {
+            let book = self.clone();
+            set = set.offer(Deck {
+                name: deck.name.clone(),
+                cards: deck.cards.iter().map(|(card, _)| card.text().into()).collect(),
+                drawn: Box::new(move |game| records::drawn(&book, &book.program.decks[at], game)),
+            });
         }
         let [one, two, three, four] = [(); 4].map(|()| self.clone());
         set.clock(move |game| clock::reading(&one, game))

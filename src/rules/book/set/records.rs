@@ -11,7 +11,7 @@ use crate::base::is_default;
 use crate::engine::Game;
 use crate::engine::command::Args;
 use crate::model::{Audience, Id, Part, Schema, fields, single};
-use crate::rules::book::program::KindId;
+use crate::rules::book::program::{Deck, KindId};
 
 single!(Imported = 20 "rulebooks");
 single!(Clocks = 21 "rulebook-clocks");
@@ -73,6 +73,16 @@ pub fn add_records(schema: &mut Schema) {
     schema.add_single::<Decks>();
     schema.add_single::<Debts>();
     schema.add_part::<WholeGame>();
+}
+
+/// How many of each of a deck's cards are out of it.
+pub fn drawn(book: &Book, deck: &Deck, game: &Game) -> Vec<usize> {
+    let key = format!("{}:{}", book.name, deck.name);
+    let drawn = game.single::<Decks>().0.remove(&key).unwrap_or_default();
+    let cards = deck.cards.iter();
+    cards
+        .map(|(card, all)| drawn.get(card.key()).map_or(0, |it| *it.min(&(*all as usize))))
+        .collect()
 }
 
 pub fn the_game(game: &Game) -> Option<Id> {
