@@ -39,6 +39,11 @@ impl State {
         Self { last_id: self.last_id, ..Self::new(self.schema.clone()) }
     }
 
+    /// Has it give no new thing an id that another state has given out.
+    pub fn spend_ids_of(&mut self, other: &Self) {
+        self.last_id = self.last_id.max(other.last_id);
+    }
+
     pub fn has_spent(&self, id: Id) -> bool {
         id <= self.last_id
     }

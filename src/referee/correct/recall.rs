@@ -96,7 +96,9 @@ impl Period<'_> {
             };
             replay.call.force |= force;
             let things = written.values().flatten().filter_map(Record::thing);
-            replay.ids = things.map(|it| (it.kind.clone(), it.name.clone(), it.id)).collect();
+            let made = things.filter(|it| state.thing(it.id).is_none());
+            replay.ids = made.clone().map(|it| (it.kind.clone(), it.name.clone(), it.id)).collect();
+            replay.renamable = made.filter(|it| !it.is_side()).cloned().collect();
             let is_doubtful = self.may_read_another_file(&replay);
             // The first release may have had other words for a throw, and did not record a `stop`.
             let dice = Kept { serve_any_purpose: true, ..Kept::of(&entry.dice, true) };

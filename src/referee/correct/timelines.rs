@@ -35,6 +35,8 @@ impl Timelines {
         written.iter().for_each(|&id| self.count_kinds(id, -1));
         self.old.apply(old);
         self.new.apply(new);
+        // What a rehearsal makes in the old must be able to have the same id in the new.
+        self.old.spend_ids_of(&self.new);
         for id in written {
             let [old, new] = [&self.old, &self.new].map(|it| it.records().get(&id));
             let [old_name, new_name] = [old, new].map(|it| Some(&it?.thing()?.name));

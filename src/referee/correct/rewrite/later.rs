@@ -96,7 +96,7 @@ impl Rewrite<'_, '_> {
             return Ok(Fate::Writes(changes, None));
         };
         let replay = period.recall(&rehearsed.entry)?;
-        let mut played = self.play_again(replay, rehearsed.dice(), entry, written)?;
+        let mut played = self.play_again(replay, rehearsed.dice(), entry, &rehearsed.changes)?;
         let drift = Drift::of(entry, written, &rehearsed, &self.timelines);
         if played.entry.tells_as(&rehearsed.entry) && played.lacked.is_none() {
             let why = Some(played.entry.why).filter(|why| *why != rehearsed.entry.why);
