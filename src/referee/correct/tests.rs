@@ -100,11 +100,17 @@ fn commands_for(referee: &Referee, book: Option<&str>) -> Vec<Playable> {
     playable_among(&referee.verbs).into_iter().filter(is_wanted).collect()
 }
 
-/// Gives whether the correction was carried out. If so, it has been undone.
+/// Gives whether the correction was carried out and compared. It is left undone.
 fn check(table: &mut Table, line: &str) -> Result<bool, TestCaseError> {
     let (state, told) = (table.records(), story(&table.referee));
     if table.try_line(&format!("force {line}")).is_err() {
         prop_assert_eq!(table.records(), state);
+        return Ok(false);
+    }
+    // If a `rename` is struck out, later entries keep to their things, and their lines do not.
+    let renames = |story: &[Entry]| story.iter().filter(|it| it.line.contains("rename")).count();
+    if renames(&story(&table.referee)) < renames(&told) {
+        table.line("undo");
         return Ok(false);
     }
     let mut afresh = table.referee.scratch_copy();
