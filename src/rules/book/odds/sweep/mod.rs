@@ -273,7 +273,12 @@ impl<'a> Sweep<'a> {
             let value = std::mem::take(&mut slots[course.routine.gives[gift].slot]);
             self.odds.count_gift(gift, value, chance);
         }
-        point.dead.iter().for_each(|&slot| slots[slot] = Value::Unset);
+        // Most are clear already, and looking is quicker than dropping.
+        for &slot in &point.dead {
+            if !matches!(slots[slot], Value::Unset) {
+                slots[slot] = Value::Unset;
+            }
+        }
     }
 
     /// Pays for some work, and for all that the machine and the tally have done.

@@ -12,6 +12,9 @@ use crate::engine::odds::{self, effort};
 use crate::rules::book::odds::wave::Wave;
 use crate::rules::book::program::{Address, Slot};
 
+/// All the positions that there is room for, if this unlikely, would not show in a sum of doubles.
+const UNFELT: f64 = 1e-24;
+
 impl<'a> Sweep<'a> {
     pub(super) fn scores(
         &mut self,
@@ -33,6 +36,10 @@ impl<'a> Sweep<'a> {
                 continue;
             };
             self.forget(course, at + 1, chance);
+            if chance < UNFELT {
+                self.spend(position.size())?;
+                continue;
+            }
             let mut size = self.machine.position.size();
             let (rest, _) =
                 rests.insert_full(std::mem::replace(&mut self.machine.position, position));
