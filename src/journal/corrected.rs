@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -44,10 +44,10 @@ struct Unparsed {
 }
 
 impl Unparsed {
-    fn parse(self) -> io::Result<Entry> {
+    fn parse(&self) -> io::Result<Entry> {
         let mut entry: Entry = parse(&self.whole)?;
-        if let Some(amendment) = self.amendment {
-            entry.amend(parse(&amendment)?);
+        if let Some(amendment) = &self.amendment {
+            entry.amend(parse(amendment)?);
         }
         Ok(entry)
     }
@@ -99,16 +99,36 @@ impl Journal {
         })
     }
 
-    /// What stands at each place from one on, other than errata. Entries are parsed while the
-    /// reader is busy with those before them.
-    pub fn story_from(&self, at: usize) -> impl Iterator<Item = Result<Option<Entry>>> {
+    /// Reads what stands at each place from one on, other than errata, for as long as `read` says
+    /// to go on. Entries are parsed while it is busy with those before them.
+    pub fn read_from(
+        &self,
+        at: usize,
+        mut read: impl FnMut(Option<&Entry>) -> Result<bool>,
+    ) -> Result<()> {
         let mut cursor = self.cursor();
         let unparsed = self.places()[at..].iter().map(move |&place| {
             let version = self.standing_version(place).filter(|_| !self.is_erratum(place));
             version.map(|version| cursor.unparsed(&version)).transpose()
         });
-        let parsed = map_ahead(unparsed, |read| read.map(|it| it.map(Unparsed::parse).transpose()));
-        parsed.map(|entry| entry?.map_err(self.store.fault("read")))
+        let parse = |json: &Result<Option<Unparsed>>| match json {
+            Ok(json) => Ok(json.as_ref().map(Unparsed::parse).transpose()),
+            Err(fault) => Err(fault.clone()),
+        };
+        let flow = map_ahead(unparsed, parse, |parsed| {
+            let goes_on = match parsed {
+                Ok(Ok(entry)) => read(entry.as_ref()),
+                Ok(Err(fault)) => {
+                    Err(self.store.fault("read")(io::Error::other(fault.to_string())))
+                }
+                Err(fault) => Err(fault.clone()),
+            };
+            match goes_on {
+                Ok(true) => ControlFlow::Continue(()),
+                end => ControlFlow::Break(end.map(drop)),
+            }
+        });
+        flow.break_value().unwrap_or(Ok(()))
     }
 
     /// The campaign as the story leaves it after so many places. Ids that were given out later

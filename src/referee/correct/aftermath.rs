@@ -118,26 +118,26 @@ impl<'a> Aftermath<'a> {
         self.note(entry, Effect::Carried);
     }
 
-    pub fn refuse(&mut self, entry: Entry, fault: &Error) {
-        self.has_hidden_draws |= entry.draws().next().is_some() && self.is_hidden(&entry);
+    pub fn refuse(&mut self, entry: &Entry, fault: &Error) {
+        self.has_hidden_draws |= entry.draws().next().is_some() && self.is_hidden(entry);
         self.corrects.insert(entry.number, None);
-        self.note(&entry, Effect::Refused(entry.line.clone(), fault.message.clone()));
+        self.note(entry, Effect::Refused(entry.line.clone(), fault.message.clone()));
     }
 
     /// `lacked` is the first throw that it had no dice for.
-    pub fn revise(&mut self, old: Entry, new: Entry, lacked: Option<String>) {
-        self.has_hidden_draws |= old.draws().ne(new.draws()) && self.is_hidden(&old);
+    pub fn revise(&mut self, old: &Entry, new: Entry, lacked: Option<String>) {
+        self.has_hidden_draws |= old.draws().ne(new.draws()) && self.is_hidden(old);
         if let Some(throw) = lacked {
             // What the public knew as an open entry may have become a secret one.
             self.note(
-                if new.secret { &new } else { &old },
+                if new.secret { &new } else { old },
                 Effect::NeedsDice(old.line.clone(), throw),
             );
         }
         let has_secrets = |entry: &Entry| entry.secret || !entry.asides.is_empty();
         let public = |entry: &Entry| self.public.read(entry.clone()).map(|it: Passage| it.text);
-        let is_public = match has_secrets(&old) || has_secrets(&new) {
-            true => public(&old) != public(&new),
+        let is_public = match has_secrets(old) || has_secrets(&new) {
+            true => public(old) != public(&new),
             false => old.text != new.text,
         };
         if is_public || (&old.text, &old.asides) != (&new.text, &new.asides) {

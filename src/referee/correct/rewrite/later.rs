@@ -21,15 +21,17 @@ enum Fate {
 
 impl Rewrite<'_, '_> {
     /// Takes a later entry into the new timeline.
-    pub(super) fn follow(&mut self, mut entry: Entry) -> Result<()> {
-        let written = self.referee.journal.changes(&entry)?;
-        let mut is_amended = false;
-        match self.fate(&entry, &written) {
+    pub(super) fn follow(&mut self, entry: &Entry) -> Result<()> {
+        let written = self.referee.journal.changes(entry)?;
+        let mut amended = None;
+        match self.fate(entry, &written) {
             Ok(Fate::Stays) => self.timelines.advance(written.clone(), written),
             Ok(Fate::Writes(changes, why)) => {
-                is_amended = changes != written || why.is_some();
-                (entry.changes, entry.why) =
-                    (Schema::write_all(&changes), why.unwrap_or(entry.why));
+                if changes != written || why.is_some() {
+                    let amended = amended.insert(entry.clone());
+                    amended.changes = Schema::write_all(&changes);
+                    amended.why = why.unwrap_or_else(|| entry.why.clone());
+                }
                 self.timelines.advance(written, changes);
             }
             Ok(Fate::Played(played)) => {
@@ -48,9 +50,10 @@ impl Rewrite<'_, '_> {
             }
         }
         let date = self.timelines.new.single::<Calendar>().date;
-        if is_amended || date != self.timelines.old.single::<Calendar>().date {
-            entry.date = date;
-            self.aftermath.amend(entry);
+        if amended.is_some() || date != self.timelines.old.single::<Calendar>().date {
+            let mut amended = amended.unwrap_or_else(|| entry.clone());
+            amended.date = date;
+            self.aftermath.amend(amended);
         }
         Ok(())
     }

@@ -93,13 +93,10 @@ impl<'a, 'asker> Rewrite<'a, 'asker> {
         {
             self.aftermath.note_target(cursor.latest(journal.places()[at])?);
         }
-        let places = journal.places().iter().enumerate().skip(self.targets[0]);
-        for ((at, &place), entry) in places.zip(journal.story_from(self.targets[0])) {
-            if self.timelines.are_one() && Some(&at) > self.targets.last() {
-                break;
-            }
+        let mut places = journal.places().iter().enumerate().skip(self.targets[0]);
+        journal.read_from(self.targets[0], |mut entry| {
+            let Some((at, &place)) = places.next() else { return Ok(false) };
             self.reach(place);
-            let mut entry = entry?;
             match *self.correction {
                 _ if self.targets.binary_search(&at).is_err() => {}
                 Correction::Insert { line, .. } => self.insert(line, &cursor.latest(place)?)?,
@@ -109,12 +106,13 @@ impl<'a, 'asker> Rewrite<'a, 'asker> {
                 Correction::Strike { .. } => {
                     let struck = error!("entry {} is struck out already", place.number);
                     let entry = entry.take().ok_or(struck.hint("`fix N` would restore it"))?;
-                    self.timelines.advance(journal.changes(&entry)?, Changes::new());
-                    self.aftermath.strike(entry);
+                    self.timelines.advance(journal.changes(entry)?, Changes::new());
+                    self.aftermath.strike(entry.clone());
                 }
             }
             entry.map_or(Ok(()), |entry| self.follow(entry))?;
-        }
+            Ok(!self.timelines.are_one() || Some(&at) < self.targets.last())
+        })?;
         if self.call.force { Ok(()) } else { self.aftermath.check(self.has_asked) }
     }
 
