@@ -64,8 +64,12 @@ impl Table {
         }
     }
 
+    pub fn home(&self) -> &Path {
+        self.home.path()
+    }
+
     pub fn folder(&self) -> PathBuf {
-        self.home.path().join("campaigns/scene")
+        self.home().join("campaigns/scene")
     }
 
     /// `200 * LINE` runs the line that often, with its number for `#`.

@@ -290,6 +290,14 @@ impl<'a> Draft<'a> {
         self.parts_of(owner).filter_map(|thing| self.part_of(thing))
     }
 
+    /// The same only to read, which is quicker than taking a copy of each.
+    pub fn glance_at_owned<T: Part>(&self, owner: Id) -> impl Iterator<Item = (Id, &T)> {
+        self.parts_of(owner).filter_map(|thing| {
+            self.note_effort(PART_EFFORT);
+            Some((thing.id, thing.parts.iter().find_map(|part| part.as_type())?))
+        })
+    }
+
     /// Those whose `found by` field has a thing or a name, without passing over the others.
     pub fn linked_to<T: Part>(&self, link: impl Into<Link>) -> Vec<Tracked<T>> {
         self.ids_linked_to::<T>(link).into_iter().filter_map(|id| self.get(id)).collect()

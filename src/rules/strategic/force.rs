@@ -74,11 +74,12 @@ impl Force {
         let thing = game.thing(id).ok_or_else(|| {
             error!("that army is no longer tracked").hint("`show armies` lists them")
         })?;
-        let units = game.owned_by::<Unit>(id).filter(|unit| unit.state != Condition::Destroyed);
-        let mut members = Vec::from_iter(units.map(|unit| {
+        let units =
+            game.glance_at_owned::<Unit>(id).filter(|it| it.1.state != Condition::Destroyed);
+        let mut members = Vec::from_iter(units.map(|(id, unit)| {
             let Unit { r#type, state, guards, reserve, .. } = *unit;
             let (value, men) = (unit.value_in(table), unit.men_in(table));
-            Member { id: unit.id, r#type, value, men, state, guards, reserve }
+            Member { id, r#type, value, men, state, guards, reserve }
         }));
         let mut has_figures = false;
         for serving in game.linked_to::<Service>(&id).into_iter().filter(|it| !game.is_out(it.id)) {

@@ -28,7 +28,7 @@ pub fn checks(id: Id, month: Month, done: &BTreeSet<Due>, game: &Game) -> Result
     } else if let Some(army) = game.get::<Army>(id)
         && !done.contains(&due(Check::Attrition))
     {
-        let suffers = game.owned_by::<Unit>(id).any(|unit| unit.is_a_fresh_brigade())
+        let suffers = game.glance_at_owned::<Unit>(id).any(|(_, unit)| unit.is_a_fresh_brigade())
             && Hardship::of(&army, month, game)?.is_due(&army, month, game.table()?);
         checks.extend(suffers.then_some(Check::Attrition));
     } else if let Some(ship) = game.get::<Ship>(id) {
