@@ -10,8 +10,8 @@ const SMALL: &str = "a an the and then at on onto in into to towards toward with
     just also still too there they them he she we our already immediately finally back taking";
 
 /// They turn a line's sense round, so a guess that left one out would be worse than none.
-pub const DENIALS: [&str; 8] =
-    ["no", "not", "never", "without", "except", "avoiding", "don't", "hold"];
+pub const DENIALS: [&str; 9] =
+    ["no", "not", "never", "without", "except", "avoiding", "don't", "doesn't", "hold"];
 
 /// After one of these comes who is acted upon.
 pub const BEFORE_TARGET: [&str; 5] = ["at", "on", "onto", "upon", "against"];

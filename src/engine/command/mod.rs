@@ -70,6 +70,8 @@ pub struct Form {
     pub ignores: Vec<Kind>,
     /// Given several things at once, its one result is their number, under this name.
     pub tally: Option<Text>,
+    /// What to do instead of naming several against one, if that is not one after another.
+    pub if_outnumbered: Option<Text>,
     /// Its text is kept as typed, `=` and all.
     pub is_verbatim: bool,
     /// Its text may be secret without its being told so, and is kept out of the history.
@@ -160,6 +162,10 @@ impl<Action> Command<Action> {
 
     pub fn tally(self, name: &'static str) -> Self {
         self.with(|form| form.tally = Some(name.into()))
+    }
+
+    pub fn one_against_one(self, instead: &'static str) -> Self {
+        self.with(|form| form.if_outnumbered = Some(instead.into()))
     }
 
     pub fn verbatim(self) -> Self {

@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::{Arg, Args, Form, Rule};
-use crate::base::error::Result;
+use crate::base::error::{Result, error};
 use crate::base::phrase::Phrase;
 use crate::base::value::{Value, Values};
 use crate::engine::{Outcome, Play, Weight};
@@ -35,6 +37,11 @@ pub fn for_each_step(form: Rc<Form>, rule: Rule) -> Rule {
 }
 
 fn run_steps(form: &Form, rule: &Rule, play: &mut Play, steps: &[Args]) -> Result<Values> {
+    if let Some(instead) = &form.if_outnumbered
+        && !steps.iter().flat_map(|step| step.ids().unique()).all_unique()
+    {
+        return Err(error!("`{}` is one against one", form.verb).hint(instead.to_string()));
+    }
     let (mut results, mut outcomes) = (Values::default(), Vec::new());
     for step in steps {
         let subject = step.ids().next().and_then(|id| play.game.thing(id)).map(Phrase::of);

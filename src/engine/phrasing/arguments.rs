@@ -8,15 +8,16 @@ use super::jargon::{Needs, Terms};
 use super::search::{LEFT_OUT, Reading, SUPPLIED, Way, ways, wordings};
 use super::tokens::{
     Names, Token, tokens, with_long_names, with_sides_for_roles, without_kinds_of_names,
+    without_the_cause,
 };
 use crate::base::error::{Cause, Error, Result, error};
 use crate::base::matching::{Match, nearest};
 use crate::base::speech::{BEFORE_ACTOR, BEFORE_TARGET, DENIALS, MUTUAL, is_small};
-use crate::base::text::{fold, is_noun, join, shorten};
+use crate::base::text::{fold, is_noun, join, list, shorten};
 use crate::base::value::Value;
 use crate::dice::notation::looks_like_dice;
 use crate::engine::Game;
-use crate::engine::command::{Arg, Args, Form, Param, Takes, bind_exactly};
+use crate::engine::command::{Arg, Args, Form, Param, Stance, Takes, bind_exactly};
 use crate::model::{Kind, Thing};
 
 /// What reading a line as several commands costs, where no `and` or comma says so.
@@ -38,7 +39,9 @@ pub fn arguments(form: &Form, text: &str, game: &Game) -> Result<Args> {
     }
     let tokens = without_kinds_of_names(tokens(text, &terms, names, game)?, &terms);
     let tokens = with_sides_for_roles(tokens, &terms, false, game);
+    let tokens = if form.takes_a_field() { without_the_cause(tokens, &terms) } else { tokens };
     let reader = Reader { form, terms, may_be_new, game };
+    let tokens = reader.with_the_part_aimed_at(tokens)?;
     let reading = reader.line(&tokens).map_err(|fault| reader.with_a_guess(fault, &tokens))?;
     Ok(Args::of_steps(reading.steps.into_iter().map(|(_, args)| args)))
 }
@@ -51,11 +54,40 @@ struct Reader<'a> {
     game: &'a Game<'a>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// The kind that a word is, if the command can be given a thing of that kind.
     fn kind_taken(&self, token: &Token) -> Option<&Kind> {
         let kind = self.game.rules.kinds().find(|kind| is_noun(&token.word, kind.word()))?;
         self.form.params.iter().any(|param| param.names(kind)).then_some(kind)
+    }
+
+    /// `at the gun in Royal` and `at Royal's guns` are not aimed at the battery.
+    fn with_the_part_aimed_at(&'a self, mut tokens: Vec<Token<'a>>) -> Result<Vec<Token<'a>>> {
+        let places = (0..tokens.len()).skip_while(|&at| !tokens[at].is_one_of(&BEFORE_TARGET));
+        let Some((first, last)) = places.filter(|&at| !tokens[at].is_small()).next_tuple() else {
+            return Ok(tokens);
+        };
+        let (word, whole) = match (&tokens[first], &tokens[last]) {
+            (word @ Token { thing: None, .. }, Token { thing: Some(whole), .. })
+            | (Token { thing: Some(whole), .. }, word @ Token { thing: None, .. }) => {
+                (word, *whole)
+            }
+            _ => return Ok(tokens),
+        };
+        let target = self.form.params.iter().find(|it| it.stance == Stance::Target);
+        let kind = self.kind_taken(word).filter(|&kind| target.is_some_and(|it| it.names(kind)));
+        let Some(kind) = kind.filter(|_| !whole.is_side()) else { return Ok(tokens) };
+        let parts = self.game.of_kind(kind).filter(|part| !self.game.is_out(part.id));
+        match parts.filter(|part| self.has(part, whole.name.as_str())).collect_vec()[..] {
+            [] => {}
+            [part] => drop(tokens.splice(first..=last, [Token::naming(part)])),
+            ref parts => {
+                let names = list(parts.iter().map(|part| &part.name), "or");
+                let doubt = error!("which {kind} of {}?", whole.name).hint(format!("name {names}"));
+                return Err(doubt.cause(Cause::TwoReadings));
+            }
+        }
+        Ok(tokens)
     }
 
     /// If a line would do without its stray words, the hint is that line. It is not carried out,
@@ -169,7 +201,22 @@ impl Reader<'_> {
         let shorter = shorter.map(|list| list.start..list.end - 1);
         let several =
             lists.iter().cloned().chain(shorter).filter_map(|list| self.each(tokens, list));
+        let several = several.chain(self.in_pairs(tokens, &lists));
         Reading::cheapest([single].into_iter().chain(several.map(Ok)), &self.form.verb)
+    }
+
+    /// `d1 and d2 at f1 and f2`: the first at the first, and so on.
+    fn in_pairs(&self, tokens: &[Token], lists: &[Range<usize>]) -> Option<Reading<Args>> {
+        let [actors, targets] = lists else { return None };
+        let pair = |(actor, target): (usize, usize)| {
+            let is_listed = |at: &usize| actors.contains(at) || targets.contains(at);
+            let kept =
+                (0..tokens.len()).filter(|at| [actor, target].contains(at) || !is_listed(at));
+            self.single(&kept.map(|at| tokens[at].clone()).collect_vec())
+        };
+        let pairs = actors.clone().zip(targets.clone()).map(pair);
+        let all = (actors.len() == targets.len()).then(|| Reading::all(pairs).ok())??;
+        Some(all.dearer(SEPARATE_CLAUSES))
     }
 
     fn is_new_name(&self, token: &Token) -> bool {
@@ -316,7 +363,8 @@ impl Reader<'_> {
                 let mut unmarked = self.form.params.iter().filter(|it| it.after.is_none());
                 let is_spare = !unmarked.any(|it| it.accepts(&thing.kind)) && !thing.is_side();
                 let is_for_it = |it: &&Param| {
-                    it.accepts(&thing.kind) || is_spare && matches!(it.takes, Takes::Word)
+                    let is_a_place = matches!(it.takes, Takes::Word) && it.has_keyword("to");
+                    it.accepts(&thing.kind) || is_spare && is_a_place
                 };
                 let marked = self.form.params.iter().filter(is_for_it);
                 let mut marks = marked.filter_map(|param| param.after.as_deref());
@@ -324,7 +372,13 @@ impl Reader<'_> {
                 ways.extend(mark.map(|mark| Way::new(format!("{mark} {}", token.text), SUPPLIED)));
                 // `the British sortie`, where the rule needs no telling whose.
                 let names_nothing = !self.form.params.iter().any(Param::takes_a_name);
-                if self.form.ignores.contains(&thing.kind) || (thing.is_side() && names_nothing) {
+                // `38th charges Gardner, 38th supported by 52nd`.
+                let is_repeated = tokens[..at].iter().any(|it| it.text == token.text)
+                    && tokens.get(at + 1).is_some_and(|it| self.terms.needs_a_value(&it.word));
+                if self.form.ignores.contains(&thing.kind)
+                    || (thing.is_side() && names_nothing)
+                    || is_repeated
+                {
                     ways.push(Way::new("", SUPPLIED));
                 }
             }
@@ -371,7 +425,11 @@ impl Reader<'_> {
             && self.terms.term(&token.word).is_none()
         {
             let all = self.game.of_kind(kind).filter(|it| !self.game.is_out(it.id)).collect_vec();
-            let meant = all.iter().max_set_by_key(|it| self.is_of(it.name.as_str(), tokens));
+            let meant = all.iter().max_set_by_key(|it| {
+                let named = tokens.iter().filter_map(|token| token.thing);
+                let links = named.filter(|other| self.has(it, other.name.as_str())).count();
+                (self.is_of(it.name.as_str(), tokens), links)
+            });
             // Two are enough to show that it is in doubt.
             ways = Vec::from_iter(meant.iter().take(2).map(|it| Way::new(it.name.typed(), 0)));
             ways.extend(all.is_empty().then(|| Way::new("", SUPPLIED)));
@@ -385,12 +443,15 @@ impl Reader<'_> {
 
     /// Whether a word only says what is so of some thing in the line.
     fn is_of(&self, word: &str, tokens: &[Token]) -> bool {
+        tokens.iter().filter_map(|token| token.thing).any(|thing| self.has(thing, word))
+    }
+
+    /// Whether a word is the value of one of a thing's fields.
+    fn has(&self, thing: &Thing, word: &str) -> bool {
         let said = fold(word);
         let is_said = |(key, value): &(_, Value)| {
             key != "name" && matches!(value, Value::Text(text) if fold(text) == said)
         };
-        let things = tokens.iter().filter_map(|token| token.thing);
-        let mut values = things.filter_map(|thing| self.game.values(thing).ok());
-        values.any(|values| values.0.iter().any(is_said))
+        self.game.values(thing).is_ok_and(|values| values.0.iter().any(is_said))
     }
 }

@@ -22,7 +22,7 @@ pub fn changes(text: &str, game: &Game) -> Result<Vec<String>> {
         let said = named.iter().skip_while(|token| token.is_small()).collect_vec();
         let kind =
             game.rules.kinds().find(|kind| said.first().is_some_and(|it| it.word == kind.word()));
-        if let Some(Ok(only)) = kind.map(|kind| game.of_kind(kind).exactly_one()) {
+        if let Some(only) = kind.and_then(|kind| game.of_kind(kind).exactly_one().ok()) {
             let rest = join(said[1..].iter().map(|token| &token.text), " ");
             return changes(&format!("\"{}\" {rest}", only.name), game);
         }
@@ -179,6 +179,11 @@ pub fn reworded(
     }
     // A bare number is the strength of new troops. Said of any others, it may be how far they move.
     let is_troops = thing.is_none() && game.sets().any(|set| set.troops.as_ref() == Some(kind));
+    // Unless it is what they have left.
+    let values = thing.and_then(|thing| game.values_in_play(thing).ok()).unwrap_or_default();
+    let is_remainder = tokens.iter().any(Token::is_number)
+        && tokens.pop_if(|last| ["left", "remaining"].contains(&&*last.word)).is_some();
+    let is_troops = is_troops || is_remainder && values.get(game.usual_loss(kind)).is_some();
     let ways = (0..tokens.len()).map(|at| {
         let (token, mut ways) = (&tokens[at], ways(&tokens, at, &terms));
         let counted = match token.text.ends_with(['"', '”', '″']) {
@@ -203,6 +208,9 @@ pub fn reworded(
         {
             // `Eugene captures Lille` gives it to his side.
             ways = vec![Way::new(side.name.typed(), 0)];
+        } else if values.get(&token.word).is_some() && terms.term(&token.word).is_none() {
+            // It is worked out, like a regiment's `strength`, and so is no word for its men.
+            ways = vec![Way::new(&token.text, 0)];
         } else if is_noun(&token.word, kind.word()) {
             ways.push(Way::new("", LEFT_OUT));
         }

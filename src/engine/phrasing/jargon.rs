@@ -30,7 +30,7 @@ impl Jargon {
 
 /// Phrases that may be left out in any game.
 const IDLE: &str = "this-turn this-move this-month for-good at-once straight-away as-well \
-    once-more both-sides";
+    once-more both-sides instead";
 
 /// What goes with one of a command's own words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -36,8 +36,10 @@ pub fn ways(tokens: &[Token], at: usize, terms: &Terms) -> Vec<Way> {
     if token.word.is_empty() || token.is_number() {
         return vec![Way::new(&token.text, 0)];
     }
-    let term = terms.term(&token.word);
     let next = tokens[at + 1..].iter().find(|next| !next.is_small());
+    // `from 36` is not the `from` of `from WORK`.
+    let is_before_a_number = token.is_small() && next.is_some_and(Token::is_number);
+    let term = terms.term(&token.word).filter(|it| !(is_before_a_number && it.1 == Needs::Value));
     let has_number = at > 0 && tokens[at - 1].is_number();
     // A small word stands for a term only in front of that term's value: `at 12`, `in Camden`.
     let fits = |&(_, needs): &(&str, Needs)| match needs {

@@ -34,6 +34,10 @@ impl<'a> Token<'a> {
         Self { text: text.into(), word: keyword(text), thing: None, is_listed: false }
     }
 
+    pub fn naming(thing: &'a Thing) -> Self {
+        Self { thing: Some(thing), ..Self::plain(&thing.name.typed()) }
+    }
+
     pub fn is_number(&self) -> bool {
         is_number(&self.word)
     }
@@ -157,11 +161,9 @@ fn is_small_unit(unit: &str, terms: &Terms) -> bool {
 fn next<'a>(words: &[Word], terms: &Terms, names: Names, game: &'a Game) -> (Token<'a>, usize) {
     let first = &words[0];
     let begun = |length: usize, between| join(words[..length].iter().map(|it| &it.text), between);
-    let named =
-        |thing: &'a Thing| Token { thing: Some(thing), ..Token::plain(&thing.name.typed()) };
     for length in (2..=words.len().min(LONGEST_NAME)).rev() {
         if let Some(thing) = game.answering_to(&begun(length, " ")) {
-            return (Token { word: String::new(), ..named(thing) }, length);
+            return (Token { word: String::new(), ..Token::naming(thing) }, length);
         }
         let phrase = keyword(&begun(length, "-"));
         if ["half-a", "half-an"].contains(&&*phrase) {
@@ -188,9 +190,16 @@ fn next<'a>(words: &[Word], terms: &Terms, names: Names, game: &'a Game) -> (Tok
     let may_be_begun = names == Names::Begun && !terms.all().any(|it| it.starts_with(&token.word));
     let thing = side_of_people(&token.word, game).or_else(|| match game.search(&token.text, &[]) {
         Match::One(thing) if may_be_begun => Some(thing),
+        Match::Nothing if may_be_begun && token.is_capitalised() => surnamed(&token.word, game),
         _ => None,
     });
-    (thing.map_or(token, named), 1)
+    (thing.map_or(token, Token::naming), 1)
+}
+
+/// The one thing whose name ends in a word: `Dragoons`, for the 17th Dragoons.
+fn surnamed<'a>(word: &str, game: &'a Game) -> Option<&'a Thing> {
+    let ends_in_it = |it: &&Thing| it.name.key().rsplit_once(' ').is_some_and(|it| it.1 == word);
+    game.things().filter(ends_in_it).exactly_one().ok()
 }
 
 /// The one side whose people a word names: `Prussian`, `Swedes`.
@@ -251,6 +260,29 @@ pub fn without_kinds_of_names<'a>(mut tokens: Vec<Token<'a>>, terms: &Terms) -> 
     tokens
 }
 
+/// A loss is the same whatever its cause: `from Orange`, `to disease`, `in the explosion`.
+pub fn without_the_cause<'a>(mut tokens: Vec<Token<'a>>, terms: &Terms) -> Vec<Token<'a>> {
+    let Some(own) = tokens.first().and_then(|token| token.thing) else { return tokens };
+    let is_mark = |at: &usize| {
+        let is_before_the = tokens.get(at + 1).is_some_and(|next| next.word == "the");
+        tokens[*at].is_one_of(&["from", "to", "by"])
+            || is_before_the && tokens[*at].is_one_of(&["in", "during"])
+    };
+    // What a unit of its own side has to do with it may matter.
+    let is_colour = |token: &&Token| match token.thing {
+        Some(other) => own.side.zip(other.party()).is_some_and(|(own, other)| own != other),
+        None if token.is_number() || token.is_listed => false,
+        None => token.is_small() || terms.is_idle(&token.word) || !terms.knows(&token.word),
+    };
+    if let Some(start) = (0..tokens.len()).skip_while(|&at| !tokens[at].is_number()).find(is_mark) {
+        let end = start + 1 + tokens[start + 1..].iter().take_while(is_colour).count();
+        if tokens[end..].iter().all(|token| terms.term(&token.word).is_some()) {
+            tokens.drain(start..end);
+        }
+    }
+    tokens
+}
+
 /// `the defender` is the side that has that role. If none has, it stays a word; and with
 /// `must_be_known`, one that may not be left out.
 pub fn with_sides_for_roles<'a>(
@@ -276,11 +308,7 @@ pub fn with_sides_for_roles<'a>(
             side.is_side() && game.values(side).is_ok_and(|it| it.0.iter().any(is_role))
         };
         match game.things().filter(has_it).collect::<Vec<_>>()[..] {
-            [side] => Token {
-                thing: Some(side),
-                is_listed: token.is_listed,
-                ..Token::plain(&side.name.typed())
-            },
+            [side] => Token { is_listed: token.is_listed, ..Token::naming(side) },
             _ if must_be_known => Token { word: String::new(), ..token },
             _ => token,
         }

@@ -12,7 +12,9 @@ use crate::referee::Verbs;
 const COMMON: &[(&str, &str)] = &[
     ("create make track raise new place put", "add"),
     ("is has have now put place move mount change correct mark make assign", "set"),
-    ("stand go bring stay remain become belong down-to give+side hand+side join", "set"),
+    ("stand go bring stay remain become belong give+side hand+side join", "set"),
+    ("down-to reduced-to", "set … remaining"),
+    ("clear reset", "set … none"),
     ("capture seize recapture", "set OBJECT side ACTOR"),
     ("is-captured-by is-taken-by fall-to go-over-to change-sides-to", "set ACTOR side OBJECT"),
     ("is-called is-named is-renamed is-now-called", "rename"),
@@ -45,13 +47,17 @@ const COMMON: &[(&str, &str)] = &[
         "end+turn new-turn advance+turn next-turn next-move next-bound next-phase end+move end+phase",
         "next",
     ),
+    ("turn-pass move-pass month-pass", "next"),
     ("wait skip", "advance"),
+    ("day-pass", "advance … days"),
+    ("week-pass", "advance … weeks"),
     ("undo+last", "undo"),
     ("oops scratch-that strike-that cancel-that undo-that take-that-back", "undo 1"),
     ("log diary history", "journal"),
     ("stop cease", "set … no"),
     ("use play", "rules"),
-    ("win plan intend decide promise end+game game+over", "note"),
+    ("win concede miss plan intend decide promise end+game game+over", "note"),
+    ("does-not do-not did-not will-not doesn't don't didn't won't", "note"),
 ];
 
 /// Where a saying comes from. The earlier is the likelier.
@@ -126,6 +132,11 @@ impl<'a> Saying<'a> {
                 Some(join(supplies.split(' ').map(fill), " "))
             }
         }
+    }
+
+    /// Whether it tells who is acted upon from who acts.
+    pub fn has_an_object(&self) -> bool {
+        self.supplies.contains("OBJECT")
     }
 
     /// Whether it is itself a way of asking, like `how far`.

@@ -94,7 +94,8 @@ fn morale(play: &mut Play, Morale { mut regiment, modifiers }: Morale) -> Result
         let line = format!("{MORALE_CHART} {}", modifiers.unwrap_or_default());
         return Ok(charts::roll(play, &line, Some(regiment))?.into_values());
     }
-    lead!(play, "{} has taken its morale test, by your own rule.", regiment);
+    let outcome = modifiers.filter(|said| !said.is_empty()).map(|said| format!(": {said}"));
+    lead!(play, "{} has taken its morale test, by your own rule{}.", regiment, outcome);
     play.outcome.weight = Weight::Clerical;
     Ok(Values::default())
 }

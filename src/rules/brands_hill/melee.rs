@@ -14,8 +14,8 @@ arguments! {
     struct Melee {
         attacker: Option<Tracked<Sheet>>,
         defender: Option<Tracked<Sheet>> => target(),
-        hill: bool,
-        supported: bool,
+        hill: bool => target(),
+        supported: bool => target(),
         attacker_supported: bool,
         supporter: Option<Id> [Regiment] => called("regiment").after("supported-by").bystander(),
     }

@@ -87,6 +87,7 @@ impl Behaviour for Tracked<Sheet> {
             (self.casualties > 0).then(|| count(self.casualties, "figure")),
             self.morale.then(|| "morale owed".into()),
             self.hill.then(|| "hill".into()),
+            self.supported.then(|| "supported".into()),
         ];
         Ok(Phrase::join(parts, ", "))
     }

@@ -37,7 +37,7 @@ arguments! {
         role: Option<Role>,
         mark: Option<Mark>,
         range: Option<Decimal> => measure(),
-        exposed: bool,
+        exposed: bool => target(),
         guns: Option<u32>,
     }
 }

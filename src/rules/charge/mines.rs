@@ -59,7 +59,10 @@ fn countermine(play: &mut Play, args: Countermine) -> Result<Sprung> {
     if destroyed && mine.is_tracked() {
         set_back(play, mine)?;
     } else if destroyed && play.game.all::<Mine>().next().is_some() {
-        tip!(play, "No mine was named, so none is set back: `undo`, then name it and add `= same`.");
+        tip!(
+            play,
+            "No mine was named, so none is set back: `undo`, then name it and add `= same`."
+        );
     }
     play.outcome.miss_if(!destroyed).won_if(destroyed);
     Ok(Sprung { destroyed })

@@ -9,7 +9,7 @@ use crate::rules::common::Regiment;
 use crate::rules::common::{Role, Side};
 use crate::rules::siege::{
     Battery, Job, Mine, Parallel, Plan, Sap, Sappers, Stage, Task, Wall, Work, WorkType,
-    check_new_name, role_of, side_in,
+    check_new_name, range_of, role_of, side_in,
 };
 
 /// Whose a mine or a siege work is: the besieger's, unless its side says otherwise.
@@ -26,6 +26,7 @@ arguments! {
         length: Option<Decimal> => measure(),
         target: Option<Id> [Wall | Sap | Parallel | Battery] => after("under").bystander(),
         sappers: Option<Tracked<Sappers>> => after("by"),
+        start: Option<Id> [Sap | Parallel | Battery] => called("work").after("from").bystander(),
     }
 }
 
@@ -36,16 +37,17 @@ pub fn dig_command() -> Command {
             once and every turn after, until {works.sap-line}\" from the covered way, then \
             {works.slow-saps}. A parallel holds a regiment and a battery {works.battery-guns} \
             guns. A mine takes `length` turns, or {works.mine-turns}, and runs `under` a wall or a \
-            siege work. `range` is the distance from the covered way. A new work needs its type, \
-            and is numbered if it has no name. Unless a side is named it is the besieger's, but a \
-            mine under a siege work is that work's enemy's.",
+            siege work. `range` is the distance from the covered way; `from` a work takes that \
+            work's. A new work needs its type, and is numbered if it has no name. Unless a side is \
+            named it is the besieger's, but a mine under a siege work is that work's enemy's.",
         )
         .examples(&["dig sap north range 36", "dig battery grand range 24", "next"])
         .checked(check_new_name)
 }
 
 fn dig(play: &mut Play, args: Dig) -> Result<()> {
-    let Dig { r#type, work, side, range, length, target: under, sappers: group } = args;
+    let Dig { r#type, work, side, range, length, target: under, sappers: group, start } = args;
+    let range = range.or(range_of(start, &play.game));
     clock::check_siege_turn(play)?;
     let usual_side = group.as_ref().and_then(|group| group.side).or_else(|| {
         let enemy_work = under.filter(|&id| play.game.get::<Wall>(id).is_none());

@@ -47,7 +47,15 @@ fn breach(play: &mut Play, args: Breach) -> Result<Battered> {
         masonry.range = args.range.or(masonry.range);
     }
     let range = if args.firer.is_empty() { masonry.range } else { args.range };
-    let firer = ready_guns(play, &args.firer, args.guns)?;
+    let mut firer = ready_guns(play, &args.firer, args.guns)?;
+    // A battery's mortars keep quiet while its guns batter.
+    let keeps_quiet = |gun: &Tracked<Gun>| {
+        let r#type = play.game.also::<Ordnance, _>(gun).r#type;
+        r#type.is_some_and(GunType::throws_shells) && !args.firer.contains(&gun.id)
+    };
+    if !play.force && args.guns.is_none() && !firer.guns.iter().all(keeps_quiet) {
+        firer.guns.retain(|gun| !keeps_quiet(gun));
+    }
     let shot = Shot::aim(play, firer, Some(wall.id), range, args.light)?;
     shot.check_reach(play, "breaching fire", rule.range)?;
     check_guns(play, &shot.firer, masonry.thickness.unwrap_or(rule.feet.get().into()))?;

@@ -17,10 +17,10 @@ arguments! {
     struct Counter {
         firer: Vec<Id> [Gun | Battery | Side] => together(),
         target: Option<Id> [Gun] => target(),
-        mounting: Option<Mounting>,
+        mounting: Option<Mounting> => target(),
         range: Option<Decimal> => measure(),
         ricochet: bool,
-        traverses: bool,
+        traverses: bool => target(),
         light: Option<Light>,
     }
 }

@@ -1,6 +1,6 @@
 //! Cover, and battering the houses that give it.
 
-use super::shot::{Light, darkness, ready_guns};
+use super::shot::{Light, Shot, darkness, ready_guns};
 use super::{House, SET, Table};
 use crate::engine::prelude::*;
 use crate::rules::common::Side;
@@ -13,6 +13,7 @@ arguments! {
         light: Option<Light>,
         /// What the house has taken, which is how `odds until` counts for an untracked one.
         hits: Option<u32> => measure().rare(),
+        range: Option<Decimal> => measure().rare(),
     }
 }
 results! { struct Battered { hit: bool } }
@@ -31,7 +32,15 @@ fn house(play: &mut Play, args: Batter) -> Result<Battered> {
     let table @ Table { house: rule, .. } = play.game.table()?;
     let mut house = args.house.clone().unwrap_or_else(|| Tracked::stand_in("the house"));
     let firer = ready_guns(play, &args.firer, None)?;
-    let need = darkness(play, args.light)?.unwrap_or(rule.hit.into());
+    // The throw is the same at any range, but the night limits it.
+    let (firer, need) = match args.range {
+        Some(_) => {
+            let shot = Shot::aim(play, firer, Some(house.id), args.range, args.light)?;
+            let need = shot.need(rule.hit);
+            (shot.firer, need)
+        }
+        None => (firer, darkness(play, args.light)?.unwrap_or(rule.hit.into())),
+    };
     let hits = play.fold(0..firer.count(), 0, |play, hits, _| {
         *hits += u32::from(play.test("to hit", need)? && play.test("to confirm", rule.confirm)?);
         Ok(())
@@ -39,7 +48,7 @@ fn house(play: &mut Play, args: Batter) -> Result<Battered> {
     let before = args.hits.unwrap_or(house.hits);
     house.hits = before.saturating_add(hits);
     play.game.put(&house);
-    firer.has_fired(play, Some(house.id), None);
+    firer.has_fired(play, Some(house.id), args.range);
 
     attempt!(play, "Fire from {} at {}.", firer.told(&play.game), house);
     match hits {

@@ -8,7 +8,7 @@ use crate::engine::prelude::*;
 use crate::rules::common::{Regiment, Role, Side};
 use crate::rules::siege::{
     Battery, Condition, Gun, Job, Mine, Parallel, Plan, Sap, Sappers, Task, Wall, Work, WorkType,
-    check_new_name, side_in,
+    check_new_name, range_of, side_in,
 };
 
 arguments! {
@@ -20,6 +20,7 @@ arguments! {
         length: Option<Decimal> => measure(),
         wall: Option<Id> [Wall] => after("under").bystander(),
         under_fire: bool,
+        start: Option<Id> [Sap | Parallel | Battery] => called("work").after("from").bystander(),
     }
 }
 
@@ -42,7 +43,8 @@ pub fn dig_command() -> Command {
 
 fn dig(play: &mut Play, args: Dig) -> Result<()> {
     let jobs = &play.game.table::<Table>()?.jobs;
-    let Dig { r#type, work, side, range, length, wall: under, under_fire } = args;
+    let Dig { r#type, work, side, range, length, wall: under, under_fire, start } = args;
+    let range = range.or(range_of(start, &play.game));
     let besieger = side_in(Role::Besieger, &play.game);
     let work = Work::lay_out(play, Plan { r#type, work, side, range, length, under }, besieger)?;
     let moves = moves_to_dig(&work, &play.game)?;

@@ -18,6 +18,7 @@ arguments! {
         escalade: bool,
         units: Option<Decimal>,
         outcome: Option<Verdict>,
+        regiments: Vec<Id> [Regiment] => called("regiment").bystander(),
     }
 }
 results! {
@@ -26,13 +27,13 @@ results! {
 
 pub fn command() -> Command {
     Command::new("storm", "assault a breach or a wall", storm)
-        .ignoring(&[Kind::SIDE, Regiment::KIND])
+        .ignoring(&[Kind::SIDE])
         .about(
             "The besieger storms a breach, where each defending unit adds {cover.breach} points, \
-            or goes up by `escalade`, where each adds {rulings.escalade-points}. The melee is the \
-            base game's: record its losses with `lose`, and its end with `storm carried` or \
-            `storm repulsed`. We assume that the fortress falls with its main wall, and not with \
-            an outwork.",
+            or goes up by `escalade`, where each adds {rulings.escalade-points}. Give their \
+            number, or name the defender's regiments. The melee is the base game's: record its \
+            losses with `lose`, and its end with `storm carried` or `storm repulsed`. We assume \
+            that the fortress falls with its main wall, and not with an outwork.",
         )
         .examples(&["add wall scarp breached", "storm scarp 2 units", "storm carried"])
         .gives("`points`, or `outcome` (carried, repulsed) and `fallen`")
@@ -49,9 +50,12 @@ fn storm(play: &mut Play, args: Storm) -> Result<Stormed> {
         play.refuse(error!("{} has no breach", wall.name).hint("for ladders, add `escalade`"))?;
     }
     play.acts(side_in(Role::Besieger, &play.game));
+    let defender = wall.side.or(side_in(Role::Defender, &play.game));
+    let named = args.regiments.iter().filter_map(|&id| play.game.thing(id)?.side);
+    let defending = named.filter(|&side| Some(side) == defender).count().max(1) as u32;
     match args.outcome {
         Some(verdict) => decide(play, &wall, verdict),
-        None => begin(play, &wall, args.escalade, args.units.unwrap_or(1u32.into())),
+        None => begin(play, &wall, args.escalade, args.units.unwrap_or(defending.into())),
     }
 }
 

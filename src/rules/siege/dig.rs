@@ -36,6 +36,14 @@ impl Plan {
     }
 }
 
+/// How far back a work is, and so another that starts from it.
+pub fn range_of(work: Option<Id>, game: &Game) -> Option<Decimal> {
+    let of_sap = game.get::<Sap>(work).and_then(|it| it.range);
+    of_sap
+        .or_else(|| game.get::<Parallel>(work)?.range)
+        .or_else(|| game.get::<Battery>(work)?.range)
+}
+
 /// In `mine curtain`, the curtain is what is mined.
 pub fn check_new_name(args: &Args, game: &Game) -> Result<()> {
     match args.all("work").next() {

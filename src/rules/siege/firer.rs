@@ -19,7 +19,11 @@ impl Firer {
     pub fn gather(play: &mut Play, named: &[Id], wanted: Option<u32>) -> Result<Self> {
         let (mut guns, mut side) = (Vec::new(), None);
         for &id in named {
-            let Some(thing) = play.game.thing(id) else { continue };
+            let Some(thing) = play.game.thing(id).cloned() else { continue };
+            if side.zip(thing.party()).is_some_and(|(first, own)| first != own) {
+                let refusal = error!("{} is not of the same side as the other guns", thing.name);
+                play.refuse(refusal.hint("guns that fire together have one target"))?;
+            }
             side = thing.party();
             let is_member =
                 |gun: &Tracked<Gun>| [Some(gun.id), gun.battery, gun.side].contains(&Some(id));

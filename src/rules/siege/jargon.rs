@@ -16,16 +16,17 @@ pub const VERBS: &[(&str, &str)] = &[
         "stop abandon stop-work stop-digging interrupt interrupt+repair stop+repair halt+repair",
         "halt",
     ),
-    ("accept+term capitulate surrender march-out", "terms accepted"),
-    ("refuse+term reject+term", "terms refused"),
+    ("accept+term governor-accept capitulate surrender march-out", "terms accepted"),
+    ("refuse+term reject+term do-not-accept+term governor-refuse", "terms refused"),
     ("raise+siege lift+siege abandon+siege siege+raised siege+lifted", "end-siege raised"),
     ("dismount knock-out", "set … dismounted"),
+    ("dismount knock-out", "set OBJECT dismounted"),
     ("emplace arm", "set"),
     ("scrap", "set … scrapped"),
     ("advance wait skip", "next"),
     ("occupy garrison man hold", "set"),
     (
-        "hold+fire offer+term summon+governor summon+garrison summon+fortress summon retreat retire withdraw fall-back rout surrender",
+        "hold+fire offer+term summon+governor summon+garrison summon+fortress summon retreat retire withdraw fall-back rout surrender charge",
         "note",
     ),
 ];
@@ -44,7 +45,9 @@ pub const WORDS: &[(&str, &str)] = &[
     ("sapper-group engineer miner", "sappers"),
     // Their fields.
     ("at within from away out back off", "range"),
+    ("head-of end-of", "from"),
     ("long", "length"),
+    ("reinforcement replacement", "men"),
     ("strength strong", "men"),
     ("attacker attacking besieging", "besieger"),
     ("besieged defending garrison", "defender"),
@@ -61,5 +64,5 @@ pub const WORDS: &[(&str, &str)] = &[
     ("lifted", "raised"),
     ("besieger defender attacker besieged garrison enemy new shot salvo work forward under", ""),
     ("musketry melee gunfire action governor commandant done on-top", ""),
-    ("protected shielded down starting", ""),
+    ("protected shielded down starting miner", ""),
 ];

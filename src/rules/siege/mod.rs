@@ -11,7 +11,7 @@ mod sappers;
 mod wall;
 mod works;
 
-pub use dig::{Plan, Work, WorkType, check_new_name};
+pub use dig::{Plan, Work, WorkType, check_new_name, range_of};
 pub use end::{ENDINGS, End, Siege, TermsAnswered, endings};
 pub use firer::Firer;
 pub use gun::{Condition, Gun, GunPlaced};

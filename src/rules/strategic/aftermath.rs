@@ -70,7 +70,8 @@ fn reserve(play: &mut Play, Reserve { army, brigades, r#type }: Reserve) -> Resu
     let last = force.members.iter_mut().rev().filter(|member| is_in_line(member));
     last.take(wanted as usize).for_each(|member| member.reserve = true);
     force.save(&mut play.game);
-    lead!(play, "{} holds {} in reserve.", force, count(wanted, "unit"));
+    let held = force.fresh() - force.count(Member::is_engaged);
+    lead!(play, "{} holds {} in reserve.", force, count(held, "unit"));
     play.outcome.weight = Weight::Clerical;
     Ok(())
 }

@@ -78,7 +78,7 @@ fields! {
         diseased: bool,
         /// the date on which it was raised, if it is of native warriors
         native: Option<Date>,
-        /// the referee's word on its supply, in place of the rules'
+        /// the referee's word on its supply, in place of the rules', until it is set to none
         supply: Option<Supplied>,
         /// it stands outside the town that it is at
         outside: bool,

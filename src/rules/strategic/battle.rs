@@ -92,9 +92,15 @@ impl Tracked<Battle> {
             }
             force.regroup(play)?;
             let prisoners = grouped(table.battle.prisoners.times(lost).round_up());
-            let (lost, left) = (grouped(lost), force.describe());
-            say!(play, "{} lost {lost} ({prisoners} prisoners), and regroups as {left}.", force);
-            for army in army::within(id, &play.game) {
+            let left = match force.fresh() {
+                0 => "has nothing fresh left".into(),
+                _ => format!("regroups as {}", force.describe()),
+            };
+            say!(play, "{} lost {} ({prisoners} prisoners), and {left}.", force, grouped(lost));
+            // Whoever has just stormed a town is now within it.
+            let within = army::within(id, &play.game).into_iter();
+            let attacker = play.game.thing(self.attacker).and_then(|army| army.side);
+            for army in within.filter(|army| army.side != attacker) {
                 let mut force = Force::of(army.id, &play.game)?;
                 force.regroup(play)?;
                 say!(play, "{} regroups as {}.", army, force.describe());

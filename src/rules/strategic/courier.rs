@@ -10,7 +10,7 @@ use crate::model::geography::Position;
 /// The most words in a name.
 const LONGEST: usize = 4;
 
-/// From an army or a town to an army, and the text that follows them.
+/// From one army or town to another, and the text that follows them.
 pub struct Ride<'a> {
     pub from: Thing,
     pub to: Thing,
@@ -20,15 +20,16 @@ pub struct Ride<'a> {
 impl<'a> Ride<'a> {
     /// `None` unless the line begins `ARMY to ARMY`.
     pub fn read(line: &'a str, game: &Game) -> Option<Self> {
-        let all = crate::base::words::words(line).take(2 * LONGEST + 1).map_while(Result::ok);
-        let all = Vec::from_iter(all);
+        let all = crate::base::words::words(line).take(2 * LONGEST + 2).map_while(Result::ok);
+        let all = Vec::from_iter(all.skip_while(|word| word.keyword() == "from"));
         let (from, rest) = all.split_at(all.iter().position(|word| word.keyword() == "to")?);
         let name = |words: &[Word]| join(words.iter().map(|it| &it.text), " ").replace(':', "");
-        let is = |words: &[Word], kinds: &[_]| {
-            game.answering_to(&name(words)).is_some_and(|it| kinds.contains(&it.kind))
+        let is_placed = |words: &[Word]| {
+            let thing = game.answering_to(&name(words));
+            thing.is_some_and(|it| [Army::KIND, Town::KIND].contains(&it.kind))
         };
         let mut names = (2..=rest.len()).rev().map(|end| &rest[1..end]);
-        let to = names.find(|to| is(to, &[Army::KIND]) && is(from, &[Army::KIND, Town::KIND]))?;
+        let to = names.find(|to| is_placed(to) && is_placed(from))?;
         let text = line[to.last()?.end..].trim();
         let [from, to] = [from, to].map(|words| game.note_named(&name(words), &[]).cloned());
         Some(Self { from: from?, to: to?, text })

@@ -24,8 +24,8 @@ fields! {
         text: String,
         /// the army or town that sent it by courier
         sender: Option<Id> [Army | Town],
-        /// the army that he rides to
-        army: Option<Id> [Army],
+        /// the army or town that he rides to
+        army: Option<Id> [Army | Town],
     }
 }
 
@@ -44,7 +44,7 @@ pub fn command() -> Command {
         .about(
             "The weeks that a letter takes: `chart dispatch` lists the places, or give `N weeks`. \
             With a side and a text it sends one, which is secret, and which that side has in its \
-            handout once the calendar reaches its arrival. Between armies a courier rides by \
+            handout once the calendar reaches its arrival. Between armies or towns a courier rides by \
             road, at {courier.miles} miles a day.",
         )
         .written("PLACE|N weeks [SIDE TEXT] | ARMY to ARMY [TEXT]")
@@ -195,7 +195,7 @@ fn weeks_to(words: &[Word], table: &Table) -> Result<(u32, usize)> {
     {
         return Ok((number.text.parse::<Decimal>()?.count("weeks")?, 2));
     }
-    let hint = "`chart dispatch` lists them; or say `dispatch 4 weeks`";
+    let hint = "`chart dispatch` lists them; or say `dispatch 4 weeks`, or `dispatch ARMY to ARMY`";
     if words.is_empty() {
         return Err(error!("the letter needs a place to go to").hint(hint));
     }

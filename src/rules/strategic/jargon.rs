@@ -69,7 +69,7 @@ pub const VERBS: &[(&str, &str)] = &[
     ("send-letter send-dispatch send-a-letter send-a-dispatch write letter despatch", "dispatch"),
     ("end+month", "next"),
     ("next-season", "next 3 months"),
-    ("stay+port wait rest strike+colours", "note"),
+    ("stay+port wait rest strike surrender hold-out", "note"),
 ];
 
 pub const WORDS: &[(&str, &str)] = &[
@@ -95,6 +95,7 @@ pub const WORDS: &[(&str, &str)] = &[
     ("in-camp", "encamped"),
     ("out-of-supply unsupplied", "supply out"),
     ("in-supply supplied", "supply in"),
+    ("supply-auto supply-automatic supply-normal", "supply none"),
     ("out-of-supply", "unsupplied"),
     ("diseased high-disease", "disease"),
     ("rugged mountains hills bad-terrain bad-ground", "rough"),

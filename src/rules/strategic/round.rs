@@ -67,6 +67,7 @@ pub fn command() -> Command {
             "battle Eugene Villars",
             "break-off",
         ])
+        .one_against_one("`merge` the armies that fight together, and `detach` them afterwards")
         .until("The attacker wins", "round")
 }
 

@@ -32,7 +32,10 @@ impl Spoken<'_> {
             Some(noun) => Some((end..self.words.len()).find(|&it| self.is_a(it, noun))?),
             None => None,
         };
-        let bare_call = self.call(&verb, saying.set)?;
+        // With a die, `g5 is repaired` is the throw and not its outcome.
+        let is_told = saying.source == Source::Jargon && saying.verb == "set";
+        let bare_call =
+            self.call(&verb, saying.set).filter(|_| !is_told || self.frame.tail.is_empty())?;
         let clause = Clause { saying, verb: at..end, object, form: &bare_call.form };
         let prefix = self.prefix(saying, &bare_call)?;
         // A regiment may be called Charge, and a town Battle Creek.
@@ -54,10 +57,12 @@ impl Spoken<'_> {
             }
         };
         let after = self.after(&clause, !subject.is_empty()).filter(|_| fits)?;
-        let subject = join(subject.iter().map(|word| self.typed(word, saying)), " ");
+        let has_an_agent = self.words.iter().any(|word| bare(word) == "by");
+        let of_actor = |word| self.as_the_actors(word, clause.form).filter(|_| !has_an_agent);
+        let subject = subject.iter().map(|it| of_actor(it).unwrap_or(self.typed(it, saying)));
+        let subject = join(subject, " ");
         let [actor, other] = [&subject, &after].map(|it| names_in(it, self.game).first().copied());
         let are_alike = actor.zip(other).is_some_and(|(one, other)| one.kind == other.kind);
-        let has_an_agent = self.words.iter().any(|word| bare(word) == "by");
         let is_passive = at > 0
             && is_any(&self.words[at - 1], "is get")
             && bare(&self.words[at]).ends_with("ed");
@@ -74,10 +79,33 @@ impl Spoken<'_> {
             actor.filter(|_| !is_passive).and_then(|whole| self.acting_parts(whole, clause.form));
         let actor = actor.filter(|_| parts.is_none());
         let subject = parts.unwrap_or(subject);
-        let arguments = saying.arguments(&subject, &after, clause.form, are_alike)?;
+        // `Stark supported by Nixon`.
+        let agent = (end + 1..self.words.len()).find(|&at| !is_small(&bare(&self.words[at])));
+        let ends_in_agent =
+            agent.is_some_and(|at| self.name_at(at).is_some_and(|it| at + it == self.words.len()));
+        let (subject, after) = match after.strip_prefix("by ") {
+            Some(agent) if saying.has_an_object() && ends_in_agent => (agent, &*subject),
+            _ => (&*subject, &*after),
+        };
+        let arguments = saying.arguments(subject, after, clause.form, are_alike)?;
         let call = self.call(&format!("{prefix}{verb} {arguments}"), saying.set)?;
         let actor = actor.filter(|_| !has_an_agent).map(|thing| thing.id);
         Some(Attempt { rank, is_faint, call, actor, lead_in })
+    }
+
+    /// In `exposed g1 fires at f1`, it is not f1 that is exposed. Such a word gives way to the
+    /// actor's own, like `attacker-supported`, or else to none. Nor is the new mine of `the miners
+    /// dig a mine` called miners.
+    fn as_the_actors<'a>(&self, said: &Word, form: &'a Form) -> Option<&'a str> {
+        let word = Some(bare(said)).filter(|word| self.game.answering_to(word).is_none())?;
+        let is_kind = |meaning| self.game.rules.kinds().any(|kind| kind.word() == meaning);
+        let mut jargon = self.game.active().jargon.iter();
+        if form.takes_a_new_name() && jargon.any(|it| is_noun(&word, it.0) && is_kind(it.1)) {
+            return Some("");
+        }
+        form.params.iter().find(|it| it.stance == Stance::Target && it.has_keyword(&word))?;
+        let mut keywords = form.params.iter().flat_map(Param::keywords);
+        Some(keywords.find(|own| own.ends_with(&format!("-{word}"))).map_or("", |own| own))
     }
 
     /// A wall fires with its guns, and a fleet has scurvy in its ships.
@@ -248,7 +276,8 @@ impl Spoken<'_> {
                     || has_a_name && saying.source == Source::Jargon
             }
             false => {
-                has_a_name || !form.takes_a_new_name() || subject.iter().all(|it| self.is_role(it))
+                let is_known = |it: &Word| self.is_role(it) || self.game.called(&it.text).is_some();
+                has_a_name || !form.takes_a_new_name() || subject.iter().all(is_known)
             }
         }
     }
