@@ -29,6 +29,7 @@ fn main() -> Result {
     if !flags.iter().any(|flag| flag == "--bench") {
         return Ok(());
     }
+    process::install()?;
     let parts = [
         ("dice", dice::run as fn() -> Result),
         ("growth", growth::run),

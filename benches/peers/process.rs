@@ -1,9 +1,9 @@
 //! Finding, timing and weighing whole processes.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
+use std::{env, fs};
 
 use crate::Result;
 
@@ -15,9 +15,18 @@ pub fn workshop() -> &'static Path {
     Path::new(env!("CARGO_TARGET_TMPDIR"))
 }
 
-pub fn tableside(home: &Path, arguments: &[&str]) -> Command {
+fn installed() -> PathBuf {
+    workshop().join("tableside")
+}
+
+/// Copies the program, as installing it does: the file that the linker has written starts more slowly.
+pub fn install() -> Result {
     let binary = env::var_os("TABLESIDE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_tableside").into());
-    let mut command = Command::new(binary);
+    Ok(fs::copy(binary, installed()).map(drop)?)
+}
+
+pub fn tableside(home: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(installed());
     command.env("TABLESIDE_HOME", home).args(arguments);
     command
 }
