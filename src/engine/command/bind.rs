@@ -313,8 +313,9 @@ impl<'a> Binder<'a> {
         // A word like Hill is the regiment only if the other words leave a regiment wanting.
         let plain_names =
             unused.iter().filter(|word| self.keyword_param(&word.keyword()).is_none()).count();
-        let mut room = self.name_params().count().saturating_sub(plain_names);
-        if self.name_params().any(|param| param.many) {
+        let usual = || self.name_params().filter(|param| !param.rare);
+        let mut room = usual().count().saturating_sub(plain_names);
+        if usual().any(|param| param.many) {
             room += 1;
         }
         for word in unused {
@@ -323,7 +324,9 @@ impl<'a> Binder<'a> {
                 .answering_to(&word.text)
                 .and_then(|thing| Some((self.name_param(&thing.kind)?, thing.id)));
             match (self.keyword_param(&word.keyword()), named) {
-                (Some((param, keyword)), named) if named.is_none() || room == 0 => {
+                (Some((param, keyword)), named)
+                    if named.is_none_or(|it| it.0.rare) || room == 0 =>
+                {
                     self.give(param, Arg::Text(keyword.clone()))?;
                 }
                 (keyword, Some((param, id))) => {
@@ -363,10 +366,8 @@ impl<'a> Binder<'a> {
         }
         let new = free().find(|param| matches!(param.takes, Takes::Name { or_new: true, .. }));
         let names = self.game.things().filter_map(|thing| {
-            Some((
-                thing.name.as_str(),
-                (self.name_param(&thing.kind)?, Arg::Thing { id: thing.id }),
-            ))
+            let param = self.name_param(&thing.kind).filter(|param| !param.rare)?;
+            Some((thing.name.as_str(), (param, Arg::Thing { id: thing.id })))
         });
         let keywords = free()
             .filter(|param| is_keyword(param) && !word.quoted && new.is_none())
@@ -374,7 +375,7 @@ impl<'a> Binder<'a> {
                 let keywords = param.keywords().iter();
                 keywords.map(move |word| (word.as_ref(), (param, Arg::Text(word.clone()))))
             });
-        let by_name = self.name_params().find(|param| self.is_free(param));
+        let by_name = self.name_params().find(|param| self.is_free(param) && !param.rare);
         match (matching::find(&word.text, names.chain(keywords)), new) {
             (Match::One((param, arg)), _) => self.give(param, arg),
             (Match::Several(names), _) => Err(matching::ambiguous(&word.text, &names)),

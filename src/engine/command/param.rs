@@ -18,7 +18,7 @@ pub struct Param {
     pub together: bool,
     /// It describes something untracked, so a lone number is not for it once a name is given.
     pub untracked: bool,
-    /// It is seldom given, so a lone number is never for it.
+    /// It is seldom given, so neither a lone number nor the beginning of a name is ever for it.
     pub rare: bool,
     /// It can be left out, but a lone number is for it as if it were required.
     pub usual: bool,

@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::{Arg, Args, Form, Rule};
 use crate::base::error::{Result, error};
-use crate::base::phrase::Phrase;
 use crate::base::value::{Value, Values};
 use crate::engine::{Outcome, Play, Weight};
 
@@ -44,10 +43,10 @@ fn run_steps(form: &Form, rule: &Rule, play: &mut Play, steps: &[Args]) -> Resul
     }
     let (mut results, mut outcomes) = (Values::default(), Vec::new());
     for step in steps {
-        let subject = step.ids().next().and_then(|id| play.game.thing(id)).map(Phrase::of);
+        let subject = step.ids().next().and_then(|id| play.game.thing(id)).cloned();
         let earlier = std::mem::take(&mut play.story.lines);
         let mut given = play.apart(|play| rule(play, step))?;
-        play.story.follow(earlier, subject);
+        play.story.follow(earlier, subject.as_ref());
         outcomes.push(std::mem::take(&mut play.outcome));
         for (name, value) in given.0.iter_mut().filter(|_| form.has_odds && !form.gives.is_empty())
         {

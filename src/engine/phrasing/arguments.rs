@@ -46,6 +46,11 @@ pub fn arguments(form: &Form, text: &str, game: &Game) -> Result<Args> {
     Ok(Args::of_steps(reading.steps.into_iter().map(|(_, args)| args)))
 }
 
+/// Whether a command must be told one sort of thing, as `reserve` must.
+fn is_a_type(param: &Param) -> bool {
+    param.required && matches!(param.takes, Takes::Choice(_))
+}
+
 struct Reader<'a> {
     form: &'a Form,
     terms: Terms<'a>,
@@ -61,9 +66,12 @@ impl<'a> Reader<'a> {
         self.form.params.iter().any(|param| param.names(kind)).then_some(kind)
     }
 
-    /// `at the gun in Royal` and `at Royal's guns` are not aimed at the battery.
+    /// `at the gun in Royal` and `at Royal's guns` are not aimed at the battery, nor is a loss to
+    /// `Navarre's foothold` just the regiment's.
     fn with_the_part_aimed_at(&'a self, mut tokens: Vec<Token<'a>>) -> Result<Vec<Token<'a>>> {
-        let places = (0..tokens.len()).skip_while(|&at| !tokens[at].is_one_of(&BEFORE_TARGET));
+        let is_a_change = self.form.takes_a_field();
+        let places = (0..tokens.len())
+            .skip_while(|&at| !is_a_change && !tokens[at].is_one_of(&BEFORE_TARGET));
         let Some((first, last)) = places.filter(|&at| !tokens[at].is_small()).next_tuple() else {
             return Ok(tokens);
         };
@@ -75,7 +83,8 @@ impl<'a> Reader<'a> {
             _ => return Ok(tokens),
         };
         let target = self.form.params.iter().find(|it| it.stance == Stance::Target);
-        let kind = self.kind_taken(word).filter(|&kind| target.is_some_and(|it| it.names(kind)));
+        let kind = self.game.rules.kinds().find(|kind| is_noun(&word.word, kind.word()));
+        let kind = kind.filter(|&kind| is_a_change || target.is_some_and(|it| it.names(kind)));
         let Some(kind) = kind.filter(|_| !whole.is_side()) else { return Ok(tokens) };
         let parts = self.game.of_kind(kind).filter(|part| !self.game.is_out(part.id));
         match parts.filter(|part| self.has(part, whole.name.as_str())).collect_vec()[..] {
@@ -127,7 +136,9 @@ impl<'a> Reader<'a> {
     }
 
     fn line(&self, tokens: &[Token]) -> Result<Reading<Args>> {
-        if let Some(reading) = self.amounts(tokens) {
+        // Elsewhere, two amounts are most often for the one command: `30 miles and 5000 men`.
+        let are_apart = self.form.takes_a_field() || self.form.params.iter().any(is_a_type);
+        if let Some(reading) = are_apart.then(|| self.amounts(tokens)).flatten() {
             return Ok(reading);
         }
         // `Anna at left and Bertha at right`; `Navarre 10 Piemont 6`.
@@ -151,9 +162,7 @@ impl<'a> Reader<'a> {
 
     /// Several fields of one thing: `Gates 2 infantry and 1 cavalry`.
     fn amounts(&self, tokens: &[Token]) -> Option<Reading<Args>> {
-        let (name, rest) = tokens
-            .split_first()
-            .filter(|(name, _)| name.thing.is_some() && self.form.takes_a_field())?;
+        let (name, rest) = tokens.split_first().filter(|(name, _)| name.thing.is_some())?;
         let rest = rest.iter().filter(|token| !token.is_small()).cloned().collect_vec();
         let amounts = rest.chunk_by(|_, next| !next.is_number()).collect_vec();
         let is_amount = |it: &&[Token]| {
@@ -269,8 +278,9 @@ impl<'a> Reader<'a> {
     }
 
     fn single(&self, tokens: &[Token]) -> Result<Reading<Args>> {
-        let wordings = self.orders(tokens).into_iter().flat_map(|tokens| {
-            let tokens = self.with_numbers_by_nouns(self.with_long_values(tokens));
+        let all = self.orders(tokens).into_iter().flat_map(|it| self.with_long_values(it));
+        let wordings = all.flat_map(|tokens| {
+            let tokens = self.with_numbers_by_nouns(tokens);
             wordings(&(0..tokens.len()).map(|at| self.ways(&tokens, at)).collect_vec())
         });
         Reading::of(wordings, &self.form.verb, |text| {
@@ -344,10 +354,16 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A new name of several words, each with its capital: `to New York`.
-    fn with_long_values<'t>(&self, tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
-        let takes_text = self.may_be_new || self.form.params.iter().any(|it| it.after.is_some());
-        if takes_text { with_long_names(tokens, &self.terms) } else { tokens }
+    /// A new name of several words, each with its capital: `to New York`. Where two are wanted,
+    /// they may also be those two.
+    fn with_long_values<'t>(&self, tokens: Vec<Token<'t>>) -> Vec<Vec<Token<'t>>> {
+        let is_new = |it: &&Param| matches!(it.takes, Takes::Name { or_new: true, .. });
+        let joined = with_long_names(tokens.clone(), &self.terms);
+        match self.form.params.iter().filter(is_new).count() {
+            0 if self.form.params.iter().all(|it| it.after.is_none()) => vec![tokens],
+            0 | 1 => vec![joined],
+            _ => vec![joined, tokens],
+        }
     }
 
     fn ways(&self, tokens: &[Token], at: usize) -> Vec<Way> {

@@ -52,7 +52,7 @@ pub fn additions(text: &str, game: &Game) -> Result<Vec<String>> {
             |token: &&Token| token.is_small() || token.is_number() || token.thing.is_some();
         let word = tokens.iter().find(|token| !is_known(token)).or(tokens.first());
         let word = word.ok_or_else(|| error!("KIND is missing"))?;
-        let mut kinds = game.kinds_in_play().into_iter();
+        let mut kinds = game.active().troops.iter().chain(game.kinds_in_play());
         let has_field = |kind: &&Kind| {
             game.fields_in_play(kind).iter().any(|it| is_noun(&word.word, &it.word()))
         };

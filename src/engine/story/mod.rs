@@ -8,7 +8,7 @@ pub(crate) use narrate::{alert, attempt, lead, letter, narrate, row, say, tip, w
 
 use crate::base::phrase::{Phrase, phrase};
 use crate::base::text::Text;
-use crate::model::{Draft, Id, Readers};
+use crate::model::{Draft, Id, Readers, Thing};
 
 #[derive(Debug, Default)]
 pub struct Story {
@@ -62,12 +62,12 @@ impl Story {
 
     /// Puts the lines of one step of a command after those of its earlier steps. Only the first
     /// result leads the answer, and each says whose it is.
-    pub fn follow(&mut self, earlier: Vec<Line>, subject: Option<Phrase>) {
+    pub fn follow(&mut self, earlier: Vec<Line>, subject: Option<&Thing>) {
         let mut step = std::mem::replace(&mut self.lines, earlier);
         step.sort_by_key(|line| (line.role != Role::Attempt, line.role != Role::Lead));
         let is_first = self.lines.is_empty();
         for line in step.iter_mut().filter(|line| line.role == Role::Lead) {
-            if let Some(subject) = subject.as_ref().filter(|_| line.mentions().next().is_none()) {
+            if let Some(subject) = subject.filter(|it| line.mentions().all(|own| own.id != it.id)) {
                 line.cells[0] = phrase!("{}: {}", subject, line.cells[0]);
             }
             line.role = if is_first { Role::Lead } else { Role::Plain };

@@ -62,7 +62,7 @@ impl<'a> Frame<'a> {
         {
             (prefixes, rest) = (format!("{prefixes}odds until "), &rest[until.end..]);
             mood = Mood::HowLong;
-        } else if is_asked && given.mode == Mode::Play {
+        } else if is_asked && given.mode == Mode::Play && split_dice(rest).1.is_none() {
             mood = Mood::Question;
         }
         let mut text = split_dice(rest).0;

@@ -58,8 +58,13 @@ impl Referee {
                 .map(|it| bound(it).map(|args| (it, args)).map_err(|fault| (it, fault)))
                 .partition_result();
             let read = read.into_iter().filter(|(it, args)| it.call.form.passes(args, game));
-            // In `s1 fires at d1`, d1 is a target if any verb will have it so.
+            // A sap called North is meant before the North Bastion.
             let read = read.max_set_by_key(|(it, args)| {
+                let named = names_in(&it.call.arguments, game);
+                args.ids().all(|id| named.iter().any(|thing| thing.id == id))
+            });
+            // In `s1 fires at d1`, d1 is a target if any verb will have it so.
+            let read = read.into_iter().max_set_by_key(|(it, args)| {
                 args.named(&it.call.form).any(|(stance, _)| stance == Stance::Target)
             });
             let read = read

@@ -15,12 +15,13 @@ pub const VERBS: &[(&str, &str)] = &[
     ("activation initiative how-many+move which+move", "activate"),
     ("reaction how-many+react", "react"),
     ("morale-test morale-check pass+morale pass", "morale"),
-    ("fail+morale fail", "morale … failed"),
+    ("fail+morale", "morale ACTOR failed OBJECT"),
+    ("fail", "morale … failed"),
     ("take+hill retake+hill occupy+hill climb+hill hold+hill reach+hill", "set … hill"),
     ("leave+hill abandon+hill lose+hill driven-off+hill pushed-off+hill", "set … hill no"),
     ("clear+casualty clear+figure", "set … casualties 0"),
     (
-        "advance retreat retire withdraw fall-back hold rout move go march ride stay wheel form surrender",
+        "advance retreat retire withdraw fall-back hold rout move go march ride stay wheel form rally surrender",
         "note",
     ),
     (
@@ -58,7 +59,7 @@ pub const WORDS: &[(&str, &str)] = &[
     ("charged-by-cavalry", "cavalry-clash"),
     ("close close-range short-range", "near"),
     ("long-range", "far"),
-    ("long-range close-range short-range hill uphill downhill rallies", ""),
+    ("long-range close-range short-range hill uphill downhill rallies brigade", ""),
     ("enemy move movement moving advance advancing fired test chart bound half-bound half", ""),
     ("dug-in canister grape round-shot passed failed being", ""),
 ];

@@ -82,6 +82,9 @@ fn response(play: &mut Play, args: Provocation) -> Result<Responded> {
     let enemy = args.enemy.as_ref().or(args.charger.as_ref()).map(|enemy| enemy.arm);
     let Some(row) = pick_row(play, &args, &regiment, enemy)? else {
         play.show(&chart(&play.game)?);
+        if regiment.is_tracked() {
+            tip!(play, "Nothing has provoked it. Say what did: `charged`, or `cavalry near`.");
+        }
         play.outcome.only_shows = true;
         return Ok(Responded { outcome: None });
     };

@@ -12,6 +12,8 @@ pub const VERBS: &[(&str, &str)] = &[
     ("counter-mine dig+countermine start+countermine", "countermine"),
     ("destroy demolish level fill-in", "wreck"),
     ("deploy station", "post"),
+    ("also-post post+too post+also", "set … posted"),
+    ("gun-repair", "repair all"),
     ("replace relieve", "set ACTOR posted OBJECT posted no"),
     ("is-repaired is-remounted", "set ACTOR ready"),
     ("is-killed is-lost is-dead", "set ACTOR lost"),

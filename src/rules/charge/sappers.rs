@@ -56,7 +56,12 @@ pub fn assign(
     };
     let is_own =
         |other: &&Tracked<Job>| other.side == job.side && role_at(other, &play.game) == role;
-    let others = Vec::from_iter(busy.iter().filter(is_own));
+    // A group that is lost is not among those allowed, so neither is its job.
+    let is_of_the_lost = |other: &&Tracked<Job>| {
+        groups.iter().any(|it| !it.lost)
+            && groups.iter().any(|it| it.lost && other.party == Some(it.id))
+    };
+    let others = Vec::from_iter(busy.iter().filter(is_own).filter(|it| !is_of_the_lost(it)));
     if others.len() >= allowed {
         let limit =
             error!("each sapper group does one job a turn, and this side has had its {allowed}");

@@ -3,7 +3,7 @@
 use super::shot::{Light, Shot, darkness, ready_guns};
 use super::{House, SET, Table};
 use crate::engine::prelude::*;
-use crate::rules::common::Side;
+use crate::rules::common::{Regiment, Side};
 use crate::rules::siege::{Battery, Gun};
 
 arguments! {
@@ -79,6 +79,7 @@ arguments! {
         position: Option<Position>,
         house: Option<Tracked<House>>,
         units: Option<Decimal>,
+        regiments: Vec<Id> [Regiment] => called("regiment").rare(),
     }
 }
 results! { struct Points { points: Decimal } }
@@ -96,9 +97,10 @@ pub fn command() -> Command {
 }
 
 fn cover(play: &mut Play, args: Cover) -> Result<Points> {
+    let units = args.units.unwrap_or((args.regiments.len().max(1) as u32).into());
     let points = match (args.house, args.position) {
         (Some(house), _) => play.game.table::<Table>()?.house_cover(house.hits).into(),
-        (None, Some(position)) => points(play, position, args.units.unwrap_or(1u32.into()))?,
+        (None, Some(position)) => points(play, position, units)?,
         (None, None) => {
             return Err(error!("what cover?").hint(format!("it goes: {}", command().form.usage())));
         }

@@ -18,7 +18,7 @@ arguments! {
         escalade: bool,
         units: Option<Decimal>,
         outcome: Option<Verdict>,
-        regiments: Vec<Id> [Regiment] => called("regiment").bystander(),
+        regiments: Vec<Id> [Regiment] => called("regiment").bystander().rare(),
     }
 }
 results! {

@@ -26,7 +26,7 @@ pub const VERBS: &[(&str, &str)] = &[
     ("advance wait skip", "next"),
     ("occupy garrison man hold", "set"),
     (
-        "hold+fire offer+term summon+governor summon+garrison summon+fortress summon retreat retire withdraw fall-back rout surrender charge",
+        "hold+fire offer+term summon+governor summon+garrison summon+fortress summon retreat retire withdraw fall-back rout surrender charge rest",
         "note",
     ),
 ];
@@ -64,5 +64,5 @@ pub const WORDS: &[(&str, &str)] = &[
     ("lifted", "raised"),
     ("besieger defender attacker besieged garrison enemy new shot salvo work forward under", ""),
     ("musketry melee gunfire action governor commandant done on-top", ""),
-    ("protected shielded down starting miner", ""),
+    ("protected shielded down starting miner honours-of-war", ""),
 ];

@@ -6,6 +6,8 @@ use crate::engine::prelude::*;
 fields! {
     /// One group of engineers and sappers.
     pub struct Sappers: "sappers" {
+        /// its men, if you count them
+        men: Option<u32>,
         /// the group has been lost
         lost: bool,
         /// it owes a throw to survive

@@ -25,7 +25,8 @@ pub const VERBS: &[(&str, &str)] = &[
     ("what+eat how-much+eat how-much+food how-much+supply how-much+fodder", "supply"),
     ("how-many+flotilla how-many+transport", "transport"),
     ("is+mile lie+mile", "road"),
-    ("chase", "pursue"),
+    ("chase cavalry-pursue horse-pursue", "pursue"),
+    ("escape flee slip-away", "evade"),
     ("commit+reserve throw-in+reserve bring-up+reserve", "commit"),
     ("rally reform", "regroup"),
     ("arrive reach enter land", "set ACTOR place OBJECT"),
@@ -49,7 +50,7 @@ pub const VERBS: &[(&str, &str)] = &[
     ("build+magazine", "set OBJECT magazine side ACTOR"),
     ("turn-on+fog switch-on+fog", "fog on"),
     ("turn-off+fog switch-off+fog lift+fog", "fog off"),
-    ("think believe hear", "sighting"),
+    ("think believe hear sight spot", "sighting"),
     ("plunder loot pillage", "sack"),
     ("raze burn destroy", "sack … raze"),
     ("scorch scorch+earth", "forage … scorched"),
@@ -65,11 +66,12 @@ pub const VERBS: &[(&str, &str)] = &[
     ("patrol", "set ACTOR mission patrol zone OBJECT"),
     ("take+hit take+damage", "lose"),
     ("seek-battle", "set ACTOR mission seek-battle"),
+    ("seek-battle", "set ACTOR mission seek-battle zone OBJECT"),
     ("embark flotillas", "transport"),
     ("send-letter send-dispatch send-a-letter send-a-dispatch write letter despatch", "dispatch"),
     ("end+month", "next"),
     ("next-season", "next 3 months"),
-    ("stay+port wait rest strike surrender hold-out", "note"),
+    ("stay+port wait rest strike surrender hold-out join+battle", "note"),
 ];
 
 pub const WORDS: &[(&str, &str)] = &[

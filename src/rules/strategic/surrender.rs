@@ -8,6 +8,7 @@ use crate::base::calendar::{Date, Month};
 use crate::base::choice::Choice;
 use crate::base::grid::Grid;
 use crate::base::text::percent;
+use crate::engine::command::Args;
 use crate::engine::prelude::*;
 use crate::rules::common::Fall;
 
@@ -22,13 +23,14 @@ arguments! {
         town: Option<Tracked<Town>> => target(),
         seasons: Option<u32>,
         month: Option<String> => after("from"),
+        army: Option<Id> [Army] => bystander().rare(),
     }
 }
 results! { struct Checked { outcome: Verdict } }
 
 pub fn command() -> Command {
     Command::new("surrender", "a siege's monthly check", surrender)
-        .ignoring(&[Army::KIND])
+        .checked(check_is_of_a_town)
         .about(
             "The monthly check, from the month that the siege opens: one d6. With each change of \
             season since then it needs less ({surrender.needs}), and after that no die at all; so \
@@ -38,6 +40,14 @@ pub fn command() -> Command {
         .examples(&["surrender 2 seasons = 4", "odds surrender", "odds until surrender from june"])
         .until("Fallen", "month")
         .chart("surrender")
+}
+
+/// `Eugene summons Lille` is the check, but `Eugene surrenders` is not.
+fn check_is_of_a_town(args: &Args, _: &Game) -> Result<()> {
+    match args.has("army") && !args.has("town") {
+        true => Err(error!("the check is of a town, and not of an army")),
+        false => Ok(()),
+    }
 }
 
 fn surrender(play: &mut Play, args: Surrender) -> Result<Checked> {
@@ -78,6 +88,7 @@ fn surrender(play: &mut Play, args: Surrender) -> Result<Checked> {
         town: None,
         seasons: Some(seasons.saturating_add(next.seasons_since(month))),
         month: Some(next.name().into()),
+        army: None,
     });
     Ok(Checked { outcome })
 }

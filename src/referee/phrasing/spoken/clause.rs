@@ -153,6 +153,8 @@ impl Spoken<'_> {
     fn subject(&self, verb: usize) -> (&[Word], Range<usize>) {
         let end =
             self.words[..verb].iter().rposition(|it| !self.is_idle(it)).map_or(0, |it| it + 1);
+        // `all pass morale`.
+        let end = end.max(usize::from(verb > 0 && bare(&self.words[0]) == "all"));
         let is_lead_in = |word: &&Word| {
             self.is_idle(word) && (!is_small(&bare(word)) || self.frame.mood == Mood::Question)
         };
@@ -276,7 +278,12 @@ impl Spoken<'_> {
                     || has_a_name && saying.source == Source::Jargon
             }
             false => {
-                let is_known = |it: &Word| self.is_role(it) || self.game.called(&it.text).is_some();
+                // `Lille to Dunkirk is 48 miles` leaves no doubt that they are names.
+                let is_new =
+                    |it: &Word| saying.object.is_some() && it.text.starts_with(char::is_uppercase);
+                let is_known = |it: &Word| {
+                    self.is_role(it) || self.game.called(&it.text).is_some() || is_new(it)
+                };
                 has_a_name || !form.takes_a_new_name() || subject.iter().all(is_known)
             }
         }

@@ -26,6 +26,8 @@ const LONGEST_NAME: usize = 5;
 const LEAD_INS: &str = "roll throw check test try attempt want will start begin go do make take \
     suffer launch call resolve continue order keep";
 
+const BEFORE_NAMES: [&str; 8] = ["at", "by", "from", "in", "into", "on", "to", "with"];
+
 pub struct Attempt {
     /// The earliest verb is the likeliest, then the longest, then that of the game being played.
     pub rank: (usize, Reverse<usize>, Source),
@@ -59,6 +61,7 @@ impl<'a> Spoken<'a> {
             let word = bare(&self.words[at]);
             let initial = word.rsplit(':').next().and_then(|verb| verb.chars().next());
             let alike = sayings.iter().filter(|saying| saying.words.chars().next() == initial);
+            let alike = alike.filter(|_| !self.seems_a_name(at));
             attempts.extend(alike.filter_map(|saying| self.attempt(at, saying)));
             at += self.name_at(at).unwrap_or(1);
         }
@@ -79,6 +82,15 @@ impl<'a> Spoken<'a> {
             let name = join(self.words[at..at + length].iter().map(|word| &word.text), " ");
             self.game.answering_to(name.trim_end_matches([':', '.', '?'])).is_some()
         })
+    }
+
+    /// `move g5 into Breaching` fires nothing, though no battery has that name.
+    fn seems_a_name(&self, at: usize) -> bool {
+        let is_capitalised = |at: usize| self.words[at].text.starts_with(char::is_uppercase);
+        at > 0
+            && is_capitalised(at)
+            && !is_capitalised(at - 1)
+            && BEFORE_NAMES.contains(&&*bare(&self.words[at - 1]))
     }
 
     /// Whether a word is there only to make the line a question.
