@@ -96,6 +96,9 @@ fn morale(play: &mut Play, Morale { mut regiment, modifiers }: Morale) -> Result
     }
     let outcome = modifiers.filter(|said| !said.is_empty()).map(|said| format!(": {said}"));
     lead!(play, "{} has taken its morale test, by your own rule{}.", regiment, outcome);
+    if outcome.is_some_and(|said| said.contains(char::is_numeric)) {
+        tip!(play, "That is only noted: `lose {} N el` takes levels off.", regiment.name.typed());
+    }
     play.outcome.weight = Weight::Clerical;
     Ok(Values::default())
 }

@@ -5,7 +5,7 @@ pub const VERBS: &[(&str, &str)] = &[
     ("hit", "odds volley"),
     ("retreat hold advance", "odds response"),
     ("beat defeat win", "odds melee"),
-    ("charge attack fight assault counter-charge", "melee"),
+    ("charge attack fight assault counter-charge counterattack counter-attack", "melee"),
     ("supported-charge supported-attack", "melee … attacker-supported"),
     ("respond react reaction see", "response"),
     ("is-charged get-charged is-charged-by charged-by", "response … charged"),
@@ -17,7 +17,7 @@ pub const VERBS: &[(&str, &str)] = &[
     ("morale-test morale-check pass+morale pass", "morale"),
     ("fail+morale", "morale ACTOR failed OBJECT"),
     ("fail", "morale … failed"),
-    ("take+hill retake+hill occupy+hill climb+hill hold+hill reach+hill", "set … hill"),
+    ("take+hill retake+hill occupy+hill climb+hill hold+hill reach+hill return+hill", "set … hill"),
     ("leave+hill abandon+hill lose+hill driven-off+hill pushed-off+hill", "set … hill no"),
     ("clear+casualty clear+figure", "set … casualties 0"),
     (
@@ -29,6 +29,7 @@ pub const VERBS: &[(&str, &str)] = &[
         "gain … casualties",
     ),
     ("end+bound end+half-bound half-bound end+half", "next"),
+    ("start-with begin-with", "set"),
     ("support", "set OBJECT supported"),
     ("join", "set ACTOR brigade OBJECT"),
 ];

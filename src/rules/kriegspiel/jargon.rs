@@ -15,6 +15,7 @@ pub const VERBS: &[(&str, &str)] = &[
     ("repulsed is-repulsed is-thrown-back is-beaten-back", "storm … repulsed"),
     ("carry is-carried is-taken", "storm … carried"),
     ("lose+gunner", "gain … 1 crew-hits"),
+    ("unspike is-unspiked", "set … ready"),
     ("spike", "set OBJECT spiked"),
     ("sortie sally end+sortie sortie+over", "note"),
     ("build+traverses dig+traverses", "set … traverses"),
@@ -66,7 +67,7 @@ pub const WORDS: &[(&str, &str)] = &[
     ("turn", "move"),
     ("finished", "done"),
     (
-        "fire first-salvo siege mounted troops men infantry gun wall breach round-shot top barrier",
+        "fire first-salvo siege mounted troops men infantry gun wall breach round-shot top barrier parapet",
         "",
     ),
 ];

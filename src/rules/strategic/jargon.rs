@@ -16,6 +16,7 @@ pub const VERBS: &[(&str, &str)] = &[
         "march",
     ),
     ("withdraw retreat disengage end+battle break-off+battle", "break-off"),
+    ("slow slow-down", "march … slow"),
     ("stop stand-fast", "halt"),
     ("split split-off", "detach"),
     ("unite combine absorb", "merge"),
@@ -45,6 +46,7 @@ pub const VERBS: &[(&str, &str)] = &[
     ("spread-out", "set … spread"),
     ("take+town retake+town occupy+town", "set OBJECT side ACTOR"),
     ("surrender-to", "set ACTOR side OBJECT"),
+    ("refuse+term reject+term", "set ACTOR refused"),
     ("break-camp decamp", "set … encamped no"),
     ("build+magazine", "set … magazine"),
     ("build+magazine", "set OBJECT magazine side ACTOR"),
@@ -68,10 +70,13 @@ pub const VERBS: &[(&str, &str)] = &[
     ("seek-battle", "set ACTOR mission seek-battle"),
     ("seek-battle", "set ACTOR mission seek-battle zone OBJECT"),
     ("embark flotillas", "transport"),
-    ("send-letter send-dispatch send-a-letter send-a-dispatch write letter despatch", "dispatch"),
+    (
+        "send-letter send-dispatch send-a-letter send-a-dispatch send-courier send-a-courier write letter despatch",
+        "dispatch",
+    ),
     ("end+month", "next"),
     ("next-season", "next 3 months"),
-    ("stay+port wait rest strike surrender hold-out join+battle", "note"),
+    ("stay+port wait rest strike surrender hold-out join+battle offer+term", "note"),
 ];
 
 pub const WORDS: &[(&str, &str)] = &[

@@ -34,7 +34,8 @@ pub fn command() -> Command {
             {march.column} men cover half a day's march. A tracked army must be free to move. \
             With no miles, it sets out by the quickest roads and moves as the date does; a new \
             order replaces the last. Going `slow`, at {march.slow} of the pace, it can live on a \
-            stripped road. With miles, it is put at the place at once.",
+            stripped road; with no town, that slows the march that it is on. With miles, it is put \
+            at the place at once.",
         )
         .written("ARMY to TOWN [via TOWN…] [avoiding TOWN] [slow] | N miles [rough|TERRAIN] [light] [N men] [ARMY] [to PLACE]")
         .examples(&[
@@ -67,6 +68,14 @@ fn march(play: &mut Play, args: March) -> Result<Marched> {
         (Some(miles), ..) => across_country(play, miles, args),
         (None, Some(army), Some(place)) if !play.game.network().is_empty() => {
             by_road(play, army, &place, args)
+        }
+        // `march Gates slow` changes only the pace.
+        (None, Some(ref army), None)
+            if let Some(orders) = army.marching().filter(|_| args.slow)
+                && let Some(town) = play.game.thing(orders.bound()) =>
+        {
+            let (to, via) = (town.name.to_string(), orders.journey.via().collect());
+            by_road(play, army.clone(), &to, March { via, ..args })
         }
         (None, ..) => Err(Error::missing("miles")),
     }
