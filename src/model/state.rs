@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::geography::Sighting;
 use super::index::{Among, Index};
 use super::{Changes, Id, Kind, Name, Reads, Record, Schema, Single, Thing};
@@ -13,7 +15,7 @@ pub struct State {
     /// The numbers of the entries that are secret, or have secret lines.
     pub secret_entries: BTreeSet<u32>,
     pub recalled: Recalled,
-    pub(super) records: BTreeMap<Id, Record>,
+    pub(super) records: FxHashMap<Id, Record>,
     /// The highest id ever used, gone or not.
     pub(super) last_id: Id,
     pub(super) index: Index,
@@ -86,8 +88,23 @@ impl State {
         }
     }
 
-    pub fn records(&self) -> &BTreeMap<Id, Record> {
-        &self.records
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    pub fn record(&self, id: Id) -> Option<&Record> {
+        self.records.get(&id)
+    }
+
+    /// In the order they were added, hidden or not.
+    pub fn things(&self) -> &[Rc<Thing>] {
+        self.index.list(Among::All)
+    }
+
+    /// In order of id.
+    #[cfg(test)]
+    pub fn records(&self) -> Vec<Record> {
+        BTreeMap::from_iter(self.records.clone()).into_values().collect()
     }
 
     pub fn single<T: Single>(&self) -> T {

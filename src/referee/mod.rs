@@ -170,7 +170,7 @@ impl Referee {
     pub fn would_lose_something(&self) -> bool {
         let is_note = |entry: Result<Entry>| entry.is_ok_and(|entry| entry.weight == Weight::Note);
         self.place.is_none()
-            && (!self.journal.state.records().is_empty() || self.journal.entries().any(is_note))
+            && (!self.journal.state.is_empty() || self.journal.entries().any(is_note))
     }
 
     /// Whether the up arrow may bring a line back in front of the players.

@@ -60,7 +60,7 @@ fn any_entry_of_the_first_release_can_be_struck_and_the_rest_left_in_order() {
         if table.try_line(&format!("secret force strike {number}")).is_ok() {
             let journal = &table.referee.journal;
             let told = journal.state_after(journal.places().len()).unwrap();
-            assert_eq!(super::records(&told), table.records(), "without {number}");
+            assert_eq!(told.records(), table.records(), "without {number}");
             table.line("undo");
             struck += 1;
         }

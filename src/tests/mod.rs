@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::base::error::Result;
-use crate::model::{Record, State};
+use crate::model::Record;
 use crate::referee::{Home, Referee};
 use crate::view::answer::Answer;
 use crate::view::report::{Block, Report, Screen};
@@ -90,12 +90,8 @@ impl Table {
     }
 
     pub fn records(&self) -> Vec<Record> {
-        records(&self.referee.journal.state)
+        self.referee.journal.state.records()
     }
-}
-
-pub fn records(state: &State) -> Vec<Record> {
-    state.records().values().cloned().collect()
 }
 
 pub fn project(path: &str) -> PathBuf {

@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::Table;
 use super::lines::{likely_line, playable};
-use super::{Table, records};
 use crate::base::calendar::Date;
 use crate::base::number::Decimal;
 use crate::dice::notation::Roll;
@@ -107,7 +107,7 @@ proptest! {
         }
         table.line("secret show");
         let reopened = table.referee.journal.in_memory().unwrap();
-        prop_assert_eq!(records(&reopened.state), table.records());
+        prop_assert_eq!(reopened.state.records(), table.records());
         while table.try_line("undo").is_ok() {}
         prop_assert_eq!(table.records(), []);
     }

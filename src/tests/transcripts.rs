@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use super::{Table, expect_file, project, records};
+use super::{Table, expect_file, project};
 use crate::journal::Journal;
 
 /// Runs one line, checking that `odds` and refusals write nothing, and that undo is exact.
@@ -20,7 +20,7 @@ fn checked(table: &mut Table, line: &str) -> String {
     }
     if journal.len() > entries {
         let reopened = Journal::open(&place.unwrap().0, journal.state.schema.clone()).unwrap();
-        assert_eq!(records(&reopened.state), table.records(), "reopening after `{line}`");
+        assert_eq!(reopened.state.records(), table.records(), "reopening after `{line}`");
         // On a copy, so that the transcript's own entries keep their numbers.
         let mut copy = table.referee.scratch_copy();
         copy.journal = reopened.in_memory().unwrap();
@@ -29,9 +29,9 @@ fn checked(table: &mut Table, line: &str) -> String {
             .any(|verb| line.trim_start_matches("secret ").starts_with(verb))
         {
             copy.answer("undo", None).unwrap();
-            assert_eq!(records(&copy.journal.state), before, "undoing `{line}`");
+            assert_eq!(copy.journal.state.records(), before, "undoing `{line}`");
             copy.answer("redo", None).unwrap();
-            assert_eq!(records(&copy.journal.state), table.records(), "redoing `{line}`");
+            assert_eq!(copy.journal.state.records(), table.records(), "redoing `{line}`");
         }
     }
     table.show(&answer)

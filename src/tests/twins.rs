@@ -56,7 +56,7 @@ impl Twins {
         let journal = &plotter.referee.journal;
         let entry = journal.entry(journal.len()).unwrap();
         let outsider = self.outsider.as_ref().map(|(id, _)| *id);
-        let things = |id| [&before, &journal.state].map(|state| state.records().get(&id).cloned());
+        let things = |id| [&before, &journal.state].map(|state| state.record(id).cloned());
         let is_known = |record: Record| {
             let audience = outsider.map_or(Audience::Public, Audience::Side);
             record.thing().is_none_or(|thing| thing.readers().include(audience))

@@ -40,7 +40,7 @@ impl<'a> Drift<'a> {
         for id in BTreeSet::from_iter(ids) {
             let [today, written] = [self.today, self.written].map(|it| after(it, old, id));
             let merged = merge(id, today, written, after(played, new, id), &new.schema)?.record;
-            match merged.as_ref() == new.records().get(&id) {
+            match merged.as_ref() == new.record(id) {
                 true => changes.remove(&id),
                 false => changes.insert(id, merged),
             };
@@ -62,5 +62,5 @@ impl<'a> Drift<'a> {
 }
 
 fn after<'a>(changes: &'a Changes, before: &'a State, id: Id) -> Option<&'a Record> {
-    changes.get(&id).map_or_else(|| before.records().get(&id), Option::as_ref)
+    changes.get(&id).map_or_else(|| before.record(id), Option::as_ref)
 }

@@ -28,8 +28,7 @@ pub fn write_up(
     let spent =
         aftermath.last_written.filter(|&id| !present.has_spent(id) && id >= Id::NONE.next());
     let changed = timelines.differing().chain(spent);
-    let changes: Changes =
-        changed.map(|id| (id, timelines.new.records().get(&id).cloned())).collect();
+    let changes: Changes = changed.map(|id| (id, timelines.new.record(id).cloned())).collect();
     let before = referee.game(aftermath.screen);
     let after = before.with_changes(changes);
     if let Correction::Strike { reason: Some(reason), .. } = correction {

@@ -32,7 +32,7 @@ impl<'a> Periods<'a> {
         let recorded = referee.journal.hand_edits();
         let hand_edits = recorded[..recorded.partition_point(|(from, _)| *from <= number)].last();
         let hand_edits = hand_edits.map(|(_, edits)| edits);
-        let records = || RULE_RECORDS.iter().map(|id| state.records().get(id));
+        let records = || RULE_RECORDS.iter().map(|&id| state.record(id));
         let is_it = |period: &&Rc<Period<'a>>| {
             let mut pairs = period.records.iter().zip(records());
             period.hand_edits == hand_edits && pairs.all(|(own, other)| own.as_ref() == other)

@@ -15,9 +15,9 @@ use crate::model::{Audience, Record};
 use crate::referee::commands::EXAMPLES;
 use crate::referee::run::Order;
 use crate::referee::{Action, Call, Referee};
+use crate::tests::Table;
 use crate::tests::lines::{Playable, likely_line, playable_among};
 use crate::tests::properties::config;
-use crate::tests::{Table, records};
 
 /// These change what later words mean, whereas a later entry keeps its meaning.
 const REWORDING: [&str; 3] = ["rename", "rules", "reveal"];
@@ -120,9 +120,9 @@ fn check(table: &mut Table, line: &str) -> Result<bool, TestCaseError> {
         let as_told = Ok((entry.text, entry.why, entry.date));
         prop_assert_eq!(typed, as_told, "{} `{}`, after `{}`", entry.number, entry.line, line);
     }
-    prop_assert_eq!(records(&afresh.journal.state), table.records(), "after `{}`", line);
+    prop_assert_eq!(afresh.journal.state.records(), table.records(), "after `{}`", line);
     let reopened = table.referee.journal.in_memory().unwrap();
-    prop_assert_eq!(records(&reopened.state), table.records());
+    prop_assert_eq!(reopened.state.records(), table.records());
 
     table.line("undo");
     prop_assert_eq!((table.records(), story(&table.referee)), (state, told));

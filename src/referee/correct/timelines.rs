@@ -38,7 +38,7 @@ impl Timelines {
         // What a rehearsal makes in the old must be able to have the same id in the new.
         self.old.spend_ids_of(&self.new);
         for id in written {
-            let [old, new] = [&self.old, &self.new].map(|it| it.records().get(&id));
+            let [old, new] = [&self.old, &self.new].map(|it| it.record(id));
             let [old_name, new_name] = [old, new].map(|it| Some(&it?.thing()?.name));
             put(&mut self.differing, id, old != new);
             put(&mut self.strangers, id, old_name != new_name);
@@ -147,7 +147,7 @@ impl Timelines {
         let mut carried = written.clone();
         for (&id, record) in written.iter().filter(|(id, _)| self.differing.contains(id)) {
             let thing = record.as_ref().and_then(Record::thing).or(self.old.thing(id));
-            let [old, new] = [&self.old, &self.new].map(|it| it.records().get(&id));
+            let [old, new] = [&self.old, &self.new].map(|it| it.record(id));
             let merged = merge(id, old, record.as_ref(), new, &self.new.schema)?;
             match thing {
                 // An earlier entry now makes it.

@@ -121,7 +121,7 @@ impl Rewrite<'_, '_> {
 
         let mut renamed = Game::new(state, &period.rules, self.aftermath.screen);
         let (then, mut names) = (renamed.clone(), BTreeMap::new());
-        for present in self.referee.journal.state.records().values().filter_map(|it| it.thing()) {
+        for present in self.referee.journal.state.things() {
             if state.thing(present.id).is_some_and(|thing| thing.name != present.name) {
                 renamed.update_thing(present.id, |thing| thing.name = present.name.clone());
                 names.insert(fold(present.name.as_str()), present.id);
