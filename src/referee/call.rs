@@ -7,7 +7,7 @@ use crate::base::error::{Result, error};
 use crate::base::text::{keyword, tidy};
 use crate::dice::notation::looks_like_dice;
 use crate::dice::{Given, parse_given};
-use crate::engine::command::{Args, Form, Stance};
+use crate::engine::command::Form;
 use crate::engine::{Game, RuleSet, Rules};
 use crate::view::report::Report;
 
@@ -166,12 +166,6 @@ impl Call {
 
     pub fn full_verb(&self) -> String {
         format!("{}:{}", self.set.name, self.form.verb)
-    }
-
-    /// Tells a game what the arguments name, since naming a hidden thing makes a line secret.
-    pub fn note_named(&self, args: &Args, game: &Game) {
-        let named = args.named(&self.form).filter(|(stance, _)| *stance != Stance::Viewpoint);
-        named.for_each(|(_, id)| game.note_argument(id));
     }
 
     /// An answer from a rule set that is not the active one names it.

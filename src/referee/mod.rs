@@ -267,7 +267,7 @@ impl Referee {
     fn perform(&mut self, call: &Call, asker: Option<&mut (dyn Asker + '_)>) -> Result<Answer> {
         let view = self.view(self.screen(call.secret));
         let args = bind(&call.form, &call.arguments, &view.game)?;
-        call.note_named(&args, &view.game);
+        call.form.note_named(&args, &view.game);
         let answer = match (&call.action, call.mode) {
             (Action::Rule(rule), Mode::Play) => return self.play(call, rule, asker),
             _ if call.dice.is_some() => {

@@ -61,7 +61,7 @@ impl<'a> Order<'a> {
     {
         let Call { set, force, .. } = self.call;
         let mut play = Play::new(Game::new(state, rules, self.audience()), set, *force, live);
-        self.call.note_named(&args, &play.game);
+        self.call.form.note_named(&args, &play.game);
         let from = play.game.date();
         play.game.note_reads();
         let results = (self.rule)(&mut play, &args).and_then(|results| {

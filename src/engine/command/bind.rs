@@ -35,7 +35,7 @@ pub fn bind(form: &Form, arguments: &str, game: &Game) -> Result<Args> {
 /// Reads them only as they are written.
 pub fn bind_exactly(form: &Form, arguments: &str, game: &Game) -> Result<Args> {
     let args = bind_unchecked(form, arguments, game)?;
-    form.check.iter().try_for_each(|check| check(&args, game))?;
+    form.check_args(&args, game)?;
     Ok(args)
 }
 

@@ -212,7 +212,22 @@ impl Form {
     /// Whether its rule can make sense of the words that it reads for itself.
     pub fn passes(&self, args: &Args, game: &Game) -> bool {
         // A later step may name what an earlier one adds.
-        self.check.is_none_or(|check| check(&args.steps()[0], game).is_ok())
+        self.check_args(&args.steps()[0], game).is_ok()
+    }
+
+    /// Tells a game what the arguments name, since naming a hidden thing makes a line secret.
+    pub fn note_named(&self, args: &Args, game: &Game) {
+        let named = args.named(self).filter(|(stance, _)| *stance != Stance::Viewpoint);
+        named.for_each(|(_, id)| game.note_argument(id));
+    }
+
+    /// The check sees the hidden things that are named, as the command will. It has a copy of the
+    /// game, since this reading of the line may not be the one that is taken.
+    fn check_args(&self, args: &Args, game: &Game) -> Result<()> {
+        let Some(check) = self.check else { return Ok(()) };
+        let game = game.clone();
+        self.note_named(args, &game);
+        check(args, &game)
     }
 
     pub fn ends_in_text(&self) -> bool {
