@@ -11,6 +11,7 @@ mod front;
 mod journal;
 mod model;
 mod referee;
+mod rulebook;
 mod rules;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 mod agenda;
 pub mod charts;
+pub mod clock;
 pub mod command;
 mod deck;
 mod game;

@@ -11,7 +11,7 @@ use crate::engine::charts::Chart;
 use crate::engine::tables::TableFile;
 use crate::engine::{RuleSet, Rules};
 use crate::formats::import;
-use crate::rules::book::{Book, Imported};
+use crate::rulebook::{Book, Imported};
 
 /// Each book is read again only when its text has changed.
 #[derive(Clone, Default)]

@@ -10,7 +10,7 @@ use crate::base::files;
 use crate::base::text::{Text, keyword, tidy};
 use crate::engine::Rules;
 use crate::engine::tables::TableFile;
-use crate::rules::book::is_book;
+use crate::rulebook::is_book;
 
 /// The files for all campaigns, and then a campaign's own. It differs whenever one is edited.
 #[derive(Default, PartialEq)]

@@ -36,13 +36,13 @@ use crate::engine::command::bind;
 use crate::engine::{Game, Play, RuleSet, Rules, Weight};
 use crate::journal::{Entry, Journal, Standing};
 use crate::model::{Audience, Id, Rulings, Single, State};
-use crate::rules::book;
+use crate::rulebook;
 use crate::view::View;
 use crate::view::answer::Answer;
 use folder::Listing;
 
 /// The records that the rules in force are made from.
-const RULE_RECORDS: [Id; 2] = [Rulings::ID, book::Imported::ID];
+const RULE_RECORDS: [Id; 2] = [Rulings::ID, rulebook::Imported::ID];
 
 pub struct Referee {
     pub home: Home,
@@ -76,7 +76,7 @@ impl Referee {
     fn at_scratch(home: Home, seed: u64, sets: Vec<Rc<RuleSet>>) -> Self {
         let rules = Rules::new(sets, Vec::new(), Rulings::default());
         let mut schema = rules.schema();
-        book::add_records(&mut schema);
+        rulebook::add_records(&mut schema);
         Self {
             home,
             place: None,
@@ -115,7 +115,7 @@ impl Referee {
         self.journal.catch_up()?;
         let listing = Listing::of(&self.home.tables(), self.place.as_ref().map(Place::tables));
         let rulings: Rulings = self.journal.state.single();
-        let imported: book::Imported = self.journal.state.single();
+        let imported: rulebook::Imported = self.journal.state.single();
         if listing != self.listing || imported != self.shelf.imported {
             let (mut sets, files) = (self.built_in(), listing.read(&self.rules));
             sets.extend(self.shelf.restock(imported, &files, &self.rules));
@@ -129,7 +129,7 @@ impl Referee {
 
     /// The rules in force in the campaign as it is, or as it was.
     fn rules_for(&self, state: &State) -> Rules {
-        let imported: book::Imported = state.single();
+        let imported: rulebook::Imported = state.single();
         if imported == self.shelf.imported {
             return self.rules.with_rulings(state.single());
         }

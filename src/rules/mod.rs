@@ -2,7 +2,6 @@
 //!
 //! `common` has what any of them may use, and `siege` what the two siege games share.
 
-pub mod book;
 mod brands_hill;
 mod charge;
 mod common;

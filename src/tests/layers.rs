@@ -7,11 +7,22 @@ use std::path::{Path, PathBuf};
 use super::project;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 10] =
-    ["base", "dice", "model", "engine", "journal", "rules", "view", "formats", "referee", "front"];
+const LAYERS: [&str; 11] = [
+    "base", "dice", "model", "engine", "journal", "rules", "rulebook", "view", "formats",
+    "referee", "front",
+];
 /// Earlier layers that one has no business with, even so.
-const SKIPPED: [(&str, &str); 4] =
-    [("rules", "journal"), ("view", "rules"), ("formats", "rules"), ("front", "rules")];
+const SKIPPED: [(&str, &str); 9] = [
+    ("rules", "journal"),
+    ("view", "rules"),
+    ("formats", "rules"),
+    ("front", "rules"),
+    ("rulebook", "journal"),
+    ("rulebook", "rules"),
+    ("view", "rulebook"),
+    ("formats", "rulebook"),
+    ("front", "rulebook"),
+];
 /// The folders of `rules/` that sets may share.
 const SHARED: [&str; 2] = ["common", "siege"];
 

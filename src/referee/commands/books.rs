@@ -9,7 +9,7 @@ use super::prelude::*;
 use crate::base::{files, interrupt};
 use crate::engine::command::Rule;
 use crate::referee::books::{check_name, name_of};
-use crate::rules::book::{Book, Example, SHIPPED};
+use crate::rulebook::{Book, Example, SHIPPED};
 
 /// Commands that are neither rules nor views, and yet reach nothing outside the table.
 const HARMLESS: [&str; 4] = ["undo", "redo", "why", "again"];

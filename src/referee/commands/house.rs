@@ -6,7 +6,7 @@ use crate::base::text::{fold, join, keyword};
 use crate::engine::Rules;
 use crate::engine::tables::Setting;
 use crate::model::{Audience, Rulings};
-use crate::rules::book::SHIPPED;
+use crate::rulebook::SHIPPED;
 use crate::view::rulings::{in_force, rulings_grid};
 
 pub fn commands() -> Commands {

@@ -6,9 +6,9 @@ use super::losses::MenOwed;
 use super::order::Step;
 use super::{Foothold, SET, Table, due, escalade, foothold, works};
 use crate::base::calendar::Date;
+use crate::engine::clock::{run_on, steps};
 use crate::engine::prelude::*;
 use crate::model::Calendar;
-use crate::rules::common::clock::{run_on, steps};
 use crate::rules::common::{Regiment, SiegeBegins};
 use crate::rules::siege::{Battery, Gun, Job, Parallel, Sap, Siege, Wall};
 

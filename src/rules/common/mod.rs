@@ -1,6 +1,5 @@
 //! What several rule sets have in common, and the events by which they hear of each other.
 
-pub mod clock;
 mod events;
 mod regiment;
 mod role;

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{DAY_LENGTH, Exposure, House, Table, jobs, storm};
 use crate::base::limits;
 use crate::base::text::capital;
+use crate::engine::clock::{run_on, steps};
 use crate::engine::prelude::*;
 use crate::model::Calendar;
-use crate::rules::common::clock::{run_on, steps};
 use crate::rules::siege::{Condition, Gun, Job, Mine, MoveEnds, Wall};
 
 single!(Clock = 12 "kriegspiel-clock");

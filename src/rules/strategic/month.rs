@@ -7,9 +7,9 @@ use super::upkeep::{self, Harm};
 use super::{Army, Battle, MONTHS, agenda, movement};
 use crate::base::calendar::{Date, Season};
 use crate::base::interrupt;
+use crate::engine::clock::steps;
 use crate::engine::prelude::*;
 use crate::model::Calendar;
-use crate::rules::common::clock::steps;
 
 arguments! {
     struct Next { until: bool, event: bool, months: Option<u32> }

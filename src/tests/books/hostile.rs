@@ -4,7 +4,7 @@ use super::{Table, fenced, recipes, sample};
 use crate::base::text::join;
 use crate::dice::Random;
 use crate::model::Audience;
-use crate::rules::book::{Book, SHIPPED};
+use crate::rulebook::{Book, SHIPPED};
 
 const SAMPLES: [&str; 9] = [
     "base-book",

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::{Table, expect_file, project};
 use crate::base::files;
 use crate::referee::Place;
-use crate::rules::book::SHIPPED;
+use crate::rulebook::SHIPPED;
 
 impl Table {
     /// Saves a book in the data folder, and gives its path in quotes.

@@ -14,7 +14,7 @@ use crate::dice::notation::Roll;
 use crate::engine::charts::{self, Chart, Column, Flaw, Row};
 use crate::formats::import::{self, Contents, DiceSource, Found, Table};
 use crate::model::Name;
-use crate::rules::book::is_book;
+use crate::rulebook::is_book;
 
 /// How many flaws of one chart are named.
 const FLAWS_NAMED: usize = 6;

@@ -1,0 +1,150 @@
+//! Rules that run or owe other rules.
+
+use super::{Checked, Checker, Noted, all};
+use crate::base::text::{count, join, list};
+use crate::rulebook::limits;
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Expr, KindId, RoutineId, Type};
+use crate::rulebook::syntax::{Action, Call, Name, Step};
+
+/// How far the search for circles has got with a routine.
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    Waiting,
+    Open,
+    /// With how deep the rules that it runs go.
+    Done(usize),
+}
+
+struct Search {
+    /// Whom each routine runs, and where.
+    calls: Vec<Vec<(RoutineId, Place)>>,
+    visits: Vec<Visit>,
+    open: Vec<RoutineId>,
+    order: Vec<RoutineId>,
+}
+
+impl Checker<'_> {
+    /// The routines, each after all that it runs.
+    pub(super) fn order(&mut self) -> Vec<RoutineId> {
+        let (tree, next) = (self.tree, self.program.next());
+        let rules = tree.rules.iter().map(|rule| self.calls(&rule.steps, Some(next)));
+        // In a phase, `next` waits until the phase is over, so it runs nothing.
+        let phases = tree.phases.iter().map(|phase| self.calls(&phase.steps, None));
+        let entered = self.program.phases.iter().zip(&tree.phases);
+        let entered = entered.map(|(phase, written)| (phase.routine, written.name.place)).collect();
+        let calls: Vec<_> = rules.chain(phases).chain([entered]).collect();
+        let visits = vec![Visit::Waiting; calls.len()];
+        let mut search = Search { calls, visits, open: Vec::new(), order: Vec::new() };
+        for routine in (0..=next.0).map(RoutineId) {
+            self.visit(routine, Place::default(), &mut search);
+        }
+        search.order
+    }
+
+    fn calls(&self, steps: &[Step], next: Option<RoutineId>) -> Vec<(RoutineId, Place)> {
+        let mut calls = Vec::new();
+        Step::each(steps, &mut |step| match &step.action {
+            Action::Do { call, .. } => {
+                calls.extend(self.rule_called(&call.rule.key).map(|rule| (rule, call.rule.place)));
+            }
+            Action::Next => calls.extend(next.map(|next| (next, step.place))),
+            _ => {}
+        });
+        calls
+    }
+
+    fn visit(&mut self, routine: RoutineId, from: Place, search: &mut Search) -> usize {
+        match search.visits[routine.0] {
+            Visit::Done(depth) => return depth,
+            Visit::Open => {
+                let circle = search.open.iter().skip_while(|open| **open != routine);
+                let names: Vec<&str> = circle.map(|open| &*self.program[*open].name).collect();
+                let through =
+                    (names.len() > 1).then(|| format!(", through {}", join(&names[1..], ", ")));
+                let what = format!("{} runs itself{}", names[0], through.unwrap_or_default());
+                self.mistake(from, what, "use `repeat until`; or `owe` it, to be typed again");
+                return 0;
+            }
+            Visit::Waiting if search.open.len() > limits::NESTING => return self.too_deep(from),
+            Visit::Waiting => {}
+        }
+        search.visits[routine.0] = Visit::Open;
+        search.open.push(routine);
+        let mut depth = 0;
+        for (called, place) in std::mem::take(&mut search.calls[routine.0]) {
+            let below = self.visit(called, place, search);
+            depth =
+                depth.max(if below < limits::NESTING { below + 1 } else { self.too_deep(place) });
+        }
+        search.open.pop();
+        search.visits[routine.0] = Visit::Done(depth);
+        search.order.push(routine);
+        depth
+    }
+
+    fn too_deep(&mut self, place: Place) -> usize {
+        let what = format!("rules may run rules only {} deep", limits::NESTING);
+        self.mistake(place, what, "put some of them together");
+        0
+    }
+
+    fn rule_called(&self, name: &str) -> Option<RoutineId> {
+        self.tree.rules.iter().position(|rule| rule.name.key == name).map(RoutineId)
+    }
+
+    pub(super) fn rule(&mut self, name: &Name) -> Checked<RoutineId> {
+        self.rule_called(&name.key).ok_or_else(|| {
+            let what = format!("there is no rule called {}", self.written(name.place));
+            let rules = self.tree.rules.iter().map(|rule| &rule.name.key);
+            self.unknown(name, what, rules, &format!("write one, beginning `rule {}`", name.key))
+        })
+    }
+
+    /// The inputs of `do` or `owe`. A rule that is owed is typed later, with whatever it still needs.
+    pub(super) fn inputs(
+        &mut self,
+        rule: RoutineId,
+        call: &Call,
+        is_owed: bool,
+    ) -> Checked<Vec<Expr>> {
+        let (name, inputs) = (&call.rule.key, self.program[rule].inputs.clone());
+        let form =
+            format!("write it like {name}({})", join(inputs.iter().map(|it| &it.name), ", "));
+        if let Some(spare) = call.inputs.get(inputs.len()) {
+            let what = format!("{name} has only {}", count(inputs.len(), "input"));
+            let is_doubted = !self.tree.doubtful.is_empty();
+            return Err(if is_doubted { Noted } else { self.mistake(spare.place, what, form) });
+        }
+        let missing =
+            inputs[call.inputs.len()..].iter().filter(|input| input.is_needed && !is_owed);
+        let missing: Vec<&str> = missing.map(|input| &*input.name).collect();
+        if !missing.is_empty() {
+            self.mistake(
+                call.rule.place,
+                format!("{name} needs its {}", list(missing, "and")),
+                form,
+            );
+        }
+        all(call.inputs.iter().zip(&inputs).map(|(given, input)| {
+            self.fitting(given, &input.holds, &format!("the {} of {name}", input.name))
+        }))
+    }
+
+    /// The rule that a kind owes, which must begin with a thing of that kind.
+    pub(super) fn owed_by(&mut self, kind: KindId, name: &Name) -> Checked<RoutineId> {
+        let rule = self.rule(name)?;
+        let first = self.program[rule].inputs.first().map(|input| &input.holds);
+        match first {
+            Some(Type::Thing(of) | Type::Several(of)) if *of == kind => Ok(rule),
+            None | Some(Type::Unknown) => Ok(rule),
+            Some(_) => {
+                let kind = &self.program[kind].name;
+                let what =
+                    format!("the first input of {} is not the {kind} that owes it", name.key);
+                let way_out = format!("begin that rule with `{kind}: {kind}`");
+                Err(self.mistake(name.place, what, way_out))
+            }
+        }
+    }
+}

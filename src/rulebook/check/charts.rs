@@ -1,0 +1,383 @@
+//! Look-ups: which cells each can reach, and so what it gives.
+
+use super::formulas::word_at;
+use super::{Checked, Checker, Noted, Typed};
+use crate::base::text::{capital, join};
+use crate::rulebook::mistake::{Place, some_of};
+use crate::rulebook::program::{ChartId, Clock, Expr, KindId, Number, Op, Reading, Type, Value};
+use crate::rulebook::program::{Word, Words, name_of};
+use crate::rulebook::read::{Cell, Chart, Content, Headings};
+use crate::rulebook::syntax::{Formula, Name, Node};
+
+/// What some cells come to.
+pub struct Cells {
+    pub holds: Type,
+    pub reading: Reading,
+    pub has_dice: bool,
+    pub has_negatives: bool,
+    pub are_percentages: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Line {
+    Row,
+    Column,
+}
+
+/// What picks a row or a column, and those that it can pick.
+type Key = (Expr, Vec<usize>);
+
+impl Line {
+    fn of(self, chart: &Chart) -> &Headings {
+        if self == Self::Row { &chart.rows } else { &chart.columns }
+    }
+
+    fn word(self) -> &'static str {
+        if self == Self::Row { "row" } else { "column" }
+    }
+}
+
+impl Cells {
+    fn of<'a>(cells: impl Iterator<Item = &'a Cell> + Clone, has_scores: bool) -> Self {
+        let contents = || cells.clone().map(|cell| &cell.content);
+        let numbers = || contents().filter_map(Content::number);
+        let is_flag = |content: &Content| matches!(content, Content::Flag(_));
+        let has_words = cells.clone().any(Cell::is_word);
+        let (holds, reading) = if has_words {
+            (Type::Word(cells.clone().map(Cell::as_word).collect()), Reading::Words)
+        } else if contents().any(is_flag)
+            && contents().all(|it| is_flag(it) || *it == Content::Blank)
+        {
+            (Type::Flag, Reading::Numbers)
+        } else {
+            let holds = Type::number(numbers().all(|number| number.whole().is_some()));
+            (holds, if has_scores { Reading::Scores } else { Reading::Numbers })
+        };
+        Self {
+            holds,
+            reading,
+            has_dice: !has_words && contents().any(|content| matches!(content, Content::Dice(_))),
+            has_negatives: numbers().any(|number| number < Number::ZERO),
+            are_percentages: !has_words && cells.clone().any(|it| it.word.text().ends_with('%')),
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn chart_called(&self, name: &str) -> Option<ChartId> {
+        let charts = || self.program.page.charts.iter();
+        let by_heading = || charts().position(|chart| chart.heading_name == name);
+        charts().position(|chart| chart.name == name).or_else(by_heading).map(ChartId)
+    }
+
+    /// A chart is checked when it is first read, since one that no rule reads is only prose.
+    fn chart(&mut self, name: &Name) -> Checked<ChartId> {
+        self.spend(name.place, self.program.page.charts.len())?;
+        let Some(id) = self.chart_called(&name.key) else { return Err(self.no_such_chart(name)) };
+        let (charts, chart) = (&self.program.page.charts, &self.program[id]);
+        if let Some(twin) = charts[id.0 + 1..].iter().find(|twin| twin.name == name.key) {
+            let lines = [chart, twin].map(|chart| chart.corner.place.line(self.text));
+            let what = format!(
+                "the tables at lines {} are both called {}",
+                join(lines, " and "),
+                chart.title
+            );
+            let way_out = "put a bold caption of its own above each, like **Ranges**";
+            return Err(self.mistake(name.place, what, way_out));
+        }
+        if chart.rows.len() == 0 {
+            let what = format!("{} has no rows", chart.title);
+            return Err(self.mistake(name.place, what, "add some under its line of dashes"));
+        }
+        self.note_read(id);
+        Ok(id)
+    }
+
+    fn note_read(&mut self, id: ChartId) {
+        if self.program.charts_read.contains(&id) {
+            return;
+        }
+        self.program.charts_read.push(id);
+        for line in [Line::Row, Line::Column] {
+            let headings = line.of(&self.program[id]);
+            self.mistakes.extend(headings.gaps_and_overlaps(line.word()));
+            self.mistakes.extend(headings.repeats(line.word()));
+        }
+    }
+
+    fn no_such_chart(&mut self, name: &Name) -> Noted {
+        let (page, written) = (&self.program.page, self.written(name.place));
+        if let Some((_, place)) = page.broken_tables.iter().find(|(it, _)| name_of(it) == name.key)
+        {
+            let way_out =
+                "under its headings put a line like |---|---|, with a part for each column";
+            return self.mistake(*place, format!("{written} is not laid out as a table"), way_out);
+        }
+        let charts = page.charts.iter().map(|chart| capital(&chart.name));
+        let charts: Vec<String> = charts.filter(|name| !name.is_empty()).collect();
+        let way_out = format!("put a table under the heading `## {written}`");
+        self.unknown(name, format!("there is no chart called {written}"), charts, &way_out)
+    }
+
+    /// One whose rows are things to choose among.
+    pub(super) fn chart_of_rows(&mut self, name: &Name) -> Checked<ChartId> {
+        let chart = self.chart(name)?;
+        let size = self.program[chart].rows.len() * (1 + self.program[chart].columns.len());
+        self.spend(name.place, size).map(|()| chart)
+    }
+
+    pub(super) fn rows_of(&self, chart: ChartId) -> Words {
+        let mut words: Words = self.program[chart].rows.words().collect();
+        words.rows_of = Some(chart);
+        words
+    }
+
+    /// A chart as a list.
+    pub(super) fn rows(&mut self, chart: ChartId, place: Place) -> Typed {
+        self.note_read(chart);
+        let words = self.rows_of(chart);
+        let _ = self.spend(place, words.iter().len());
+        let rows: Value = words.iter().cloned().map(Value::from).collect();
+        Typed { expr: Expr::constant(rows, place), holds: Type::List(Type::Word(words).into()) }
+    }
+
+    pub(super) fn column(&self, chart: ChartId, column: usize) -> Cells {
+        let chart = &self.program[chart];
+        Cells::of(chart.column(column), chart.has_scores(column))
+    }
+
+    pub(super) fn column_called(&mut self, chart: ChartId, name: &Name) -> Checked<usize> {
+        let Chart { title, columns, .. } = &self.program[chart];
+        let (found, what) =
+            (columns.named(&name.key), format!("{title} has no column {}", name.key));
+        let columns: Vec<String> = columns.words().map(|word| name_of(word.text())).collect();
+        found.ok_or_else(|| self.unknown(name, what, columns, "add one"))
+    }
+
+    /// Whether a field or a look-up can come upon dice.
+    pub(super) fn has_dice_in_cells(&self, cell: &Expr) -> bool {
+        match cell.op {
+            Op::Field(field) => self.program[field].throws(),
+            Op::LookUp { has_dice, .. } => has_dice,
+            _ => false,
+        }
+    }
+
+    /// `OF[KEYS]`.
+    pub(super) fn index(&mut self, of: &Formula, keys: &[Formula], place: Place) -> Checked<Typed> {
+        if let Some(name) = of.as_name().filter(|name| !self.is_list(&name.key)) {
+            let is_doubted =
+                self.scope.local(&name.key).is_some_and(|(_, it)| it.holds == Type::Unknown);
+            if is_doubted && self.chart_called(&name.key).is_none() {
+                return Err(Noted);
+            }
+            let chart = self.chart(&name)?;
+            return self.look_up(chart, keys, place);
+        }
+        let of = self.plain(of, None)?;
+        match (&of.holds, keys) {
+            (Type::PerRow(chart, each), [key]) => {
+                let (row, _) = self.key(*chart, Line::Row, key)?;
+                Ok(Typed::new(Op::Row(*chart), [of.expr, row], place, (**each).clone()))
+            }
+            (Type::PerRow(..), _) => {
+                Err(self.mistake(place, "this needs one row", "name just one"))
+            }
+            (holds, _) => {
+                let what = format!("{} is {}", self.written(of.expr.place), self.described(holds));
+                let way_out = "square brackets go after a chart, or a field with a number per row";
+                Err(self.mistake(place, what, way_out))
+            }
+        }
+    }
+
+    fn look_up(&mut self, id: ChartId, keys: &[Formula], place: Place) -> Checked<Typed> {
+        let chart = &self.program[id];
+        let (title, rows, columns) = (chart.title.clone(), chart.rows.len(), chart.columns.len());
+        let only = |line: Line| (Expr::constant(line.of(chart).cells[0].as_word(), place), vec![0]);
+        let only =
+            [(rows == 1).then(|| only(Line::Row)), (columns == 1).then(|| only(Line::Column))];
+        let label = std::mem::replace(&mut self.scope.label, title.as_str().into());
+        let keys = match (keys, only) {
+            ([row], [_, Some(column)]) => Some((self.key(id, Line::Row, row), Ok(column), None)),
+            ([column], [Some(row), _]) if columns > 0 && !self.names_row(id, column) => {
+                Some((Ok(row), self.key(id, Line::Column, column), None))
+            }
+            ([row, column, shift @ ..], _) if shift.len() <= 1 && columns > 0 => Some((
+                self.key(id, Line::Row, row),
+                self.key(id, Line::Column, column),
+                shift.first().map(|shift| self.whole(shift, "a shift")),
+            )),
+            _ => None,
+        };
+        self.scope.label = label;
+        let Some((row, column, shift)) = keys else { return Err(self.misread(id, place)) };
+        self.cell(id, row?, column?, shift.transpose()?, place)
+    }
+
+    fn names_row(&self, chart: ChartId, key: &Formula) -> bool {
+        key.as_name().is_some_and(|name| self.program[chart].rows.named(&name.key).is_some())
+    }
+
+    fn misread(&mut self, chart: ChartId, place: Place) -> Noted {
+        let chart = &self.program[chart];
+        let columns: Vec<&str> =
+            (0..chart.columns.len()).map(|at| chart.columns.text(at)).collect();
+        let (what, way_out) = match columns.is_empty() {
+            true => ("has no column to read", "give it a second column".into()),
+            false => (
+                "needs a row and a column",
+                format!(
+                    "write {}[ROW, COLUMN]; its columns are {}",
+                    capital(&chart.name),
+                    some_of(&columns, "and")
+                ),
+            ),
+        };
+        self.mistake(place, format!("{} {what}", chart.title), way_out)
+    }
+
+    /// `CHART[ROW].COLUMN`.
+    pub(super) fn column_of_row(
+        &mut self,
+        of: &Formula,
+        name: &Name,
+        place: Place,
+    ) -> Option<Checked<Typed>> {
+        let Node::Index(chart, keys) = &of.node else { return None };
+        let (chart, [row]) = (chart.as_name().filter(|it| !self.is_list(&it.key))?, &keys[..])
+        else {
+            return None;
+        };
+        Some(self.chart(&chart).and_then(|chart| {
+            let (row, column) = (self.key(chart, Line::Row, row), self.named_key(chart, name));
+            self.cell(chart, row?, column?, None, place)
+        }))
+    }
+
+    /// `ground.cover`.
+    pub(super) fn cell_of_row(
+        &mut self,
+        chart: ChartId,
+        row: Typed,
+        name: &Name,
+        place: Place,
+    ) -> Checked<Typed> {
+        let column = self.named_key(chart, name)?;
+        self.cell(
+            chart,
+            (row.expr, (0..self.program[chart].rows.len()).collect()),
+            column,
+            None,
+            place,
+        )
+    }
+
+    fn named_key(&mut self, chart: ChartId, name: &Name) -> Checked<Key> {
+        let column = self.column_called(chart, name)?;
+        let word = self.program[chart].columns.cells[column].as_word();
+        Ok((Expr::constant(word, name.place), vec![column]))
+    }
+
+    fn cell(
+        &mut self,
+        id: ChartId,
+        row: Key,
+        column: Key,
+        shift: Option<Expr>,
+        place: Place,
+    ) -> Checked<Typed> {
+        let size = (self.program[id].rows.len(), self.program[id].columns.len());
+        let (rows, columns) =
+            (row.1, if shift.is_some() { (0..size.1).collect() } else { column.1 });
+        self.spend(place, 4 * size.0 * columns.len())?;
+        let chart = &self.program[id];
+        let cells = rows.iter().flat_map(|&row| columns.iter().map(move |&it| chart.cell(row, it)));
+        let cells = Cells::of(cells, columns.iter().any(|&column| chart.has_scores(column)));
+        let parts: Vec<Expr> = [row.0, column.0].into_iter().chain(shift).collect();
+        let Cells { reading, has_dice, are_percentages: is_percentage, .. } = cells;
+        let op = Op::LookUp { chart: id, reading, has_dice, is_percentage };
+        let mut typed = Typed::new(op, parts, place, cells.holds);
+        typed.expr.throws |= cells.has_dice;
+        Ok(typed)
+    }
+
+    fn key(&mut self, chart: ChartId, line: Line, formula: &Formula) -> Checked<Key> {
+        let (headings, place) = (line.of(&self.program[chart]), formula.place);
+        let (are_numbers, all) = (headings.are_numbers(), (0..headings.len()).collect());
+        let words = headings.words().collect::<Words>().with_parts();
+        self.spend(place, 4 * words.iter().len())?;
+        if let Some(name) = formula.as_name().filter(|name| words.can_be(&Word::new(&name.key)))
+            && self.scope.local(&name.key).is_some_and(|(_, local)| local.holds == Type::Flag)
+        {
+            return Err(self.word_or_name(&name));
+        }
+        let is_number = matches!(formula.node, Node::Number(_) | Node::Dice { .. });
+        let mut key = self.plain(formula, Some(&words).filter(|_| !(are_numbers && is_number)))?;
+        match &key.holds {
+            Type::Flag if !are_numbers => {
+                let both = Type::Word([true, false].map(Word::of_flag).into_iter().collect());
+                key = Typed::new(Op::AsWord, [key.expr], place, both);
+            }
+            Type::Thing(KindId::SIDE) => {
+                key = Typed::new(Op::NameOf, [key.expr], place, Type::Word(Words::any()));
+            }
+            Type::None => key = word_at(&Word::none(), None, place),
+            Type::Word(words)
+                if are_numbers
+                    && (words.as_numbers().is_some()
+                        || matches!(key.expr.op, Op::Clock(Clock::Month))) =>
+            {
+                key = self.as_number(key)?;
+            }
+            _ => {}
+        }
+        let headings = line.of(&self.program[chart]);
+        let reached = match (&key.holds, key.expr.as_constant()) {
+            (Type::Word(words), _) if words.is_open => Some(all),
+            (Type::Word(words), _) => words.iter().map(|word| headings.of_word(word)).collect(),
+            (holds, _) if !holds.is_number() || !are_numbers => None,
+            (_, Some(number)) => Some(vec![headings.of_number(number.number()).at()]),
+            (_, None) => Some(all),
+        };
+        match reached {
+            Some(reached) => Ok((key.expr, reached)),
+            None => Err(self.no_heading(chart, line, &key, &words)),
+        }
+    }
+
+    fn no_heading(&mut self, chart: ChartId, line: Line, key: &Typed, words: &Words) -> Noted {
+        let (chart, place) = (&self.program[chart], key.expr.place);
+        let (headings, title, line, written) =
+            (line.of(chart), &chart.title, line.word(), self.written(place));
+        if let Type::Word(keys) = &key.holds
+            && let Some(stranger) = keys.iter().find(|word| headings.of_word(word).is_none())
+        {
+            return match key.expr.as_constant() {
+                Some(_) => {
+                    let way_out = self.choices(stranger, words);
+                    self.mistake(place, format!("{title} has no {line} {stranger}"), way_out)
+                }
+                None => self.mistake(
+                    place,
+                    format!("{written} can be {stranger}, and {title} has no such {line}"),
+                    format!("add a {line} called {stranger}, or one called `any` for all the rest"),
+                ),
+            };
+        }
+        if let Some(odd) = headings.odd_one_out().filter(|_| key.holds.is_number()) {
+            let what = format!("{title} is read by number, and this {line} is not one");
+            return self.mistake(odd.place, what, "write it like 4, 1-3, 7+ or 2 or less");
+        }
+        let is = self.described(&key.holds);
+        let what = format!("{written} is {is}, which cannot pick a {line} of {title}");
+        let way_out = match key.holds {
+            Type::Thing(_) => format!("name one of its fields, as in {written}.type"),
+            _ => format!(
+                "the row comes first, then the column; here {}",
+                self.choices(&Word::none(), words)
+            ),
+        };
+        self.mistake(place, what, way_out)
+    }
+}

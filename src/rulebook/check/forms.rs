@@ -1,0 +1,301 @@
+//! What follows the colon of a field, an input or a ruling.
+
+use super::scope::Scope;
+use super::{Checked, Checker, Typed};
+use crate::rulebook::mistake::{Place, suggest};
+use crate::rulebook::program::{Action, Bounds, Expr, Input, Modifiers, Number, Op, Reading};
+use crate::rulebook::program::{Ruling, Slot, Type, Value, Word, Words, name_of};
+use crate::rulebook::read::Content;
+use crate::rulebook::run::cell_value;
+use crate::rulebook::syntax::{Field, Form, Formula, Name, Node};
+
+/// What a form comes to.
+struct Formed {
+    holds: Type,
+    /// Nothing, if an input of this form must be given.
+    start: Option<Expr>,
+    bounds: Bounds,
+}
+
+impl Checker<'_> {
+    fn form(&mut self, field: &Field) -> Checked<Formed> {
+        let place = field.place;
+        let needed = |holds| Formed { holds, start: None, bounds: Bounds::NotNegative };
+        let starting = |holds, start: Value| Formed {
+            start: Some(Expr::constant(start, place)),
+            ..needed(holds)
+        };
+        let choice = |words: Words| {
+            let first = words.iter().next().cloned().map_or(Value::None, Value::from);
+            starting(Type::Word(words), first)
+        };
+        Ok(match &field.form {
+            Form::Number => needed(Type::Whole),
+            Form::Measure => needed(Type::Measure),
+            Form::Choice(words) if self.are_kinds(words.iter().map(Word::key)) => {
+                return Err(self.several_kinds(place));
+            }
+            Form::Default(Formula { node: Node::Or(either), .. })
+                if self.are_kinds(either.iter().map(|it| self.written(it.place))) =>
+            {
+                return Err(self.several_kinds(place));
+            }
+            Form::Choice(words) => choice(words.iter().cloned().collect()),
+            Form::Row(chart) => choice(self.chart_of_rows(chart).map(|it| self.rows_of(it))?),
+            Form::Several(kind) => needed(Type::Several(self.kind(kind)?)),
+            Form::Default(formula) => match formula.as_name() {
+                Some(name) if let Some(kind) = self.kind_called(&name.key) => {
+                    needed(Type::Thing(kind))
+                }
+                _ => self.default(formula)?,
+            },
+            Form::Bounded { start, ends } => self.bounded(start.as_ref(), ends)?,
+            Form::PerRow { start, chart } => self.per_row(start, chart, place)?,
+            Form::Modifiers { .. } | Form::Worked(_) | Form::Out(_) => {
+                let what = "only a rule's input can be `any of` a chart";
+                return Err(self.mistake(place, what, "write `row of CHART` to hold one row"));
+            }
+        })
+    }
+
+    fn are_kinds<'w>(&self, mut words: impl Iterator<Item = &'w str>) -> bool {
+        words.all(|word| self.tree.kinds.iter().any(|kind| kind.name.key == name_of(word)))
+    }
+
+    fn several_kinds(&mut self, place: Place) -> super::Noted {
+        let way_out = "to share a rule, make them rows of one chart, and so types of one kind; \
+                       or write a rule for each";
+        self.mistake(place, "this can hold things of one kind only", way_out)
+    }
+
+    fn default(&mut self, formula: &Formula) -> Checked<Formed> {
+        if let Some(name) = formula.as_name().filter(|name| !self.is_value(&name.key)) {
+            return Err(self.no_form(&name));
+        }
+        let Typed { expr, holds } = self.plain(formula, None)?;
+        if matches!(holds, Type::List(_) | Type::Several(_) | Type::None | Type::Mixed)
+            || matches!(formula.node, Node::Quoted(_))
+        {
+            let way_out = "write a number, `no`, a kind, or all its words with commas between";
+            return Err(self.mistake(formula.place, "this does not say what it can hold", way_out));
+        }
+        let is_negative = expr.as_constant().is_some_and(|start| start.number() < Number::ZERO);
+        let bounds = if is_negative { Bounds::Open } else { Bounds::NotNegative };
+        Ok(Formed { holds, start: Some(expr), bounds })
+    }
+
+    fn no_form(&mut self, name: &Name) -> super::Noted {
+        let written = self.written(name.place);
+        let way_out = match name.key.as_str() {
+            "true" | "false" | "flag" | "boolean" => {
+                "write `no` for a flag that starts as no".into()
+            }
+            "integer" | "int" | "whole" => "write `number`".into(),
+            "inches" | "distance" | "decimal" => "write `measure`".into(),
+            _ if self.chart_called(&name.key).is_some() => {
+                format!("write `row of {written}` for one row, or `any of {written}` for modifiers")
+            }
+            _ if self.tree.doubtful.contains(&name.key) => return super::Noted,
+            key => {
+                let mut known = self.kind_names();
+                known.extend(self.value_names());
+                known.extend(["number", "measure"].map(String::from));
+                suggest(key, &known).filter(|it| it.ends_with('?')).unwrap_or(format!(
+                    "write a number, `0 to 6`, `no`, words with commas between, or a kind; \
+                     `kind {written}` would make it one"
+                ))
+            }
+        };
+        self.mistake(name.place, format!("{written} is not a kind, nor a value"), way_out)
+    }
+
+    fn bounded(&mut self, start: Option<&Formula>, ends: &[Formula; 2]) -> Checked<Formed> {
+        let start = start.map(|start| self.number(start));
+        let (one, two) = (self.number(&ends[0]), self.number(&ends[1]));
+        let (start, one, two) = (start.transpose()?, one?, two?);
+        self.without_dice(&one.expr).and(self.without_dice(&two.expr))?;
+        let start = start.unwrap_or_else(|| one.clone());
+        if let [Some(first), Some(one), Some(two)] =
+            [&start, &one, &two].map(|it| it.expr.as_constant().map(Value::number))
+            && !(one.min(two)..=one.max(two)).contains(&first)
+        {
+            let what = format!("{first} is not from {one} to {two}");
+            return Err(self.mistake(start.expr.place, what, "start it within its bounds"));
+        }
+        // `24 from 0 to start / 2` is meant to be whole, and so is asked which way it rounds.
+        let is_measure = |it: &Typed| it.holds == Type::Measure;
+        let has_fraction = |it: &Typed| is_measure(it) && it.expr.parts.len() < 2;
+        if !is_measure(&start)
+            && let Some(end) =
+                [&one, &two].into_iter().find(|it| is_measure(it) && !has_fraction(it))
+        {
+            return Err(self.unrounded(end.expr.place, "a bound"));
+        }
+        let holds = Type::number(![&start, &one, &two].into_iter().any(is_measure));
+        Ok(Formed {
+            holds,
+            start: Some(start.expr),
+            bounds: Bounds::Between([one.expr, two.expr].into()),
+        })
+    }
+
+    fn per_row(&mut self, start: &Name, chart: &Name, place: Place) -> Checked<Formed> {
+        let chart = self.chart_of_rows(chart)?;
+        let (holds, rows, bounds) = if ["number", "measure"].contains(&&*start.key)
+            && self.program[chart].columns.named(&start.key).is_none()
+        {
+            let rows = (0..self.program[chart].rows.len()).map(|_| Number::ZERO.into());
+            (Type::number(start.key == "number"), rows.collect(), Bounds::NotNegative)
+        } else {
+            let column = self.column_called(chart, start)?;
+            let cells = self.column(chart, column);
+            if cells.reading == Reading::Words || cells.has_dice {
+                let what = format!("the column {} is not all numbers", self.written(start.place));
+                return Err(self.mistake(start.place, what, "name one that is, or write `number`"));
+            }
+            let rows = self.program[chart].column(column).map(|it| cell_value(it, cells.reading));
+            let bounds = if cells.has_negatives { Bounds::Open } else { Bounds::NotNegative };
+            (cells.holds.or(&Type::Whole), rows.collect::<Value>(), bounds)
+        };
+        let holds = Type::PerRow(chart, holds.into());
+        Ok(Formed { holds, start: Some(Expr::constant(rows, place)), bounds })
+    }
+
+    /// A field's first value, and its bounds.
+    pub(super) fn field_form(&mut self, field: &Field) -> Checked<(Typed, Bounds)> {
+        let Formed { holds, start, bounds } = self.form(field)?;
+        let nothing = match holds {
+            Type::Several(kind) => {
+                let (of, kind) = (self.scope.this, self.program[kind].name.clone());
+                let of = of.map_or("KIND", |of| &self.program[of].name);
+                let way_out = format!(
+                    "give each {kind} a field `owner: {of}`, and write `every {kind} where owner = this`"
+                );
+                return Err(self.mistake(field.place, "only an input can be `several`", way_out));
+            }
+            Type::Thing(_) => Value::None,
+            _ => Number::ZERO.into(),
+        };
+        let expr = start.unwrap_or_else(|| Expr::constant(nothing, field.place));
+        Ok((Typed { expr, holds }, bounds))
+    }
+
+    /// Checks an input, and adds the steps that give it its default.
+    pub(super) fn input(&mut self, field: &Field, earlier: &[Input]) -> Input {
+        let (name, place) = (field.name.key.clone(), field.place);
+        let slot = earlier.len();
+        self.scope.label = name.as_str().into();
+        let modifiers = match &field.form {
+            Form::Modifiers { chart, after } => {
+                Some(self.modifiers(chart, after.as_ref(), earlier))
+            }
+            _ => None,
+        };
+        let (formed, modifiers) = match modifiers {
+            Some(Ok((modifiers, holds))) => {
+                let start = Some(Expr::constant(modifiers.multiply, place));
+                (Ok(Formed { holds, start, bounds: Bounds::Open }), Some(modifiers))
+            }
+            Some(Err(noted)) => (Err(noted), None),
+            None => (self.form(field), None),
+        };
+        let Formed { holds, start, bounds } =
+            formed.unwrap_or(Formed { holds: Type::Unknown, start: None, bounds: Bounds::Open });
+        let is_needed = start.is_none() && holds != Type::Unknown;
+        let constant = start.as_ref().and_then(Expr::as_constant).cloned();
+        if let Some(value) = start {
+            self.default_step(slot, value, place);
+        }
+        if matches!(bounds, Bounds::Between(_)) {
+            self.scope.add(Action::Bound(slot, bounds), place);
+        }
+        self.scope.path.set(slot, holds.clone());
+        Input { name, holds, is_needed, start: constant, modifiers }
+    }
+
+    fn default_step(&mut self, slot: Slot, value: Expr, place: Place) {
+        let skip =
+            self.scope.add(Action::Unless(Expr::new(Op::IsUnset(slot), [], place), 0), place);
+        self.scope.add(Action::Set { slot, value, shown: None }, place);
+        self.scope.land(skip);
+    }
+
+    fn modifiers(
+        &mut self,
+        name: &Name,
+        after: Option<&Name>,
+        earlier: &[Input],
+    ) -> Checked<(Modifiers, Type)> {
+        let chart = self.chart_of_rows(name)?;
+        let things = || {
+            earlier
+                .iter()
+                .filter(|it| matches!(it.holds, Type::Thing(_) | Type::Several(_) | Type::Unknown))
+        };
+        let after = after.map(|after| match things().any(|input| input.name == after.key) {
+            true => Ok(earlier.iter().position(|input| input.name == after.key).unwrap_or(0)),
+            false => {
+                let what = format!("no input above this is a thing called {}", after.key);
+                self.unknown(after, what, things().map(|it| &it.name), "leave out `after`");
+                Err(super::Noted)
+            }
+        });
+        // Any other columns are remarks.
+        let table = &self.program[chart];
+        let has_number =
+            |column: &usize| table.column(*column).any(|it| it.content.number().is_some());
+        let columns: Vec<usize> = (0..table.columns.len()).filter(has_number).collect();
+        let [column] = columns[..] else {
+            let what =
+                format!("{} must have just one column of numbers, to be modifiers", table.title);
+            let way_out = "give it a column of names, and one of numbers like +1 or ×2";
+            return Err(self.mistake(name.place, what, way_out));
+        };
+        let multiply = table.column(column).any(|cell| matches!(cell.content, Content::Factor(_)));
+        let value = |content: &Content| match *content {
+            Content::Factor(number) => Some(number),
+            Content::Number(number) if !multiply => Some(number),
+            Content::Blank if !multiply => Some(Number::ZERO),
+            _ => None,
+        };
+        let odd = table.column(column).find(|cell| value(&cell.content).is_none());
+        if let Some(place) = odd.map(|cell| cell.place) {
+            let like = if multiply { "×2" } else { "+1" };
+            let way_out = format!("write every one like {like}; others need a chart of their own");
+            return Err(self.mistake(place, "this modifier is not like the others", way_out));
+        }
+        let values: Vec<Number> =
+            table.column(column).filter_map(|it| value(&it.content)).collect();
+        let holds = Type::number(values.iter().all(|value| value.whole().is_some()));
+        Ok((Modifiers { chart, values, multiply, after: after.transpose()? }, holds))
+    }
+
+    pub(super) fn rulings(&mut self) {
+        for field in &self.tree.rulings {
+            let (name, place) = (field.name.key.clone(), field.place);
+            let checked = self.within(Scope::default(), |checker| checker.ruling(field));
+            let (holds, start, bounds) = checked.unwrap_or((Type::Unknown, Value::None, None));
+            self.program.rulings.push(Ruling { name, holds, start, bounds, place });
+        }
+    }
+
+    fn ruling(&mut self, field: &Field) -> Checked<(Type, Value, Option<[Number; 2]>)> {
+        let Formed { holds, start, bounds } = self.form(field)?;
+        let start = start.map_or(Some(Number::ZERO.into()), |start| start.as_constant().cloned());
+        let ends = match bounds {
+            Bounds::Between(ends) => (ends[0].as_constant().zip(ends[1].as_constant()))
+                .map(|(one, two)| (one.number(), two.number()))
+                .map(|(one, two)| Some([one.min(two), one.max(two)])),
+            _ => Some(None),
+        };
+        match (start, ends) {
+            (Some(start), Some(ends)) if holds.is_number() || matches!(holds, Type::Word(_)) => {
+                Ok((holds, start, ends))
+            }
+            _ => {
+                let way_out = "write a plain number, `yes`, `no`, or words with commas between";
+                Err(self.mistake(field.place, "a ruling cannot hold this", way_out))
+            }
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Formulas: sums, tests and lists.
+
+use super::{Checked, Checker, Typed};
+use crate::rulebook::limits;
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Arithmetic, DeckId, Expr, KindId, Number, Op, Type, Word, Words};
+use crate::rulebook::syntax::{Formula, Name, Node};
+
+impl Checker<'_> {
+    /// `words` are those that would make sense here, and so need no quotes.
+    pub(super) fn formula(&mut self, formula: &Formula, words: Option<&Words>) -> Checked<Typed> {
+        self.spend(formula.place, 10)?;
+        self.depth += 1;
+        let typed = (self.depth <= limits::DEPTH).then(|| self.node(formula, words));
+        self.depth -= 1;
+        match typed.transpose()? {
+            Some(typed) if typed.expr.depth <= limits::DEPTH => Ok(typed),
+            _ => {
+                let what = "this needs too many other formulas, one within another";
+                Err(self.mistake(formula.place, what, "work some of it out in a rule's steps"))
+            }
+        }
+    }
+
+    fn node(&mut self, formula: &Formula, words: Option<&Words>) -> Checked<Typed> {
+        let place = formula.place;
+        if let Some(literal) = self.face(formula).or_else(|| self.literal(formula, words)) {
+            return Ok(literal);
+        }
+        match &formula.node {
+            Node::Number(number) => Ok(number_at(*number, place)),
+            Node::Quoted(word) => Ok(word_at(word, words, place)),
+            Node::Name(key) => self.name(&Name { key: key.clone(), place }, words),
+            Node::Dice { count, die } => self.throw(count.as_deref(), die, place),
+            Node::Field(of, name) => self.field_of(of, name, place),
+            Node::Index(of, keys) => self.index(of, keys, place),
+            Node::Function(name, parts) => self.function(name, parts, words, place),
+            Node::Negative(size) => {
+                let nought = Formula { node: Node::Number(Number::ZERO), place };
+                self.arithmetic(Arithmetic::Subtract, &nought, size, place)
+            }
+            Node::Arithmetic(sign, parts) => self.arithmetic(*sign, &parts[0], &parts[1], place),
+            Node::Compare(relation, parts) => self.compare(*relation, parts, place),
+            Node::In(value, among) => self.among(value, among, place),
+            Node::Not(test) => Ok(Typed::new(Op::Not, [self.test(test)?], place, Type::Flag)),
+            Node::And(parts) => self.joined(Op::And, parts, place),
+            Node::Or(parts) => self.joined(Op::Or, parts, place),
+            Node::Every { kind, with_out } => self.every(kind, *with_out, place),
+            Node::Where(_) | Node::By(_) => self.narrowed(formula, None),
+            Node::OneOf(list) => {
+                let (list, item) = self.list(list, None)?;
+                Ok(Typed::new(Op::OneOf(self.scope.label.clone()), [list], place, item))
+            }
+            Node::Draw(deck) => {
+                let deck = self.deck(deck)?;
+                let cards = self.program[deck].cards.iter().map(|(card, _)| card.clone());
+                Ok(Typed::new(Op::Draw(deck), [], place, Type::Word(cards.collect())))
+            }
+        }
+    }
+
+    /// A word that is written like a number or like dice: `2`, `D2`.
+    fn literal(&self, formula: &Formula, words: Option<&Words>) -> Option<Typed> {
+        let is_literal = matches!(formula.node, Node::Number(_) | Node::Dice { count: None, .. });
+        let word = words.filter(|_| is_literal)?.get(&Word::new(self.written(formula.place)))?;
+        Some(word_at(word, words, formula.place))
+    }
+
+    fn joined(&mut self, op: Op, parts: &[Formula; 2], place: Place) -> Checked<Typed> {
+        let (left, right) = (self.test(&parts[0]), self.test(&parts[1]));
+        Ok(Typed::new(op, [left?, right?], place, Type::Flag))
+    }
+
+    pub(super) fn arithmetic(
+        &mut self,
+        sign: Arithmetic,
+        left: &Formula,
+        right: &Formula,
+        place: Place,
+    ) -> Checked<Typed> {
+        let (left, right) = (self.number(left), self.number(right));
+        let (left, right) = (left?, right?);
+        let constant = |typed: &Typed| typed.expr.as_constant().map(|value| value.number());
+        let divides = matches!(sign, Arithmetic::Divide | Arithmetic::Modulo);
+        if divides && constant(&right) == Some(Number::ZERO) {
+            return Err(self.mistake(place, "this divides by nothing", "divide by another number"));
+        }
+        if let Some(number) =
+            constant(&left).zip(constant(&right)).and_then(|(a, b)| sign.apply(a, b))
+        {
+            return Ok(number_at(number, place));
+        }
+        for (cell, times) in [(&left, &right), (&right, &left)] {
+            if sign == Arithmetic::Multiply
+                && self.has_dice_in_cells(&cell.expr)
+                && constant(times).is_none()
+            {
+                let (cell, times) = (self.written(cell.expr.place), self.written(times.expr.place));
+                return Err(self.mistake(
+                    place,
+                    format!("{cell} can be dice, which would be thrown once for them all"),
+                    format!("write `repeat {times} times`, and under it add {cell} each time"),
+                ));
+            }
+        }
+        let is_whole_divisor = || {
+            let inverse = constant(&right).and_then(|right| Number::ONE.divided_by(right));
+            inverse.and_then(Number::whole).is_some()
+        };
+        let is_whole = left.holds == Type::Whole
+            && if sign == Arithmetic::Divide {
+                is_whole_divisor()
+            } else {
+                right.holds == Type::Whole
+            };
+        Ok(Typed::new(Op::Arithmetic(sign), [left.expr, right.expr], place, Type::number(is_whole)))
+    }
+
+    pub(super) fn deck(&mut self, name: &Name) -> Checked<DeckId> {
+        self.deck_called(&name.key).ok_or_else(|| {
+            let what = format!("there is no deck called {}", self.written(name.place));
+            let decks = self.tree.decks.iter().map(|deck| &deck.name.key);
+            self.unknown(
+                name,
+                what,
+                decks,
+                &format!("write one like `deck {}: 6 blue, 5 red`", name.key),
+            )
+        })
+    }
+
+    pub(super) fn deck_called(&self, name: &str) -> Option<DeckId> {
+        self.program.decks.iter().position(|deck| deck.name == name).map(DeckId)
+    }
+
+    fn every(&mut self, kind: &Name, with_out: bool, place: Place) -> Checked<Typed> {
+        let kind = self.kind(kind)?;
+        let all = Expr::new(Op::All(kind), [], place);
+        let expr = if with_out { all } else { self.in_play(all, kind)? };
+        Ok(Typed { expr, holds: Type::List(Type::Thing(kind).into()) })
+    }
+
+    /// A list, less the things that are out.
+    pub(super) fn in_play(&mut self, list: Expr, kind: KindId) -> Checked<Expr> {
+        let (Some(out), place) = (self.program[kind].out, list.place) else { return Ok(list) };
+        let is_out = self.read_field(Expr::new(Op::Item(0), [], place), out, place)?.expr;
+        Ok(Expr::new(Op::Where, [list, Expr::new(Op::Not, [is_out], place)], place))
+    }
+
+    /// `LIST where F` or `LIST by F`.
+    pub(super) fn narrowed(&mut self, formula: &Formula, called: Option<&str>) -> Checked<Typed> {
+        let (Node::Where(parts) | Node::By(parts)) = &formula.node else {
+            return self.formula(formula, None);
+        };
+        let (list, item) = self.list(&parts[0], called)?;
+        let kind =
+            if let Type::Thing(kind) = item { Some(&*self.program[kind].name) } else { None };
+        let names = called.into_iter().chain(kind).map(String::from).collect();
+        self.scope.items.push((item.clone(), names));
+        let (op, each) = match formula.node {
+            Node::Where(_) => (Op::Where, self.test(&parts[1])),
+            _ => (Op::By, self.number(&parts[1]).map(|key| key.expr)),
+        };
+        self.scope.items.pop();
+        Ok(Typed::new(op, [list, each?], formula.place, Type::List(item.into())))
+    }
+}
+
+fn number_at(number: Number, place: Place) -> Typed {
+    Typed { expr: Expr::constant(number, place), holds: Type::of_number(number) }
+}
+
+/// It is spelt as the words that are expected spell it, and is a row if they are.
+pub fn word_at(word: &Word, expected: Option<&Words>, place: Place) -> Typed {
+    let known = expected.and_then(|words| Some((words.get(word)?, words.rows_of)));
+    let (word, rows_of) = known.unwrap_or((word, None));
+    let mut words = Words::only(word.clone());
+    words.rows_of = rows_of;
+    Typed { expr: Expr::constant(word.clone(), place), holds: Type::Word(words) }
+}

@@ -1,0 +1,149 @@
+//! `if`, `min`, `count` and the rest.
+
+use std::cmp::Ordering;
+
+use super::{Checked, Checker, Noted, Typed, all};
+use crate::rulebook::mistake::{Place, suggest};
+use crate::rulebook::program::{Arithmetic, Expr, Op, Rounding, Type, Words};
+use crate::rulebook::syntax::{Formula, Name, Node};
+
+/// Each function, with the fewest and the most parts that it takes, and how it is written.
+const FUNCTIONS: [(&str, usize, usize, &str); 13] = [
+    ("if", 3, 3, "if(TEST, A, B)"),
+    ("min", 1, usize::MAX, "min(A, B)"),
+    ("max", 1, usize::MAX, "max(A, B)"),
+    ("sum", 1, usize::MAX, "sum(attackers.strength)"),
+    ("abs", 1, 1, "abs(A)"),
+    ("mod", 2, 2, "mod(A, B)"),
+    ("round", 1, 2, "round(A)"),
+    ("roundup", 1, 2, "roundup(A)"),
+    ("rounddown", 1, 2, "rounddown(A)"),
+    ("count", 1, 1, "count(3d6 >= 4)"),
+    ("total", 1, 1, "total(5d6)"),
+    ("highest", 1, 2, "highest(throw) or highest(throw, 2)"),
+    ("lowest", 1, 2, "lowest(throw) or lowest(throw, 2)"),
+];
+
+impl Checker<'_> {
+    pub(super) fn function(
+        &mut self,
+        name: &Name,
+        parts: &[Formula],
+        words: Option<&Words>,
+        place: Place,
+    ) -> Checked<Typed> {
+        let Some((_, fewest, most, form)) = FUNCTIONS.iter().find(|(it, ..)| *it == name.key)
+        else {
+            return Err(self.no_such_function(name));
+        };
+        if !(*fewest..=*most).contains(&parts.len()) {
+            let amount = if parts.len() < *fewest { "few" } else { "many" };
+            let what = format!("{} has too {amount} parts", name.key);
+            return Err(self.mistake(place, what, format!("write it like {form}")));
+        }
+        match name.key.as_str() {
+            "if" => self.either(parts, words, place),
+            "min" => self.over(Op::Extreme(Ordering::Less), parts, place),
+            "max" => self.over(Op::Extreme(Ordering::Greater), parts, place),
+            "sum" | "total" => self.over(Op::Sum, parts, place),
+            "abs" => {
+                self.number(&parts[0]).map(|it| Typed::new(Op::Abs, [it.expr], place, it.holds))
+            }
+            "mod" => self.arithmetic(Arithmetic::Modulo, &parts[0], &parts[1], place),
+            "round" => self.round(Rounding::Nearest, parts, place),
+            "roundup" => self.round(Rounding::Up, parts, place),
+            "rounddown" => self.round(Rounding::Down, parts, place),
+            "highest" => self.ranked(Ordering::Greater, parts, place),
+            "lowest" => self.ranked(Ordering::Less, parts, place),
+            _ => self.count(&parts[0], place),
+        }
+    }
+
+    fn no_such_function(&mut self, name: &Name) -> Noted {
+        let (key, written) = (name.key.as_str(), self.written(name.place));
+        let way_out = match key {
+            _ if self.chart_called(key).is_some() => {
+                format!("a chart is read with square brackets: {written}[…]")
+            }
+            _ if self.tree.rules.iter().any(|rule| rule.name.key == key) => {
+                format!("a rule is run by a step of its own: `result = do {key}(…)`")
+            }
+            _ if self.is_value(key) => format!("to multiply, write {written} * (…)"),
+            "floor" | "int" | "trunc" => "write rounddown".into(),
+            "ceil" | "ceiling" => "write roundup".into(),
+            "and" | "or" => format!("put it between the tests: A {key} B"),
+            "countif" => "write count(3d6 >= 4), or count(every unit where hits > 0)".into(),
+            "vlookup" | "lookup" | "index" => "write CHART[ROW, COLUMN]".into(),
+            "roll" | "random" | "rand" | "randbetween" | "dice" => {
+                "write the dice alone: 2d6".into()
+            }
+            _ => suggest(key, FUNCTIONS.map(|(name, ..)| name)).unwrap_or_default(),
+        };
+        self.mistake(name.place, format!("there is no function called {written}"), way_out)
+    }
+
+    fn either(&mut self, parts: &[Formula], words: Option<&Words>, place: Place) -> Checked<Typed> {
+        let test = self.test(&parts[0]);
+        let (yes, no) = (self.plain(&parts[1], words), self.plain(&parts[2], words));
+        let (test, yes, no) = (test?, yes?, no?);
+        let holds = yes.holds.or(&no.holds);
+        Ok(Typed::new(Op::If, [test, yes.expr, no.expr], place, holds))
+    }
+
+    /// Of numbers, or of lists of them.
+    fn over(&mut self, op: Op, parts: &[Formula], place: Place) -> Checked<Typed> {
+        if let ([dice], Op::Extreme(end)) = (parts, &op)
+            && self.dice_in(dice).is_some_and(|found| std::ptr::eq(found, dice))
+        {
+            let function = if end.is_lt() { "lowest" } else { "highest" };
+            let way_out = format!("write {function}({})", self.written(dice.place));
+            return Err(self.mistake(place, "this would be the total of the dice", way_out));
+        }
+        let parts = all(parts.iter().map(|part| {
+            let typed = self.plain(part, None)?;
+            match typed.holds.item() {
+                Some(item) if item.is_number() => Ok(Typed { holds: item, ..typed }),
+                Some(Type::Thing(_)) => {
+                    let way_out = format!("name a field: ({}).FIELD", self.written(part.place));
+                    Err(self.mistake(part.place, "these are things, and not numbers", way_out))
+                }
+                Some(item) => Err(self.misfit(part.place, &item, &Type::Whole)),
+                None => self.as_number(typed),
+            }
+        }))?;
+        let holds = Type::number(parts.iter().all(|part| part.holds != Type::Measure));
+        Ok(Typed::new(
+            op,
+            parts.into_iter().map(|part| part.expr).collect::<Vec<_>>(),
+            place,
+            holds,
+        ))
+    }
+
+    fn round(&mut self, way: Rounding, parts: &[Formula], place: Place) -> Checked<Typed> {
+        let number = self.number(&parts[0]);
+        let places = parts.get(1).map(|places| self.whole(places, "a number of places"));
+        let (number, places) = (number?, places.unwrap_or(Ok(Expr::constant(0i64, place)))?);
+        let is_whole =
+            number.holds == Type::Whole || places.as_constant().is_some_and(|it| it.index() == 0);
+        Ok(Typed::new(Op::Round(way), [number.expr, places], place, Type::number(is_whole)))
+    }
+
+    fn count(&mut self, part: &Formula, place: Place) -> Checked<Typed> {
+        if let Some(name) = part.as_name().filter(|name| !self.is_list(&name.key))
+            && let Some(deck) = self.deck_called(&name.key)
+        {
+            return Ok(Typed::new(Op::CardsLeft(deck), [], place, Type::Whole));
+        }
+        if let Some(dice) = self.dice_in(part) {
+            return self.count_of(dice, part, place);
+        }
+        if let Node::Compare(..) | Node::In(..) = part.node {
+            self.formula(part, None)?;
+            let way_out = "count bare dice, as in count(3d6 >= 4), or a list, as in \
+                           count(every unit where hits > 0)";
+            return Err(self.mistake(part.place, "there are no dice here to count", way_out));
+        }
+        Ok(Typed::new(Op::Length, [self.list(part, None)?.0], place, Type::Whole))
+    }
+}

@@ -1,0 +1,412 @@
+//! What a bare name means, and what follows a dot.
+
+use rustc_hash::FxHashMap;
+
+use super::formulas::word_at;
+use super::{Checked, Checker, Noted, Typed};
+use crate::base::calendar::{MONTHS, Season};
+use crate::base::choice::Choice;
+use crate::base::matching::nearest;
+use crate::rulebook::mistake::{Place, some_of};
+use crate::rulebook::program::{Clock, Expr, FieldId, KindId, Op, RulingId, Thing, Type, Value};
+use crate::rulebook::program::{Word, Words, name_of};
+use crate::rulebook::syntax::{Form, Formula, Name};
+
+/// What any formula can read, unless the book has a better use for the name.
+const GIVEN: [&str; 9] =
+    ["yes", "no", "none", "turn", "phase", "playing", "month", "season", "game"];
+
+impl Checker<'_> {
+    pub(super) fn name(&mut self, name: &Name, words: Option<&Words>) -> Checked<Typed> {
+        let expected = words.and_then(|words| {
+            let spelt = || words.iter().find(|word| name_of(word.text()) == name.key);
+            words.get(&Word::new(&name.key)).or_else(spelt)
+        });
+        self.spend(name.place, words.map_or(0, |words| words.iter().len()))?;
+        if let Some(word) = expected {
+            // A name of the rule's that holds no word cannot be what is meant.
+            let holds = self.scope.local(&name.key).map(|(_, local)| &local.holds);
+            if matches!(holds, Some(Type::Word(_))) {
+                return Err(self.word_or_name(name));
+            }
+            if !self.is_word_field(&name.key) {
+                return Ok(word_at(word, words, name.place));
+            }
+        }
+        if let Some(value) = self.value_called(name)? {
+            return Ok(value);
+        }
+        if let Some(chart) =
+            self.chart_called(&name.key).filter(|_| !self.book_words().contains_key(&name.key))
+        {
+            return Ok(self.rows(chart, name.place));
+        }
+        if self.dice.iter().any(|(die, _)| *die == name.key) {
+            return self.throw(None, name, name.place);
+        }
+        let is_set_later = self.scope.slot_of(&name.key).is_some();
+        match self.book_words().get(&name.key) {
+            Some(word) if !is_set_later && self.owner_of(&name.key).is_none() => {
+                Ok(word_at(word, words, name.place))
+            }
+            _ => Err(self.no_such_name(name, words)),
+        }
+    }
+
+    pub(super) fn word_or_name(&mut self, name: &Name) -> Noted {
+        let written = self.written(name.place);
+        self.mistake(
+            name.place,
+            format!("{written} could be the rule's own {}, or the word", name.key),
+            format!("write \"{written}\" in quotes for the word, or give the other a new name"),
+        )
+    }
+
+    /// Whether a bare name is a field, here, that holds a word.
+    fn is_word_field(&self, name: &str) -> bool {
+        let listed = self.scope.items.iter().filter_map(|(item, _)| match item {
+            Type::Thing(kind) => Some(*kind),
+            _ => None,
+        });
+        let mut fields =
+            listed.chain(self.scope.this).filter_map(|kind| self.program.field_of(kind, name));
+        fields.any(|field| matches!(self.program[field].holds, Type::Word(_)))
+    }
+
+    fn has_field(&self, holds: &Type, name: &str) -> bool {
+        match holds {
+            Type::Thing(kind) => name == "out" || self.program.field_of(*kind, name).is_some(),
+            Type::Word(words) => {
+                words.rows_of.is_some_and(|chart| self.program[chart].columns.named(name).is_some())
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a bare name is something other than a word.
+    pub(super) fn is_value(&self, name: &str) -> bool {
+        let is_listed = |(item, names): &(Type, Vec<String>)| {
+            self.has_field(item, name) || names.iter().any(|it| it == name)
+        };
+        self.scope.slot_of(name).is_some()
+            || self.scope.items.iter().any(is_listed)
+            || self
+                .scope
+                .this
+                .is_some_and(|it| name == "this" || self.has_field(&Type::Thing(it), name))
+            || self.ruling_called(name).is_some()
+            || GIVEN.contains(&name)
+    }
+
+    /// Whether a bare name is a list or a number for each row, and so not the chart of that name.
+    pub(super) fn is_list(&self, name: &str) -> bool {
+        let listed = self.scope.items.iter().filter_map(|(item, _)| match item {
+            Type::Thing(kind) => Some(*kind),
+            _ => None,
+        });
+        let is_per_row = |field: FieldId| match self.progress[field.0] {
+            super::kinds::Progress::Waiting(field) => matches!(field.form, Form::PerRow { .. }),
+            _ => self.program[field].holds.item().is_some(),
+        };
+        let mut fields =
+            listed.chain(self.scope.this).filter_map(|kind| self.program.field_of(kind, name));
+        self.scope.local(name).is_some_and(|(_, local)| local.holds.item().is_some())
+            || fields.any(is_per_row)
+    }
+
+    pub(super) fn ruling_called(&self, name: &str) -> Option<RulingId> {
+        self.program.rulings.iter().position(|ruling| ruling.name == name).map(RulingId)
+    }
+
+    fn value_called(&mut self, name: &Name) -> Checked<Option<Typed>> {
+        let (key, place) = (name.key.as_str(), name.place);
+        let item = |out: usize, holds: &Type| Typed::new(Op::Item(out), [], place, holds.clone());
+        let items = || self.scope.items.iter().rev().enumerate();
+        if let Some((out, (holds, _))) = items().find(|(_, (holds, _))| self.has_field(holds, key))
+        {
+            let field = self.part(item(out, holds), name, place)?;
+            let rival = self.scope.local(key).map(|(_, local)| local.holds.or(&field.holds));
+            if rival.is_some_and(|either| !matches!(either, Type::Mixed | Type::Unknown)) {
+                let what =
+                    format!("{key} could be the rule's own {key}, or that of each in the list");
+                return Err(self.mistake(
+                    place,
+                    what,
+                    format!("give the rule's {key} another name"),
+                ));
+            }
+            return Ok(Some(field));
+        }
+        if self.scope.local(key).is_some() {
+            return self.local(key, place).map(Some);
+        }
+        if let Some((out, (holds, _))) = items().find(|(_, (_, names))| names.contains(&name.key)) {
+            return Ok(Some(item(out, holds)));
+        }
+        if let Some(kind) = self.scope.this {
+            let this = Typed::new(Op::This, [], place, Type::Thing(kind));
+            if self.has_field(&this.holds, key) {
+                return self.part(this, name, place).map(Some);
+            } else if key == "this" {
+                return Ok(Some(this));
+            }
+        }
+        if let Some(ruling) = self.ruling_called(key) {
+            let holds = self.program[ruling].holds.clone();
+            return Ok(Some(Typed::new(Op::Ruling(ruling), [], place, holds)));
+        }
+        Ok(self.given(key, place))
+    }
+
+    fn given(&self, name: &str, place: Place) -> Option<Typed> {
+        let words = |words: &[&str]| Type::Word(words.iter().map(|word| Word::new(word)).collect());
+        let (op, holds) = match name {
+            "yes" | "no" => (Op::Constant((name == "yes").into()), Type::Flag),
+            "none" => (Op::Constant(Value::None), Type::None),
+            "game" => (Op::Constant(Value::Thing(Thing::GAME)), Type::Thing(KindId::GAME)),
+            "turn" => (Op::Clock(Clock::Turn), Type::Whole),
+            "playing" => (Op::Clock(Clock::Playing), Type::Thing(KindId::SIDE)),
+            "month" => (Op::Clock(Clock::Month), words(&MONTHS)),
+            "season" => (Op::Clock(Clock::Season), words(Season::WORDS)),
+            "phase" if !self.tree.phases.is_empty() => {
+                let phases = self.tree.phases.iter().map(|phase| phase.word.clone());
+                (Op::Clock(Clock::Phase), Type::Word(phases.collect()))
+            }
+            _ => return None,
+        };
+        Some(Typed::new(op, [], place, holds))
+    }
+
+    /// A name of the rule's, which must be set by now whichever way the rule has come.
+    pub(super) fn local(&mut self, name: &str, place: Place) -> Checked<Typed> {
+        let (slot, local) = self.scope.local(name).ok_or(Noted)?;
+        let (holds, is_sure) = (local.holds.clone(), local.is_sure);
+        if holds == Type::Unknown || !is_sure && self.tree.doubtful.contains(name) {
+            return Err(Noted);
+        }
+        if !is_sure && !self.scope.path.is_closed {
+            let first = match holds {
+                Type::Flag => "no",
+                Type::Word(_) | Type::Thing(_) => "none",
+                _ => "0",
+            };
+            let (bare, at) =
+                name.split_once('.').map_or((name, "before the `if` or the loop"), |(_, part)| {
+                    (part, "at the top of the rule that gives it")
+                });
+            let way_out = format!("give it a value {at}, as in `{bare} = {first}`");
+            self.mistake(place, format!("{name} may not have been set by now"), way_out);
+        }
+        self.scope.read_dice(slot, |reads| reads.is_totalled = true);
+        let expr = Expr::new(Op::Slot(slot), [], place);
+        Ok(match holds {
+            Type::Several(kind) => Typed {
+                expr: self.in_play(expr, kind)?,
+                holds: Type::List(Type::Thing(kind).into()),
+            },
+            _ => Typed { expr, holds },
+        })
+    }
+
+    fn book_words(&self) -> &FxHashMap<String, Word> {
+        self.words.get_or_init(|| {
+            let (tree, mut words) = (self.tree, FxHashMap::default());
+            let mut add = |word: &Word| {
+                words.entry(name_of(word.text())).or_insert(word.clone());
+            };
+            let fields = tree.kinds.iter().flat_map(|kind| &kind.fields).chain(&tree.rulings);
+            for field in fields.chain(tree.rules.iter().flat_map(|rule| &rule.inputs)) {
+                if let Form::Choice(choices) = &field.form {
+                    choices.iter().for_each(&mut add);
+                }
+            }
+            let bags = tree.dice.iter().chain(&tree.decks).flat_map(|bag| &bag.words);
+            bags.for_each(|(word, _)| add(word));
+            for cell in self.program.page.charts.iter().flat_map(|chart| chart.cells()) {
+                if cell.is_word() {
+                    cell.word.parts().for_each(|part| add(&part));
+                }
+            }
+            words
+        })
+    }
+
+    /// A name of the rule's that is a thing with this field.
+    fn owner_of(&self, field: &str) -> Option<&str> {
+        let has = |name: &&str| {
+            self.scope.local(name).is_some_and(|(_, it)| self.has_field(&it.holds, field))
+        };
+        self.scope.names().find(has)
+    }
+
+    pub(super) fn value_names(&self) -> Vec<String> {
+        let listed = self.scope.items.iter().map(|(item, _)| item.clone());
+        let fields =
+            listed.chain(self.scope.this.map(Type::Thing)).flat_map(|it| self.part_names(&it));
+        let rulings = self.program.rulings.iter().map(|ruling| ruling.name.clone());
+        self.scope.names().map(String::from).chain(fields).chain(rulings).collect()
+    }
+
+    fn no_such_name(&mut self, name: &Name, words: Option<&Words>) -> Noted {
+        let (key, written) = (name.key.as_str(), self.written(name.place));
+        if self.tree.doubtful.contains(key) || self.lacks_its_chart(self.scope.this) {
+            return Noted;
+        }
+        let mut known = self.value_names();
+        known.retain(|known| known != key);
+        known.extend(words.into_iter().flat_map(Words::iter).map(Word::to_string));
+        if self.spend(name.place, known.len() * 20).is_err() {
+            return Noted;
+        }
+        let owner = self
+            .owner_of(key)
+            .or(self.has_field(&Type::Thing(KindId::GAME), key).then_some("game"));
+        let halves = key.split_once('-').filter(|(left, _)| self.is_value(left));
+        let way_out = match (owner, words) {
+            (Some(owner), _) => format!("say whose it is, as in {owner}.{key}"),
+            _ if self.scope.slot_of(key).is_some() => {
+                let way_out = format!("give it a value on a line above, as in `{key} = 0`");
+                return self.mistake(
+                    name.place,
+                    format!("{written} has not been set yet"),
+                    way_out,
+                );
+            }
+            _ if let Some((left, right)) = halves => {
+                format!("to subtract, put a space on each side: {left} - {right}")
+            }
+            _ if let Some(near) = meant(key, known.iter().map(|it| &**it).chain(GIVEN)) => {
+                format!("did you mean {near}?")
+            }
+            (_, Some(words)) if !words.is_open => self.choices(&Word::new(written), words),
+            _ if ["true", "false"].contains(&key) => "write yes or no".into(),
+            _ if self.deck_called(key).is_some() => format!("write `draw {key}` or count({key})"),
+            _ if self.tree.rules.iter().any(|rule| rule.name.key == key) => {
+                format!("to run that rule, write a step like `result = do {key}(…)`")
+            }
+            _ if self.program.kinds.iter().any(|kind| kind.name == key) => {
+                format!("for all of them write `every {key}`; for one, add an input `{key}: {key}`")
+            }
+            _ if self.scope.this.is_some() => format!("add a field for it, as in `{key}: 0`"),
+            _ => format!(
+                "put a word in quotes: \"{written}\"; for something that the referee types, add \
+                 an input like `{key}: number` or `{key}: no`"
+            ),
+        };
+        self.mistake(name.place, format!("nothing here is called {written}"), way_out)
+    }
+
+    fn lacks_its_chart(&self, kind: Option<KindId>) -> bool {
+        let types = kind.and_then(|kind| self.program[kind].types);
+        types.is_some_and(|(chart, _)| chart.0 >= self.program.page.charts.len())
+    }
+
+    /// `OF.NAME`.
+    pub(super) fn field_of(&mut self, of: &Formula, name: &Name, place: Place) -> Checked<Typed> {
+        if let Some(result) = of.as_name()
+            && let Some((_, local)) = self.scope.local(&result.key)
+            && local.holds == Type::Result
+        {
+            let (prefix, part) =
+                (format!("{}.", result.key), format!("{}.{}", result.key, name.key));
+            if self.scope.local(&part).is_some() {
+                return self.local(&part, place);
+            }
+            let parts = self.scope.slots.iter().filter_map(|slot| slot.strip_prefix(&prefix));
+            let parts: Vec<String> = parts.map(String::from).collect();
+            let what = format!("that rule does not give {}", name.key);
+            return Err(self.unknown(name, what, parts, &format!("add `give {}` to it", name.key)));
+        }
+        if let Some(cell) = self.column_of_row(of, name, place) {
+            return cell;
+        }
+        let of = self.plain(of, None)?;
+        let Some(item) = of.holds.item() else { return self.part(of, name, place) };
+        let each = self.part(Typed::new(Op::Item(0), [], of.expr.place, item), name, place)?;
+        if each.holds.item().is_some() {
+            let way_out = "take them in turn, under `each`";
+            return Err(self.mistake(place, "this would be a list of lists", way_out));
+        }
+        Ok(Typed::new(Op::Map, [of.expr, each.expr], place, Type::List(each.holds.into())))
+    }
+
+    /// A field of a thing, or a column of a row.
+    fn part(&mut self, of: Typed, name: &Name, place: Place) -> Checked<Typed> {
+        let written = self.written(of.expr.place);
+        let kind = match &of.holds {
+            Type::Thing(kind) => *kind,
+            Type::Word(words) if let Some(chart) = words.rows_of => {
+                return self.cell_of_row(chart, of, name, place);
+            }
+            other => {
+                let what =
+                    format!("{written} is {}, and has no {}", self.described(other), name.key);
+                let way_out = match other {
+                    Type::Word(_) => {
+                        format!("to read a chart, write CHART[{written}, {}]", name.key)
+                    }
+                    _ => "only a thing, or a row of a chart, can have a dot after it".into(),
+                };
+                return Err(self.mistake(name.place, what, way_out));
+            }
+        };
+        match (self.program.field_of(kind, &name.key), name.key.as_str()) {
+            (Some(field), _) => self.read_field(of.expr, field, place),
+            (None, "out") => Ok(Typed { expr: Expr::constant(false, place), holds: Type::Flag }),
+            (None, "name") => {
+                Ok(Typed::new(Op::NameOf, [of.expr], place, Type::Word(Words::any())))
+            }
+            _ if self.lacks_its_chart(Some(kind)) || self.tree.doubtful.contains(&name.key) => {
+                Err(Noted)
+            }
+            (None, key) => {
+                let (fields, kind) = (self.part_names(&of.holds), self.described(&of.holds));
+                let halves =
+                    key.split_once('-').filter(|(left, _)| fields.iter().any(|it| it == left));
+                let way_out = match (halves, meant(key, fields.iter().map(|it| &**it))) {
+                    (_, Some(near)) => format!("did you mean {near}?"),
+                    (Some((left, right)), _) => {
+                        format!("to subtract, put a space on each side: {left} - {right}")
+                    }
+                    _ if fields.is_empty() => {
+                        format!("give it one under `extend {written}`: `{key}: 0`")
+                    }
+                    _ => format!(
+                        "it has {}; add `{key}: 0` to its kind for another",
+                        some_of(&fields, "and")
+                    ),
+                };
+                Err(self.mistake(name.place, format!("{kind} has no {key}"), way_out))
+            }
+        }
+    }
+
+    fn part_names(&self, holds: &Type) -> Vec<String> {
+        match holds {
+            Type::Thing(kind) => {
+                let names =
+                    self.program[*kind].fields.iter().map(|&it| self.program[it].name.clone());
+                names.filter(|name| name != super::WAS_OUT).collect()
+            }
+            Type::Word(words) if let Some(chart) = words.rows_of => {
+                self.program[chart].columns.words().map(|word| name_of(word.text())).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn read_field(&mut self, of: Expr, field: FieldId, place: Place) -> Checked<Typed> {
+        let depth = self.finished(field, place)?;
+        let mut typed =
+            Typed::new(Op::Field(field), [of], place, self.program[field].holds.clone());
+        typed.expr.depth = typed.expr.depth.max(depth + 2);
+        typed.expr.throws |= self.program[field].throws();
+        Ok(typed)
+    }
+}
+
+/// The name that a word is a slip for, or the first word of: the heading `Speed (kts)` is `speed-kts`.
+fn meant<'a>(word: &str, among: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    let longer = among.clone().find(|name| name.split('-').next() == Some(word));
+    longer.map(String::from).or_else(|| nearest(word, among))
+}

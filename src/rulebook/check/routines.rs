@@ -1,0 +1,207 @@
+//! Rules and phases, each as a whole.
+
+use std::mem::take;
+
+use super::scope::Scope;
+use super::{Checker, Noted};
+use crate::rulebook::limits;
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Action, Call, Clock, Expr, Gift, Input, Op, Phase, Relation};
+use crate::rulebook::program::{Routine, RoutineId, Slot, Type};
+use crate::rulebook::syntax::{self, Field, Name, Step};
+
+/// The slot of a phase that says whether it went on to the next.
+const GOES_ON: Slot = 0;
+
+impl Checker<'_> {
+    pub(super) fn routines(&mut self) {
+        let tree = self.tree;
+        let names = tree.rules.iter().map(|rule| &rule.name);
+        let names = names.chain(tree.phases.iter().map(|phase| &phase.name));
+        let named = |name: &Name| Routine {
+            name: name.key.clone(),
+            place: name.place,
+            ..Routine::default()
+        };
+        let next = Routine { name: "next".into(), ..Routine::default() };
+        self.program.routines = names.map(named).chain([next]).collect();
+        let phases = tree.phases.iter().zip(tree.rules.len()..);
+        self.program.phases = (phases)
+            .map(|(it, at)| Phase {
+                word: it.word.clone(),
+                by_side: it.by_side,
+                routine: RoutineId(at),
+            })
+            .collect();
+        // A rule may owe one that is checked after it, so all inputs come first.
+        for (at, rule) in tree.rules.iter().enumerate() {
+            self.named_once("input", rule.inputs.iter().map(|input| &input.name));
+            let inputs = self.within(Scope::default(), |checker| checker.begin(&rule.inputs));
+            self.program.routines[at].inputs = inputs;
+        }
+        for id in self.order() {
+            self.within(Scope::default(), |checker| match id.0.checked_sub(tree.rules.len()) {
+                None => {
+                    checker.routine(id, Some(&tree.rules[id.0].inputs), &tree.rules[id.0].steps)
+                }
+                Some(at) if at < tree.phases.len() => {
+                    checker.routine(id, None, &tree.phases[at].steps)
+                }
+                Some(_) => checker.next(id),
+            });
+        }
+        let goes_on = |it: &syntax::Phase| {
+            it.steps.iter().any(|it| matches!(it.action, syntax::Action::Next))
+        };
+        if let Some(last) = tree.phases.last().filter(|_| tree.phases.iter().all(goes_on)) {
+            let what = "every phase goes on to the next, so the turn would never stop";
+            self.mistake(last.name.place, what, "take `next` out of one; the referee types it");
+        }
+    }
+
+    fn begin(&mut self, fields: &[Field]) -> Vec<Input> {
+        let fields = &fields[..fields.len().min(limits::NAMES + 1)];
+        for (at, field) in fields.iter().enumerate() {
+            if self.scope.slot(&field.name.key) != at {
+                self.scope.hidden_slot("repeated", at);
+            }
+        }
+        let mut inputs = Vec::new();
+        for field in fields {
+            inputs.push(self.input(field, &inputs));
+        }
+        inputs
+    }
+
+    /// A phase has no inputs at all.
+    fn routine(&mut self, id: RoutineId, inputs: Option<&[Field]>, steps: &[Step]) {
+        let (name, place) = (self.program[id].name.clone(), self.program[id].place);
+        loop {
+            self.scope = Scope { loops: take(&mut self.scope.loops), ..Scope::default() };
+            self.scope.goes_on = inputs.is_none().then(|| self.scope.hidden_slot("next", GOES_ON));
+            self.begin(inputs.unwrap_or_default());
+            Step::each(steps, &mut |step| match &step.action {
+                syntax::Action::Set { target, .. } => {
+                    target.as_name().map(|name| self.scope.slot(&name.key));
+                }
+                syntax::Action::Do { result: Some(name), .. } => drop(self.scope.slot(&name.key)),
+                _ => {}
+            });
+            if self.scope.names().count() > limits::NAMES {
+                let way_out =
+                    format!("a rule may have {}; make part a rule of its own", limits::NAMES);
+                self.mistake(place, format!("{name} has too many names"), way_out);
+                return;
+            }
+            self.steps(steps, &name, 0);
+            if !self.scope.has_grown || self.spend(place, 1).is_err() {
+                break;
+            }
+        }
+        for stop in take(&mut self.scope.stops) {
+            self.scope.land(stop);
+        }
+        if let Some(stopped) = self.scope.stopped.take() {
+            self.scope.path.join(&stopped);
+        }
+        let (goal, gives) = (self.goal(steps), self.gives(steps));
+        self.settle_throws();
+        let (code, slots) = (take(&mut self.scope.code), self.scope.slots.len());
+        let routine = &mut self.program[id];
+        (routine.goal, routine.gives, routine.code, routine.slots) = (goal, gives, code, slots);
+    }
+
+    /// It is tested when the rule has ended, wherever it stands.
+    fn goal(&mut self, steps: &[Step]) -> Option<Slot> {
+        let mut slot = None;
+        Step::each(steps, &mut |step| {
+            let syntax::Action::Goal(goal) = &step.action else { return };
+            if slot.is_some() {
+                self.mistake(step.place, "this rule has a goal already", "join the two with `or`");
+            }
+            let slot = *slot.insert(self.scope.hidden_slot("goal", 0));
+            if let Ok(goal) = self.test(goal) {
+                self.scope.add(Action::Goal(slot, goal), step.place);
+            }
+        });
+        slot
+    }
+
+    fn gives(&mut self, steps: &[Step]) -> Vec<Gift> {
+        let mut gives: Vec<Gift> = Vec::new();
+        Step::each(steps, &mut |step| {
+            let syntax::Action::Give(names) = &step.action else { return };
+            for name in names {
+                if !gives.iter().any(|gift| gift.name == name.key) && gives.len() <= limits::NAMES {
+                    gives.push(self.gift(name).unwrap_or_else(|Noted| Gift {
+                        name: name.key.clone(),
+                        slot: 0,
+                        holds: Type::Unknown,
+                        is_always_set: true,
+                    }));
+                }
+            }
+        });
+        gives
+    }
+
+    fn gift(&mut self, name: &Name) -> Result<Gift, Noted> {
+        let Some((slot, local)) = self.scope.local(&name.key) else {
+            // `give turn` or a ruling: a value of the book's that the rule has not named.
+            let typed = self.name(name, None)?;
+            let slot = self.scope.slot(&format!(" give {}", name.key));
+            self.scope.add(Action::Set { slot, value: typed.expr, shown: None }, name.place);
+            return Ok(Gift {
+                name: name.key.clone(),
+                slot,
+                holds: typed.holds,
+                is_always_set: true,
+            });
+        };
+        let (is_always_set, has_dice) = (local.is_sure, !local.throws.is_empty());
+        let holds = self.as_one_value(local.holds.clone(), name.place)?;
+        let keeps_faces =
+            |place: &Place| self.scope.reads.get(place).is_some_and(|it| it.needs_faces());
+        if has_dice && self.scope.path.get(slot).is_some_and(|it| it.throws.iter().any(keeps_faces))
+        {
+            self.scope.read_dice(slot, |reads| reads.is_totalled = true);
+            let value = Expr::new(Op::Slot(slot), [], name.place);
+            self.scope.add(Action::Set { slot, value, shown: None }, name.place);
+        }
+        Ok(Gift { name: name.key.clone(), slot, holds, is_always_set })
+    }
+
+    /// Moves the clock and runs the phase that it comes to, for as long as phases go on.
+    fn next(&mut self, id: RoutineId) {
+        let place = self.tree.phases.first().map(|phase| phase.name.place).unwrap_or_default();
+        let (goes_on, passes) = (0, 1);
+        let set = |slot, value: i64| Action::Set {
+            slot,
+            value: Expr::constant(value, place),
+            shown: None,
+        };
+        let scope = &mut self.scope;
+        scope.add(set(passes, 0), place);
+        let top = scope.add(Action::Pass(passes), place);
+        scope.add(set(goes_on, 0), place);
+        scope.add(Action::Advance, place);
+        for phase in
+            self.program.phases.iter().filter(|it| !self.program[it.routine].code.is_empty())
+        {
+            let now = Expr::new(Op::Clock(Clock::Phase), [], place);
+            let parts = [now, Expr::constant(phase.word.clone(), place)];
+            let skip = Action::Unless(Expr::new(Op::Compare(Relation::Equal), parts, place), 0);
+            let skip = scope.add(skip, place);
+            let results = vec![(GOES_ON, goes_on)];
+            scope.add(
+                Action::Call(Call { routine: phase.routine, inputs: Vec::new(), results }),
+                place,
+            );
+            scope.land(skip);
+        }
+        let done = scope.add(Action::Unless(Expr::new(Op::Slot(goes_on), [], place), 0), place);
+        scope.add(Action::Again(top), place);
+        scope.land(done);
+        (self.program[id].code, self.program[id].slots) = (take(&mut self.scope.code), 2);
+    }
+}

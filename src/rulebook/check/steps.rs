@@ -1,0 +1,323 @@
+//! The steps of a rule.
+
+use super::scope::Local;
+use super::{Checked, Checker, Noted, Typed, all};
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Action, Arithmetic, Call, Change, Expr, Op, Origin, Piece};
+use crate::rulebook::program::{ChartId, Target, Type};
+use crate::rulebook::syntax::{self, Formula, Name, Node, Step};
+
+/// The one row that a step changes, of a number for each.
+type Row = (ChartId, Expr);
+
+impl Checker<'_> {
+    /// `rule` is what dice are called when no name is given to them.
+    pub(super) fn steps(&mut self, steps: &[Step], rule: &str, depth: usize) {
+        for step in steps {
+            self.scope.label = rule.into();
+            if self.spend(step.place, 10 + self.scope.slots.len()).is_ok()
+                && let Ok(Some(action)) = self.step(step, rule, depth)
+            {
+                self.scope.add(action, step.place);
+            }
+        }
+    }
+
+    /// Gives its last instruction, if that is still to be added.
+    fn step(&mut self, step: &Step, rule: &str, depth: usize) -> Checked<Option<Action>> {
+        use syntax::Action as Written;
+        let place = step.place;
+        Ok(Some(match &step.action {
+            Written::Set { target, change, value } => self.set(target, *change, value, place)?,
+            Written::Do { result, call } => self.call(result.as_ref(), call)?,
+            Written::Refuse(pieces) => Action::Refuse(self.pieces(pieces)?),
+            Written::Say(pieces) => Action::Say(self.pieces(pieces)?),
+            Written::Owe { call, delay } => {
+                let delay = delay.as_ref().map(|(length, period)| {
+                    self.whole(length, "a delay").map(|length| (length, *period))
+                });
+                let rule = self.rule(&call.rule)?;
+                Action::Owe {
+                    rule,
+                    inputs: self.inputs(rule, call, true)?,
+                    delay: delay.transpose()?,
+                }
+            }
+            Written::Shuffle(deck) => Action::Shuffle(self.deck(deck)?),
+            Written::Next => match self.scope.goes_on {
+                Some(slot) => Action::Set { slot, value: Expr::constant(true, place), shown: None },
+                None => {
+                    let routine = self.program.next();
+                    Action::Call(Call { routine, inputs: Vec::new(), results: Vec::new() })
+                }
+            },
+            _ => {
+                self.block(step, rule, depth);
+                return Ok(None);
+            }
+        }))
+    }
+
+    fn block(&mut self, step: &Step, rule: &str, depth: usize) {
+        use syntax::Action as Written;
+        let place = step.place;
+        // Whatever stands in for a formula with a mistake will never be run.
+        let or_nothing = |checked: Checked<Expr>| checked.unwrap_or(Expr::constant(false, place));
+        let set = |slot, value| Action::Set { slot, value, shown: None };
+        match &step.action {
+            Written::If(branches, otherwise) => {
+                let (mut ends, mut paths) = (Vec::new(), Vec::new());
+                for (at, (test, steps)) in branches.iter().enumerate() {
+                    self.scope.label = rule.into();
+                    let skip = Action::Unless(or_nothing(self.test(test)), 0);
+                    let (skip, before) =
+                        (self.scope.add(skip, test.place), self.scope.path.clone());
+                    self.steps(steps, rule, depth);
+                    if at + 1 < branches.len() || !otherwise.is_empty() {
+                        ends.push(self.scope.add(Action::Jump(0), place));
+                    }
+                    self.scope.land(skip);
+                    paths.push(std::mem::replace(&mut self.scope.path, before));
+                }
+                self.steps(otherwise, rule, depth);
+                ends.into_iter().for_each(|end| self.scope.land(end));
+                // In the order written, which is the order in which words are offered.
+                paths.push(std::mem::take(&mut self.scope.path));
+                let joined = paths.into_iter().reduce(|mut all, path| {
+                    all.join(&path);
+                    all
+                });
+                self.scope.path = joined.unwrap_or_default();
+            }
+            Written::Repeat(times, steps) => {
+                let slot = self.scope.hidden_slot("loop", depth);
+                let times = or_nothing(self.whole(times, "a number of times"));
+                let is_sure = times.as_constant().is_some_and(|times| times.index() > 0);
+                self.scope.add(set(slot, times), place);
+                self.scope.enter_loop(place);
+                let top = self.scope.add(Action::CountDown(slot, 0), place);
+                self.body(steps, rule, depth, (top, place), is_sure);
+            }
+            Written::Until(test, steps) => {
+                let slot = self.scope.hidden_slot("loop", depth);
+                self.scope.add(set(slot, Expr::constant(0i64, place)), place);
+                self.scope.enter_loop(place);
+                let goes_on = Expr::new(Op::Not, [or_nothing(self.test(test))], place);
+                let top = self.scope.add(Action::Unless(goes_on, 0), place);
+                self.scope.add(Action::Pass(slot), place);
+                self.body(steps, rule, depth, (top, place), false);
+            }
+            Written::Each { name, list, steps } => {
+                let (slot, item) =
+                    (self.scope.hidden_slot("loop", depth), self.scope.hidden_slot("item", depth));
+                let (list, holds) = match self.list(list, Some(&name.key)) {
+                    Ok((list, holds)) => (Ok(for_each(list)), holds),
+                    Err(noted) => (Err(noted), Type::Unknown),
+                };
+                self.scope.add(set(slot, or_nothing(list)), place);
+                self.scope.path.put(item, None);
+                self.scope.enter_loop(place);
+                let top = self.scope.add(Action::Take { list: slot, item, done: 0 }, place);
+                self.scope.each.push((name.key.clone(), item));
+                self.scope.path.set(item, holds);
+                self.body(steps, rule, depth, (top, place), false);
+                self.scope.each.pop();
+                self.scope.path.put(item, None);
+            }
+            Written::Stop => {
+                let (jump, mut path) =
+                    (self.scope.add(Action::Jump(0), place), self.scope.path.clone());
+                self.scope.stops.push(jump);
+                self.scope.stopped.iter().for_each(|earlier| path.join(earlier));
+                self.scope.stopped = Some(path);
+                self.scope.path.is_closed = true;
+            }
+            _ => {}
+        }
+    }
+
+    /// The steps of a loop whose top is in place. `is_sure` if it makes at least one pass.
+    fn body(
+        &mut self,
+        steps: &[Step],
+        rule: &str,
+        depth: usize,
+        top: (usize, Place),
+        is_sure: bool,
+    ) {
+        let ((top, place), before) = (top, self.scope.path.clone());
+        self.steps(steps, rule, depth + 1);
+        self.scope.add(Action::Again(top), place);
+        self.scope.land(top);
+        let after = is_sure.then(|| self.scope.path.clone());
+        self.scope.leave_loop(place, before);
+        if let Some(after) = after {
+            self.scope.path = after;
+        }
+    }
+
+    fn pieces(&mut self, pieces: &[syntax::Piece]) -> Checked<Vec<Piece>> {
+        all(pieces.iter().map(|piece| match piece {
+            syntax::Piece::Words(words) => Ok(Piece::Words(words.clone())),
+            syntax::Piece::Value(formula) => {
+                let Typed { expr, holds } = self.formula(formula, None)?;
+                Ok(Piece::Value(expr, self.as_one_value(holds, formula.place)?))
+            }
+        }))
+    }
+
+    fn call(&mut self, result: Option<&Name>, call: &syntax::Call) -> Checked<Action> {
+        let routine = self.rule(&call.rule);
+        let inputs =
+            routine.as_ref().map_err(|_| Noted).and_then(|it| self.inputs(*it, call, false));
+        let mut results = Vec::new();
+        if let Some(result) = result {
+            let prefix = format!("{}.", result.key);
+            for slot in 0..self.scope.slots.len() {
+                if self.scope.slots[slot].starts_with(&prefix) {
+                    self.scope.path.put(slot, None);
+                }
+            }
+            // A rule that runs itself has not been checked, so what it gives is not known.
+            let called = routine.as_ref().ok().map(|&routine| &self.program[routine]);
+            let gives = called.filter(|it| it.slots > 0).map(|it| it.gives.clone());
+            let slot = self.scope.slot(&result.key);
+            let is_known =
+                gives.is_some() || self.mistakes.is_empty() && self.scope.mistakes.is_empty();
+            self.scope.path.set(slot, if is_known { Type::Result } else { Type::Unknown });
+            for gift in gives.unwrap_or_default() {
+                let slot = self.scope.slot(&format!("{prefix}{}", gift.name));
+                let local =
+                    Local { holds: gift.holds, is_sure: gift.is_always_set, throws: Vec::new() };
+                self.scope.path.put(slot, Some(local));
+                results.push((gift.slot, slot));
+            }
+        }
+        Ok(Action::Call(Call { routine: routine?, inputs: inputs?, results }))
+    }
+
+    fn set(
+        &mut self,
+        target: &Formula,
+        by: Option<Arithmetic>,
+        value: &Formula,
+        place: Place,
+    ) -> Checked<Action> {
+        let Some(name) = target.as_name() else { return self.change(target, by, value) };
+        self.scope.label = name.key.as_str().into();
+        let slot = self.scope.slot(&name.key);
+        let checked = self.new_value(&name, target, by, value, place);
+        let Ok(Typed { expr, holds }) = checked else {
+            if by.is_none() || self.scope.path.get(slot).is_none() {
+                self.scope.path.set(slot, Type::Unknown);
+            }
+            return Err(Noted);
+        };
+        if let Op::Throw(..) = expr.op {
+            self.scope.path.put(slot, Some(Local { holds, is_sure: true, throws: vec![place] }));
+            return Ok(Action::Keep { slot, throw: expr, counts: Vec::new() });
+        }
+        let holds = self.as_one_value(holds, value.place);
+        self.scope.path.set(slot, holds.as_ref().map_or(Type::Unknown, Type::clone));
+        // `why` need not show that `hits = 0` comes to 0.
+        let shown = Some(holds?).filter(|_| expr.as_constant().is_none());
+        Ok(Action::Set { slot, value: expr, shown })
+    }
+
+    fn new_value(
+        &mut self,
+        name: &Name,
+        target: &Formula,
+        by: Option<Arithmetic>,
+        value: &Formula,
+        place: Place,
+    ) -> Checked<Typed> {
+        let local = self.scope.local(&name.key).map(|(_, local)| local.holds.clone());
+        if local.is_none() && self.ruling_called(&name.key).is_some() {
+            let way_out =
+                format!("the referee types `rule {} VALUE`; here, use another name", name.key);
+            return Err(self.mistake(name.place, "a step cannot change a ruling", way_out));
+        }
+        match (by, local) {
+            (Some(by), _) => self.arithmetic(by, target, value, place),
+            (None, Some(Type::Word(words))) => self.formula(value, Some(&words)),
+            (None, _) => self.formula(value, None),
+        }
+    }
+
+    fn change(
+        &mut self,
+        target: &Formula,
+        by: Option<Arithmetic>,
+        value: &Formula,
+    ) -> Checked<Action> {
+        let checked = self.target(target);
+        let Ok((changed, row, holds)) = checked else {
+            // With nothing to fit, a bare word there would be taken for a mistake of its own.
+            if value.as_name().is_none() {
+                self.formula(value, None)?;
+            }
+            return Err(Noted);
+        };
+        let what = self.written(target.place);
+        if by.is_some() && !matches!(holds, Type::Whole | Type::Measure) {
+            let what = format!("{what} is {}, and cannot be added to", self.described(&holds));
+            return Err(self.mistake(target.place, what, "write = and its new value"));
+        }
+        let value = self.fitting(value, &holds, what)?;
+        Ok(Action::Change(Change { target: changed, row, by, value }.into()))
+    }
+
+    fn target(&mut self, target: &Formula) -> Checked<(Target, Option<Row>, Type)> {
+        let Typed { mut expr, holds } = self.formula(target, None)?;
+        let mut row = None;
+        if let Op::Row(chart) = expr.op {
+            row = expr.parts.pop().map(|row| (chart, row));
+            expr = expr.parts.remove(0);
+        }
+        let way_out = match expr.op {
+            Op::Slot(slot) if row.is_some() => return Ok((Target::Slot(slot), row, holds)),
+            Op::Field(field) if self.program[field].can_be_set() => {
+                self.scope.label = self.program[field].name.as_str().into();
+                return Ok((Target::Field(expr.parts.remove(0), field), row, holds));
+            }
+            Op::Field(field) if matches!(self.program[field].origin, Origin::Worked(_)) => {
+                "it is worked out from other fields: change those"
+            }
+            Op::Map => "change them one at a time, under `each unit in LIST`",
+            Op::LookUp { .. } => "a chart stays as it is written; keep what changes in a field",
+            _ if matches!(&target.node, Node::Field(_, name) if name.key == "out") => {
+                "give its kind a line `out when TEST`, and change what that tests"
+            }
+            _ => "only a name of the rule's, or a thing's field, can be given a value",
+        };
+        let what = format!("{} cannot be changed", self.written(target.place));
+        Err(self.mistake(target.place, what, way_out))
+    }
+
+    /// A name whose faces nobody reads needs only the total.
+    pub(super) fn settle_throws(&mut self) {
+        for instruction in &mut self.scope.code {
+            let Action::Keep { slot, throw, counts } = &mut instruction.action else { continue };
+            match self.scope.reads.remove(&instruction.place).filter(|reads| reads.needs_faces()) {
+                Some(reads) if reads.is_ranked || reads.is_totalled => {}
+                Some(reads) => *counts = reads.counts,
+                None => {
+                    let (slot, value) = (*slot, throw.clone());
+                    instruction.action = Action::Set { slot, value, shown: None };
+                }
+            }
+        }
+    }
+}
+
+fn for_each(mut list: Expr) -> Expr {
+    let mut source = &mut list;
+    while let Op::Where | Op::By = source.op {
+        source = &mut source.parts[0];
+    }
+    if let Op::All(kind) = source.op {
+        source.op = Op::Each(kind);
+    }
+    list
+}

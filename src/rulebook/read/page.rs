@@ -1,0 +1,247 @@
+//! The parts of a book's page.
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+use super::{Cell, Chart};
+use crate::base::text::{fold, is_control, tidy};
+use crate::rulebook::mistake::{Mistake, Place};
+
+#[derive(Debug, Default)]
+pub struct Page {
+    pub sections: Vec<Section>,
+    pub charts: Vec<Chart>,
+    /// The lines of each `rules` block.
+    pub blocks: Vec<Vec<Place>>,
+    /// The lines of each `example` block.
+    pub examples: Vec<Vec<Place>>,
+    /// Prose that looks meant for a table, with the title that it would have had.
+    pub broken_tables: Vec<(String, Place)>,
+    pub mistakes: Vec<Mistake>,
+}
+
+/// A heading, and what is under it up to the next.
+#[derive(Debug, Default)]
+pub struct Section {
+    pub heading: String,
+    pub start: usize,
+    /// Its paragraphs, and the items of its lists.
+    pub prose: Vec<String>,
+}
+
+/// The text with plain line ends and spaces, and nothing that could steer a terminal.
+pub fn plain_text(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    let letters = text.chars().filter_map(|letter| match letter {
+        '\n' | '\r' => Some('\n'),
+        '\t' => Some('\t'),
+        '\u{ad}' | '\u{200b}' => None,
+        _ if is_control(letter) => None,
+        _ if letter.is_whitespace() => Some(' '),
+        _ => Some(letter),
+    });
+    letters.collect()
+}
+
+/// Whether a text has a `rules` block.
+pub fn is_book(text: &str) -> bool {
+    (text.contains("```") || text.contains("~~~"))
+        && !Page::read(&plain_text(text)).blocks.is_empty()
+}
+
+impl Page {
+    pub fn read(text: &str) -> Self {
+        let page = Self { sections: vec![Section::default()], ..Self::default() };
+        let mut reader = Reader { text, page, ..Reader::default() };
+        let options = Options::ENABLE_TABLES
+            | Options::ENABLE_STRIKETHROUGH
+            | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+        for (event, place) in Parser::new_ext(text, options).into_offset_iter() {
+            reader.read(event, place.into());
+        }
+        reader.page
+    }
+
+    /// The section that some words of the book are in.
+    pub fn section_of(&self, place: Place) -> &Section {
+        let after = self.sections.partition_point(|section| section.start <= place.start);
+        &self.sections[after.saturating_sub(1)]
+    }
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    text: &'a str,
+    page: Page,
+    /// Of the heading, paragraph or cell being read.
+    words: String,
+    /// The bold words that the present line of a paragraph begins with, and where it starts.
+    bold: Option<(usize, String)>,
+    line_start: usize,
+    caption: Option<String>,
+    rows: Vec<Vec<Cell>>,
+    lists: usize,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, event: Event, place: Place) {
+        match event {
+            Event::Start(Tag::CodeBlock(kind)) => {
+                self.paragraph(place);
+                if let CodeBlockKind::Fenced(label) = kind {
+                    self.block(&fold(label.trim()), place);
+                }
+            }
+            Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => self.words.clear(),
+            Event::Start(Tag::List(_)) => {
+                self.paragraph(place);
+                self.lists += 1;
+            }
+            Event::End(TagEnd::List(_)) => self.lists -= 1,
+            Event::Start(Tag::Table(_)) | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
+                self.paragraph(place);
+            }
+            Event::End(TagEnd::Heading(_)) => {
+                let heading = self.take_words();
+                self.section(&heading, place);
+            }
+            Event::Start(Tag::Strong) if self.words.len() == self.line_start => {
+                self.bold = Some((self.line_start, String::new()));
+            }
+            Event::End(TagEnd::Strong) => {
+                if let Some((start, bold)) = self.bold.as_mut().filter(|(_, it)| it.is_empty()) {
+                    bold.push_str(self.words.get(*start..).unwrap_or_default());
+                }
+            }
+            Event::Text(piece) | Event::Code(piece) => self.words.push_str(&piece),
+            Event::SoftBreak | Event::HardBreak => {
+                self.words.push(' ');
+                (self.line_start, self.bold) = (self.words.len(), None);
+            }
+            Event::InlineHtml(tag) if fold(&tag).starts_with("<br") => self.words.push(' '),
+            Event::Start(Tag::TableHead | Tag::TableRow) => self.rows.push(Vec::new()),
+            Event::End(TagEnd::TableCell) => self.cell(place),
+            // Prose straight under a table is taken by Markdown for one more row.
+            Event::End(TagEnd::TableRow) if !place.of(self.text).contains('|') => {
+                self.rows.pop();
+                self.add(tidy(place.of(self.text)));
+            }
+            Event::End(TagEnd::Table) => self.table(),
+            _ => {}
+        }
+    }
+
+    fn take_words(&mut self) -> String {
+        (self.bold, self.line_start) = (None, 0);
+        tidy(&std::mem::take(&mut self.words))
+    }
+
+    fn add(&mut self, passage: String) {
+        if let Some(section) = self.page.sections.last_mut() {
+            section.prose.push(passage);
+        }
+    }
+
+    fn heading(&self) -> &str {
+        self.page.sections.last().map_or("", |section| &section.heading)
+    }
+
+    fn section(&mut self, heading: &str, place: Place) {
+        let section = Section { heading: title(heading), start: place.start, prose: Vec::new() };
+        self.page.sections.push(section);
+        self.caption = None;
+    }
+
+    fn paragraph(&mut self, place: Place) {
+        // A caption is a bold line, with at most a note in brackets after it.
+        let caption = self.bold.take().filter(|(start, bold)| {
+            let rest = self.words.get(start + bold.len()..).unwrap_or_default();
+            let rest = rest.trim_matches([' ', ':', '.']);
+            rest.is_empty() || (rest.starts_with('(') && rest.ends_with(')'))
+        });
+        if let Some((start, bold)) = caption {
+            self.words.truncate(start);
+            self.caption = Some(title(&bold));
+        }
+        let words = self.take_words();
+        if words.starts_with('#') && !place.of(self.text).trim_end().contains('\n') {
+            // A heading, but for the space that Markdown wants after its marks.
+            self.section(words.trim_start_matches('#'), place);
+        } else if words.matches('|').count() > 3 {
+            let title = self.caption.clone().unwrap_or_else(|| self.heading().into());
+            self.page.broken_tables.push((title, place));
+        } else if !words.is_empty() {
+            self.add(if self.lists > 0 { format!("- {words}") } else { words });
+        }
+    }
+
+    fn cell(&mut self, place: Place) {
+        let source = place.of(self.text);
+        let start = place.start + (source.len() - source.trim_start().len());
+        let cell = Cell::new(&self.take_words(), (start..start + source.trim().len()).into());
+        if let Some(row) = self.rows.last_mut() {
+            row.push(cell);
+        }
+    }
+
+    fn table(&mut self) {
+        let (caption, heading) = (self.caption.take(), self.heading().to_owned());
+        match Chart::new(caption, heading, std::mem::take(&mut self.rows)) {
+            Ok(chart) => self.page.charts.push(chart),
+            Err(mistake) => self.page.mistakes.push(mistake),
+        }
+    }
+
+    fn block(&mut self, label: &str, place: Place) {
+        let mut lines = Vec::new();
+        let mut start = place.start;
+        for line in place.of(self.text).split('\n') {
+            lines.push(Place::from(start..start + line.len()));
+            start += line.len() + 1;
+        }
+        let is_fence = |line: &Place| {
+            ["```", "~~~"].iter().any(|fence| line.of(self.text).trim_start().starts_with(fence))
+        };
+        let fence = lines.remove(0);
+        let inner_fence = lines.iter().position(is_fence);
+        let is_closed = inner_fence.is_some_and(|at| at + 1 == lines.len());
+        lines.truncate(inner_fence.unwrap_or(lines.len()));
+        let mut mistake = |what: &str, way_out: &str| {
+            self.page.mistakes.push(Mistake::new(fence, what, way_out));
+        };
+        let first = lines.first().map_or(String::new(), |line| fold(line.of(self.text)));
+        let blocks = match label.split_whitespace().next().unwrap_or_default() {
+            "rules" => &mut self.page.blocks,
+            "example" => &mut self.page.examples,
+            "rule" | "ruels" => return mistake("this block would not run", "begin it ```rules"),
+            "examples" => return mistake("this block would not run", "begin it ```example"),
+            "" if ["rule ", "kind ", "phase "].iter().any(|word| first.starts_with(word))
+                && lines.get(1).is_some_and(|line| line.of(self.text).starts_with([' ', '\t'])) =>
+            {
+                return mistake(
+                    "these look like rules, but would not run",
+                    "begin the block ```rules; or ```text if it is only to be read",
+                );
+            }
+            _ => return,
+        };
+        // One left open at the very end of the page has swallowed nothing, and so is whole.
+        let has_heading = || lines.iter().any(|line| line.of(self.text).starts_with("## "));
+        if !is_closed && (inner_fence.is_some() || has_heading()) {
+            mistake("this block is never closed", "put ``` on a line of its own at its end");
+            lines.truncate(lines.iter().position(|it| it.start == it.end).unwrap_or(lines.len()));
+        }
+        blocks.push(lines);
+    }
+}
+
+/// "Table 3: Morale", "4.2 Morale" and "Morale:" are all "Morale".
+fn title(text: &str) -> String {
+    let text = tidy(text);
+    let numbered = text.strip_prefix("Table ").unwrap_or(&text);
+    let (number, rest) = numbered.split_once(' ').unwrap_or_default();
+    let is_number = number.starts_with(|c: char| c.is_ascii_digit())
+        && number.chars().all(|c| c.is_ascii_digit() || ".:)".contains(c));
+    let title =
+        if is_number { rest.trim_start_matches([' ', '-', '–', '—', ':']) } else { &text };
+    title.trim_end_matches([':', '.']).to_owned()
+}

@@ -1,0 +1,83 @@
+//! Reading a cell of a chart.
+
+use super::{Event, Host, Machine};
+use crate::base::error::{Result, error};
+use crate::rulebook::program::{ChartId, Expr, Number, Reading, Value};
+use crate::rulebook::read::{Cell, Chart, Content, Found, Headings};
+
+/// A look-up, for `why` and for the answer.
+pub struct LookedUp<'a> {
+    pub chart: &'a Chart,
+    /// What was looked for, and what was found.
+    pub row: (Value, Found),
+    pub column: (Value, Found),
+    pub shift: i64,
+    /// The column after the shift.
+    pub shifted: usize,
+}
+
+/// Any dice in it are left unthrown.
+pub fn cell_value(cell: &Cell, reading: Reading) -> Value {
+    match (&cell.content, reading) {
+        (_, Reading::Words) => cell.as_word().into(),
+        (Content::Dice(roll), _) => Value::Roll(roll.clone()),
+        (Content::Blank, Reading::Numbers) => Number::ZERO.into(),
+        (content, _) => content.number().map_or(Value::None, Value::from),
+    }
+}
+
+impl<H: Host> Machine<'_, H> {
+    pub(super) fn look_up(
+        &mut self,
+        id: ChartId,
+        reading: Reading,
+        keys: &[Expr],
+    ) -> Result<Value> {
+        let chart = &self.program[id];
+        let row = self.heading(chart, &chart.rows, &keys[0])?;
+        let column = self.heading(chart, &chart.columns, &keys[1])?;
+        let shift = keys.get(2).map_or(Ok(0), |shift| self.whole(shift))?;
+        let last = chart.columns.len() as i64 - 1;
+        let shifted = (column.1.at() as i64).saturating_add(shift).clamp(0, last) as usize;
+        let cell = chart.cell(row.1.at(), shifted);
+        if self.host.listens() {
+            self.host.tell(Event::LookedUp(LookedUp { chart, row, column, shift, shifted }))?;
+        }
+        match cell_value(cell, reading) {
+            Value::Roll(roll) => Ok(self.host.roll(&chart.title, &roll)?.into()),
+            value => Ok(value),
+        }
+    }
+
+    /// The row that a word names.
+    pub(super) fn row(&mut self, chart: ChartId, key: &Expr) -> Result<usize> {
+        let chart = &self.program[chart];
+        Ok(self.heading(chart, &chart.rows, key)?.1.at())
+    }
+
+    fn heading(&mut self, chart: &Chart, among: &Headings, key: &Expr) -> Result<(Value, Found)> {
+        let value = self.value(key)?;
+        let by_word = || among.of_word(&value.word()).map(Found::At);
+        let found = match &value {
+            Value::Number(number) => Some(among.of_number(*number)),
+            Value::None if among.are_numbers() => {
+                by_word().or(Some(among.of_number(Number::ENDLESS)))
+            }
+            _ => by_word(),
+        };
+        let line = if std::ptr::eq(among, &chart.rows) { "row" } else { "column" };
+        match found {
+            Some(Found::Outside(nearest)) => {
+                let refusal = error!("{} has no {line} for {}", chart.title, value.number())
+                    .hint(format!("the nearest is {}", among.text(nearest)));
+                self.host.refuse(refusal)?;
+                Ok((value, Found::Outside(nearest)))
+            }
+            Some(found) => Ok((value, found)),
+            None => {
+                let what = format!("{} has no {line} called {}", chart.title, value.word());
+                Err(self.fault(key.place, what, &format!("add one, or a {line} called `any`")))
+            }
+        }
+    }
+}

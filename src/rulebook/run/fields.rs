@@ -1,0 +1,208 @@
+//! Reading and changing the campaign.
+
+use super::{Event, Host, Machine, Spot, cell_value};
+use crate::base::error::{Result, error};
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Bounds, Change, Expr, FieldId, KindId, Number, Origin};
+use crate::rulebook::program::{Target, Thing, Type, Value};
+
+/// Changing a field is the work of so many parts of a formula.
+const STORING: usize = 4;
+
+impl<H: Host> Machine<'_, H> {
+    /// What is there now, or [`Value::Unset`] if it has never been given a value.
+    pub fn stored(&mut self, spot: Spot) -> Result<Value> {
+        match self.position.changed(spot) {
+            Some(value) => Ok(value.clone()),
+            None => self.stored_before(spot),
+        }
+    }
+
+    fn stored_before(&mut self, spot: Spot) -> Result<Value> {
+        if let Some(value) = self.before.get(&spot) {
+            return Ok(value.clone());
+        }
+        let value = match (self.host.campaign().read(spot)?, spot) {
+            (Some(value), _) => value,
+            (None, Spot::Field(thing, field)) => self.default(thing, field)?,
+            (None, _) => Value::Unset,
+        };
+        self.before.insert(spot, value.clone());
+        Ok(value)
+    }
+
+    /// It is worked out from the campaign as it was, so that it is the same whenever it is read.
+    fn default(&mut self, thing: Thing, id: FieldId) -> Result<Value> {
+        let field = &self.program[id];
+        let Origin::Start(start) = &field.origin else { return Ok(Value::Unset) };
+        if start.throws && !self.host.is_real() {
+            let name = self.host.campaign().name(thing);
+            return Err(error!("{name} has not yet thrown for its {}", field.name)
+                .hint(format!("`add` one, or `set` its {}", field.name)));
+        }
+        self.defaulted.push(Spot::Field(thing, id));
+        self.as_before(|this| this.about(thing, start).and_then(|it| this.bounded(thing, id, it)))
+    }
+
+    /// Gives a thing every default that it lacks.
+    pub fn fill(&mut self, thing: Thing, kind: KindId) -> Result<()> {
+        for &field in &self.program[kind].fields {
+            if matches!(self.program[field].origin, Origin::Start(_)) {
+                self.stored_before(Spot::Field(thing, field))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The defaults that have been taken, which must be stored if they are to stay as they are.
+    pub fn defaults(&self) -> impl Iterator<Item = (Spot, &Value)> {
+        self.defaulted.iter().filter_map(|spot| Some((*spot, self.before.get(spot)?)))
+    }
+
+    pub fn store(&mut self, spot: Spot, value: Value) -> Result<()> {
+        self.spend(STORING)?;
+        let is_as_before = self.stored_before(spot)? == value;
+        self.position.change(spot, (!is_as_before).then_some(value));
+        Ok(())
+    }
+
+    /// Any dice in it are left unthrown.
+    pub fn field(&mut self, thing: Thing, id: FieldId) -> Result<Value> {
+        let (program, field) = (self.program, &self.program[id]);
+        if let Origin::Worked(formula) = &field.origin {
+            return self.about(thing, formula);
+        }
+        let stored = self.stored(Spot::Field(thing, id))?;
+        let (Value::Unset, &Origin::Column { column, reading, .. }, Some((chart, type_field))) =
+            (&stored, &field.origin, program[field.kind].types)
+        else {
+            return Ok(if stored == Value::Unset { Value::None } else { stored });
+        };
+        let word = self.stored(Spot::Field(thing, type_field))?.word();
+        let chart = &program[chart];
+        let row = chart.rows.position(&word).ok_or_else(|| {
+            let name = self.host.campaign().name(thing);
+            error!("{name} is {word}, which is not in the chart {}", chart.title)
+                .hint(format!("put the row back, or `set` its {}", program[type_field].name))
+        })?;
+        Ok(cell_value(chart.cell(row, column), reading))
+    }
+
+    /// As a formula reads it.
+    pub(super) fn thrown_field(&mut self, thing: Thing, field: FieldId) -> Result<Value> {
+        match self.field(thing, field)? {
+            Value::Roll(roll) => Ok(self.host.roll(&self.program[field].name, &roll)?.into()),
+            link if self.is_hidden(&link) && !self.is_hidden(&Value::Thing(thing)) => {
+                Ok(Value::None)
+            }
+            value => Ok(value),
+        }
+    }
+
+    /// Reads the campaign as it was when the command began.
+    pub fn as_before<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let changes = std::mem::take(&mut self.position.changes);
+        let value = read(self);
+        self.position.changes = changes;
+        value
+    }
+
+    pub fn is_out(&mut self, thing: Thing, kind: KindId) -> Result<bool> {
+        self.program[kind].out.map_or(Ok(false), |out| Ok(self.field(thing, out)?.is_yes()))
+    }
+
+    pub fn all(&mut self, kind: KindId) -> Result<Value> {
+        let all = self.all_and_hidden(kind)?;
+        self.spend(all.items().len())?;
+        Ok(all.items().iter().filter(|thing| !self.is_hidden(thing)).cloned().collect())
+    }
+
+    pub(super) fn is_hidden(&mut self, value: &Value) -> bool {
+        matches!(value, Value::Thing(it) if self.secret.is_none() && self.host.campaign().is_hidden(*it))
+    }
+
+    pub(super) fn all_and_hidden(&mut self, kind: KindId) -> Result<Value> {
+        if let Some(things) = self.things.get(&kind) {
+            return Ok(things.clone());
+        }
+        let things: Value =
+            self.host.campaign().things(kind)?.into_iter().map(Value::Thing).collect();
+        self.things.insert(kind, things.clone());
+        Ok(things)
+    }
+
+    /// The least and the most that a field of a thing may be.
+    pub fn ends_of(&mut self, thing: Thing, field: FieldId) -> Result<[Number; 2]> {
+        let outer = self.this.replace(thing);
+        let ends = self.ends(&self.program[field].bounds);
+        self.this = outer;
+        ends
+    }
+
+    pub(super) fn ends(&mut self, bounds: &Bounds) -> Result<[Number; 2]> {
+        Ok(match bounds {
+            Bounds::Open => [Number::LEAST, Number::ENDLESS],
+            Bounds::NotNegative => [Number::ZERO, Number::ENDLESS],
+            Bounds::Between(ends) => {
+                let (one, two) = (self.number(&ends[0])?, self.number(&ends[1])?);
+                [one.min(two), one.max(two)]
+            }
+        })
+    }
+
+    fn bounded(&mut self, thing: Thing, field: FieldId, value: Value) -> Result<Value> {
+        let Value::Number(number) = value else { return Ok(value) };
+        let [least, most] = self.ends_of(thing, field)?;
+        Ok(number.clamp(least, most).into())
+    }
+
+    /// The thing that a formula comes to, which must not be `none`.
+    pub(super) fn thing(&mut self, formula: &Expr) -> Result<Thing> {
+        self.value(formula)?.thing().ok_or_else(|| {
+            let written = self.written(formula.place);
+            let way_out = format!("`set` it; or in the book, test `{written} <> none` first");
+            self.fault(formula.place, format!("{written} is none"), &way_out)
+        })
+    }
+
+    pub(super) fn change(&mut self, change: &Change, place: Place) -> Result<()> {
+        let (spot, before) = match &change.target {
+            Target::Slot(slot) => (None, self.position.slots[self.frame + slot].clone()),
+            Target::Field(thing, field) => {
+                let thing = self.thing(thing)?;
+                let is_read = change.by.is_some() || change.row.is_some();
+                let before = if is_read { self.thrown_field(thing, *field)? } else { Value::Unset };
+                (Some((thing, *field)), before)
+            }
+        };
+        let row = change.row.as_ref().map(|(chart, row)| self.row(*chart, row)).transpose()?;
+        let mut value = self.value(&change.value)?;
+        if let Some(by) = change.by {
+            let was = row.map_or(&before, |row| &before.items()[row]);
+            value = self.arithmetic(by, was.number(), value.number(), place)?.into();
+        }
+        if let Some((thing, field)) = spot {
+            value = self.bounded(thing, field, value)?;
+            let holds = &self.program[field].holds;
+            if let (Type::Word(words), Value::Word(word)) = (holds, &value) {
+                value = words.get(word).unwrap_or(word).clone().into();
+            }
+            if self.host.listens() && (change.by.is_some() || change.value.as_constant().is_none())
+            {
+                self.host.tell(Event::Worked(place, &value, holds, Some(thing)))?;
+            }
+        }
+        if let Some(row) = row {
+            let mut rows = before.items().to_vec();
+            self.spend(rows.len())?;
+            rows[row] = value;
+            value = Value::List(rows.into());
+        }
+        match (spot, &change.target) {
+            (Some((thing, field)), _) => self.store(Spot::Field(thing, field), value)?,
+            (None, Target::Slot(slot)) => self.position.slots[self.frame + slot] = value,
+            (None, Target::Field(..)) => {}
+        }
+        Ok(())
+    }
+}

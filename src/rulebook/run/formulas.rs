@@ -1,0 +1,209 @@
+//! Working out a formula.
+
+use std::cmp::Ordering;
+
+use super::{Event, Host, Machine, Spot};
+use crate::base::error::{Error, Result};
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Arithmetic, Expr, Number, Op, Rounding, RulingId, Value, Word};
+
+/// Bringing a fraction to its lowest terms is the work of so many parts of a formula.
+const REDUCING: usize = 10;
+
+impl<H: Host> Machine<'_, H> {
+    pub fn value(&mut self, formula: &Expr) -> Result<Value> {
+        self.spend(1)?;
+        let parts = &formula.parts[..];
+        Ok(match &formula.op {
+            Op::Constant(value) => value.clone(),
+            Op::Slot(slot) | Op::Faces(slot) => match self.slot(*slot) {
+                Value::Faces(_) => self.total_kept(*slot, formula.place)?,
+                value => value.clone(),
+            },
+            Op::IsUnset(slot) => matches!(self.slot(*slot), Value::Unset).into(),
+            Op::This => self.this.map_or(Value::None, Value::Thing),
+            Op::Item(out) => self.items[self.items.len() - 1 - out].clone(),
+            Op::Face => self.face.clone(),
+            Op::Held(at) => self.held[*at].clone(),
+            Op::Field(field) => {
+                let thing = self.thing(&parts[0])?;
+                self.thrown_field(thing, *field)?
+            }
+            Op::Arithmetic(sign) => {
+                let (left, right) = (self.number(&parts[0])?, self.number(&parts[1])?);
+                let result = self.arithmetic(*sign, left, right, formula.place)?;
+                self.spend(if result.whole().is_some() { 0 } else { REDUCING })?;
+                result.into()
+            }
+            Op::Compare(relation) => {
+                relation.holds(&self.value(&parts[0])?, &self.value(&parts[1])?).into()
+            }
+            Op::Not => (!self.test(&parts[0])?).into(),
+            Op::And => (self.test(&parts[0])? && self.test(&parts[1])?).into(),
+            Op::Or => (self.test(&parts[0])? || self.test(&parts[1])?).into(),
+            Op::If => {
+                let branch = if self.test(&parts[0])? { 1 } else { 2 };
+                self.value(&parts[branch])?
+            }
+            _ => self.rarer_value(formula)?,
+        })
+    }
+
+    /// Kept apart so that the commonest formulas need little stack.
+    #[inline(never)]
+    fn rarer_value(&mut self, formula: &Expr) -> Result<Value> {
+        let (parts, place) = (&formula.parts[..], formula.place);
+        match &formula.op {
+            Op::Ruling(ruling) => self.ruling(*ruling),
+            Op::Clock(hand) => self.clock(*hand),
+            Op::NameOf => Ok(self
+                .value(&parts[0])?
+                .thing()
+                .map_or(Value::None, |thing| Word::new(&self.host.campaign().name(thing)).into())),
+            Op::Row(chart) => {
+                let rows = self.value(&parts[0])?;
+                Ok(rows.items()[self.row(*chart, &parts[1])?].clone())
+            }
+            Op::LookUp { chart, reading, .. } => self.look_up(*chart, *reading, parts),
+            Op::AsNumber => {
+                Ok(Number::read(self.value(&parts[0])?.word().text())
+                    .map_or(Value::None, Value::from))
+            }
+            Op::AsWord => Ok(Word::of_flag(self.test(&parts[0])?).into()),
+            Op::Round(way) => self.round(*way, parts, place),
+            Op::Abs => {
+                let number = self.number(&parts[0])?;
+                Ok(number.max(number.negated().ok_or_else(|| self.too_large(place))?).into())
+            }
+            Op::In => self.is_among(&parts[0], &parts[1..]).map(Value::from),
+            Op::Sum => self.fold(parts, place, Number::plus),
+            Op::Extreme(Ordering::Less) => self.fold(parts, place, |one, two| Some(one.min(two))),
+            Op::Extreme(_) => self.fold(parts, place, |one, two| Some(one.max(two))),
+            Op::All(kind) => self.all(*kind),
+            Op::Each(kind) if self.is_in_phase => self.all_and_hidden(*kind),
+            Op::Each(kind) => self.all(*kind),
+            Op::List => parts.iter().map(|part| self.value(part)).collect(),
+            Op::Where | Op::By | Op::Map => self.through(formula),
+            Op::Length => Ok(self.value(&parts[0])?.items().len().into()),
+            Op::OneOf(label) => self.one_of(label, &parts[0]),
+            Op::Draw(deck) => self.draw(*deck, place),
+            Op::CardsLeft(deck) => {
+                Ok(i64::from(self.cards_left(*deck)?.into_iter().sum::<u32>()).into())
+            }
+            Op::Throw(..) => self.total(formula),
+            Op::Count(name) => self.count(name, parts),
+            Op::Ranked(end) => self.ranked(*end, parts),
+            _ => self.value(formula),
+        }
+    }
+
+    pub(super) fn number(&mut self, formula: &Expr) -> Result<Number> {
+        Ok(self.value(formula)?.number())
+    }
+
+    pub(super) fn test(&mut self, formula: &Expr) -> Result<bool> {
+        Ok(self.value(formula)?.is_yes())
+    }
+
+    pub(super) fn whole(&mut self, formula: &Expr) -> Result<i64> {
+        self.number(formula)?.whole().ok_or_else(|| {
+            let what = format!("{} is none, and a number is needed", self.written(formula.place));
+            self.fault(formula.place, what, "test for none first")
+        })
+    }
+
+    pub(super) fn arithmetic(
+        &self,
+        sign: Arithmetic,
+        left: Number,
+        right: Number,
+        place: Place,
+    ) -> Result<Number> {
+        sign.apply(left, right).ok_or_else(|| match sign {
+            Arithmetic::Divide | Arithmetic::Modulo if right == Number::ZERO => {
+                let what = format!("{} divides by nothing", self.written(place));
+                self.fault(place, what, "have the rule test for 0 first")
+            }
+            _ if left.is_endless() || right.is_endless() => {
+                let what = format!("{} cannot be worked out with none", self.written(place));
+                self.fault(place, what, "have the rule test for none first")
+            }
+            _ => self.too_large(place),
+        })
+    }
+
+    pub(super) fn too_large(&self, place: Place) -> Error {
+        let what = format!("{} comes to too long a number", self.written(place));
+        self.fault(place, what, "round it sooner, or keep it smaller")
+    }
+
+    fn round(&mut self, way: Rounding, parts: &[Expr], place: Place) -> Result<Value> {
+        let (number, places) = (self.number(&parts[0])?, self.whole(&parts[1])?);
+        number.rounded(way, places).map(Value::from).ok_or_else(|| self.too_large(place))
+    }
+
+    fn ruling(&mut self, ruling: RulingId) -> Result<Value> {
+        self.host.tell(Event::RestedOn(ruling))?;
+        Ok(match self.stored(Spot::Ruling(ruling))? {
+            Value::Unset => self.program[ruling].start.clone(),
+            value => value,
+        })
+    }
+
+    fn is_among(&mut self, value: &Expr, among: &[Expr]) -> Result<bool> {
+        let value = self.value(value)?;
+        for part in among {
+            let part = self.value(part)?;
+            self.spend(part.items().len())?;
+            let has = |part: &Value| match (part, &value) {
+                (Value::Word(words), Value::Word(word)) => words.lists(word),
+                _ => *part == value,
+            };
+            if has(&part) || part.items().iter().any(has) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Of numbers and lists of numbers; 0 if there are none.
+    fn fold(
+        &mut self,
+        parts: &[Expr],
+        place: Place,
+        both: impl Fn(Number, Number) -> Option<Number>,
+    ) -> Result<Value> {
+        let mut all = None;
+        for part in parts {
+            let value = self.value(part)?;
+            let items = match &value {
+                Value::List(items) => &items[..],
+                one => std::slice::from_ref(one),
+            };
+            self.spend(items.len())?;
+            for number in items.iter().map(Value::number) {
+                let next = all.map_or(Some(number), |all| both(all, number));
+                all = Some(next.ok_or_else(|| self.too_large(place))?);
+            }
+        }
+        Ok(all.unwrap_or(Number::ZERO).into())
+    }
+
+    /// Works out a formula for each item of a list.
+    fn through(&mut self, formula: &Expr) -> Result<Value> {
+        let list = self.value(&formula.parts[0])?;
+        let mut pairs = Vec::with_capacity(list.items().len());
+        for item in list.items() {
+            self.items.push(item.clone());
+            let value = self.value(&formula.parts[1]);
+            self.items.pop();
+            pairs.push((item.clone(), value?));
+        }
+        match formula.op {
+            Op::Where => pairs.retain(|(_, value)| value.is_yes()),
+            Op::By => pairs.sort_by_key(|(_, value)| value.number()),
+            _ => return Ok(pairs.into_iter().map(|(_, value)| value).collect()),
+        }
+        Ok(pairs.into_iter().map(|(item, _)| item).collect())
+    }
+}

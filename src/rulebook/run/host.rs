@@ -1,0 +1,102 @@
+//! All that a rule can reach: the campaign, dice, and someone to tell.
+
+use std::rc::Rc;
+
+use super::{LookedUp, Spot};
+use crate::base::error::{Error, Result};
+use crate::dice::notation::Roll;
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{DeckId, Dice, FaceSet, Faces, KindId, Period};
+use crate::rulebook::program::{RoutineId, RulingId, Thing, Type, Value};
+
+/// The campaign as it stood when the command began.
+pub trait Campaign {
+    /// Nothing, if it has never been given a value.
+    fn read(&mut self, spot: Spot) -> Result<Option<Value>>;
+
+    /// In the order added.
+    fn things(&mut self, kind: KindId) -> Result<Vec<Thing>>;
+
+    fn name(&mut self, thing: Thing) -> String;
+
+    /// Whether it is kept from whoever gave the command. Only a phase's `each` then reaches it.
+    fn is_hidden(&mut self, _thing: Thing) -> bool {
+        false
+    }
+}
+
+pub trait Host {
+    fn campaign(&mut self) -> &mut dyn Campaign;
+
+    /// Whether the dice that it gives are those of one real game, and so can stand for good.
+    fn is_real(&self) -> bool {
+        false
+    }
+
+    /// Notation in a chart's cell.
+    fn roll(&mut self, label: &str, roll: &Rc<Roll>) -> Result<i64>;
+
+    /// Dice of which only the total matters; or the face of one die of words.
+    fn total(&mut self, wanted: &Wanted) -> Result<i64>;
+
+    fn throw(&mut self, wanted: &Wanted) -> Result<Faces>;
+
+    /// How many of some real dice, which the referee has counted and not shown, meet a need.
+    fn counted(&mut self, _name: &str, faces: &mut Faces, need: FaceSet) -> Result<u32> {
+        faces.count(need, &mut |dice, chance| self.successes(dice, chance))
+    }
+
+    /// How many of so many unseen dice succeed, when each has this chance.
+    fn successes(&mut self, dice: u32, chance: f64) -> Result<u32>;
+
+    /// One of some values, each of which is in the bag so many times.
+    fn pick(&mut self, label: &str, bag: &[(Value, u32)]) -> Result<usize>;
+
+    /// Fails, unless the referee has overruled it.
+    fn refuse(&mut self, refusal: Error) -> Result<()> {
+        Err(refusal)
+    }
+
+    /// Whether events are worth putting together.
+    fn listens(&self) -> bool {
+        false
+    }
+
+    fn tell(&mut self, _event: Event) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Dice that a rule is about to throw.
+pub struct Wanted<'a> {
+    pub label: &'a str,
+    pub dice: &'a Rc<Dice>,
+    pub count: u32,
+    /// The names of the counts that may stand for their faces.
+    pub counts: &'a [String],
+    /// The faces that count, if that is known already.
+    pub need: Option<FaceSet>,
+}
+
+pub enum Event<'a> {
+    Said(Vec<Said<'a>>),
+    /// A step has come to a value, perhaps for a field of a thing.
+    Worked(Place, &'a Value, &'a Type, Option<Thing>),
+    LookedUp(LookedUp<'a>),
+    RestedOn(RulingId),
+    Shuffled(DeckId),
+    /// What follows is done to this hidden thing, or with none is in the open again.
+    Concerning(Option<Thing>),
+    /// It is told even to a host that does not listen.
+    Owed {
+        rule: RoutineId,
+        inputs: Vec<Value>,
+        delay: Option<(usize, Period)>,
+        turn: usize,
+    },
+}
+
+pub enum Said<'a> {
+    Words(&'a str),
+    Value(Value, &'a Type),
+}

@@ -1,0 +1,83 @@
+//! Where a rule has got to: its names, and what it has changed.
+
+use crate::rulebook::program::{Call, DeckId, FieldId, RulingId, Thing, Value};
+
+/// Somewhere in the campaign that holds a value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Spot {
+    Field(Thing, FieldId),
+    /// How many of each card have been drawn.
+    Deck(DeckId),
+    Ruling(RulingId),
+    Turn,
+    /// By its place among the phases.
+    Phase,
+    Playing,
+    /// From 1 to 12.
+    Month,
+    Season,
+}
+
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// Those of each rule that is running, the innermost last.
+    pub slots: Vec<Value>,
+    /// In order, so that equal positions compare equal.
+    pub changes: Vec<(Spot, Value)>,
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        Self { slots: self.slots.clone(), changes: self.changes.clone() }
+    }
+
+    /// The odds do this for every branch, and must not allocate each time.
+    fn clone_from(&mut self, other: &Self) {
+        self.slots.clone_from(&other.slots);
+        self.changes.clone_from(&other.changes);
+    }
+}
+
+impl Position {
+    pub fn begin(&mut self, inputs: &[Value], slots: usize) {
+        self.slots.clear();
+        self.slots.extend_from_slice(inputs);
+        self.slots.resize(slots, Value::Unset);
+    }
+
+    /// Takes a called rule's results, and forgets the rest of it.
+    pub fn come_back(&mut self, call: &Call, frame: usize, slots: usize) {
+        for &(theirs, ours) in &call.results {
+            self.slots[frame + ours] = self.slots[frame + slots + theirs].clone();
+        }
+        self.slots.truncate(frame + slots);
+    }
+
+    pub fn changed(&self, spot: Spot) -> Option<&Value> {
+        self.find(spot).ok().map(|at| &self.changes[at].1)
+    }
+
+    /// With no value, it is as it was.
+    pub fn change(&mut self, spot: Spot, value: Option<Value>) {
+        match (self.find(spot), value) {
+            (Ok(at), Some(value)) => self.changes[at].1 = value,
+            (Ok(at), None) => drop(self.changes.remove(at)),
+            (Err(at), Some(value)) => self.changes.insert(at, (spot, value)),
+            (Err(_), None) => {}
+        }
+    }
+
+    fn find(&self, spot: Spot) -> Result<usize, usize> {
+        self.changes.binary_search_by_key(&spot, |(spot, _)| *spot)
+    }
+
+    /// How much there is to copy and compare.
+    pub fn size(&self) -> usize {
+        let values = self.slots.iter().chain(self.changes.iter().map(|(_, value)| value));
+        let size = |value: &Value| match value {
+            Value::Faces(faces) => 2 + faces.size(),
+            other => 1 + other.items().len(),
+        };
+        values.map(size).sum()
+    }
+}

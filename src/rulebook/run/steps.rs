@@ -1,0 +1,153 @@
+//! Carrying out one instruction.
+
+use std::rc::Rc;
+
+use super::{Event, Host, Machine, Said, Spot};
+use crate::base::error::{Error, Result, error};
+use crate::base::text::grouped;
+use crate::rulebook::limits;
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Action, Address, Bounds, Call, Expr, Input, Instruction, Number};
+use crate::rulebook::program::{Clock, Op, Piece, Routine, Slot, Type, Value};
+
+/// Where a rule goes after an instruction.
+pub enum Flow<'a> {
+    On,
+    To(Address),
+    /// Its inputs are in place, in a new frame.
+    Into(&'a Call),
+}
+
+impl<'a, H: Host> Machine<'a, H> {
+    pub fn step(&mut self, routine: &Routine, instruction: &'a Instruction) -> Result<Flow<'a>> {
+        let place = instruction.place;
+        self.spend(1)?;
+        match &instruction.action {
+            Action::Set { slot, value, shown } => {
+                let value = self.value(value)?;
+                if let Some(holds) = shown.as_ref().filter(|_| self.host.listens()) {
+                    self.host.tell(Event::Worked(place, &value, holds, None))?;
+                }
+                *self.slot(*slot) = value;
+            }
+            Action::Keep { slot, throw, counts } => {
+                *self.slot(*slot) = Value::Faces(self.keep(throw, counts)?.into());
+            }
+            Action::Change(change) => self.change(change, place)?,
+            Action::Bound(slot, bounds) => self.bound(*slot, &routine.inputs[*slot], bounds)?,
+            Action::Unless(test, to) if !self.passes(test)? => return Ok(Flow::To(*to)),
+            Action::Jump(to) | Action::Again(to) => return Ok(Flow::To(*to)),
+            Action::CountDown(slot, done) => match self.slot(*slot).number() {
+                left if left < Number::ONE => return Ok(Flow::To(*done)),
+                left if left > limits::PASSES.into() => return Err(self.too_many_passes(place)),
+                _ => *self.slot(*slot) = (self.slot(*slot).index() - 1).into(),
+            },
+            Action::Pass(slot) => match self.slot(*slot).index() {
+                limits::PASSES.. => return Err(self.too_many_passes(place)),
+                passes => *self.slot(*slot) = (passes + 1).into(),
+            },
+            Action::Take { list, item, done } => match self.slot(*list) {
+                Value::List(items) if !items.is_empty() => {
+                    *self.slot(*item) = Rc::make_mut(items).remove(0);
+                }
+                _ => return Ok(Flow::To(*done)),
+            },
+            Action::Call(call) => {
+                let inputs = self.values(&call.inputs)?;
+                let slots = self.program[call.routine].slots;
+                self.spend(slots)?;
+                let end = self.position.slots.len() + slots;
+                self.position.slots.extend(inputs);
+                self.position.slots.resize(end, Value::Unset);
+                return Ok(Flow::Into(call));
+            }
+            Action::Refuse(pieces) => {
+                let refusal = Error::new(self.text(pieces)?.trim_end_matches('.'));
+                self.host.refuse(refusal)?;
+            }
+            Action::Say(pieces) if self.host.listens() => {
+                let said = self.said(pieces)?;
+                self.host.tell(Event::Said(said))?;
+            }
+            Action::Owe { rule, inputs, delay } => {
+                let inputs = self.values(inputs)?;
+                let delay = match delay {
+                    Some((length, period)) => Some((self.value(length)?.index(), *period)),
+                    None => None,
+                };
+                let turn = if delay.is_some() { self.clock(Clock::Turn)?.index() } else { 0 };
+                self.host.tell(Event::Owed { rule: *rule, inputs, delay, turn })?;
+            }
+            Action::Shuffle(deck) => {
+                let none_drawn = self.program[*deck].cards.iter().map(|_| Number::ZERO.into());
+                self.store(Spot::Deck(*deck), none_drawn.collect())?;
+                self.host.tell(Event::Shuffled(*deck))?;
+            }
+            Action::Advance => self.advance()?,
+            Action::Goal(slot, goal) if self.seeks_goal && self.callers == 0 => {
+                *self.slot(*slot) = self.value(goal)?;
+            }
+            Action::Unless(..) | Action::Say(_) | Action::Goal(..) => {}
+        }
+        Ok(Flow::On)
+    }
+
+    pub(super) fn slot(&mut self, slot: Slot) -> &mut Value {
+        &mut self.position.slots[self.frame + slot]
+    }
+
+    /// A test is told of when it has thrown dice, since no step names what they decided.
+    fn passes(&mut self, test: &Expr) -> Result<bool> {
+        if let (Op::Not, true) = (&test.op, test.throws && self.host.listens()) {
+            return Ok(!self.passes(&test.parts[0])?);
+        }
+        let value = self.value(test)?;
+        if test.throws && self.host.listens() {
+            self.host.tell(Event::Worked(test.place, &value, &Type::Flag, None))?;
+        }
+        Ok(value.is_yes())
+    }
+
+    fn values(&mut self, formulas: &[Expr]) -> Result<Vec<Value>> {
+        formulas.iter().map(|formula| self.value(formula)).collect()
+    }
+
+    /// What another rule gives stops at the bounds, and what is typed outside them is refused.
+    fn bound(&mut self, slot: Slot, input: &Input, bounds: &Bounds) -> Result<()> {
+        let (given, [least, most]) = (self.slot(slot).number(), self.ends(bounds)?);
+        if self.callers > 0 {
+            *self.slot(slot) = given.clamp(least, most).into();
+        } else if !(least..=most).contains(&given) {
+            return Err(error!("{} cannot be {given}", input.name)
+                .hint(format!("it goes from {least} to {most}")));
+        }
+        Ok(())
+    }
+
+    fn too_many_passes(&self, place: Place) -> Error {
+        let what = format!("this loop goes on past {} passes", grouped(limits::PASSES as u64));
+        self.fault(place, what, "see that its steps bring it to an end")
+    }
+
+    fn said(&mut self, pieces: &'a [Piece]) -> Result<Vec<Said<'a>>> {
+        let said = |piece: &'a Piece| match piece {
+            Piece::Words(words) => self.spend(words.len()).map(|()| Said::Words(words)),
+            Piece::Value(value, holds) => Ok(Said::Value(self.value(value)?, holds)),
+        };
+        pieces.iter().map(said).collect()
+    }
+
+    fn text(&mut self, pieces: &'a [Piece]) -> Result<String> {
+        let said = self.said(pieces)?.into_iter().map(|said| match said {
+            Said::Words(words) => words.to_owned(),
+            Said::Value(value, holds) => self.spoken(&value, holds),
+        });
+        Ok(said.collect())
+    }
+
+    /// A value as it is said at the table.
+    pub fn spoken(&mut self, value: &Value, holds: &Type) -> String {
+        let program = self.program;
+        program.spoken(value, holds, &mut |thing| self.host.campaign().name(thing))
+    }
+}

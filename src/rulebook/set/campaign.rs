@@ -1,0 +1,203 @@
+//! The campaign, as a book's rules read it.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::records::{Clocks, drawn, the_game};
+use super::{Book, built_in_fields, rulings};
+use crate::base::error::{Result, error};
+use crate::base::phrase::Phrase;
+use crate::base::text::capital;
+use crate::base::value;
+use crate::dice::notation::Roll;
+use crate::engine::Game;
+use crate::model::{self, Id};
+use crate::rulebook::check::WAS_OUT;
+use crate::rulebook::program::{Faces, FieldId, KindId, Number, Origin, Thing, Type, Value, Word};
+use crate::rulebook::run::{Campaign, Host, Machine, Spot, Wanted};
+
+/// Showing a thing must stay quick, however many things there are.
+const LOOKING_WORK: u64 = 200_000;
+
+/// Gives the campaign's things the numbers by which a rule knows them.
+#[derive(Clone)]
+pub struct Reader<'a> {
+    pub book: &'a Book,
+    things: IndexSet<Known, FxBuildHasher>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Known {
+    Tracked(Id),
+    /// A type that stands for a fresh one, numbered so that two are not the same.
+    Fresh(usize, Word),
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(book: &'a Book) -> Self {
+        Self { book, things: IndexSet::default() }
+    }
+
+    pub fn tracked(&mut self, id: Id) -> Thing {
+        Thing(self.things.insert_full(Known::Tracked(id)).0)
+    }
+
+    /// The same for a thing of a kind, of which `game` has a number of its own.
+    pub fn of_kind(&mut self, id: Id, kind: KindId) -> Thing {
+        if kind == KindId::GAME { Thing::GAME } else { self.tracked(id) }
+    }
+
+    pub fn fresh(&mut self, word: Word) -> Thing {
+        Thing(self.things.insert_full(Known::Fresh(self.things.len(), word)).0)
+    }
+
+    pub fn id(&self, thing: Thing) -> Option<Id> {
+        if let Known::Tracked(id) = self.things.get_index(thing.0)? { Some(*id) } else { None }
+    }
+
+    pub fn record<'g>(&self, thing: Thing, game: &'g Game) -> Option<&'g model::Thing> {
+        game.thing(if thing == Thing::GAME { the_game(game) } else { self.id(thing) })
+    }
+
+    pub fn phrase(&self, thing: Thing, game: &Game) -> Phrase {
+        match (self.things.get_index(thing.0), self.record(thing, game)) {
+            (Some(Known::Fresh(_, word)), _) => capital(word.text()).into(),
+            (_, Some(record)) => Phrase::of(record),
+            (Some(Known::Tracked(id)), None) => Phrase::thing(*id, "something unseen"),
+            (None, None) => "game".into(),
+        }
+    }
+
+    pub fn name(&self, thing: Thing, game: &Game) -> String {
+        self.phrase(thing, game).to_string()
+    }
+
+    pub fn things(&mut self, kind: KindId, game: &Game) -> Vec<Thing> {
+        if kind == KindId::GAME {
+            return vec![Thing::GAME];
+        }
+        game.of_kind(&self.book.kinds[kind.0]).map(|thing| self.tracked(thing.id)).collect()
+    }
+
+    pub fn read(&mut self, spot: Spot, game: &Game) -> Result<Option<Value>> {
+        let (book, program) = (self.book, &self.book.program);
+        let clock = || game.single::<Clocks>().0.remove(&book.name).unwrap_or_default();
+        Ok(match spot {
+            Spot::Field(thing, field) => self.field(thing, field, game),
+            Spot::Deck(deck) => {
+                Some(drawn(book, &program[deck], game).into_iter().map(Into::into).collect())
+            }
+            Spot::Ruling(ruling) => Some(rulings::in_force(book, ruling, game)?),
+            Spot::Turn => Some(clock().turn.max(1).into()),
+            Spot::Phase => {
+                let now = Word::new(&clock().phase);
+                Some(program.phases.iter().position(|phase| phase.word == now).unwrap_or(0).into())
+            }
+            Spot::Playing => Some(
+                game.thing(clock().playing)
+                    .map_or(Value::None, |it| Value::Thing(self.tracked(it.id))),
+            ),
+            Spot::Month => Some(i64::from(game.today()?.month().number()).into()),
+            Spot::Season => Some(Word::new(&game.today()?.season().to_string()).into()),
+        })
+    }
+
+    fn field(&mut self, thing: Thing, id: FieldId, game: &Game) -> Option<Value> {
+        let (book, field) = (self.book, &self.book.program[id]);
+        if let Some(Known::Fresh(_, word)) = self.things.get_index(thing.0) {
+            let is_type = book.program[field.kind].types.is_some_and(|(_, it)| it == id);
+            let Type::Word(types) = &field.holds else { return None };
+            return types.get(word).filter(|_| is_type).cloned().map(Value::from);
+        }
+        let record = self.record(thing, game)?;
+        match &field.origin {
+            Origin::Borrowed { .. } => {
+                Some(self.borrowed(record, &field.name, game).unwrap_or(Value::None))
+            }
+            origin => {
+                let start =
+                    if let Origin::Start(start) = origin { start.as_constant() } else { None };
+                let stored = record.own.get(&book.key(field))?;
+                let value =
+                    self.of_stored(stored, &field.holds, start.map_or(&[], Value::items), game);
+                value.filter(|it| field.throws() || !matches!(it, Value::Roll(_)))
+            }
+        }
+    }
+
+    fn borrowed(&mut self, record: &model::Thing, name: &str, game: &Game) -> Option<Value> {
+        let field = match name {
+            "side" => return Some(Value::Thing(self.tracked(game.thing(record.side)?.id))),
+            WAS_OUT => return Some(game.is_out(record.id).into()),
+            _ => built_in_fields(&record.kind, game.rules).find(|field| field.word() == name)?,
+        };
+        Some(match game.field_value(record, field)? {
+            value::Value::Flag(flag) => flag.into(),
+            value::Value::Text(name) if field.input == model::Input::Link => {
+                Value::Thing(self.tracked(game.called(&name)?.id))
+            }
+            value::Value::Text(word) => Word::new(&word).into(),
+            number => Number::read(&number.to_string())?.into(),
+        })
+    }
+}
+
+/// For reading fields and the clock, which needs no dice and tells nothing.
+pub struct Looking<'a> {
+    pub reader: Reader<'a>,
+    pub game: &'a Game<'a>,
+}
+
+impl<'a> Looking<'a> {
+    pub fn machine(book: &'a Book, game: &'a Game<'a>) -> Machine<'a, Self> {
+        let mut machine = Machine::new(&book.program, Self { reader: Reader::new(book), game });
+        machine.most_work = LOOKING_WORK;
+        machine
+    }
+}
+
+impl Campaign for Looking<'_> {
+    fn read(&mut self, spot: Spot) -> Result<Option<Value>> {
+        self.reader.read(spot, self.game)
+    }
+
+    fn things(&mut self, kind: KindId) -> Result<Vec<Thing>> {
+        Ok(self.reader.things(kind, self.game))
+    }
+
+    fn name(&mut self, thing: Thing) -> String {
+        self.reader.name(thing, self.game)
+    }
+}
+
+fn no_dice<T>() -> Result<T> {
+    Err(error!("that cannot be worked out without dice"))
+}
+
+impl Host for Looking<'_> {
+    fn campaign(&mut self) -> &mut dyn Campaign {
+        self
+    }
+
+    fn roll(&mut self, _: &str, _: &Rc<Roll>) -> Result<i64> {
+        no_dice()
+    }
+
+    fn total(&mut self, _: &Wanted) -> Result<i64> {
+        no_dice()
+    }
+
+    fn throw(&mut self, _: &Wanted) -> Result<Faces> {
+        no_dice()
+    }
+
+    fn successes(&mut self, _: u32, _: f64) -> Result<u32> {
+        no_dice()
+    }
+
+    fn pick(&mut self, _: &str, _: &[(Value, u32)]) -> Result<usize> {
+        no_dice()
+    }
+}

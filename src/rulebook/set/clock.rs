@@ -1,0 +1,81 @@
+//! `next`, and where a book's clock stands.
+
+use super::Book;
+use super::campaign::{Looking, Reader};
+use super::playing::Playing;
+use super::rule::{carry_out, conclude};
+use crate::base::text::join;
+use crate::engine::clock::{run_on, steps};
+use crate::engine::prelude::*;
+use crate::engine::story::{Line, Role};
+use crate::rulebook::program::{Clock, Thing, Value, Word};
+use crate::rulebook::run::{Host, Machine};
+
+pub struct Reading {
+    pub turn: usize,
+    phase: Option<Word>,
+    playing: Option<Thing>,
+}
+
+impl Reading {
+    pub fn of<H: Host>(machine: &mut Machine<H>) -> Result<Self> {
+        let phase =
+            if let Value::Word(phase) = machine.clock(Clock::Phase)? { Some(phase) } else { None };
+        let (turn, playing) =
+            (machine.clock(Clock::Turn)?.index(), machine.clock(Clock::Playing)?.thing());
+        Ok(Self { turn, phase, playing })
+    }
+
+    /// "turn 2, shooting, Red".
+    pub fn phrase(&self, reader: &Reader, game: &Game) -> Phrase {
+        let phase = self.phase.as_ref().map(|phase| Phrase::from(phase.text()));
+        let playing = self.playing.map(|side| reader.phrase(side, game));
+        Phrase::join([Some(phrase!("turn {}", self.turn)), phase, playing], ", ")
+    }
+}
+
+/// For the prompt. A book with no phases has nothing to show until its first `next`.
+pub fn reading(book: &Book, game: &Game) -> Option<String> {
+    let mut machine = Looking::machine(book, game);
+    let reading = Reading::of(&mut machine).ok().filter(|it| it.phase.is_some() || it.turn > 1)?;
+    Some(reading.phrase(&machine.host.reader, game).to_string())
+}
+
+pub fn order(book: &Book) -> String {
+    let runs = book.program.phases.chunk_by(|one, two| one.by_side && two.by_side).map(|run| {
+        let phases = join(run.iter().map(|phase| &phase.word), ", ");
+        if run[0].by_side { format!("each side's {phases}") } else { phases }
+    });
+    if book.program.phases.is_empty() {
+        String::new()
+    } else {
+        format!("The turn: {}.", join(runs, "; "))
+    }
+}
+
+pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values> {
+    let (mut results, mut work) = (Values::default(), 0);
+    run_on(play, steps(phases, "phases")?.unwrap_or(1), "phase", |play| {
+        let mut machine = Machine::new(&book.program, Playing::new(Reader::new(book), play));
+        machine.work = work;
+        carry_out(&mut machine, book.program.next(), &[])?;
+        let reading = Reading::of(&mut machine)?;
+        conclude(&mut machine, true)?;
+        work = machine.work;
+        let Playing { reader, play, .. } = machine.host;
+        lead!(play, "{}.", reading.phrase(&reader, &play.game).capital());
+        let phase = reading.phase.map(|phase| ("phase".into(), phase.to_string().into()));
+        let playing =
+            reading.playing.map(|side| ("playing".into(), reader.name(side, &play.game).into()));
+        results = Values::default().with("turn", reading.turn);
+        results.0.extend(phase.into_iter().chain(playing));
+        super::owed::announce_fallen_due(book, play);
+        // The next phase must not hide what this one has told.
+        let is_news = |line: &Line| line.role == Role::Plain && line.readers.is_everyone();
+        Ok(play.story.lines.iter().any(is_news))
+    })?;
+    if play.story.lines.iter().any(|line| line.role == Role::Plain && line.readers.is_everyone()) {
+        play.outcome.weight = Weight::Event;
+    }
+    Ok(results)
+}

@@ -1,0 +1,225 @@
+//! A rule's inputs, between the journal's arguments and the machine's values.
+//!
+//! A thing is kept by its id and anything else as text. A modifier, or one row of a number for each,
+//! goes under the key `INPUT:ROW`; a plain modifier has no row.
+
+use super::Book;
+use super::campaign::Reader;
+use super::values::{typed, typed_number};
+use crate::base::text::{Text, capital, join};
+use crate::engine::command::{Arg, Args};
+use crate::engine::prelude::*;
+use crate::rulebook::program::{
+    ChartId, Input, KindId, Number, RoutineId, Thing, Type, Value, Word,
+};
+use crate::rulebook::run::{Host, Machine};
+
+/// The most that one factor may be multiplied in.
+const MOST_FACTORS: usize = 20;
+
+pub struct Inputs {
+    pub values: Vec<Value>,
+    pub named: Vec<(Thing, KindId)>,
+}
+
+pub fn row_key(input: &Input, row: &str) -> Text {
+    format!("{}:{row}", input.name).into()
+}
+
+/// The rows given for an input, each with its number as typed.
+fn rows<'a>(input: &'a Input, args: &'a Args) -> impl Iterator<Item = (&'a str, &'a str)> {
+    args.0.iter().filter_map(|(key, arg)| match arg {
+        Arg::Text(number) => Some((key.strip_prefix(&input.name)?.strip_prefix(':')?, &**number)),
+        _ => None,
+    })
+}
+
+fn row_of(book: &Book, chart: ChartId, row: &str) -> Result<usize> {
+    let chart = &book.program[chart];
+    chart.rows.position(&Word::new(row)).ok_or_else(|| error!("{} has no row {row}", chart.title))
+}
+
+/// What one typed modifier is worth.
+fn worth(book: &Book, input: &Input, (row, number): (&str, &str)) -> Result<Number> {
+    let too_large = || error!("{number} {row} is too many").hint("give fewer");
+    let Some(modifiers) = input.modifiers.as_ref().filter(|_| !row.is_empty()) else {
+        return typed_number(number, &input.holds, "a modifier");
+    };
+    let each = modifiers.values[row_of(book, modifiers.chart, row)?];
+    let times = typed_number(number, &Type::Whole, row)?;
+    let worth = match Value::from(times).index() {
+        _ if !modifiers.multiply => each.times(times),
+        times @ ..=MOST_FACTORS => (0..times).try_fold(Number::ONE, |all, _| all.times(each)),
+        _ => None,
+    };
+    worth.ok_or_else(too_large)
+}
+
+impl Inputs {
+    pub fn of(reader: &mut Reader, rule: RoutineId, args: &Args) -> Result<Self> {
+        let mut inputs = Self { values: Vec::new(), named: Vec::new() };
+        for input in &reader.book.program[rule].inputs {
+            let value = inputs.value(reader, input, args)?;
+            if input.is_needed && value == Value::Unset {
+                return Err(Error::missing(&input.name));
+            }
+            inputs.values.push(value);
+        }
+        Ok(inputs)
+    }
+
+    fn value(&mut self, reader: &mut Reader, input: &Input, args: &Args) -> Result<Value> {
+        let book = reader.book;
+        match (&input.holds, &input.modifiers, args.all(&input.name).next()) {
+            (Type::Thing(kind) | Type::Several(kind), _, Some(_)) => {
+                let first = self.named.len();
+                self.named.extend(args.all(&input.name).map(|arg| match arg {
+                    Arg::Thing { id } => (reader.of_kind(*id, *kind), *kind),
+                    Arg::Text(word) => (reader.fresh(Word::new(word)), *kind),
+                    Arg::Number(word) => (reader.fresh(Word::new(&word.to_string())), *kind),
+                }));
+                let mut things = self.named[first..].iter().map(|(thing, _)| Value::Thing(*thing));
+                Ok(if let Type::Several(_) = input.holds {
+                    things.collect()
+                } else {
+                    things.next().unwrap_or_default()
+                })
+            }
+            (_, Some(modifiers), _) => {
+                let both = if modifiers.multiply { Number::times } else { Number::plus };
+                let mut all = i64::from(modifiers.multiply).into();
+                for typed in rows(input, args) {
+                    all = both(all, worth(book, input, typed)?)
+                        .ok_or_else(|| error!("those modifiers come to too much"))?;
+                }
+                Ok(all.into())
+            }
+            (Type::PerRow(chart, each), ..) if rows(input, args).next().is_some() => {
+                let mut numbers = match &input.start {
+                    Some(start) => start.items().to_vec(),
+                    None => vec![Number::ZERO.into(); book.program[*chart].rows.len()],
+                };
+                for (row, number) in rows(input, args) {
+                    numbers[row_of(book, *chart, row)?] = typed(number, each, row)?;
+                }
+                Ok(numbers.into_iter().collect())
+            }
+            (Type::Whole | Type::Measure, _, Some(Arg::Text(text))) if text == "none" => {
+                Ok(Value::None)
+            }
+            (holds, _, Some(Arg::Text(text))) => typed(text, holds, &input.name),
+            _ => Ok(Value::Unset),
+        }
+    }
+
+    pub fn check_in_play<H: Host>(&self, machine: &mut Machine<H>) -> Result<()> {
+        for &(thing, kind) in &self.named {
+            if machine.is_out(thing, kind)? {
+                let refusal = error!("{} is out", machine.host.campaign().name(thing));
+                machine.host.refuse(refusal)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// "Shoot: Guards against Rebels", which is no more than the target could see.
+    pub fn attempt(&self, reader: &Reader, rule: RoutineId, game: &Game) -> Phrase {
+        let routine = &reader.book.program[rule];
+        let inputs = routine.inputs.iter().zip(&self.values);
+        let things =
+            inputs.filter(|(input, value)| input.names().is_some() && **value != Value::Unset);
+        let things = things.map(|(input, value)| reader.told(value, &input.holds, game));
+        Phrase::join([capital(&routine.name).into(), Phrase::join(things, " against ")], ": ")
+    }
+
+    /// A line of `why` for each input that has modifiers, and one for the rest.
+    pub fn working(
+        &self,
+        reader: &Reader,
+        rule: RoutineId,
+        args: &Args,
+        game: &Game,
+    ) -> Vec<Phrase> {
+        let (mut given, mut lines) = (Vec::new(), Vec::new());
+        for (input, value) in reader.book.program[rule].inputs.iter().zip(&self.values) {
+            let total = reader.told(value, &input.holds, game);
+            if let Some(modifiers) =
+                input.modifiers.as_ref().filter(|_| rows(input, args).next().is_some())
+            {
+                let each = rows(input, args).map(|(row, number)| {
+                    let worth = worth(reader.book, input, (row, number)).unwrap_or(Number::ZERO);
+                    let sign = if modifiers.multiply {
+                        "×"
+                    } else if worth < Number::ZERO {
+                        ""
+                    } else {
+                        "+"
+                    };
+                    let times = if number == "1" || row.is_empty() { "" } else { number };
+                    format!("{times} {row} {sign}{worth}").trim().to_owned()
+                });
+                lines.push(phrase!("{}: {}  → {}", input.name, join(each, ", "), total));
+            } else if input.names().is_none() && input.modifiers.is_none() && *value != Value::Unset
+            {
+                given.push(phrase!("{} {}", input.name, total));
+            }
+        }
+        let given = (!given.is_empty()).then(|| phrase!("Given: {}.", Phrase::join(given, ", ")));
+        given.into_iter().chain(lines).collect()
+    }
+}
+
+/// What `owe` has given a rule.
+pub fn to_args(reader: &Reader, rule: RoutineId, values: &[Value], game: &Game) -> Args {
+    let (program, mut args) = (&reader.book.program, Args::default());
+    let arg = |value: &Value, holds: &Type| match (value, holds) {
+        (Value::Thing(thing), _) if let Some(id) = reader.id(*thing) => Arg::Thing { id },
+        (Value::Number(number), Type::Whole | Type::Measure) => Arg::Text(number.exactly().into()),
+        _ => Arg::Text(reader.told(value, holds, game).to_string().into()),
+    };
+    for (input, value) in program[rule].inputs.iter().zip(values) {
+        let key = || Text::from(input.name.clone());
+        match &input.holds {
+            Type::Thing(_) if *value == Value::None => {}
+            Type::Several(_) => {
+                args.0.extend(value.items().iter().map(|it| (key(), arg(it, &input.holds))))
+            }
+            Type::PerRow(chart, each) => {
+                let rows = program[*chart].rows.words().zip(value.items());
+                args.0.extend(rows.map(|(row, it)| (row_key(input, row.key()), arg(it, each))));
+            }
+            holds if input.modifiers.is_some() => {
+                args.0.push((row_key(input, ""), arg(value, holds)))
+            }
+            holds => args.0.push((key(), arg(value, holds))),
+        }
+    }
+    args
+}
+
+/// A command as it could be typed.
+pub fn written(book: &Book, rule: RoutineId, args: &Args, game: &Game) -> Phrase {
+    let routine = &book.program[rule];
+    let (mut words, mut is_after_several) = (vec![Phrase::of(&routine.name)], false);
+    for input in &routine.inputs {
+        if is_after_several && input.names().is_some() && args.has(&input.name) {
+            words.push("against".into());
+        }
+        is_after_several =
+            input.names().map_or(is_after_several, |_| matches!(input.holds, Type::Several(_)));
+        words.extend(args.all(&input.name).map(|arg| match (arg, &input.holds) {
+            (Arg::Thing { id }, _) => Phrase::of(&game.thing(*id)),
+            (Arg::Text(text), Type::Flag) if text == "yes" => Phrase::of(&input.name),
+            (Arg::Text(_), Type::Flag) if input.start == Some(false.into()) => Phrase::default(),
+            (Arg::Text(text), Type::Thing(_) | Type::Several(_)) => Phrase::of(text),
+            (Arg::Text(text), _) => phrase!("{} {text}", input.name),
+            (Arg::Number(number), _) => phrase!("{} {number}", input.name),
+        }));
+        words.extend(rows(input, args).map(|(row, number)| match row {
+            "" if number.starts_with('-') => phrase!("{number}"),
+            "" => phrase!("+{number}"),
+            _ => phrase!("{number} {row}"),
+        }));
+    }
+    Phrase::join(words, " ")
+}

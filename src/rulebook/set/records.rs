@@ -1,0 +1,101 @@
+//! What books keep in a campaign, beside the fields of its things.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Book;
+use crate::base::calendar::Date;
+use crate::base::is_default;
+use crate::engine::Game;
+use crate::engine::command::Args;
+use crate::model::{Audience, Id, Part, Schema, fields, single};
+use crate::rulebook::program::{Deck, KindId};
+
+single!(Imported = 20 "rulebooks");
+single!(Clocks = 21 "rulebook-clocks");
+single!(Decks = 22 "rulebook-decks");
+single!(Debts = 23 "rulebook-debts");
+
+/// The text of each book, by its name.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Imported(pub BTreeMap<String, Rc<str>>);
+
+/// By the book's name.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Clocks(pub BTreeMap<String, Clock>);
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Clock {
+    pub turn: usize,
+    /// By name, so that it stays itself when the book gains another.
+    #[serde(skip_serializing_if = "is_default")]
+    pub phase: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub playing: Option<Id>,
+}
+
+/// By `BOOK:DECK`, how many of each card have been drawn.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Decks(pub BTreeMap<String, BTreeMap<String, usize>>);
+
+/// In the order that they came to be owed.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Debts(pub Vec<Debt>);
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Debt {
+    pub book: String,
+    pub rule: String,
+    pub args: Args,
+    /// When it falls due, if that is not at once.
+    #[serde(skip_serializing_if = "is_default")]
+    pub turn: Option<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub date: Option<Date>,
+    /// It came of something done in secret.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secret: bool,
+}
+
+fields! {
+    /// The one thing that holds the fields of `extend game`, for every book.
+    pub struct WholeGame: "game", made by "import" {}
+}
+
+/// A journal must be able to read these before it is known which books it has.
+pub fn add_records(schema: &mut Schema) {
+    schema.add_single::<Imported>();
+    schema.add_single::<Clocks>();
+    schema.add_single::<Decks>();
+    schema.add_single::<Debts>();
+    schema.add_part::<WholeGame>();
+}
+
+/// How many of each of a deck's cards are out of it.
+pub fn drawn(book: &Book, deck: &Deck, game: &Game) -> Vec<usize> {
+    let key = format!("{}:{}", book.name, deck.name);
+    let drawn = game.single::<Decks>().0.remove(&key).unwrap_or_default();
+    let cards = deck.cards.iter();
+    cards
+        .map(|(card, all)| drawn.get(card.key()).map_or(0, |it| *it.min(&(*all as usize))))
+        .collect()
+}
+
+pub fn the_game(game: &Game) -> Option<Id> {
+    game.ids_of(&WholeGame::KIND).first().copied()
+}
+
+/// Tracks `game`, if the book has fields for it. A secret command would hide it, and so leaves it.
+pub fn track_game(book: &Book, game: &mut Game) {
+    if book.keeps_fields_in(KindId::GAME) && game.audience() == Audience::Public {
+        game_to_write(game);
+    }
+}
+
+pub fn game_to_write(game: &mut Game) -> Id {
+    the_game(game).unwrap_or_else(|| game.make("game", None, WholeGame {}).id)
+}

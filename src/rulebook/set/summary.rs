@@ -1,0 +1,149 @@
+//! A thing's state in a few words.
+
+use super::campaign::{Looking, Reader};
+use super::is_the_books;
+use crate::engine::prelude::*;
+use crate::rulebook::program::{Action, Bounds, FieldId, KindId, Number, Op, Origin, Program};
+use crate::rulebook::program::{Target, Thing, Type, Value};
+use crate::rulebook::run::{Host, Machine, cell_value};
+
+/// A field in words; and, if it is a part of some whole, its name and both numbers.
+pub type Item = (Phrase, Option<Gauge>);
+
+pub struct Gauge {
+    name: String,
+    part: u32,
+    whole: u32,
+    /// It decides whether the thing is out.
+    is_vital: bool,
+}
+
+/// Whether `out when` reads a field.
+pub fn is_vital(program: &Program, field: FieldId) -> bool {
+    let out = program[program[field].kind].out.map(|out| &program[out].origin);
+    matches!(out, Some(Origin::Worked(test)) if test.any(&mut |op| matches!(op, Op::Field(it) if *it == field)))
+}
+
+/// The fields of a kind that say how a thing stands, rather than what it is.
+pub fn state_fields(program: &Program, kind: KindId) -> Vec<FieldId> {
+    let code = || program.routines.iter().flat_map(|routine| &routine.code);
+    let is_changed = |id: FieldId| {
+        code().any(|it| matches!(&it.action, Action::Change(it) if matches!(it.target, Target::Field(_, of) if of == id)))
+    };
+    let is_state = |&id: &FieldId| {
+        let field = &program[id];
+        let is_typed_in = matches!(field.origin, Origin::Start(_))
+            && matches!(field.holds, Type::Flag | Type::Thing(_));
+        let is_type = program[kind].types.is_some_and(|(_, it)| it == id);
+        is_the_books(field)
+            && Some(id) != program[kind].out
+            && (kind <= KindId::GAME
+                || is_type
+                || is_typed_in
+                || is_vital(program, id)
+                || is_changed(id)
+                || program[kind].types.is_none())
+    };
+    program[kind].fields.iter().copied().filter(is_state).collect()
+}
+
+pub fn gauge<H: Host>(machine: &mut Machine<H>, thing: Thing, id: FieldId) -> Option<Gauge> {
+    let (program, field) = (machine.program, &machine.program[id]);
+    let whole = match (&field.bounds, &field.origin, program[field.kind].types) {
+        _ if field.holds != Type::Whole => None,
+        (Bounds::Between(_), ..) => {
+            machine.ends_of(thing, id).ok().filter(|it| it[0] >= Number::ZERO).map(|it| it[1])
+        }
+        // What counts down from its chart is a part of what it was.
+        (_, &Origin::Column { column, reading, .. }, Some((chart, type_field)))
+            if is_vital(program, id) =>
+        {
+            let row =
+                program[chart].rows.position(&machine.field(thing, type_field).ok()?.word())?;
+            Some(cell_value(program[chart].cell(row, column), reading).number())
+        }
+        _ => None,
+    };
+    let [part, whole] =
+        [machine.field(thing, id).ok()?.number(), whole?].map(|it| u32::try_from(it.whole()?).ok());
+    let (part, whole) = part.zip(whole).filter(|(part, whole)| part <= whole && *whole > 0)?;
+    Some(Gauge { name: field.name.clone(), part, whole, is_vital: is_vital(program, id) })
+}
+
+/// The gauge that matters most is drawn, at the end of the line.
+pub fn with_one_bar(items: Vec<Item>) -> Vec<Phrase> {
+    let gauges =
+        items.iter().enumerate().filter_map(|(at, (_, gauge))| Some((at, gauge.as_ref()?)));
+    let drawn = gauges.min_by_key(|(_, gauge)| !gauge.is_vital).map(|(at, _)| at);
+    let (mut words, mut bar) = (Vec::new(), None);
+    for (at, item) in items.into_iter().enumerate() {
+        match item {
+            (_, Some(Gauge { name, part, whole, .. })) if Some(at) == drawn => {
+                bar = Some(phrase!("{name} {}", Phrase::gauge(part, whole)));
+            }
+            (_, Some(Gauge { name, part, whole, .. })) => {
+                words.push(phrase!("{name} {part}/{whole}"))
+            }
+            (phrase, None) => words.push(phrase),
+        }
+    }
+    words.into_iter().chain(bar).collect()
+}
+
+/// A field as it now is; of a number for each row, only the rows that differ from `before`.
+pub fn change(reader: &Reader, id: FieldId, before: &Value, now: &Value, game: &Game) -> Phrase {
+    let (program, field) = (&reader.book.program, &reader.book.program[id]);
+    let (name, told) = (&field.name, reader.told(now, &field.holds, game));
+    match (&field.holds, before) {
+        (Type::Flag, _) if now.is_yes() => phrase!("{name}"),
+        (Type::Flag, _) => phrase!("not {name}"),
+        (Type::Word(_), _) if field.kind != KindId::GAME && *now != Value::None => told,
+        (Type::PerRow(chart, _), Value::List(before)) => {
+            let rows = program[*chart].rows.words().zip(before.iter().zip(now.items()));
+            let rows = rows.filter(|(_, (before, now))| before != now);
+            phrase!(
+                "{name} {}",
+                Phrase::join(
+                    rows.map(|(row, (_, it))| format!("{} {}", row.key(), it.number())),
+                    ", "
+                )
+            )
+        }
+        (Type::PerRow(..), _) => {
+            let total =
+                now.items().iter().try_fold(Number::ZERO, |total, it| total.plus(it.number()));
+            phrase!("{name} {}", total.unwrap_or(Number::ENDLESS).to_string())
+        }
+        (_, Value::Number(before)) => phrase!("{name} {} (was {before})", told),
+        _ => phrase!("{name} {}", told),
+    }
+}
+
+/// What is as it was at the start goes unsaid, unless it decides whether the thing is out.
+pub fn summary(machine: &mut Machine<Looking>, thing: Thing, fields: &[FieldId]) -> Phrase {
+    let (program, mut items) = (machine.program, Vec::new());
+    for &id in fields {
+        let (field, Ok(now)) = (&program[id], machine.field(thing, id)) else { continue };
+        let start =
+            if let Origin::Start(start) = &field.origin { start.as_constant() } else { None };
+        let is_type = program[field.kind].types.is_some_and(|(_, it)| it == id);
+        let is_told = match field.holds {
+            Type::Flag => now.is_yes() != start.is_some_and(Value::is_yes),
+            Type::Word(_) => is_type || field.kind == KindId::GAME || Some(&now) != start,
+            Type::Whole | Type::Measure if is_vital(program, id) => true,
+            Type::Whole | Type::Measure if matches!(field.bounds, Bounds::Between(_)) => {
+                Some(&now) != start
+            }
+            Type::Whole | Type::Measure => now.is_yes(),
+            _ => now != Value::None,
+        };
+        if is_told {
+            let told = change(&machine.host.reader, id, &Value::Unset, &now, machine.host.game);
+            items.push((told, gauge(machine, thing, id)));
+        }
+    }
+    let told = Phrase::join(with_one_bar(items), ", ");
+    let is_out =
+        fields.first().is_some_and(|it| machine.is_out(thing, program[*it].kind).unwrap_or(false));
+    if is_out { told.for_paper() } else { told }
+}

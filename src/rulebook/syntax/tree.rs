@@ -1,0 +1,211 @@
+//! What a book's rules say, as written.
+
+use rustc_hash::FxHashSet;
+
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Arithmetic, Number, Period, Relation, Word};
+
+/// A name, folded so that it can be compared.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Name {
+    pub key: String,
+    pub place: Place,
+}
+
+#[derive(Debug, Default)]
+pub struct Tree {
+    pub kinds: Vec<Kind>,
+    pub rules: Vec<Rule>,
+    pub phases: Vec<Phase>,
+    pub rulings: Vec<Field>,
+    pub dice: Vec<Bag>,
+    pub decks: Vec<Bag>,
+    /// Every name in a line that could not be read. Any of them may have been declared there, so
+    /// none is worth a second complaint.
+    pub doubtful: FxHashSet<String>,
+}
+
+#[derive(Debug)]
+pub struct Kind {
+    pub name: Name,
+    pub is_extension: bool,
+    pub chart: Option<Name>,
+    pub fields: Vec<Field>,
+    /// `owe RULE when FORMULA`.
+    pub debts: Vec<(Name, Formula)>,
+}
+
+/// A field, an input or a ruling.
+#[derive(Debug)]
+pub struct Field {
+    pub name: Name,
+    pub form: Form,
+    pub place: Place,
+}
+
+#[derive(Debug)]
+pub enum Form {
+    Number,
+    Measure,
+    /// A default; or, if it is the name of one, a kind.
+    Default(Formula),
+    Bounded {
+        start: Option<Formula>,
+        ends: [Formula; 2],
+    },
+    /// `number per CHART`, `COLUMN per CHART`.
+    PerRow {
+        start: Name,
+        chart: Name,
+    },
+    Choice(Vec<Word>),
+    Row(Name),
+    Several(Name),
+    Modifiers {
+        chart: Name,
+        after: Option<Name>,
+    },
+    /// `NAME = FORMULA`, in a kind.
+    Worked(Formula),
+    /// The test of each `out when`.
+    Out(Vec<Formula>),
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub name: Name,
+    pub inputs: Vec<Field>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug)]
+pub struct Phase {
+    pub name: Name,
+    pub word: Word,
+    pub by_side: bool,
+    pub steps: Vec<Step>,
+}
+
+/// A die with words for faces, or a deck.
+#[derive(Debug)]
+pub struct Bag {
+    pub name: Name,
+    pub words: Vec<(Word, u32)>,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub action: Action,
+    pub place: Place,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Set {
+        target: Formula,
+        change: Option<Arithmetic>,
+        value: Formula,
+    },
+    /// Each test with its steps, and then the steps of `else`.
+    If(Vec<(Formula, Vec<Step>)>, Vec<Step>),
+    Repeat(Formula, Vec<Step>),
+    Until(Formula, Vec<Step>),
+    Each {
+        name: Name,
+        list: Formula,
+        steps: Vec<Step>,
+    },
+    Refuse(Vec<Piece>),
+    Say(Vec<Piece>),
+    Do {
+        result: Option<Name>,
+        call: Call,
+    },
+    Owe {
+        call: Call,
+        delay: Option<(Formula, Period)>,
+    },
+    Shuffle(Name),
+    Next,
+    Stop,
+    Give(Vec<Name>),
+    Goal(Formula),
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub rule: Name,
+    pub inputs: Vec<Formula>,
+}
+
+/// Of a text like `"{target} loses {lost}"`.
+#[derive(Debug)]
+pub enum Piece {
+    Words(String),
+    Value(Formula),
+}
+
+#[derive(Debug, Clone)]
+pub struct Formula {
+    pub node: Node,
+    pub place: Place,
+}
+
+#[derive(Debug, Clone)]
+pub enum Node {
+    Number(Number),
+    Quoted(Word),
+    Name(String),
+    /// Notation, with any number of dice that it begins with; or the name of a die of words.
+    Dice {
+        count: Option<Box<Formula>>,
+        die: Name,
+    },
+    Field(Box<Formula>, Name),
+    Index(Box<Formula>, Vec<Formula>),
+    Function(Name, Vec<Formula>),
+    Negative(Box<Formula>),
+    Arithmetic(Arithmetic, Box<[Formula; 2]>),
+    Compare(Relation, Box<[Formula; 2]>),
+    /// `X in (A, B)`, or with one on the right, `X in LIST`.
+    In(Box<Formula>, Vec<Formula>),
+    Not(Box<Formula>),
+    And(Box<[Formula; 2]>),
+    Or(Box<[Formula; 2]>),
+    Every {
+        kind: Name,
+        with_out: bool,
+    },
+    Where(Box<[Formula; 2]>),
+    By(Box<[Formula; 2]>),
+    OneOf(Box<Formula>),
+    Draw(Name),
+}
+
+impl Formula {
+    pub fn as_name(&self) -> Option<Name> {
+        match &self.node {
+            Node::Name(key) => Some(Name { key: key.clone(), place: self.place }),
+            _ => None,
+        }
+    }
+}
+
+impl Step {
+    /// Visits steps and all that are under them, from the top down.
+    pub fn each<'a>(steps: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
+        for step in steps {
+            visit(step);
+            match &step.action {
+                Action::If(branches, otherwise) => {
+                    branches.iter().for_each(|(_, steps)| Self::each(steps, visit));
+                    Self::each(otherwise, visit);
+                }
+                Action::Repeat(_, steps) | Action::Until(_, steps) | Action::Each { steps, .. } => {
+                    Self::each(steps, visit);
+                }
+                _ => {}
+            }
+        }
+    }
+}
