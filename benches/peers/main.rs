@@ -54,3 +54,8 @@ fn main() -> Result {
 fn judge(figure: &str, target: &str, is_met: bool) {
     println!("  => {figure}; target {target}: {}", if is_met { "met" } else { "MISSED" });
 }
+
+/// Prints a figure that has no target.
+fn report(figure: &str) {
+    println!("  => {figure}");
+}

@@ -1,6 +1,5 @@
 //! Errors, limits, numbers, names and dates: what every other layer stands on.
 
-pub mod ahead;
 pub mod batches;
 pub mod calendar;
 pub mod choice;

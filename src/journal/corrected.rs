@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::entry::trimmed;
 use super::index::Revision;
-use super::search::Sieve;
 use super::{Entry, Journal, Place, Standing};
-use crate::base::ahead::map_ahead;
 use crate::base::error::Result;
 use crate::model::{State, StoredChanges};
 
@@ -35,22 +33,6 @@ struct Extent {
 struct Version {
     whole: Extent,
     amendment: Option<Extent>,
-}
-
-/// The JSON of one version of an entry.
-struct Unparsed {
-    whole: Vec<u8>,
-    amendment: Option<Vec<u8>>,
-}
-
-impl Unparsed {
-    fn parse(&self) -> io::Result<Entry> {
-        let mut entry: Entry = parse(&self.whole)?;
-        if let Some(amendment) = &self.amendment {
-            entry.amend(parse(amendment)?);
-        }
-        Ok(entry)
-    }
 }
 
 impl Journal {
@@ -87,48 +69,21 @@ impl Journal {
         self.places().iter().filter_map(move |&place| cursor.standing(place).transpose())
     }
 
-    /// The same, less most of those that do not have all these folded words.
-    pub fn story_with(&self, words: &[String]) -> impl Iterator<Item = Result<Entry>> {
-        let (mut cursor, mut sieve) = (self.cursor(), Sieve::new(words));
-        self.places().iter().filter_map(move |&place| {
-            let version = self.standing_version(place)?;
-            // The words may be shared between an amendment and what it amends.
-            let is_held_back = version.amendment.is_none()
-                && cursor.line(&version.whole).is_ok_and(|line| !sieve.lets_through(line));
-            (!is_held_back).then(|| cursor.told(place, &version))
-        })
-    }
-
     /// Reads what stands at each place from one on, other than errata, for as long as `read` says
-    /// to go on. Entries are parsed while it is busy with those before them.
+    /// to go on.
     pub fn read_from(
         &self,
         at: usize,
         mut read: impl FnMut(Option<&Entry>) -> Result<bool>,
     ) -> Result<()> {
         let mut cursor = self.cursor();
-        let unparsed = self.places()[at..].iter().map(move |&place| {
-            let version = self.standing_version(place).filter(|_| !self.is_erratum(place));
-            version.map(|version| cursor.unparsed(&version)).transpose()
-        });
-        let parse = |json: &Result<Option<Unparsed>>| match json {
-            Ok(json) => Ok(json.as_ref().map(Unparsed::parse).transpose()),
-            Err(fault) => Err(fault.clone()),
-        };
-        let flow = map_ahead(unparsed, parse, |parsed| {
-            let goes_on = match parsed {
-                Ok(Ok(entry)) => read(entry.as_ref()),
-                Ok(Err(fault)) => {
-                    Err(self.store.fault("read")(io::Error::other(fault.to_string())))
-                }
-                Err(fault) => Err(fault.clone()),
-            };
-            match goes_on {
-                Ok(true) => ControlFlow::Continue(()),
-                end => ControlFlow::Break(end.map(drop)),
+        for &place in &self.places()[at..] {
+            let entry = if self.is_erratum(place) { None } else { cursor.standing(place)? };
+            if !read(entry.as_ref())? {
+                break;
             }
-        });
-        flow.break_value().unwrap_or(Ok(()))
+        }
+        Ok(())
     }
 
     /// The campaign as the story leaves it after so many places. Ids that were given out later
@@ -214,19 +169,15 @@ impl Cursor<'_> {
     }
 
     fn told(&mut self, place: Place, version: &Version) -> Result<Entry> {
-        let mut entry =
-            self.unparsed(version)?.parse().map_err(self.journal.store.fault("read"))?;
+        let mut entry: Entry = self.read(&version.whole)?;
+        if let Some(amendment) = &version.amendment {
+            entry.amend(self.read(amendment)?);
+        }
         // In the story, it is the corrected entries that make a correction's changes.
         if self.journal.is_erratum(place) {
             entry.changes.clear();
         }
         Ok(entry)
-    }
-
-    fn unparsed(&mut self, version: &Version) -> Result<Unparsed> {
-        let mut json = |extent| self.line(extent).map(<[u8]>::to_vec);
-        let whole = json(&version.whole)?;
-        Ok(Unparsed { whole, amendment: version.amendment.as_ref().map(json).transpose()? })
     }
 
     fn read<T: DeserializeOwned>(&mut self, extent: &Extent) -> Result<T> {

@@ -7,7 +7,6 @@ mod histories;
 mod index;
 mod legacy;
 mod recover;
-mod search;
 mod store;
 mod watch;
 

@@ -12,7 +12,6 @@ mod odds;
 mod open_core;
 mod phrasings;
 pub mod properties;
-mod search;
 mod secrets;
 mod transcripts;
 mod twins;

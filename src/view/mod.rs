@@ -70,12 +70,6 @@ impl<'a> View<'a> {
         self.story().rev()
     }
 
-    /// The story, less most of the passages that do not have all these folded words.
-    pub fn story_with(&self, words: &[String]) -> impl Iterator<Item = Result<Passage>> {
-        let (reader, entries) = (Reader::new(&self.game), self.journal.story_with(words));
-        entries.filter_map(move |entry| entry.map(|it| reader.read(it)).transpose())
-    }
-
     /// What the story no longer has: entries that are undone, and what corrections have replaced.
     pub fn undone(&self) -> Result<Vec<Passage>> {
         let (journal, reader) = (self.journal, Reader::new(&self.game));

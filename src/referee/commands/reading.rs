@@ -140,7 +140,7 @@ fn told(passages: Vec<Passage>, if_none: &str) -> Answer {
 fn find(view: &View, _: &RuleSet, Find { words: typed }: Find) -> Result<Answer> {
     let wanted =
         words(&typed).map(|word| word.map(|word| fold(&word.text))).collect::<Result<Vec<_>>>()?;
-    let (passages, matches) = matching(view.story_with(&wanted), FOUND, |passage| {
+    let (passages, matches) = matching(view.story(), FOUND, |passage| {
         let (text, line) = (fold(&passage.text), fold(&passage.line));
         // Every note's line begins with `note`, which is not worth finding.
         wanted.iter().all(|word| {
