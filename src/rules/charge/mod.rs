@@ -71,6 +71,7 @@ pub fn rules() -> RuleSet {
                 escalade::command(),
                 foothold::reinforce_command(),
                 fire::command(),
+                siege::hold_fire_command(),
                 guns::repair_command(),
                 works::dig_command(),
                 siege::halt_command(),
@@ -117,6 +118,7 @@ pub fn rules() -> RuleSet {
             MINED_WORKS,
             COUNTERMINE_JOB,
             LADDERS_A_MOVE,
+            siege::HELD_FIRE,
         ])
         .jargon(jargon::VERBS, jargon::WORDS)
         .clock(clock::reading)

@@ -1,9 +1,10 @@
 //! The order of a siege turn. What is done out of it draws a warning, and stands.
 
 use super::{Clock, SET};
+use crate::base::text::join;
 use crate::engine::prelude::*;
 use crate::rules::common::{Regiment, Role};
-use crate::rules::siege::{Condition, Gun, role_of};
+use crate::rules::siege::{Gun, role_of};
 
 choice! {
     /// From first to last.
@@ -56,14 +57,20 @@ pub fn take(play: &mut Play, step: Step) {
     let is_defending = |gun: &Tracked<Gun>| {
         role_of(gun.side, &play.game).map_or(gun.wall.is_some(), |role| role == Role::Defender)
     };
-    let waiting = Phrase::list(yet_to_fire(&play.game).filter(is_defending), "and");
+    let waiting = Vec::from_iter(yet_to_fire(&play.game).filter(is_defending));
     if step == Step::BesiegerGuns && !waiting.is_empty() {
-        tip!(play, "Out of order, unless the defender holds the fire of {}.", waiting);
+        let typed = join(waiting.iter().map(|gun| gun.name.typed()), " ");
+        let guns = Phrase::list(waiting, "and");
+        tip!(
+            play,
+            "Out of order, unless the defender holds the fire of {}: `hold-fire {typed}`.",
+            guns
+        );
     }
 }
 
 pub fn yet_to_fire(game: &Game) -> impl Iterator<Item = Tracked<Gun>> {
-    game.all::<Gun>().filter(|gun| gun.condition == Condition::Ready && !gun.fired)
+    game.all::<Gun>().filter(|gun| gun.is_yet_to_fire())
 }
 
 pub fn small_arms_command() -> Command {

@@ -165,8 +165,7 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
         return Ok(());
     }
     agenda.owed.extend(owed(game));
-    let unfired =
-        game.select::<Gun>(|gun| gun.condition == Condition::Ready && !gun.fired && !gun.moved);
+    let unfired = game.select::<Gun>(|gun| gun.is_yet_to_fire() && !gun.moved);
     if !unfired.is_empty() {
         agenda.owed.push(phrase!("yet to fire: {}", Phrase::list(unfired, "and")));
     }

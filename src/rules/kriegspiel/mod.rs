@@ -75,6 +75,7 @@ pub fn rules() -> RuleSet {
                 fire::command(),
                 breach::command(),
                 counter::command(),
+                siege::hold_fire_command(),
                 cover::house_command(),
                 mine::command(),
                 cover::command(),
@@ -101,6 +102,7 @@ pub fn rules() -> RuleSet {
             ONE_SHOT,
             UNTYPED_GUNS,
             TYPED_GUNS,
+            siege::HELD_FIRE,
             siege::ENDINGS,
         ])
         .synonyms(&[("figures", "men")])

@@ -25,9 +25,7 @@ impl Firer {
                 play.refuse(refusal.hint("guns that fire together have one target"))?;
             }
             side = thing.party();
-            let is_member =
-                |gun: &Tracked<Gun>| [Some(gun.id), gun.battery, gun.side].contains(&Some(id));
-            let members = play.game.select(is_member);
+            let members = play.game.select::<Gun>(|gun| gun.answers_to(id));
             if members.is_empty() && wanted.is_none() {
                 return Err(error!("{} has no tracked guns", thing.name)
                     .hint("say how many fire, like `2 guns`"));
@@ -99,7 +97,7 @@ impl Firer {
     /// Marks the guns as having fired, and remembers the range if one was given.
     pub fn has_fired(&self, play: &mut Play, target: Option<Id>, given_range: Option<Decimal>) {
         for mut gun in self.tracked().cloned() {
-            (gun.fired, gun.last_target) = (true, target);
+            (gun.fired, gun.held, gun.last_target) = (true, false, target);
             gun.ranges.extend(given_range.map(|range| (target.unwrap_or(Id::NONE), range)));
             play.game.put(&gun);
         }
@@ -110,13 +108,14 @@ impl Firer {
 fn those_able(play: &mut Play, guns: Vec<Tracked<Gun>>) -> Result<Vec<Tracked<Gun>>> {
     // The odds are those of the next shot, whenever that may be.
     let is_able = |gun: &Tracked<Gun>| {
-        gun.condition == Condition::Ready && (!gun.fired || play.is_for_odds())
+        gun.is_yet_to_fire() || (gun.condition == Condition::Ready && play.is_for_odds())
     };
     let (able, unable): (Vec<_>, Vec<_>) = guns.into_iter().partition(is_able);
     if !able.is_empty() || unable.is_empty() {
         return Ok(able);
     }
     let reason = |gun: &Tracked<Gun>| match gun.condition {
+        Condition::Ready if gun.held => format!("{} holds its fire this turn", gun.name),
         Condition::Ready => format!("{} has fired this turn", gun.name),
         out => format!("{} is {out}", gun.name),
     };

@@ -31,6 +31,8 @@ fields! {
         /// The ranges that the referee has given, by target.
         ranges: BTreeMap<Id, Decimal>,
         moved: bool,
+        /// It holds its fire this turn.
+        held: bool,
         /// It was put out this turn, or has had its repair throw.
         must_wait: bool,
         /// Someone has tried to spike it this move.
@@ -48,7 +50,11 @@ impl Gun {
 
     /// Forgets what lasts only for a turn or a move.
     pub fn new_turn(&mut self) {
-        (self.fired, self.moved, self.must_wait, self.tampered) = Default::default();
+        (self.fired, self.held, self.moved, self.must_wait, self.tampered) = Default::default();
+    }
+
+    pub fn is_yet_to_fire(&self) -> bool {
+        self.condition == Condition::Ready && !self.fired && !self.held
     }
 
     /// How far back it stands, if the referee has said.
@@ -63,10 +69,18 @@ impl Gun {
     }
 }
 
+impl Tracked<Gun> {
+    /// Whether an order to a gun, a battery or a side is meant for it.
+    pub fn answers_to(&self, id: Id) -> bool {
+        [Some(self.id), self.battery, self.side].contains(&Some(id))
+    }
+}
+
 impl Behaviour for Tracked<Gun> {
     fn summary(&self, game: &Game) -> Result<Phrase> {
         let condition = match self.condition {
             Condition::Ready if self.fired => "has fired".into(),
+            Condition::Ready if self.held => "holds its fire".into(),
             Condition::Ready => "ready".into(),
             out => out.to_string().to_uppercase(),
         };

@@ -100,3 +100,15 @@ fn a_chart_is_spaced_by_date() {
     let page = exported(&mut table, "story.html");
     assert!(page.contains(" 40.0,37.5 40.0,75.0 400.0,75.0\""), "{page}");
 }
+
+fn chronicle_of(lines: &str) -> String {
+    let mut table = Table::scratch();
+    table.play(lines);
+    exported(&mut table, "story.md")
+}
+
+#[test]
+fn held_fire_is_part_of_the_siege() {
+    let page = chronicle_of("add wall curtain\nadd gun d1\nadd gun d2\nhold-fire d1 d2");
+    expect_in_order(&page, &["### The siege", "d1 and d2 hold their fire.", "</details>"]);
+}
