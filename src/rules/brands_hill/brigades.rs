@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::sheet::has_withdrawn;
 use super::{SET, Table, bound};
 use crate::base::text::fold;
 use crate::engine::prelude::*;
@@ -23,7 +24,8 @@ pub fn activate_command() -> Command {
 fn activate(play: &mut Play, args: Brigades) -> Result<Acting> {
     let game = &play.game;
     let side = args.side.or_else(|| Some(bound::moving_side(game)?.id));
-    let standing = game.all::<Regiment>().filter(|own| own.side == side && !game.is_out(own.id));
+    let can_move = |id| !game.is_out(id) && !has_withdrawn(id, game);
+    let standing = game.all::<Regiment>().filter(|own| own.side == side && can_move(own.id));
     let tracked = standing.filter_map(|own| own.brigade.as_deref().map(fold)).unique().count();
     how_many(play, args.brigades.or((tracked > 0).then_some(tracked as u32)), side, "move")
 }

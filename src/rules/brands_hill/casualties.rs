@@ -1,13 +1,12 @@
 //! Casualty throws and morale tests.
 
-use super::{Sheet, Table};
+use super::{Sheet, Table, check_on_the_field};
 use crate::engine::charts;
 use crate::engine::command::Results;
 use crate::engine::command::{Args, Arguments};
 use crate::engine::phrasing;
 use crate::engine::prelude::*;
 use crate::rules::common::Regiment;
-use crate::rules::common::check_exists;
 
 /// The name of the referee's own chart that stands for the test the article leaves out.
 pub const MORALE_CHART: &str = "morale";
@@ -31,7 +30,7 @@ pub fn command() -> Command {
 fn casualties(play: &mut Play, args: Casualties) -> Result<Lost> {
     let marked = args.regiment.as_ref().map(|regiment| regiment.casualties);
     let mut regiment = args.regiment.unwrap_or_else(|| Tracked::stand_in("the regiment"));
-    check_exists(play, &regiment)?;
+    check_on_the_field(play, &regiment)?;
     let figures = args.figures.or(marked).ok_or_else(|| Error::missing("figures"))?;
     if figures == 0 {
         play.refuse(error!("{} has no casualty figures, so it makes no throw", regiment.name))?;

@@ -1,6 +1,6 @@
 //! A game on the table, as the chronicle tells it.
 
-use super::SET;
+use super::{SET, Sheet};
 use crate::engine::history::{Engagement, Situation, Step};
 use crate::engine::prelude::*;
 use crate::rules::common::Regiment;
@@ -26,8 +26,17 @@ fn follow(_: &[Id], step: Step) -> Result<Situation> {
     });
     let result = match list(standing, "and") {
         none if none.is_empty() => String::new(),
-        sides => format!("Regiments still standing: {sides}."),
+        sides => format!("Regiments still standing: {sides}.{}", withdrawals(game)),
     };
     let is_over = step.moves_the_date() || !game.is_active(SET);
     Ok(Situation { forces, result, is_over, ..Situation::default() })
+}
+
+/// A sentence to follow another, if any regiment has left the battle.
+fn withdrawals(game: &Game) -> String {
+    let withdrawn = game.select::<Sheet>(|sheet| sheet.withdrawn && !game.is_out(sheet.id));
+    if withdrawn.is_empty() {
+        return String::new();
+    }
+    format!(" Withdrawn: {}.", list(withdrawn.iter().map(|regiment| &regiment.name), "and"))
 }

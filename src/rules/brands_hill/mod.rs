@@ -11,6 +11,7 @@ mod response;
 mod sheet;
 mod table;
 mod volley;
+mod withdraw;
 
 use sheet::Sheet;
 use table::Table;
@@ -25,6 +26,8 @@ const RETREAT: &str =
     "A unit that retreats on the chart goes back one move; the article gives no distance.";
 const COUNTERCHARGE: &str =
     "A charged unit that charges back is still the defender, but has left any high ground.";
+const WITHDRAWAL: &str = "A regiment may leave the battle at any time. It keeps its levels, and \
+    makes no casualty throw, morale test or response that it still owed.";
 
 pub fn rules() -> RuleSet {
     let credit = "Wally Simon's account of Brand's Hill, PW Review, October 2000, after Don \
@@ -45,6 +48,7 @@ pub fn rules() -> RuleSet {
                 casualties::morale_command(),
                 brigades::activate_command(),
                 brigades::react_command(),
+                withdraw::command(),
                 bound::command(),
             ]
         })
@@ -55,7 +59,7 @@ pub fn rules() -> RuleSet {
             muskets reach {squares.musket}. A stand fills a square, two stands make a regiment or \
             a battery, and two or three regiments a brigade.",
         )])
-        .assumptions(&[RETREAT, COUNTERCHARGE])
+        .assumptions(&[RETREAT, COUNTERCHARGE, WITHDRAWAL])
         .synonyms(&[("levels", "el"), ("figures", "casualties")])
         .jargon(jargon::VERBS, jargon::WORDS)
         .layout("response", response::chart)
@@ -64,6 +68,16 @@ pub fn rules() -> RuleSet {
         .on(bound::battle_begins)
         .offer(Engagements(history::engagement))
         .offer(Mauling(sheet::mauled))
+}
+
+/// Refuses a regiment that is destroyed or has withdrawn.
+fn check_on_the_field(play: &mut Play, regiment: &Tracked<Sheet>) -> Result<()> {
+    check_exists(play, regiment)?;
+    if regiment.withdrawn {
+        let hint = format!("`set {} withdrawn no` brings it back", regiment.name.typed());
+        play.refuse(error!("{} has withdrawn", regiment.name).hint(hint))?;
+    }
+    Ok(())
 }
 
 /// The two regiments that a command names, actor first, or two fresh stand-ins called by `roles`.
@@ -77,8 +91,8 @@ fn opponents(
             Err(error!("{} cannot fight itself", first.name).hint("name two regiments"))
         }
         [Some(first), Some(second)] => {
-            check_exists(play, &first)?;
-            check_exists(play, &second)?;
+            check_on_the_field(play, &first)?;
+            check_on_the_field(play, &second)?;
             if first.side.is_some() && first.side == second.side {
                 play.refuse(error!("{} and {} are on the same side", first.name, second.name))?;
             }

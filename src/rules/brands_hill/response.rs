@@ -1,11 +1,11 @@
 //! The response chart.
 
-use super::{RETREAT, Sheet, Table};
+use super::{RETREAT, Sheet, Table, check_on_the_field};
 use crate::base::choice::Choice;
 use crate::base::grid::Grid;
 use crate::base::text::join;
 use crate::engine::prelude::*;
-use crate::rules::common::{Arm, Regiment, check_exists};
+use crate::rules::common::{Arm, Regiment};
 
 choice! {
     pub enum Response: "response" {
@@ -78,7 +78,7 @@ pub fn command() -> Command {
 
 fn response(play: &mut Play, args: Provocation) -> Result<Responded> {
     let mut regiment = args.regiment.clone().unwrap_or_else(|| Tracked::stand_in("the unit"));
-    check_exists(play, &regiment)?;
+    check_on_the_field(play, &regiment)?;
     let enemy = args.enemy.as_ref().or(args.charger.as_ref()).map(|enemy| enemy.arm);
     let Some(row) = pick_row(play, &args, &regiment, enemy)? else {
         play.show(&chart(&play.game)?);

@@ -1,7 +1,7 @@
 //! A regiment's data sheet: its efficiency levels, its casualty figures and what it owes.
 
 use super::response::Row;
-use super::{SET, Table};
+use super::{SET, Table, WITHDRAWAL};
 use crate::base::text::gauge;
 use crate::engine::prelude::*;
 use crate::rules::common::{Arm, Mauled, Regiment, RegimentDestroyed};
@@ -21,6 +21,8 @@ fields! {
         hill: bool,
         /// it has a unit in support
         supported: bool,
+        /// it has left the battle
+        withdrawn: bool,
     }
     bookkeeping {
         /// The row of the response chart that it may throw on.
@@ -33,6 +35,17 @@ fields! {
 /// Every regiment has a sheet, so a mistake in these house rules must not stop another game.
 fn table<'a>(game: &Game<'a>) -> Result<&'a Table> {
     if game.is_active(SET) { game.table() } else { game.table_or_printed() }
+}
+
+impl Sheet {
+    /// Leaves the battle, and with it all that it owed there.
+    pub fn withdraw(&mut self) {
+        *self = Self { el: self.el, withdrawn: true, ..Self::default() };
+    }
+}
+
+pub fn has_withdrawn(regiment: Id, game: &Game) -> bool {
+    game.get::<Sheet>(regiment).is_some_and(|sheet| sheet.withdrawn)
 }
 
 impl Tracked<Sheet> {
@@ -76,6 +89,10 @@ impl Behaviour for Tracked<Sheet> {
     }
 
     fn settle(&mut self, edit: &Edit, play: &mut Play) -> Result<()> {
+        if edit.has("withdrawn") && self.withdrawn {
+            play.assumes(WITHDRAWAL);
+            self.withdraw();
+        }
         if edit.has("el") && !edit.is_new { self.destroy_if_spent(play) } else { Ok(()) }
     }
 
@@ -88,6 +105,7 @@ impl Behaviour for Tracked<Sheet> {
             self.morale.then(|| "morale owed".into()),
             self.hill.then(|| "hill".into()),
             self.supported.then(|| "supported".into()),
+            (self.withdrawn && !game.is_out(self.id)).then(|| "WITHDRAWN".into()),
         ];
         Ok(Phrase::join(parts, ", "))
     }
@@ -109,6 +127,7 @@ impl Behaviour for Tracked<Sheet> {
     /// Full levels are no sign of use, since every regiment is given them.
     fn is_in_use(&self, game: &Game) -> Option<bool> {
         let is_whole = table(game).is_ok_and(|table| self.el == table.full_levels());
-        Some(!is_whole || self.casualties > 0 || self.morale || self.hill || self.supported)
+        let is_marked = self.morale || self.hill || self.supported || self.withdrawn;
+        Some(!is_whole || self.casualties > 0 || is_marked)
     }
 }

@@ -112,3 +112,17 @@ fn held_fire_is_part_of_the_siege() {
     let page = chronicle_of("add wall curtain\nadd gun d1\nadd gun d2\nhold-fire d1 d2");
     expect_in_order(&page, &["### The siege", "d1 and d2 hold their fire.", "</details>"]);
 }
+
+const BRANDS_HILL: &str = "rules brands-hill\nadd regiment 50th side British\n\
+    add regiment Prescott side American";
+
+#[test]
+fn a_regiment_that_withdraws_is_not_lost() {
+    let page = chronicle_of(&format!("{BRANDS_HILL}\nlose 50th 3 el\nwithdraw 50th"));
+    let expected = [
+        "British 1 of 1 and American 1 of 1. Withdrawn: 50th.**",
+        "| 7 levels |",
+        "50th WITHDRAWS from the battle.",
+    ];
+    expect_in_order(&page, &expected);
+}
