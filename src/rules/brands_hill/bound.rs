@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::casualties::{self, MORALE_CHART};
-use super::{SET, Sheet, Table};
+use super::{FIRST_SIDE, SET, Sheet, Table};
 use crate::engine::charts;
 use crate::engine::prelude::*;
 use crate::rules::common::{BattleBegins, Combatant, Regiment, Side};
@@ -15,6 +15,9 @@ single!(Clock = 11 "brands-hill-clock");
 pub struct Clock {
     /// Half-bounds finished.
     halves: u32,
+    /// The side that takes the first half of each bound, if the referee has said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    first: Option<Id>,
 }
 
 impl Clock {
@@ -33,13 +36,16 @@ pub fn battle_begins(play: &mut Play, _: &BattleBegins) -> Result<()> {
     Ok(())
 }
 
-/// The first two sides with regiments take the halves, in the order they were added.
+/// Two sides with regiments take the halves: the one named by `first`, and then the others in the
+/// order they were added.
 pub fn moving_side(game: &Game) -> Option<Tracked<Side>> {
     let mut sides =
         game.select::<Side>(|side| game.all::<Regiment>().any(|own| own.side == Some(side.id)));
     // The sides of a siege in the same campaign give way to any others.
     sides.sort_by_key(|side| game.also::<Combatant, _>(side).role.is_some());
-    (sides.len() >= 2).then(|| sides.swap_remove(game.single::<Clock>().half()))
+    let clock = game.single::<Clock>();
+    sides.sort_by_key(|side| Some(side.id) != clock.first);
+    (sides.len() >= 2).then(|| sides.swap_remove(clock.half()))
 }
 
 /// "bound 2, British".
@@ -50,13 +56,42 @@ pub fn reading(game: &Game) -> Phrase {
     phrase!("bound {}, {}", clock.bound(), whose)
 }
 
+arguments! {
+    struct First {
+        /// the side that takes the first half of each bound
+        side: Tracked<Side>,
+    }
+}
+
+pub fn first_command() -> Command {
+    Command::new("first", "which side moves first", first)
+        .about(
+            "Says which side takes the first half of each bound. Until then it is the side that \
+            was added first. It may be changed in the first half of any bound.",
+        )
+        .examples(&["add side American", "add side British", "first British"])
+}
+
+fn first(play: &mut Play, First { side }: First) -> Result<()> {
+    let clock = play.game.single::<Clock>();
+    let has_the_second_half = moving_side(&play.game).is_some_and(|moving| moving.id == side.id);
+    if clock.half() == 1 && has_the_second_half {
+        let refusal = error!("{} would lose its half of bound {}", side.name, clock.bound());
+        play.refuse(refusal.hint("`next` ends the bound"))?;
+    }
+    play.game.put_single(Clock { first: Some(side.id), ..clock });
+    play.assumes(FIRST_SIDE);
+    lead!(play, "The first half of each bound goes to {}.", side);
+    Ok(())
+}
+
 results! { struct Reckoning { bound: u32, levels: u32, destroyed: usize } }
 
 pub fn command() -> Command {
     Command::new("next", "end the half-bound", next)
         .about(
             "Ends the half-bound: every regiment with figures makes its casualty throw, in the \
-            order of the roster's adding, one d100 each. The side added first moves first.",
+            order of the roster's adding, one d100 each. `first` says which side moves first.",
         )
         .gives("`bound`, `levels` (lost by all), `destroyed` (a count)")
         .examples(&["add regiment 50th casualties 2", "next = 30"])
@@ -68,7 +103,8 @@ fn next(play: &mut Play, (): ()) -> Result<Reckoning> {
     let levels = losses.iter().fold(0, |sum, loss| loss.levels.saturating_add(sum));
     let destroyed = losses.iter().filter(|loss| loss.is_fatal).count();
 
-    let clock = Clock { halves: play.game.single::<Clock>().halves.saturating_add(1) };
+    let mut clock = play.game.single::<Clock>();
+    clock.halves = clock.halves.saturating_add(1);
     play.game.put_single(clock);
     let clear = if losses.is_empty() { "" } else { " Clear all casualty figures." };
     lead!(play, "{}.{clear}", reading(&play.game).loud());

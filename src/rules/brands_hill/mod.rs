@@ -28,6 +28,8 @@ const COUNTERCHARGE: &str =
     "A charged unit that charges back is still the defender, but has left any high ground.";
 const WITHDRAWAL: &str = "A regiment may leave the battle at any time. It keeps its levels, and \
     makes no casualty throw, morale test or response that it still owed.";
+const FIRST_SIDE: &str = "The same side takes the first half of every bound: the one that the \
+    referee names, or else the one added first.";
 
 pub fn rules() -> RuleSet {
     let credit = "Wally Simon's account of Brand's Hill, PW Review, October 2000, after Don \
@@ -49,6 +51,7 @@ pub fn rules() -> RuleSet {
                 brigades::activate_command(),
                 brigades::react_command(),
                 withdraw::command(),
+                bound::first_command(),
                 bound::command(),
             ]
         })
@@ -59,7 +62,7 @@ pub fn rules() -> RuleSet {
             muskets reach {squares.musket}. A stand fills a square, two stands make a regiment or \
             a battery, and two or three regiments a brigade.",
         )])
-        .assumptions(&[RETREAT, COUNTERCHARGE, WITHDRAWAL])
+        .assumptions(&[RETREAT, COUNTERCHARGE, WITHDRAWAL, FIRST_SIDE])
         .synonyms(&[("levels", "el"), ("figures", "casualties")])
         .jargon(jargon::VERBS, jargon::WORDS)
         .layout("response", response::chart)

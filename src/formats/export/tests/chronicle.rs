@@ -126,3 +126,9 @@ fn a_regiment_that_withdraws_is_not_lost() {
     ];
     expect_in_order(&page, &expected);
 }
+
+#[test]
+fn the_battle_tells_who_moved_first() {
+    let page = chronicle_of(&format!("{BRANDS_HILL}\nfirst American"));
+    expect_in_order(&page, &["### The battle", "The first half of each bound goes to American."]);
+}
