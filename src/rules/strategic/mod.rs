@@ -80,7 +80,8 @@ pub fn rules() -> RuleSet {
         .geography(map::FORCES)
         .single::<clock::Clock>()
         .troops::<Regiment>()
-        .commands(|| [siege::command(), surrender::command(), tabletop::command(), sack::command()])
+        .commands(|| [siege::command(), surrender::command(), surrender::capitulate_command()])
+        .commands(|| [tabletop::command(), sack::command()])
         .commands(|| [attack::command(), round::command()])
         .commands(aftermath::commands)
         .commands(|| [figures::command()])
@@ -129,6 +130,8 @@ const HIT_ORDER: &str =
 const FORTIFIED: &str = "A fort is fortified ground, and mere trenches are not.";
 const GARRISON: &str =
     "When a town falls its garrison is lost, and it passes to the side that took it.";
+const CAPITULATION: &str =
+    "A besieged town may give itself up at any time, and then fares as if the die had made it.";
 const WITHIN: &str = "An army at a town of its own side is within it, unless it came up during a \
     siege: it lives on a fortress's stores, meets an assault, and is lost if the town falls.";
 const LAST_BRIGADE: &str = "An army's last brigade has no others to replenish, and so becomes a \
@@ -163,6 +166,7 @@ const ASSUMPTIONS: &[&str] = &[
     HIT_ORDER,
     FORTIFIED,
     GARRISON,
+    CAPITULATION,
     WITHIN,
     LAST_BRIGADE,
     losses::ODD_MEN,

@@ -1,9 +1,9 @@
-//! A siege's monthly die.
+//! A siege's monthly die, and a town that does not wait for it.
 
 use super::clock::{self, Check};
 use super::force::Force;
 use super::table::D6;
-use super::{Army, Table, Town, siege};
+use super::{Army, CAPITULATION, Table, Town, siege};
 use crate::base::calendar::{Date, Month};
 use crate::base::choice::Choice;
 use crate::base::grid::Grid;
@@ -127,6 +127,34 @@ fn hit_besieger(play: &mut Play, army: Id) -> Result<()> {
     force.take_hit(1, &mut Vec::new());
     force.save(&mut play.game);
     siege::lift_if_spent(play, &force)
+}
+
+arguments! {
+    struct Capitulate {
+        /// the besieged town that gives itself up
+        town: Tracked<Town>,
+    }
+}
+
+pub fn capitulate_command() -> Command {
+    Command::new("capitulate", "a town gives itself up", capitulate)
+        .about(
+            "A besieged town gives itself up by its owner's choice, with no die. It falls just as \
+            if it had surrendered at the monthly check.",
+        )
+        .examples(&["date 1 June 1702", "besiege Mons", "capitulate Mons"])
+}
+
+fn capitulate(play: &mut Play, Capitulate { town }: Capitulate) -> Result<()> {
+    if town.besieged.is_none() {
+        let hint = format!("`besiege {}` first", town.name.typed());
+        play.refuse(error!("{} is not besieged", town.name).hint(hint))?;
+    }
+    play.assumes(CAPITULATION);
+    lead!(play, "{} CAPITULATES.", town.loud());
+    siege::fall(play, &town, town.besieger, Fall::Surrendered)?;
+    play.outcome.weight = Weight::Major;
+    Ok(())
 }
 
 pub fn chart(game: &Game) -> Result<Grid> {

@@ -132,3 +132,16 @@ fn the_battle_tells_who_moved_first() {
     let page = chronicle_of(&format!("{BRANDS_HILL}\nfirst American"));
     expect_in_order(&page, &["### The battle", "The first half of each bound goes to American."]);
 }
+
+#[test]
+fn a_capitulation_ends_its_siege_as_a_surrender_does() {
+    let siege = "add town Mons side French fort 6\nset Eugene place Mons\nbesiege Mons with Eugene";
+    let mut table = after(&format!("{siege}\ncapitulate Mons"));
+    let expected = [
+        "### The siege of Mons",
+        "**Mons surrenders to Eugene.**",
+        "CAPITULATES",
+        "**Mons passes from French to Allies.**",
+    ];
+    expect_in_order(&exported(&mut table, "story.md"), &expected);
+}
