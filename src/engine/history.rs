@@ -3,7 +3,7 @@
 //! All of it is read from the campaign as its reader knew it, so it holds for any entry, however
 //! old, and can give nothing away.
 
-use super::Game;
+use super::{Game, Victories};
 use crate::base::error::Result;
 use crate::model::{Id, Kind, Thing};
 
@@ -86,6 +86,12 @@ impl<'a> Step<'a> {
 
     pub fn moves_the_date(&self) -> bool {
         self.before.date() != self.after.date()
+    }
+
+    /// The side whose victory it records, if it records one.
+    pub fn victor(&self) -> Option<&'a Thing> {
+        let victories = self.after.single::<Victories>();
+        self.thing(victories.winner).filter(|_| victories != self.before.single())
     }
 
     /// Each side, with all that is its own: the forces of a game on the table.

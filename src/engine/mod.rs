@@ -20,6 +20,7 @@ pub mod story;
 pub mod tables;
 mod throws;
 mod time;
+mod victory;
 
 pub use agenda::Agenda;
 pub use deck::Deck;
@@ -29,6 +30,7 @@ pub use play::{Changed, DateMoved, Play};
 pub use rule_set::RuleSet;
 pub use rules::Rules;
 pub use time::TimePasses;
+pub use victory::{Victories, VictoryClaimed};
 
 /// What nearly every rule needs.
 pub mod prelude {

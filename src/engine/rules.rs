@@ -7,10 +7,10 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::RuleSet;
 use super::charts::Chart;
 use super::kinds::{FieldSet, Side};
 use super::tables::{HandEdits, InForce, TableFile};
+use super::{RuleSet, Victories};
 use crate::base::error::{Result, error};
 use crate::base::matching;
 use crate::base::text::{keyword, list};
@@ -43,7 +43,7 @@ impl Rules {
 
     pub fn new(sets: Vec<Rc<RuleSet>>, files: Vec<Rc<TableFile>>, rulings: Rulings) -> Self {
         let plain = RuleSet::new(Self::NONE, "dice, charts and a journal, with no rule set", "");
-        let plain = Rc::new(plain.part::<Side>().part::<Chart>());
+        let plain = Rc::new(plain.part::<Side>().part::<Chart>().single::<Victories>());
         let mut kinds = Kinds::default();
         for fields in [&plain].into_iter().chain(&sets).flat_map(|set| &set.field_sets) {
             let known = kinds.entry(fields.kind()).or_default();

@@ -12,7 +12,7 @@ use crate::base::text::{capital, count, grouped, join, tidy};
 use crate::engine::history::{Engagement, Step, Unseen};
 use crate::engine::kinds::Scale;
 use crate::engine::{Game, Weight};
-use crate::model::Id;
+use crate::model::{Id, Thing};
 use crate::view::Passage;
 
 const UNKNOWN: &str = "not known";
@@ -127,7 +127,17 @@ impl Underway {
             self.account.result = capital(&tidy(&situation.result));
         }
         self.is_over = situation.is_over;
+        if let Some(victor) = step.victor().filter(|side| self.involves(side.id, step)) {
+            let result = format!("Victory goes to {}. {}", victor.name, self.account.result);
+            (self.account.result, self.is_over) = (tidy(&result), true);
+        }
         Ok(self.is_over)
+    }
+
+    /// Every side has a part in a game on the table, but not in each fight of a campaign.
+    fn involves(&self, side: Id, step: Step) -> bool {
+        let is_its_own = |&force: &Id| step.thing(force).and_then(Thing::party) == Some(side);
+        self.engagement.parties.is_empty() || self.forces.keys().any(is_its_own)
     }
 
     fn measure(&mut self, game: &Game, is_wanted: impl Fn(Id) -> bool) -> Result<()> {

@@ -108,7 +108,7 @@ const OVERVIEW: [(&str, &[&str]); 8] = [
     ("Time", &["next", "due", "date", "advance"]),
     ("Correct", &["undo", "redo", "rewind", "fix", "strike", "insert"]),
     ("Overrule", &["force", "rules", "rulings", "rule", "chart", "edit"]),
-    ("Journal", &["note", "journal", "find", "history", "recap"]),
+    ("Journal", &["note", "victory", "journal", "find", "history", "recap"]),
     ("Secrets", &["secret", "tell", "reveal", "screen", "handouts"]),
     (
         "Files",

@@ -18,6 +18,7 @@ mod show;
 mod tables;
 mod things;
 mod undo;
+mod victory;
 
 pub use campaigns::EXAMPLES;
 pub use help::help_topics;
@@ -39,6 +40,7 @@ pub fn all() -> Batches<Command<Action>> {
         .and(undo::commands)
         .and(corrections::commands)
         .and(notes::commands)
+        .and(victory::commands)
         .and(secrets::commands)
         .and(reading::commands)
         .and(recap::commands)

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Wall;
+use super::{Wall, role_of};
 use crate::base::text::capital;
+use crate::engine::VictoryClaimed;
 use crate::engine::history::{Engagement, Situation, Step};
 use crate::engine::prelude::*;
-use crate::rules::common::{Fall, SiegeEnds, TermsRefused};
+use crate::rules::common::{Fall, Role, SiegeEnds, TermsRefused};
 
 pub const ENDINGS: &str = "The article gives a siege no end. Ours ends when the main wall is \
     carried, when terms are accepted at a breach in it, or when the garrison has no men left.";
@@ -20,6 +21,13 @@ impl End {
         match self {
             Self::Fallen => "the fortress has fallen",
             Self::Raised => "the siege is raised",
+        }
+    }
+
+    fn loser(self) -> Role {
+        match self {
+            Self::Fallen => Role::Defender,
+            Self::Raised => Role::Besieger,
         }
     }
 }
@@ -71,6 +79,19 @@ pub fn engagement(step: Step) -> Option<Engagement> {
     (is_played && game.single::<Siege>().end.is_none() && step.is_within_the_game()).then(|| {
         Engagement { title: "The siege".into(), parties: Vec::new(), spans_days: true, follow }
     })
+}
+
+/// A victory waits for the end of the siege, and must agree with it.
+pub fn check_victory(play: &mut Play, VictoryClaimed(side): &VictoryClaimed) -> Result<()> {
+    match play.game.single::<Siege>().end {
+        None if play.game.all::<Wall>().next().is_some() => Err(error!("the siege is still open")
+            .hint("end it first: `end-siege fallen`, `end-siege raised` or `terms accepted`")),
+        Some(end) if role_of(Some(side.id), &play.game) == Some(end.loser()) => {
+            let refusal = error!("{}, and {} is the {}", end.verdict(), side.name, end.loser());
+            play.refuse(refusal.hint("`end-siege` records another end"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Terms have been offered, and accepted or refused.

@@ -45,7 +45,17 @@ pub struct SiegeGame {
 impl SiegeGame {
     /// Gives a set all that a siege game keeps, to which it may then add parts of its own.
     pub fn played_by(self, set: RuleSet) -> RuleSet {
+        let name = set.name.clone();
         set.offer(self)
+            .on(
+                move |play, claim| {
+                    if play.game.is_active(&name) {
+                        end::check_victory(play, claim)
+                    } else {
+                        Ok(())
+                    }
+                },
+            )
             .offer(Engagements(end::engagement))
             .part::<Combatant>()
             .part::<Wall>()

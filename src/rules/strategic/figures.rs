@@ -115,7 +115,7 @@ fn span(regiments: &[Tracked<Regiment>]) -> Phrase {
     }
 }
 
-fn on_the_table(game: &Game) -> Option<Tracked<Battle>> {
+pub fn on_the_table(game: &Game) -> Option<Tracked<Battle>> {
     game.all::<Battle>().find(|battle| battle.is_on_the_table())
 }
 

@@ -116,6 +116,7 @@ pub fn rules() -> RuleSet {
         .on(scouting::fog_falls)
         .on(tabletop::siege_ends)
         .on(tabletop::terms_refused)
+        .on(tabletop::check_victory)
         .offer(Engagements(history::engagement))
         .offer(Extinct(history::is_extinct))
         .offer(CountedElsewhere(service::is_counted_in_units))

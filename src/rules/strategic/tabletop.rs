@@ -1,7 +1,8 @@
 //! Going to the table, and what comes back from a month of a siege that is played out there.
 
 use super::clock::{self, Check, Clock};
-use super::{Army, Town, figures, siege};
+use super::{Army, SET, Town, figures, siege};
+use crate::engine::VictoryClaimed;
 use crate::engine::prelude::*;
 use crate::rules::common::{SiegeBegins, SiegeEnds, TermsRefused};
 
@@ -106,4 +107,20 @@ pub fn terms_refused(play: &mut Play, _: &TermsRefused) -> Result<()> {
         say!(play, "If {} falls now, it may be sacked.", town);
         Ok(())
     })
+}
+
+/// What has gone to the table must come back by the command that tells the campaign its result.
+pub fn check_victory(play: &mut Play, _: &VictoryClaimed) -> Result<()> {
+    let game = &play.game;
+    if let Some(battle) = figures::on_the_table(game) {
+        return Err(error!("{} is still on the table", battle.name)
+            .hint("`end-battle` ends it, and takes its losses back to the campaign"));
+    }
+    match game.get::<Town>(game.single::<Clock>().tabletop) {
+        Some(town) if town.besieged.is_some() && !game.is_active(SET) => {
+            Err(error!("the siege of {} is still on the table", town.name)
+                .hint("end it first: `end-siege fallen`, `end-siege raised` or `terms accepted`"))
+        }
+        _ => Ok(()),
+    }
 }

@@ -145,3 +145,36 @@ fn a_capitulation_ends_its_siege_as_a_surrender_does() {
     ];
     expect_in_order(&exported(&mut table, "story.md"), &expected);
 }
+
+#[test]
+fn each_victory_ends_a_battle() {
+    let battle = "volley 50th Prescott = 1 hit\nvictory British";
+    let page = chronicle_of(&format!("{BRANDS_HILL}\n{battle}\n{battle}"));
+    let section = ["### The battle", "**Victory goes to British. Regiments still", "</details>"];
+    expect_in_order(&page, &section.repeat(2));
+}
+
+#[test]
+fn a_victory_ends_only_the_fights_of_its_side() {
+    let battle = "add side Dutch\nbattle Eugene Villars = 0 hits 0 hits";
+    let page = exported(&mut after(&format!("{battle}\nvictory Allies")), "story.md");
+    expect_in_order(&page, &["### The battle of Ghent", "**Victory goes to Allies."]);
+    let page = exported(&mut after(&format!("{battle}\nvictory Dutch")), "story.md");
+    expect_in_order(&page, &["**It is undecided", "</details>", "**VICTORY goes to Dutch.**"]);
+}
+
+#[test]
+fn a_victory_is_a_major_event_where_there_is_no_battle() {
+    for opening in ["rules none", "rules skirmish", "add wall curtain\nend-siege fallen"] {
+        let page = chronicle_of(&format!("{opening}\nadd side Red\nvictory Red"));
+        expect_in_order(&page, &["**VICTORY goes to Red.**"]);
+    }
+}
+
+#[test]
+fn a_secret_victory_is_not_in_the_public_chronicle() {
+    let lines =
+        "volley 50th Prescott = 1 hit\nsecret victory British\nvolley Prescott 50th = 1 hit";
+    let page = chronicle_of(&format!("{BRANDS_HILL}\n{lines}"));
+    assert!(!page.to_lowercase().contains("victory"), "{page}");
+}

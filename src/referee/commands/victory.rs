@@ -1,0 +1,34 @@
+//! Saying who has won.
+
+use super::prelude::*;
+use crate::engine::kinds::Side;
+use crate::engine::{Victories, VictoryClaimed};
+
+pub fn commands() -> Commands {
+    vec![
+        Command::new("victory", "record who has won", victory)
+            .about(
+                "Records who has won, in any game, and ends the chronicle's account of the \
+                battle. A siege on the table is ended first, by `end-siege` or `terms`, and a \
+                campaign's battle on the table by `end-battle`.",
+            )
+            .examples(&["add side British", "victory British"])
+            .into(),
+    ]
+}
+
+arguments! {
+    struct Victory {
+        /// the side that has won
+        side: Tracked<Side>,
+    }
+}
+
+fn victory(play: &mut Play, Victory { side }: Victory) -> Result<()> {
+    play.announce(&VictoryClaimed(side.clone()))?;
+    let count = play.game.single::<Victories>().count.saturating_add(1);
+    play.game.put_single(Victories { count, winner: Some(side.id) });
+    lead!(play, "VICTORY goes to {}.", side);
+    play.outcome.weight = Weight::Major;
+    Ok(())
+}
