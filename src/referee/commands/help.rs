@@ -102,10 +102,9 @@ pub static TOPICS: &[(&str, &str)] = &[
     ),
 ];
 
-const OVERVIEW: [(&str, &[&str]); 8] = [
+const OVERVIEW: [(&str, &[&str]); 7] = [
     ("Dice", &["roll", "dice", "odds", "again", "why"]),
-    ("Units", &["add", "set", "lose", "rename", "remove", "show"]),
-    ("Time", &["next", "due", "date", "advance"]),
+    ("Play", &["add", "set", "lose", "rename", "remove", "show", "next", "due", "date", "advance"]),
     ("Correct", &["undo", "redo", "rewind", "fix", "strike", "insert"]),
     ("Overrule", &["force", "rules", "rulings", "rule", "chart", "edit"]),
     ("Journal", &["note", "victory", "journal", "find", "history", "recap"]),
