@@ -9,6 +9,7 @@ mod engine;
 mod formats;
 mod front;
 mod journal;
+mod language;
 mod model;
 mod referee;
 mod rulebook;

@@ -10,6 +10,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     pub message: String,
     pub hint: Option<String>,
+    /// A whole line that would be accepted instead.
+    pub suggestion: Option<Box<str>>,
     pub cause: Cause,
 }
 
@@ -24,8 +26,8 @@ pub enum Cause {
     },
     /// The campaign has no date; a terminal asks for one.
     NoDate,
-    /// The line can be read in two ways, so no less likely reading is to be tried.
-    TwoReadings,
+    /// It stopped for an answer that the referee has yet to give.
+    Unanswered,
     /// Ctrl-C.
     Abandoned,
     /// Exact odds would keep the table waiting; they can be sampled instead.
@@ -40,7 +42,7 @@ pub(crate) use error;
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), hint: None, cause: Cause::Refused }
+        Self { message: message.into(), hint: None, suggestion: None, cause: Cause::Refused }
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {

@@ -1,6 +1,5 @@
 //! Errors, limits, numbers, names and dates: what every other layer stands on.
 
-pub mod batches;
 pub mod calendar;
 pub mod choice;
 pub mod coordinate;
@@ -15,10 +14,8 @@ pub mod matching;
 pub mod name;
 pub mod number;
 pub mod phrase;
-pub mod speech;
 pub mod text;
 pub mod value;
-pub mod words;
 
 /// For `skip_serializing_if`: the journal leaves out whatever is at its default.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {

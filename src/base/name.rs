@@ -9,7 +9,6 @@ use crate::base::error::{Result, error};
 use crate::base::limits;
 use crate::base::number::is_number;
 use crate::base::text::{fold, tidy};
-use crate::base::words::quote;
 
 /// A name as it was given, beside the folded key by which it is found. Cheap to clone.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -70,4 +69,19 @@ impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.as_str())
     }
+}
+
+/// Whether a name can be typed without quotes, and is then one word.
+pub fn is_one_word(name: &str) -> bool {
+    let is_a_break = |letter: char| letter.is_whitespace() || "=,;".contains(letter);
+    !name.is_empty() && !name.contains(is_a_break) && !name.ends_with(['.', ':', '!', '?'])
+}
+
+pub fn quoted(name: &str) -> String {
+    format!("\"{name}\"")
+}
+
+/// A name as it must be typed to be one word.
+pub fn quote(name: &str) -> String {
+    if is_one_word(name) { name.into() } else { quoted(name) }
 }

@@ -179,6 +179,12 @@ impl<'de> Deserialize<'de> for Decimal {
     }
 }
 
+/// 2, for "two". With a capital it may be part of a name, like Ninety Six.
+pub fn spelt_number(word: &str) -> Option<u32> {
+    const NUMBERS: &str = "one two three four five six seven eight nine ten eleven twelve";
+    NUMBERS.split(' ').zip(1..).find(|(spelt, _)| *spelt == word).map(|(_, number)| number)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -227,6 +227,18 @@ impl From<&str> for Phrase {
     }
 }
 
+impl From<&String> for Phrase {
+    fn from(words: &String) -> Self {
+        Self::of(words)
+    }
+}
+
+impl From<Text> for Phrase {
+    fn from(words: Text) -> Self {
+        Self::of(&words)
+    }
+}
+
 impl From<String> for Phrase {
     fn from(words: String) -> Self {
         Self(Vec::from_iter((!words.is_empty()).then_some(Piece::Words(words))))

@@ -87,6 +87,19 @@ pub fn plural(noun: &str) -> String {
     }
 }
 
+/// The other way, for the nouns of commands and fields.
+pub fn singular(noun: &str) -> String {
+    let stem = |ending| noun.strip_suffix(ending).filter(|stem| stem.len() > 1);
+    match noun {
+        "men" => "man".into(),
+        "feet" => "foot".into(),
+        _ if noun.ends_with("ss") => noun.into(),
+        _ if let Some(stem) = stem("ies") => format!("{stem}y"),
+        _ if noun.ends_with("ches") || noun.ends_with("sses") => noun[..noun.len() - 2].into(),
+        _ => stem("s").unwrap_or(noun).into(),
+    }
+}
+
 /// "1 man", "3 men".
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();

@@ -1,9 +1,11 @@
 //! What may follow `=`: dice thrown by hand, and the words that stand for them.
 
+use std::fmt;
+
 use super::By;
 use crate::base::error::{Error, Result, error};
-use crate::base::speech::spelt_number;
-use crate::base::text::{fold, is_noun, shorten};
+use crate::base::number::spelt_number;
+use crate::base::text::{count, fold, is_noun, shorten};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Given {
@@ -27,6 +29,23 @@ pub enum Given {
         by: By,
         sides: u32,
     },
+}
+
+/// As it is typed. What was thrown before is typed as any other die is.
+impl fmt::Display for Given {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Face(face) => write!(out, "{face}"),
+            Self::Hits(hits) => out.write_str(&count(hits, "hit")),
+            Self::Total(total) => write!(out, "total {total}"),
+            Self::Count(name, count) => write!(out, "{count} {name}"),
+            Self::Word(word) => out.write_str(word),
+            Self::Roll => out.write_str("roll"),
+            Self::Stop => out.write_str("stop"),
+            Self::Same => out.write_str("same"),
+            Self::Earlier { .. } => Ok(()),
+        }
+    }
 }
 
 /// The words that a rule takes after `=`, beyond those that every rule does.
@@ -65,7 +84,8 @@ impl Vocabulary {
             count => Some((Given::Count(name.clone(), count), true)),
         };
         let counted = self.count(next).and_then(|name| count(name, word));
-        let is_own = ["roll", "stop", "same", "total", "hit", "hits", "+", "-"].contains(&word)
+        let is_own = ["roll", "stop", "same", "total", "hit", "hits", "+", "-", "and"]
+            .contains(&word)
             || word == "no" && next == "hits";
         match word.parse() {
             _ if counted.is_some() => counted,
@@ -94,15 +114,20 @@ fn parse(text: &str, vocabulary: Option<&Vocabulary>) -> Result<Vec<Given>> {
             words.next_if(|_| takes_next);
             continue;
         }
+        let is_between_faces = !given.is_empty() && words.peek().is_some();
         let mut operand = |what: &str| {
             let missing = || error!("`{word}` needs a number").hint(format!("say {what}"));
             words.next().ok_or_else(missing).and_then(number)
         };
         given.push(match word {
-            "roll" | "rolled" => Given::Roll,
+            "roll" | "rolled" => {
+                words.next_if_eq(&"the");
+                words.next_if_eq(&"rest");
+                Given::Roll
+            }
             "stop" => Given::Stop,
             "same" => Given::Same,
-            "and" | "then" | "the" | "rest" => continue,
+            "and" | "then" if is_between_faces => continue,
             "total" => Given::Total(operand("`total 17`")?),
             "hit" | "hits" => hits(operand("`2 hits`")?)?,
             _ => match words.next_if(|next| is_noun(next, "hits")) {
@@ -128,7 +153,7 @@ fn number(word: &str) -> Result<i64> {
         // The faces of a Fudge die.
         "+" => Ok(1),
         "-" => Ok(-1),
-        _ if let Some(number) = spelt_number(word) => Ok(number as i64),
+        _ if let Some(number) = spelt_number(word) => Ok(number.into()),
         _ => word.parse().map_err(|_| no_face(word)),
     }
 }

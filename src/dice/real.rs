@@ -19,19 +19,22 @@ use crate::base::limits;
 use crate::base::text::{grouped, join};
 
 /// Dice that have not been given, and may not be rolled unasked.
+#[derive(Debug, Clone)]
 pub struct Wanted {
     /// What they are for.
     pub label: String,
     pub count: u32,
     /// "3d6 for 4-6".
     pub dice: String,
+    /// The faces that succeed, if the throw is for hits: "4-6".
+    pub need: Option<String>,
     /// What was wrong with the last reply.
     pub fault: Option<Error>,
 }
 
 impl Wanted {
     fn new(label: &str, count: u32, dice: String) -> Self {
-        Self { label: label.into(), count, dice, fault: None }
+        Self { label: label.into(), count, dice, need: None, fault: None }
     }
 
     /// For when there is nobody to ask.
@@ -220,6 +223,9 @@ impl RealDice {
     fn ask(&mut self, handful: &Handful, had: u32, ask: Ask) -> Result<Vec<Given>> {
         let left = handful.count - had;
         let mut wanted = Wanted::new(&handful.label.to_string(), left, handful.notation(left));
+        if let Brief::Hits(need) = handful.brief {
+            wanted.need = need.map(|need| need.to_string());
+        }
         loop {
             match parse_given(&ask(&wanted)?).and_then(|given| fitting(given, handful, had)) {
                 Ok(given) if given.is_empty() => return Ok(self.rolled(handful, left)),

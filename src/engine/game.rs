@@ -9,27 +9,31 @@ use super::{Agenda, RuleSet, Rules};
 use crate::base::error::Result;
 use crate::base::grid::Grid;
 use crate::base::text::Text;
-use crate::model::{Audience, Changes, Draft, Settings, State};
+use crate::model::{Audience, Changes, Draft, State};
 
 #[derive(Clone)]
 pub struct Game<'a> {
     draft: Draft<'a>,
     pub rules: &'a Rules,
+    /// A set that one line has named, and that is in play for that line alone.
+    pub guest: Option<&'a Rc<RuleSet>>,
+    /// Every set is in play, whichever the campaign has picked.
+    pub plays_every_set: bool,
 }
 
 impl<'a> Game<'a> {
     pub fn new(state: &'a State, rules: &'a Rules, audience: Audience) -> Self {
-        Self { draft: Draft::new(state, audience), rules }
+        Self { draft: Draft::new(state, audience), rules, guest: None, plays_every_set: false }
     }
 
     /// The same campaign, for the same audience, under other changes.
     pub fn with_changes(&self, changes: Changes) -> Self {
-        Self { draft: self.draft.with_changes(changes), rules: self.rules }
+        Self { draft: self.draft.with_changes(changes), ..*self }
     }
 
     /// As it was before this command.
     pub fn before(&self) -> Self {
-        Self { draft: self.draft.before(), rules: self.rules }
+        Self { draft: self.draft.before(), ..*self }
     }
 
     /// A set's numbers, under the house rules.
@@ -43,30 +47,6 @@ impl<'a> Game<'a> {
         self.rules.table().or_else(|_| self.rules.printed_table())
     }
 
-    pub fn active(&self) -> &'a Rc<RuleSet> {
-        self.rules.active(self.single::<Settings>().rules.as_deref())
-    }
-
-    /// Until then, the first set is active unasked.
-    pub fn has_picked_rules(&self) -> bool {
-        self.single::<Settings>().rules.is_some()
-    }
-
-    pub fn is_active(&self, set: &str) -> bool {
-        self.active().name == set
-    }
-
-    pub fn activate(&mut self, set: &str) {
-        let settings = Settings { rules: Some(set.into()), ..self.single() };
-        self.put_single(settings);
-    }
-
-    /// Every set, the active one first.
-    pub fn sets(&self) -> impl Iterator<Item = &'a RuleSet> + Clone + use<'a> {
-        let active: &RuleSet = self.active();
-        [active].into_iter().chain(self.rules.sets().filter(|set| set.name != active.name))
-    }
-
     /// What the sets have [offered](RuleSet::offer) of one type, the active set's first.
     pub fn offered<T: 'static>(&self) -> impl Iterator<Item = &'a T> + use<'a, T> {
         self.sets().flat_map(RuleSet::offered)
@@ -77,11 +57,18 @@ impl<'a> Game<'a> {
         set.clock.as_ref()?(self)
     }
 
-    pub fn agenda(&self, set: &RuleSet) -> Result<Agenda> {
+    /// What a set has owed, without the reminders of the others.
+    pub fn own_agenda(&self, set: &RuleSet) -> Result<Agenda> {
         let mut agenda = Agenda::default();
+        set.agenda.iter().try_for_each(|list| list(self, &mut agenda))?;
+        Ok(agenda)
+    }
+
+    pub fn agenda(&self, set: &RuleSet) -> Result<Agenda> {
+        let mut agenda = self.own_agenda(set)?;
         let others = self.rules.sets().filter(|other| other.name != set.name);
-        let reminders = others.filter_map(|other| other.reminders.as_ref());
-        set.agenda.iter().chain(reminders).try_for_each(|list| list(self, &mut agenda))?;
+        let mut reminders = others.filter_map(|other| other.reminders.as_ref());
+        reminders.try_for_each(|list| list(self, &mut agenda))?;
         Ok(agenda)
     }
 

@@ -8,10 +8,11 @@ mod deck;
 mod game;
 pub mod geography;
 pub mod history;
+mod in_play;
+pub mod jargon;
 pub mod kinds;
 pub mod odds;
 mod outcome;
-pub mod phrasing;
 mod play;
 mod rule_set;
 mod rules;
@@ -22,7 +23,7 @@ mod throws;
 mod time;
 mod victory;
 
-pub use agenda::Agenda;
+pub use agenda::{Agenda, Owed};
 pub use deck::Deck;
 pub use game::Game;
 pub use outcome::{Outcome, Progress, Weight};
@@ -34,12 +35,12 @@ pub use victory::{Victories, VictoryClaimed};
 
 /// What nearly every rule needs.
 pub mod prelude {
-    pub use super::command::{Command, NameOrNew};
+    pub use super::command::{Command, Invocation, NameOrNew};
     pub(crate) use super::command::{arguments, results};
     pub use super::kinds::{Behaviour, Edit, Measure, Scale};
     pub(crate) use super::story::{alert, attempt, lead, letter, row, say, tip, why};
     pub(crate) use super::tables::table;
-    pub use super::{Agenda, Game, Play, RuleSet, Weight};
+    pub use super::{Agenda, Game, Owed, Play, RuleSet, Weight};
     pub(crate) use crate::base::choice::choice;
     pub(crate) use crate::base::error::error;
     pub use crate::base::error::{Error, Result};

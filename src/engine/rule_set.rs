@@ -6,11 +6,10 @@ use std::rc::Rc;
 use serde::de::DeserializeOwned;
 
 use super::command::Command;
+use super::jargon::Jargon;
 use super::kinds::{Behaviour, FieldSet, Typed};
-use super::phrasing::Jargon;
 use super::tables::Printed;
 use super::{Agenda, Game, Play};
-use crate::base::batches::Batches;
 use crate::base::error::Result;
 use crate::base::grid::Grid;
 use crate::base::text::Text;
@@ -19,6 +18,7 @@ use crate::model::{Kind, Part, Schema, Single, Tracked};
 pub(super) type Handler<E> = Box<dyn Fn(&mut Play, &E) -> Result<()>>;
 type Layout = Box<dyn Fn(&Game) -> Result<Grid>>;
 type Clock = Box<dyn Fn(&Game) -> Option<String>>;
+type Test = Box<dyn Fn(&Game) -> bool>;
 type Lister = Box<dyn Fn(&Game, &mut Agenda) -> Result<()>>;
 
 #[derive(Default)]
@@ -30,19 +30,16 @@ pub struct RuleSet {
     /// It is made from a rulebook, and comes and goes with that.
     pub is_book: bool,
     pub table: Option<Printed>,
-    pub commands: Batches<Command>,
+    pub commands: Vec<Command>,
     /// What it keeps in things of each kind, in the order that `show` lists the kinds.
     pub field_sets: Vec<Rc<dyn FieldSet>>,
     /// What a roster's rows are, unless it says.
     pub troops: Option<Kind>,
-    /// Other names of its fields, each with the field. They serve as a roster's headings too.
-    pub synonyms: Vec<(Text, Text)>,
-    /// What its players say for a kind, a field or a word of a command. One that means nothing may
-    /// be left out.
+    /// What else a roster may call its fields, each with the field.
+    pub headings: Vec<(Text, Text)>,
     pub jargon: Jargon,
-    /// What they say for a verb. `take+damage` wants its second word somewhere later in the line.
-    /// In a meaning like `set … entrenched`, the rest of the line takes the place of the dots.
-    pub verb_jargon: Jargon,
+    /// Kinds of other sets that its rules work on.
+    pub borrowed_kinds: Vec<Kind>,
     /// Rules that the players apply for themselves, by name, for `help`.
     pub topics: Vec<(Text, Text)>,
     /// Its rules in words, by heading, where they are ours to print beside its charts.
@@ -51,6 +48,7 @@ pub struct RuleSet {
     pub assumptions: Vec<Text>,
     /// Charts with a layout of their own. Any other section of the table prints key by key.
     pub layouts: Vec<(Text, Layout)>,
+    pub(super) is_waiting: Option<Test>,
     pub(super) clock: Option<Clock>,
     pub(super) agenda: Option<Lister>,
     pub(super) reminders: Option<Lister>,
@@ -72,8 +70,9 @@ impl RuleSet {
         Self { table: Some(Printed::new::<T>(toml.into())), ..self }
     }
 
-    pub fn commands<I: Into<Vec<Command>>>(self, make: impl FnOnce() -> I + 'static) -> Self {
-        Self { commands: self.commands.and(make), ..self }
+    pub fn commands(mut self, commands: impl IntoIterator<Item = Command>) -> Self {
+        self.commands.extend(commands);
+        self
     }
 
     /// A part that it keeps in things. Several sets may list the same one.
@@ -95,19 +94,19 @@ impl RuleSet {
         Self { troops: Some(T::KIND), ..self }
     }
 
-    pub fn synonyms(mut self, synonyms: &[(&'static str, &'static str)]) -> Self {
-        self.synonyms.extend(pairs(synonyms));
+    pub fn headings(mut self, headings: &[(&'static str, &'static str)]) -> Self {
+        self.headings.extend(pairs(headings));
         self
     }
 
-    pub fn jargon(
-        mut self,
-        verbs: &[(&'static str, &'static str)],
-        words: &[(&'static str, &'static str)],
-    ) -> Self {
-        self.verb_jargon.extend(verbs);
-        self.jargon.extend(words);
+    pub fn jargon(mut self, jargon: Jargon) -> Self {
+        self.jargon.extend(jargon);
         self
+    }
+
+    /// When it is in play though it is not the active set, as while its battle is on the table.
+    pub fn waits_while(self, test: impl Fn(&Game) -> bool + 'static) -> Self {
+        Self { is_waiting: Some(Box::new(test)), ..self }
     }
 
     pub fn topics(mut self, topics: &[(&'static str, &'static str)]) -> Self {
@@ -160,7 +159,7 @@ impl RuleSet {
     }
 
     pub fn command(&self, verb: &str) -> Option<&Command> {
-        self.commands.iter().find(|command| command.form.verb == verb)
+        self.commands.iter().find(|command| command.signature.verb == verb)
     }
 
     /// Whether it keeps anything in things of a kind.

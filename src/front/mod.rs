@@ -1,5 +1,6 @@
 //! Options, scripts and the prompt.
 
 pub mod cli;
+mod exchange;
 mod output;
 mod repl;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::base::error::Result;
-use crate::view::answer::{Answer, to_json};
+use super::exchange::Exchange;
+use crate::view::answer::to_json;
 use crate::view::report::{Report, Screen, Tone};
 
 #[derive(Clone, Copy)]
@@ -13,9 +13,13 @@ pub struct Output {
 
 impl Output {
     /// `line` is the command's place in a script.
-    pub fn answer(self, answer: Result<Answer>, line: Option<usize>) -> io::Result<()> {
+    pub fn answer(
+        self,
+        Exchange { answer, understood }: Exchange,
+        line: Option<usize>,
+    ) -> io::Result<()> {
         match answer {
-            answer if self.json => print(&to_json(answer, line)),
+            answer if self.json => print(&to_json(answer, understood.as_deref(), line)),
             Ok(answer) => show(&answer.report),
             Err(fault) => {
                 let fault =

@@ -43,9 +43,6 @@ pub struct Understood {
     /// The side that acted.
     #[serde(skip_serializing_if = "is_default")]
     pub side: Option<Id>,
-    /// It was first written by a release whose rules kept other records than today's would.
-    #[serde(skip_serializing_if = "is_default")]
-    pub legacy: bool,
 }
 
 impl Understood {
@@ -172,11 +169,6 @@ impl Entry {
     /// The cards and chits that came up in it.
     pub fn draws(&self) -> impl Iterator<Item = &String> {
         self.dice.iter().flat_map(|throw| &throw.words)
-    }
-
-    /// Whether it may not be what today's rules would make of its command.
-    pub fn is_legacy(&self) -> bool {
-        self.command.as_ref().is_none_or(|command| command.legacy)
     }
 
     /// Whether another playing of its command says the same, to the same readers.

@@ -22,7 +22,7 @@ pub use index::{Place, Standing};
 pub use recover::Recovered;
 
 use crate::base::error::{Error, Result, error};
-use crate::base::words::quote;
+use crate::base::name::quote;
 use crate::engine::tables::HandEdits;
 use crate::model::{Changes, Id, Schema, State, StoredChanges};
 use entry::{Line, examine};

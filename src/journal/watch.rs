@@ -10,8 +10,8 @@ use super::store::{Lock, Stamp, Store};
 use super::{Entry, Journal};
 use crate::base::error::Result;
 use crate::base::files;
+use crate::base::name::quote;
 use crate::base::text::{count, join, shorten, tidy};
-use crate::base::words::quote;
 
 /// How much of a journal's end is remembered on opening it: some ten thousand entries.
 pub const REMEMBERED_BYTES: u64 = 4 << 20;

@@ -6,10 +6,9 @@ use super::index::Among;
 use super::{Audience, Draft, Id, Kind, Name, Part, Thing, Tracked};
 use crate::base::error::{Result, error};
 use crate::base::matching::{self, Match};
+use crate::base::name::quote;
 use crate::base::phrase::Phrase;
-use crate::base::speech::is_small;
 use crate::base::text::{fold, list};
-use crate::base::words::quote;
 
 impl Draft<'_> {
     /// The things with a folded name, hidden or not.
@@ -113,7 +112,7 @@ impl Draft<'_> {
     /// A word of plain small letters is more likely a stray one, once there are things of its kind.
     fn may_be_new(&self, word: &str, kind: &Kind) -> bool {
         let is_plain = word.chars().all(char::is_lowercase);
-        !is_small(word) && (!is_plain || self.of_kind(kind).next().is_none())
+        !is_plain || self.of_kind(kind).next().is_none()
     }
 
     /// Checks that a name is free for a new thing, or for `itself`.

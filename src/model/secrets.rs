@@ -1,9 +1,12 @@
 //! Who knows of what. These are for the engine and the referee: a rule has no need of them,
 //! except to [`reveal`](Draft::reveal) something.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
 use super::index::Among;
 use super::{Audience, Draft, Id, Kind, Readers, Thing};
-use crate::base::text::{fold, places_of, tidy};
+use crate::base::text::{fold, tidy};
 
 impl Draft<'_> {
     /// Whose knowledge it has. Naming a hidden thing makes that the referee's.
@@ -92,26 +95,36 @@ impl Draft<'_> {
     /// The things that free text names, hidden or not. This is only a safety net for what the
     /// referee has written: what a rule says has its things as pieces.
     pub fn named_in(&self, text: &str) -> Vec<&Thing> {
-        let text = fold(&tidy(text));
-        let things = self.state.index.list(Among::All).iter();
-        let places = things.flat_map(|thing| {
-            places_of(thing.name.key(), &text).map(move |place| (thing.as_ref(), place))
-        });
-        let places = Vec::from_iter(places);
-        // A secret "North" is not named by the public "North Bastion".
-        let is_within_another = |place: &std::ops::Range<usize>| {
-            places.iter().any(|(thing, other)| {
-                let is_around = other.start <= place.start && place.end <= other.end;
-                !thing.secret && is_around && other != place
-            })
-        };
-        let named =
-            places.iter().filter(|(thing, place)| !thing.secret || !is_within_another(place));
-        named.map(|(thing, _)| *thing).collect()
+        let (text, index) = (fold(&tidy(text)), &self.state.index);
+        let lengths = index.list(Among::All).iter().map(|thing| thing.name.key().len());
+        let longest_first = Vec::from_iter(BTreeSet::from_iter(lengths).into_iter().rev());
+        let is_letter_before = |at: usize| text[..at].ends_with(char::is_alphanumeric);
+        let (mut named, mut public_until) = (BTreeMap::new(), 0);
+        for (start, _) in text.char_indices().filter(|&(at, _)| !is_letter_before(at)) {
+            for end in longest_first.iter().map(|length| start + length) {
+                let after =
+                    text.get(end..).filter(|after| !after.starts_with(char::is_alphanumeric));
+                let things = after.map_or(&[][..], |_| index.list(Among::Name(&text[start..end])));
+                // A secret "North" is not named by the public "North Bastion".
+                let is_named = |thing: &&Rc<Thing>| !thing.secret || end > public_until;
+                named
+                    .extend(things.iter().filter(is_named).map(|thing| (thing.id, thing.as_ref())));
+                if things.iter().any(|thing| !thing.secret) {
+                    public_until = public_until.max(end);
+                }
+            }
+        }
+        named.into_values().collect()
     }
 
     pub fn is_secret_named_in(&self, text: &str) -> bool {
         self.has_secrets() && self.named_in(text).iter().any(|it| self.is_secret_in_text(it.id))
+    }
+
+    /// The same, for only the things that this draft's audience does not know of.
+    pub fn has_hidden_name_in(&self, text: &str) -> bool {
+        self.has_secrets()
+            && self.named_in(text).iter().any(|thing| !thing.is_side() && !self.sees(thing))
     }
 
     /// "The French" must not hide a note because their first unit was a secret one.

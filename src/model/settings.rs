@@ -23,6 +23,9 @@ pub struct Settings {
     /// The name of the active rule set. Until one is picked, it is the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rules: Option<String>,
+    /// Those that were picked before it, and are still in play.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier_rules: Vec<String>,
     pub dice: DiceMode,
 }
 

@@ -27,6 +27,10 @@ impl Kind {
         Self(Text::Borrowed(word))
     }
 
+    pub fn stored_as(&self) -> &str {
+        &self.0
+    }
+
     /// As it is typed and shown.
     pub fn word(&self) -> &str {
         self.0.rsplit_once(':').map_or(&self.0, |(_, word)| word)

@@ -8,8 +8,8 @@ use etcetera::BaseStrategy;
 use crate::base::error::{Result, error};
 use crate::base::files;
 use crate::base::matching::{self, Match};
+use crate::base::name::quote;
 use crate::base::text::{fold, tidy};
-use crate::base::words::quote;
 
 #[derive(Debug, Clone)]
 pub struct Home(pub PathBuf);

@@ -1,44 +1,45 @@
-//! One line in, one answer out: parse, run, record, report.
+//! An invocation in, a reply out: run, record, report.
 
-mod asking;
 mod books;
-mod borrowed;
 mod call;
 pub mod commands;
-mod complete;
+mod context;
 mod correct;
+mod desk;
 mod folder;
 mod home;
+mod listed;
+mod needs;
 mod odds;
-mod phrasing;
-
+mod perform;
+mod replies;
+mod reply;
 mod run;
+mod stored;
 mod verbs;
 mod write_up;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::SystemTime;
 
-pub use asking::Asker;
-pub use call::{Call, Mode, is_comment, strip_prefixes};
-pub use complete::Vocabulary;
+pub use call::Call;
+pub use desk::Desk;
 pub use home::{Home, Place};
+use replies::Replies;
+pub use reply::{Lacking, Reply, Request};
 pub use verbs::{Action, Verbs};
 
 use crate::base::calendar::Time;
-use crate::base::error::{Cause, Error, Result, error};
-use crate::base::matching::nearest;
-use crate::base::text::shorten;
-use crate::base::words::quote;
-use crate::base::{files, limits};
+use crate::base::error::Result;
+use crate::base::files;
 use crate::dice::Random;
-use crate::engine::command::bind;
-use crate::engine::{Game, Play, RuleSet, Rules, Weight};
-use crate::journal::{Entry, Journal, Standing};
+use crate::engine::command::{Invocation, Signature};
+use crate::engine::{Game, RuleSet, Rules, Weight};
+use crate::journal::{Entry, Journal};
 use crate::model::{Audience, Id, Rulings, Single, State};
-use crate::rulebook;
 use crate::view::View;
-use crate::view::answer::Answer;
+use crate::{language, rulebook};
 use folder::Listing;
 
 /// The records that the rules in force are made from.
@@ -58,8 +59,7 @@ pub struct Referee {
     seed: u64,
     /// Nobody but the referee can see the screen, so every answer is given in full.
     is_screen_private: bool,
-    /// The verbs of other games that the referee has agreed to use in this sitting.
-    borrowed: Vec<String>,
+    past: RefCell<Option<Rc<context::Past>>>,
 }
 
 impl Referee {
@@ -82,13 +82,13 @@ impl Referee {
             place: None,
             journal: Journal::scratch(schema.into()),
             now: || Time::local(SystemTime::now()),
-            verbs: Verbs::of(&rules).into(),
+            verbs: Rc::default(),
             rules,
             listing: Listing::default(),
             shelf: books::Shelf::default(),
             seed,
             is_screen_private: false,
-            borrowed: Vec::new(),
+            past: RefCell::default(),
         }
     }
 
@@ -106,7 +106,7 @@ impl Referee {
         let mut journal = Journal::open(&place.0, self.journal.state.schema.clone())?;
         journal.notices.splice(..0, self.notices());
         journal.notices.extend(folder::conflicts(&[self.home.tables(), place.tables()]));
-        (self.journal, self.place, self.borrowed) = (journal, Some(place), Vec::new());
+        (self.journal, self.place, self.past) = (journal, Some(place), RefCell::default());
         self.refresh()
     }
 
@@ -120,7 +120,7 @@ impl Referee {
             let (mut sets, files) = (self.built_in(), listing.read(&self.rules));
             sets.extend(self.shelf.restock(imported, &files, &self.rules));
             self.rules = Rules::new(sets, files, rulings);
-            (self.listing, self.verbs) = (listing, Verbs::of(&self.rules).into());
+            (self.listing, self.past) = (listing, RefCell::default());
         } else if rulings != *self.rules.rulings() {
             self.rules = self.rules.with_rulings(rulings);
         }
@@ -136,6 +136,18 @@ impl Referee {
         let (mut sets, files) = (self.built_in(), self.listing.read(&self.rules));
         sets.extend(self.shelf.clone().restock(imported, &files, &self.rules));
         Rules::new(sets, files, state.single())
+    }
+
+    /// Every command that is loaded, each with the rule set that it belongs to.
+    pub fn commands(&self) -> impl Iterator<Item = (Option<&Rc<RuleSet>>, &Signature)> {
+        self.verbs.all(&self.rules)
+    }
+
+    /// Whether the lines that follow a command are for another campaign.
+    pub fn switches(&self, line: &str) -> bool {
+        let command = language::first_verb(line, self)
+            .and_then(|signature| self.verbs.called(&signature.verb));
+        command.is_some_and(|command| matches!(command.action, Action::Switch(_)))
     }
 
     pub fn name(&self) -> String {
@@ -175,117 +187,19 @@ impl Referee {
 
     /// Whether the up arrow may bring a line back in front of the players.
     pub fn may_be_recalled(&self, line: &str) -> bool {
-        let (prefixes, rest) = strip_prefixes(line);
-        let is_confidential = self.parse(line).map_or_else(
-            // A slip in the very word that would have hidden the line must not expose it.
-            |_| {
-                let forms = self.verbs.all().map(|(_, form)| form).filter(|it| it.is_confidential);
-                let verbs = forms.map(|form| form.verb.as_ref()).chain(["secret"]);
-                nearest(rest.split_whitespace().next().unwrap_or_default(), verbs).is_some()
-            },
-            |call| call.form.is_confidential || self.corrects_in_secret(&call),
-        );
-        !(prefixes.secret
-            || is_confidential
-            || self.game(Audience::Public).is_secret_named_in(line))
-    }
-
-    /// Runs a line. With an `asker`, what the line leaves out is asked for rather than refused.
-    pub fn answer(
-        &mut self,
-        line: &str,
-        mut asker: Option<&mut (dyn Asker + '_)>,
-    ) -> Result<Answer> {
-        if line.len() > limits::LINE_BYTES {
-            return Err(error!("that line is longer than the limit of 64 KiB")
-                .hint("split it into several"));
-        }
-        if is_comment(line) {
-            return Ok(Answer::default());
-        }
-        let mut line = line.trim().to_owned();
-        loop {
-            if let Err(fault) = self.refresh()
-                && !self.parse(&line).is_ok_and(|call| call.form.is_always_available)
-            {
-                return Err(fault);
-            }
-            let call = self.call(&line).map_err(|fault| self.discreetly(fault, &line))?;
-            let fault = match self.perform(&call, asker.as_deref_mut()) {
-                Ok(answer) => return Ok(answer),
-                Err(fault) => fault,
-            };
-            match (&mut asker, &fault.cause) {
-                (Some(asker), Cause::NoDate) => {
-                    let date = asking::missing(*asker, "campaign date", None)?;
-                    self.answer(&format!("date {date}"), None)?;
-                }
-                (Some(asker), Cause::Missing { noun, choices }) => {
-                    let value = quote(&asking::missing(*asker, noun, choices.as_deref())?);
-                    line = format!("{} {noun} {value} {}", call.head, call.tail).trim_end().into();
-                }
-                // A side's view refuses what it does not know exactly as what does not exist.
-                _ if matches!(call.action, Action::Look(_)) => return Err(fault),
-                _ => return Err(self.discreetly(fault, &call.head)),
-            }
-        }
-    }
-
-    /// A refusal may quote the line, which the referee has not meant to stay on the screen.
-    fn discreetly(&self, fault: Error, line: &str) -> Error {
-        let is_public = self.screen(strip_prefixes(line).0.secret) == Audience::Public;
-        let game = self.game(Audience::Public);
-        let is_quoted = game.is_secret_named_in(line) && game.is_secret_named_in(&fault.message);
-        if is_public && is_quoted { Play::secret_refusal(fault) } else { fault }
-    }
-
-    /// Parses a line, putting the last command in the place of `again`.
-    fn call(&self, line: &str) -> Result<Call> {
-        let call = self.parse(line)?;
-        if !matches!(call.action, Action::Again) {
-            return Ok(call);
-        }
-        let screen = self.screen(call.secret);
-        bind(&call.form, &call.arguments, &self.game(screen))?;
-        let (journal, mut cursor) = (&self.journal, self.journal.cursor());
-        let is_command = |number| {
-            journal.standing(number) != Some(Standing::Reversal) && !journal.is_correction(number)
+        let is_open = |invocation: &Invocation| {
+            let call = Call::of(invocation.clone(), line, &self.verbs, &self.rules);
+            !invocation.secret
+                && call.is_ok_and(|call| {
+                    !call.signature.is_confidential && !self.corrects_a_secret(&call)
+                })
         };
-        for &place in journal.places().iter().rev().filter(|place| is_command(place.number)) {
-            let entry = cursor.latest(place)?;
-            if entry.weight == Weight::Note || (entry.secret && screen == Audience::Public) {
-                continue;
+        let is_public = match language::invocation_in(line, self) {
+            Ok(invocation) => {
+                is_open(&invocation) && invocation.inner.as_deref().is_none_or(is_open)
             }
-            let prefixes = &call.head[..call.head.len() - strip_prefixes(&call.head).1.len()];
-            let last = self.parse(&entry.line)?.head;
-            return self.parse(&format!("{prefixes}{last} {}", call.tail));
-        }
-        Err(error!("there is no command to repeat")
-            .hint("`again` repeats the last one with new dice"))
-    }
-
-    fn perform(&mut self, call: &Call, asker: Option<&mut (dyn Asker + '_)>) -> Result<Answer> {
-        let view = self.view(self.screen(call.secret));
-        let args = bind(&call.form, &call.arguments, &view.game)?;
-        call.form.note_named(&args, &view.game);
-        let answer = match (&call.action, call.mode) {
-            (Action::Rule(rule), Mode::Play) => return self.play(call, rule, asker),
-            _ if call.dice.is_some() => {
-                let line = format!("{} {}", call.head, call.tail);
-                Err(error!("{} takes no dice", shorten(&line, 40)).hint("leave out the ="))
-            }
-            _ if view.game.has_named_a_secret() => return Ok(write_up::withheld()),
-            (Action::Rule(rule), _) => odds::answer(&view.game, call, rule, &args, self.seed),
-            (Action::Look(look), Mode::Play) => look(&view, &call.set, &args),
-            (Action::Work(work) | Action::Switch(work), Mode::Play) => {
-                return work(self, call, &args);
-            }
-            (Action::Talk(talk), Mode::Play) => return talk(self, call, &args, asker),
-            _ => Err(odds::none(call)),
+            Err(_) => !language::may_be_confidential(line, self),
         };
-        match view.game.has_named_a_secret() {
-            true => answer.map(|_| write_up::withheld()).map_err(Play::secret_refusal),
-            false => answer,
-        }
+        is_public && !self.game(Audience::Public).is_secret_named_in(line)
     }
 }

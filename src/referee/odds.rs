@@ -1,46 +1,46 @@
 //! Answering `odds` and `odds until`.
 
-use super::{Call, Mode};
+use super::Call;
 use crate::base::error::{Error, Result, error};
 use crate::engine::Game;
 use crate::engine::Play;
-use crate::engine::command::{Args, Rule};
+use crate::engine::command::{Args, Mode, Rule};
 use crate::engine::odds::{Odds, Question};
 use crate::engine::source::Live;
 use crate::view::answer::Answer;
 
-pub fn answer(game: &Game, call: &Call, rule: &Rule, args: &Args, seed: u64) -> Result<Answer> {
-    let Call { form, set, force, .. } = call;
-    if form.has_odds && game.has_secrets() {
+pub fn answer(game: &Game, call: &Call, rule: &Rule, seed: u64) -> Result<Answer> {
+    let Call { signature, set, force, args, .. } = call;
+    if signature.has_odds && game.has_secrets() {
         note_named_in_text(game, call, rule, args);
     }
     let question = Question { game: game.clone(), rule, args, set, force: *force, seed };
-    let mut answer = match (call.mode, &form.goal) {
+    let mut answer = match (call.mode, &signature.goal) {
         (Mode::Until, _) if args.is_several() => {
             return Err(error!("`until` follows one thing at a time").hint("name just one"));
         }
-        (Mode::Until, Some((goal, each_try))) if let Some(own) = &form.own_odds => {
+        (Mode::Until, Some((goal, each_try))) if let Some(own) = &signature.own_odds => {
             own.until(&question)?.answer(|until| until.answer(goal, each_try))
         }
         (Mode::Odds, _)
-            if let Some(own) = form.own_odds.as_ref().filter(|_| !args.is_several()) =>
+            if let Some(own) = signature.own_odds.as_ref().filter(|_| !args.is_several()) =>
         {
             own.odds(&question)?.answer(Odds::answer)
         }
         (Mode::Until, Some((goal, each_try))) => question.until()?.answer(goal, each_try),
         (Mode::Until, None) => {
-            let verb = &form.verb;
+            let verb = &signature.verb;
             return Err(error!("`{verb}` is not something to keep trying until it is settled")
                 .hint("leave out `until`"));
         }
-        _ if !form.has_odds => return Err(none(call)),
+        _ if !signature.has_odds => return Err(none(call)),
         _ => {
             let odds = question.odds()?;
             if odds.fields.is_empty() {
                 return Err(none(call));
             }
             let mut answer = odds.answer();
-            if let Some(chart) = &form.chart {
+            if let Some(chart) = &signature.chart {
                 answer.report.table(game.chart(set, chart)?);
             }
             answer
@@ -59,6 +59,6 @@ fn note_named_in_text(game: &Game, call: &Call, rule: &Rule, args: &Args) {
 }
 
 pub fn none(call: &Call) -> Error {
-    error!("`{}` throws no dice, so it has no odds", call.form.verb)
+    error!("`{}` throws no dice, so it has no odds", call.signature.verb)
         .hint("put `odds` before a rule that does, or before dice: `odds 2d6`")
 }

@@ -1,11 +1,11 @@
 //! Running a rule for real.
 
-use super::asking::{Asker, DicePrompt};
-use super::{Call, Referee, borrowed};
+use super::replies::{DicePrompt, Replies};
+use super::{Call, Referee};
 use crate::base::error::{Result, error};
 use crate::base::value::Values;
 use crate::dice::{Given, Random, RealDice, Thrown};
-use crate::engine::command::{Args, Rule, bind};
+use crate::engine::command::Rule;
 use crate::engine::source::{Live, Prompt};
 use crate::engine::story::Story;
 use crate::engine::{Changed, DateMoved, Game, Outcome, Play, Rules};
@@ -24,7 +24,6 @@ pub struct Order<'a> {
 /// A rule that has been run, and not yet recorded.
 pub struct Ran<'a> {
     pub game: Game<'a>,
-    pub args: Args,
     pub story: Story,
     pub outcome: Outcome,
     pub results: Values,
@@ -43,28 +42,12 @@ impl<'a> Order<'a> {
     where
         'a: 'g,
     {
-        let args =
-            bind(&self.call.form, &self.call.arguments, &Game::new(state, rules, self.screen))?;
-        self.run_with(args, state, rules, live)
-    }
-
-    /// The same, with arguments that are understood already.
-    pub fn run_with<'g>(
-        &self,
-        args: Args,
-        state: &'g State,
-        rules: &'g Rules,
-        live: &mut Live,
-    ) -> Result<Ran<'g>>
-    where
-        'a: 'g,
-    {
-        let Call { set, force, .. } = self.call;
+        let Call { set, force, args, .. } = self.call;
         let mut play = Play::new(Game::new(state, rules, self.audience()), set, *force, live);
-        self.call.form.note_named(&args, &play.game);
+        self.call.signature.note_named(args, &play.game);
         let from = play.game.date();
         play.game.note_reads();
-        let results = (self.rule)(&mut play, &args).and_then(|results| {
+        let results = (self.rule)(&mut play, args).and_then(|results| {
             if play.game.has_changed_the_date(from) {
                 play.announce(&DateMoved { from })?;
             }
@@ -77,7 +60,7 @@ impl<'a> Order<'a> {
         let (reads, has_stopped) = (game.take_reads(), live.dice.has_stopped());
         match results.and_then(|results| Ok((results, live.dice.finish()?))) {
             Ok((results, dice)) => {
-                Ok(Ran { game, args, story, outcome, results, dice, has_stopped, reads })
+                Ok(Ran { game, story, outcome, results, dice, has_stopped, reads })
             }
             Err(fault) if game.has_named_a_secret() && self.screen == Audience::Public => {
                 Err(Play::secret_refusal(fault))
@@ -88,20 +71,16 @@ impl<'a> Order<'a> {
 }
 
 impl Referee {
-    /// The rule runs unlocked, since it may wait for dice. If another terminal has written
-    /// meanwhile, it runs again under the lock, with the same dice.
+    /// The rule runs unlocked. If another terminal has written meanwhile, it runs again under the
+    /// lock, with the same dice.
     pub(super) fn play(
         &mut self,
         call: &Call,
         rule: &Rule,
-        mut asker: Option<&mut (dyn Asker + '_)>,
+        replies: Option<&mut Replies>,
     ) -> Result<Answer> {
         let order = Order { call, rule, screen: self.screen(call.secret) };
         let (state, rules) = (&self.journal.state, &self.rules);
-        let mut doubt = borrowed::Doubt::about(&order, state, rules, &self.borrowed);
-        if let Some(asker) = &mut asker {
-            self.borrowed.extend(doubt.settle_before(*asker)?);
-        }
         let rolls = call.dice.is_none() && state.single::<Settings>().dice == DiceMode::Auto;
         let (seen, seed, now) = (self.journal.revision(), self.seed, self.now);
         let dice = |number, given, rolls_secrets| {
@@ -111,21 +90,20 @@ impl Referee {
         };
 
         let screen = order.screen;
-        let mut prompt = asker.map(|asker| DicePrompt { asker, screen, shown: Vec::new() });
+        let number = replies.as_ref().map_or(self.journal.len() + 1, |replies| replies.entry);
+        let mut prompt = replies.map(|replies| DicePrompt { replies, screen, shown: Vec::new() });
         let mut live = Live {
-            dice: dice(self.journal.len() + 1, self.given(call)?, true).dice,
+            dice: dice(number, self.given(call)?, true).dice,
             prompt: prompt.as_mut().map(|prompt| prompt as &mut dyn Prompt),
         };
         let ran = match order.run(state, rules, &mut live) {
             // The dice that were left over may be the referee's own, for the hidden things.
             Err(fault) if live.dice.has_spares_and_secrets() => order
-                .run(state, rules, &mut dice(self.journal.len() + 1, self.given(call)?, false))
+                .run(state, rules, &mut dice(number, self.given(call)?, false))
                 .map_err(|_| fault),
             ran => ran,
         }?;
-        if let Some(prompt) = &mut prompt {
-            self.borrowed.extend(doubt.settle_after(&ran, prompt.asker)?);
-        }
+        prompt.iter().try_for_each(|prompt| prompt.replies.check_all_used())?;
         let shown = prompt.map(|prompt| prompt.shown).unwrap_or_default();
         let stop = (!rolls).then_some(Given::Stop);
         let same_dice = ran.dice.iter().flat_map(Thrown::given).chain(stop).collect();

@@ -1,22 +1,20 @@
-//! Every command there is, and which one a verb means.
+//! The commands of no rule set, and the sorts of thing that a command may do.
 
 use std::rc::Rc;
 
-use super::{Asker, Call, Referee, commands};
-use crate::base::batches::Batches;
-use crate::base::error::{Error, Result, error};
-use crate::base::matching::{self, nearest};
-use crate::base::number::is_number;
-use crate::base::text::{keyword, list, shorten};
-use crate::engine::command::{Args, Arguments, Command, Form, Rule, for_each_step};
+use super::replies::Replies;
+use super::{Call, Referee, commands};
+use crate::base::error::Result;
+use crate::engine::command::{Args, Arguments, Command, Rule, Signature, for_each_step};
 use crate::engine::{RuleSet, Rules};
+use crate::language::Common;
 use crate::model::Audience;
 use crate::view::View;
 use crate::view::answer::Answer;
 
 type Look = Rc<dyn Fn(&View, &RuleSet, &Args) -> Result<Answer>>;
-type Work = Rc<dyn Fn(&mut Referee, &Call, &Args) -> Result<Answer>>;
-type Talk = Rc<dyn Fn(&mut Referee, &Call, &Args, Option<&mut (dyn Asker + '_)>) -> Result<Answer>>;
+type Work = Rc<dyn Fn(&mut Referee, &Call) -> Result<Answer>>;
+type Talk = Rc<dyn Fn(&mut Referee, &Call, Option<&mut Replies>) -> Result<Answer>>;
 
 #[derive(Clone)]
 pub enum Action {
@@ -36,8 +34,8 @@ pub enum Action {
 
 impl From<Command> for Command<Action> {
     fn from(command: Command) -> Self {
-        let action = Action::Rule(for_each_step(command.form.clone(), command.action));
-        Self { form: command.form, action }
+        let action = Action::Rule(for_each_step(command.signature.clone(), command.action));
+        Self { signature: command.signature, action }
     }
 }
 
@@ -49,7 +47,7 @@ impl Command<Action> {
     ) -> Self {
         let look: Look =
             Rc::new(move |view, set, args| look(view, set, A::from_args(args, &view.game)?));
-        Self::taking::<A>(verb, summary, Action::Look(look))
+        Self::taking::<A>(verb, summary, Action::Look(look)).only_shows()
     }
 
     pub fn work<A: Arguments>(
@@ -57,8 +55,8 @@ impl Command<Action> {
         summary: &'static str,
         work: fn(&mut Referee, &Call, A) -> Result<Answer>,
     ) -> Self {
-        let work: Work = Rc::new(move |referee, call, args| {
-            let arguments = A::from_args(args, &referee.game(Audience::Referee))?;
+        let work: Work = Rc::new(move |referee, call| {
+            let arguments = A::from_args(&call.args, &referee.game(Audience::Referee))?;
             work(referee, call, arguments)
         });
         Self::taking::<A>(verb, summary, Action::Work(work))
@@ -67,11 +65,11 @@ impl Command<Action> {
     pub fn talk<A: Arguments>(
         verb: &'static str,
         summary: &'static str,
-        talk: impl Fn(&mut Referee, &Call, A, Option<&mut (dyn Asker + '_)>) -> Result<Answer> + 'static,
+        talk: impl Fn(&mut Referee, &Call, A, Option<&mut Replies>) -> Result<Answer> + 'static,
     ) -> Self {
-        let talk: Talk = Rc::new(move |referee, call, args, asker| {
-            let arguments = A::from_args(args, &referee.game(Audience::Referee))?;
-            talk(referee, call, arguments, asker)
+        let talk: Talk = Rc::new(move |referee, call, replies| {
+            let arguments = A::from_args(&call.args, &referee.game(Audience::Referee))?;
+            talk(referee, call, arguments, replies)
         });
         Self::taking::<A>(verb, summary, Action::Talk(talk))
     }
@@ -79,105 +77,40 @@ impl Command<Action> {
     pub fn switching(self) -> Self {
         let action =
             if let Action::Work(work) = self.action { Action::Switch(work) } else { self.action };
-        Self { action, form: self.form }.always_available()
+        Self { action, signature: self.signature }.always_available()
     }
 }
 
+/// The commands of no rule set.
 pub struct Verbs {
-    /// Those of no rule set.
-    pub own: Batches<Command<Action>>,
-    pub sets: Vec<Rc<RuleSet>>,
+    pub own: Vec<Command<Action>>,
+    pub common: Common,
 }
 
-/// What a verb means.
-pub struct Found {
-    pub command: Command<Action>,
-    /// The set that it is given to.
-    pub set: Rc<RuleSet>,
-    /// Whether it is that set's own.
-    pub is_of_a_set: bool,
+impl Default for Verbs {
+    fn default() -> Self {
+        let own = commands::all();
+        let signatures = own.iter().map(|command| command.signature.clone()).collect();
+        Self { own, common: Common { signatures, jargon: commands::jargon() } }
+    }
 }
 
 impl Verbs {
-    pub fn of(rules: &Rules) -> Self {
-        Self { own: commands::all(), sets: rules.shared_sets().cloned().collect() }
+    pub fn called(&self, verb: &str) -> Option<&Command<Action>> {
+        self.own.iter().find(|command| command.signature.verb == verb)
     }
 
-    pub fn built_in() -> Self {
-        let sets = crate::rules::built_in().into_iter().map(Rc::new).collect();
-        Self { own: commands::all(), sets }
-    }
-
-    /// Each with the rule set that it belongs to.
-    pub fn all(&self) -> impl Iterator<Item = (Option<&Rc<RuleSet>>, &Form)> {
-        let of_sets = self
-            .sets
+    /// These and every set's, each with the rule set that it belongs to.
+    pub fn all<'a>(
+        &'a self,
+        rules: &'a Rules,
+    ) -> impl Iterator<Item = (Option<&'a Rc<RuleSet>>, &'a Signature)> {
+        let of_set = |set: &'a Rc<RuleSet>| {
+            set.commands.iter().map(move |command| (Some(set), &*command.signature))
+        };
+        self.own
             .iter()
-            .flat_map(|set| set.commands.iter().map(move |it| (Some(set), &*it.form)));
-        self.own.iter().map(|command| (None, &*command.form)).chain(of_sets)
-    }
-
-    /// For `VERB`, the command of no set, else the active set's, else the first set's that has it.
-    /// For `SET:VERB`, that set's comes first.
-    pub fn find(&self, word: &str, active: &Rc<RuleSet>) -> Result<Found> {
-        let word = keyword(word);
-        let (chosen, verb) = match word.split_once(':') {
-            Some((set, verb)) => (Some(self.set_called(set)?), verb),
-            None => (None, word.as_str()),
-        };
-        let verb = match verb {
-            "exit" => "quit",
-            "?" => "help",
-            verb => verb,
-        };
-        let of_set = |set: &Rc<RuleSet>| {
-            let command = set.command(verb)?.clone().into();
-            Some(Found { command, set: set.clone(), is_of_a_set: true })
-        };
-        let own = || {
-            let command = self.own.iter().find(|command| command.form.verb == verb)?.clone();
-            Some(Found { command, set: chosen.unwrap_or(active).clone(), is_of_a_set: false })
-        };
-        let found = match chosen {
-            Some(set) => of_set(set).or_else(own),
-            None => own().or_else(|| [active].into_iter().chain(&self.sets).find_map(of_set)),
-        };
-        found.ok_or_else(|| self.unknown(verb, chosen, active))
-    }
-
-    /// The command that an entry has on record.
-    pub fn exactly(&self, set: &str, verb: &str, rules: &Rules) -> Option<Found> {
-        let own = self.own.iter().find(|command| command.form.verb == verb);
-        let set = rules.set(set).or(own.map(|_| rules.plain()))?.clone();
-        let of_set = set.command(verb).map(|command| command.clone().into());
-        let is_of_a_set = of_set.is_some();
-        Some(Found { command: of_set.or_else(|| own.cloned())?, set, is_of_a_set })
-    }
-
-    /// Whether a line begins as a command does.
-    pub fn begin(&self, line: &str) -> bool {
-        Call::parse(line, self, &Rc::default()).is_ok()
-    }
-
-    fn set_called(&self, word: &str) -> Result<&Rc<RuleSet>> {
-        let hint = || format!("it can be {}", list(self.sets.iter().map(|set| &set.name), "or"));
-        let found = matching::find(word, self.sets.iter().map(|set| (&set.name, set)));
-        found.or_error("set", word).map_err(|fault| fault.or_hint(hint()))
-    }
-
-    fn unknown(&self, verb: &str, chosen: Option<&Rc<RuleSet>>, active: &Rc<RuleSet>) -> Error {
-        let is_offered = |set: &Rc<RuleSet>| chosen.unwrap_or(active).name == set.name;
-        let verbs = || {
-            let forms = self.all().filter(|(set, _)| set.is_none_or(is_offered));
-            forms.map(|(_, form)| form.verb.as_ref()).chain(["odds", "force", "secret"])
-        };
-        let begun = || verbs().find(|own| verb.len() > 1 && own.starts_with(verb)).map(Into::into);
-        let hint = match nearest(verb, verbs()).or_else(begun) {
-            Some(near) => format!("did you mean {near}?"),
-            None if is_number(verb) => "thrown dice follow their command, after =".into(),
-            None => "`help` lists the commands".into(),
-        };
-        let of_set = chosen.map_or(String::new(), |set| format!(" in {}", set.name));
-        error!("no command called {}{of_set}", shorten(verb, 40)).hint(hint)
+            .map(|command| (None, &*command.signature))
+            .chain(rules.shared_sets().flat_map(of_set))
     }
 }

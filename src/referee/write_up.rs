@@ -24,12 +24,14 @@ const DICE_SHOWN: usize = 36;
 
 /// In place of something that was only to be shown.
 pub fn withheld() -> Answer {
-    Answer::says("That is secret. Put `secret` first to see it.").with("secret", true)
+    Answer { is_withheld: true, ..Answer::says("That is secret. Put `secret` first to see it.") }
+        .with("secret", true)
 }
 
 /// In place of the answer to a command that was carried out.
 pub fn done_in_secret() -> Answer {
-    Answer::says("Done, in secret. `secret why` shows the result.").with("secret", true)
+    Answer { is_withheld: true, ..Answer::says("Done, in secret. `secret why` shows the result.") }
+        .with("secret", true)
 }
 
 /// Whose business an entry is.
@@ -77,7 +79,7 @@ impl Ran<'_> {
     fn settle_secrecy(&mut self, order: &Order) -> Secrecy {
         let call = order.call;
         let in_text = self.game.named().into_iter().map(|(_, id)| (Stance::Bystander, id));
-        let named = self.args.named(&call.form).chain(in_text).collect_vec();
+        let named = call.args.named(&call.signature).chain(in_text).collect_vec();
         let has_secret_text = self.story.has_secret_in_free_text(&self.game);
         let names_a_secret = has_secret_text || self.game.still_names_a_secret();
         let is_secret = call.secret || names_a_secret || self.story.kept_for.is_some();
@@ -178,7 +180,7 @@ impl Ran<'_> {
         let mut report = telling::report(&lines.collect_vec());
         let seen = self.dice.iter().filter(|throw| screen == Audience::Referee || !throw.secret);
         let dice = join(seen.clone().map(Thrown::typed), " · ");
-        if (1..=DICE_SHOWN).contains(&dice.chars().count()) && !call.form.shows_its_dice {
+        if (1..=DICE_SHOWN).contains(&dice.chars().count()) && !call.signature.shows_its_dice {
             report.tag(&format!("({dice})"));
         }
         call.name_the_set(&mut report, &self.game.before());
@@ -202,9 +204,8 @@ impl Ran<'_> {
         let told = || lines.iter().flat_map(Line::mentions).map(|thing| thing.id);
         let about = named.iter().map(|&(_, id)| id).chain(told()).chain(story.in_free_text.clone());
 
-        let line = [&*call.head, &call.tail].join(" ");
         let text = telling::text(main.iter().copied());
-        let mut entry = Entry::new(at, game.date(), line.trim_end(), text);
+        let mut entry = Entry::new(at, game.date(), &call.line, text);
         entry.why = main.iter().filter(|it| it.role == Role::Why).map(|it| it.text()).collect();
         entry.asides = asides.into_iter().filter_map(Aside::of).collect();
         entry.about = about.sorted().dedup().collect();
@@ -225,18 +226,19 @@ impl Ran<'_> {
                     story.kept_for.clone().unwrap_or_else(|| parties.readers_of(line, entry.side));
             }
         }
-        // A note is all in its line, and plain public lines are all in the text.
-        if entry.weight != Weight::Note || !game.changes().is_empty() {
+        // A note for all or for one side is all in its line, and plain public lines in the text.
+        let is_for_several =
+            story.kept_for.as_ref().is_some_and(|readers| readers.sides().len() > 1);
+        if entry.weight != Weight::Note || !game.changes().is_empty() || is_for_several {
             entry.command = Some(Understood {
                 set: call.set.name.clone(),
-                verb: call.form.verb.clone(),
-                args: self.args,
+                verb: call.signature.verb.clone(),
+                args: call.args.clone(),
                 names: game.named().into_iter().collect(),
                 force: call.force,
                 secret: call.secret,
                 stopped: self.has_stopped,
                 side: parties.actor,
-                legacy: false,
             });
             entry.reads = self.reads;
             if lines.iter().any(|line| !line.is_public() || line.role == Role::Row) {

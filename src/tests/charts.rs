@@ -19,7 +19,7 @@ fn play(name: &str, file: impl AsRef<[u8]>, exchanges: &[(&str, &str)]) -> Table
 }
 
 fn shown(table: &mut Table, line: &str) -> String {
-    let answer = table.referee.answer(line, None);
+    let answer = table.referee.answer(line);
     tidy(&table.show(&answer))
 }
 

@@ -31,10 +31,12 @@ fn a_corrected_journal_opens_as_it_was_left() {
 }
 
 #[test]
-fn a_corrected_entry_of_the_first_release_keeps_its_clocks_when_corrected_again() {
+fn a_corrected_entry_of_the_first_release_can_be_corrected_again() {
     let mut table = thawed_from("tests/format-1-corrected/legacy", &["journal.jsonl"]);
-    table.play("secret strike 14\nstrategic:next");
-    assert_eq!(table.line("recap").result["date"], "1702-07-21");
+    let before = table.records();
+    assert_eq!(table.line("secret strike 14").result["struck"], json!([14]));
+    table.line("undo");
+    assert_eq!(table.records(), before);
 }
 
 fn first_release() -> Table {
@@ -69,21 +71,20 @@ fn any_entry_of_the_first_release_can_be_struck_and_the_rest_left_in_order() {
     assert!(struck > entries / 4);
 }
 
-/// The first release's siege turn did not fix the day on which months turn, as today's does.
+/// The first release's siege turn did not fix the day on which months turn, as today's does. So
+/// once entry 20 comes out differently, it is today's turn, and three later dates move.
 #[test]
-fn what_the_rules_have_changed_since_is_kept_out_of_a_correction() {
+fn an_entry_of_the_first_release_stays_as_written_unless_it_is_told_as_changed() {
     let told = |table: &Table| {
         let story = table.referee.journal.story().map(Result::unwrap);
-        Vec::from_iter(
-            story.filter(|it| it.corrects.is_empty()).map(|it| (it.number, it.date, it.text)),
-        )
+        Vec::from_iter(story.filter(|it| it.corrects.is_empty()).map(|it| (it.number, it.text)))
     };
     let mut table = first_release();
     // Each stands as the next is made, so entry 20 is played again and again.
     for (line, changed) in [
         ("insert 12 add gun spare2", json!([])),
         ("strike 19", json!([19])),
-        ("force strike 10", json!([10, 16, 20])),
+        ("force strike 10", json!([10, 16, 20, 31, 32, 35])),
         ("strike 14", json!([14, 15, 20])),
         ("force strike 26", json!([26, 31, 34])),
         ("fix 33 = 2", json!([33])),
@@ -115,7 +116,7 @@ fn after_an_import(text: Option<&str>) -> Table {
     let mut table = played("add regiment 50th side british men 48");
     let file = table.home.path().join("roster.csv");
     fs::write(&file, "name,side,men\n23rd,british,40\n").unwrap();
-    table.referee.answer(&format!("import \"{}\"", file.display()), None).unwrap();
+    table.referee.answer(&format!("import \"{}\"", file.display())).unwrap();
     table.line("lose 23rd 4");
     text.map_or_else(|| fs::remove_file(&file), |text| fs::write(&file, text)).unwrap();
     table
@@ -156,7 +157,7 @@ fn public_answers(secrets: &str, lines: &[&str]) -> Vec<String> {
     let mut table = played("add wall w side british\nadd regiment 50th men 48\nlose 50th 4");
     table.play("breach w 2 guns = 4 5\nlose 50th 1");
     table.play(secrets);
-    let answer = |line: &&str| to_json(table.try_line(line), None);
+    let answer = |line: &&str| to_json(table.try_line(line), None, None);
     lines.iter().map(answer).collect()
 }
 
@@ -189,7 +190,7 @@ fn a_corrected_secret_stays_one() {
         "fix 4 note Quixote rides",
         "fix 6 = 6",
         "insert 1 note Wyvern is coming",
-        "insert 1 tell british Xanadu",
+        "insert 1 tell french Xanadu",
         "strike 1 because of Wyvern",
         "strike 4",
         "fix 4",
@@ -198,7 +199,7 @@ fn a_corrected_secret_stays_one() {
         assert!(!table.referee.may_be_recalled(line), "{line}");
     }
     for line in ["journal all", "journal undone", "recap", "why", "show", "undo 9", "redo all"] {
-        let answer = to_json(table.try_line(line), None);
+        let answer = to_json(table.try_line(line), None, None);
         let told = ["Wyvern", "Xanadu", "Quixote", "Erratum"].map(|word| answer.contains(word));
         assert_eq!(told, [false; 4], "{line}: {answer}");
     }
@@ -218,7 +219,7 @@ fn secret_why_has_the_answer_to_a_correction_that_was_made_in_secret() {
     let mut table = played("secret add regiment Ghosts men 30\nlose Ghosts 7\nfix 2 lose Ghosts 9");
     assert!(table.line("secret why").report.plain().contains("Ghosts: men 21, not 23."));
     for line in ["why", "why 3", "journal all"] {
-        assert!(!to_json(table.try_line(line), None).contains("Ghosts"), "{line}");
+        assert!(!to_json(table.try_line(line), None, None).contains("Ghosts"), "{line}");
     }
 }
 
@@ -231,10 +232,10 @@ fn an_entry_is_played_again_by_the_book_of_its_own_time() {
     let file = table.home.path().join("blows.md");
     let import = format!("force import \"{}\"", file.display());
     fs::write(&file, BOOK).unwrap();
-    table.referee.answer(&import, None).unwrap();
+    table.referee.answer(&import).unwrap();
     table.play("add post p\nknock p = 2\nknock p = 3");
     fs::write(&file, BOOK.replace("d6", "10 * d6")).unwrap();
-    table.referee.answer(&import, None).unwrap();
+    table.referee.answer(&import).unwrap();
     table.play("knock p = 4\nfix 3 = 1");
     assert_eq!(table.line("show p").result["dents"], 1 + 3 + 40);
 }

@@ -9,7 +9,7 @@ use crate::view::report::Screen;
 
 #[test]
 fn every_example_runs_and_every_throw_has_odds() {
-    for (set, command) in Verbs::built_in().all() {
+    for (set, command) in Table::scratch().referee.commands() {
         assert!(!command.examples.is_empty() && !command.about.is_empty(), "{}", command.verb);
         let mut table = Table::scratch();
         if let Some(set) = set {
@@ -31,17 +31,21 @@ fn every_example_runs_and_every_throw_has_odds() {
 #[test]
 fn all_help_is_filled_in_and_fits_a_screen() {
     let mut table = Table::scratch();
-    let (verbs, rules) = (Verbs::built_in(), table.referee.game(Audience::Public).rules);
+    let (verbs, rules) = (Verbs::default(), table.referee.game(Audience::Public).rules);
     let kinds = Vec::from_iter(rules.kinds().map(ToString::to_string));
-    let of_sets =
-        verbs.all().filter_map(|(set, form)| Some(format!("{}:{}", set?.name, form.verb)));
-    for topic in help_topics(&verbs, rules).into_iter().chain(of_sets).chain([String::new()]) {
+    let sets = Vec::from_iter(rules.sets().map(|set| set.name.to_string()));
+    let of_sets = verbs
+        .all(rules)
+        .filter_map(|(set, signature)| Some(format!("{}:{}", set?.name, signature.verb)));
+    for topic in
+        Vec::from_iter(help_topics(&verbs, rules).into_iter().chain(of_sets).chain([String::new()]))
+    {
         let answer = table.try_line(&format!("help {topic}"));
         let text = table.show(&answer);
         assert!(answer.is_ok() && !text.trim().is_empty(), "{topic}: {text}");
         assert!(!text.contains('{') || topic == "dice-notation", "{topic}: {text}");
-        let lists_fields = kinds.contains(&topic);
-        assert!(text.lines().count() < 24 || lists_fields, "{topic}: {text}");
+        let is_a_list = kinds.contains(&topic) || sets.contains(&topic);
+        assert!(text.lines().count() < 24 || is_a_list, "{topic}: {text}");
     }
 }
 

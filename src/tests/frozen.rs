@@ -68,7 +68,7 @@ fn play_goes_on_from_it_and_it_undoes_to_nothing() {
     assert_eq!(table.line("show 50th").result["men"], 46);
     assert_eq!(table.line("date").result["date"], "1702-08-21");
     assert_eq!(table.line("charge:breach damage 39 = 1").result["damage"], 40);
-    assert_eq!(table.line("ladder = 4 4 2 5 1").result["outcome"], "foothold");
+    assert_eq!(table.line("charge:ladder = 4 4 2 5 1").result["outcome"], "foothold");
     assert_eq!(table.line("roll weather = 00").result["outcome"], "Storm");
     let rolled = table.line("roll morale column raw shaken = 2 2 1 3").result;
     assert_eq!([&rolled["outcome"], &rolled["then"]], ["Routs", "3 men desert"]);

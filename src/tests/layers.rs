@@ -7,16 +7,19 @@ use std::path::{Path, PathBuf};
 use super::project;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "base", "dice", "model", "engine", "journal", "rules", "rulebook", "view", "formats",
-    "referee", "front",
+    "language", "referee", "front",
 ];
 /// Earlier layers that one has no business with, even so.
-const SKIPPED: [(&str, &str); 9] = [
+const SKIPPED: [(&str, &str); 12] = [
     ("rules", "journal"),
     ("view", "rules"),
     ("formats", "rules"),
     ("front", "rules"),
+    ("language", "journal"),
+    ("language", "rules"),
+    ("language", "rulebook"),
     ("rulebook", "journal"),
     ("rulebook", "rules"),
     ("view", "rulebook"),

@@ -2,30 +2,31 @@
 
 use crate::base::text::Text;
 use crate::engine::Game;
-use crate::engine::command::{Form, Takes};
+use crate::engine::command::{Signature, Takes};
 use crate::model::{Input, Kind};
-use crate::referee::Verbs;
+use crate::referee::Referee;
 
 const NUMBERS: [&str; 12] =
     ["0", "1", "1", "2", "2", "3", "4", "6", "12", "2.5", "300", "1000000000"];
 
 /// A command, with the name of its set.
-pub type Playable = (Option<Text>, Form);
+pub type Playable = (Option<Text>, Signature);
 
 /// The commands that stay within the campaign, and leave the screen as it is.
 pub fn playable() -> Vec<Playable> {
-    playable_among(&Verbs::built_in())
+    playable_among(&super::Table::scratch().referee)
 }
 
-pub fn playable_among(verbs: &Verbs) -> Vec<Playable> {
+pub fn playable_among(referee: &Referee) -> Vec<Playable> {
     let leaves =
         ["new", "open", "recover", "edit", "export", "import", "check", "handouts", "screen"];
-    let all = verbs.all().filter(|(_, form)| !leaves.contains(&form.verb.as_ref()));
-    all.map(|(set, form)| (set.map(|set| set.name.clone()), form.clone())).collect()
+    let all =
+        referee.commands().filter(|(_, signature)| !leaves.contains(&signature.verb.as_ref()));
+    all.map(|(set, signature)| (set.map(|set| set.name.clone()), signature.clone())).collect()
 }
 
 /// A likely line for a command, among the things in a game; `picks` makes every choice.
-pub fn likely_line(game: &Game, (set, form): &Playable, picks: &[usize]) -> String {
+pub fn likely_line(game: &Game, (set, signature): &Playable, picks: &[usize]) -> String {
     let mut picks = picks.iter().copied().cycle();
     let mut pick = |among: usize| picks.next().unwrap() % among.max(1);
     let thing = |kinds: &[Kind], at: usize| {
@@ -34,9 +35,12 @@ pub fn likely_line(game: &Game, (set, form): &Playable, picks: &[usize]) -> Stri
         things.get(at % things.len().max(1)).copied()
     };
     let name = |kinds: &[Kind], at: usize| thing(kinds, at).map(|thing| thing.name.typed());
-    let verb =
-        format!("{}{}", set.as_ref().map_or(String::new(), |set| format!("{set}:")), form.verb);
-    if let ("set", Some(thing)) = (form.verb.as_ref(), thing(&[], pick(997))) {
+    let verb = format!(
+        "{}{}",
+        set.as_ref().map_or(String::new(), |set| format!("{set}:")),
+        signature.verb
+    );
+    if let ("set", Some(thing)) = (signature.verb.as_ref(), thing(&[], pick(997))) {
         let fields = game.fields(&thing.kind);
         let field = &fields[pick(fields.len())];
         let value = match &field.input {
@@ -48,22 +52,29 @@ pub fn likely_line(game: &Game, (set, form): &Playable, picks: &[usize]) -> Stri
         return format!("{verb} {} {} {value}", thing.name.typed(), field.word());
     }
     let mut words = vec![verb];
-    for param in &form.params {
+    for param in &signature.params {
         let word = match &param.takes {
             _ if !param.required && pick(2) == 0 => None,
-            Takes::Name { kinds, .. } => name(kinds, pick(997)),
+            Takes::Name(names) => name(&names.kinds, pick(997)),
             Takes::Choice(words) => Some(words[pick(words.len())].to_string()),
-            Takes::Number { .. } if param.noun == "number" => Some(NUMBERS[pick(12)].into()),
-            Takes::Number { .. } => Some(format!("{}={}", param.noun, NUMBERS[pick(12)])),
-            Takes::Flag => Some(param.noun.to_string()),
-            Takes::Word | Takes::Text => {
-                let example = &form.examples[pick(form.examples.len())];
-                example.split_once(' ').map(|(_, rest)| rest.into())
+            Takes::Number(numbers) if numbers.has_no_noun => Some(NUMBERS[pick(12)].into()),
+            Takes::Number(_) => Some(format!("{}={}", param.noun, NUMBERS[pick(12)])),
+            Takes::Flag | Takes::YesNo | Takes::Tally => Some(param.noun.to_string()),
+            Takes::Adjustment | Takes::Cause | Takes::Command => None,
+            Takes::Label if param.is_marked() => name(&[], pick(997)),
+            // The examples have values that will do, and then the whole line is one of them.
+            _ if signature.examples.is_empty() => None,
+            _ => {
+                let examples = signature
+                    .examples
+                    .iter()
+                    .filter_map(|example| example.strip_prefix(&*signature.verb));
+                let examples = Vec::from_iter(examples);
+                return format!("{}{}", words[0], examples[pick(examples.len())]);
             }
         };
-        words.extend(
-            word.map(|word| format!("{} {word}", param.after.as_deref().unwrap_or_default())),
-        );
+        let marker = param.markers.first().filter(|_| param.is_marked());
+        words.extend(word.map(|word| format!("{} {word}", marker.map_or("", |marker| marker))));
     }
     words.join(" ")
 }

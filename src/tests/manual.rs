@@ -3,10 +3,10 @@
 use super::{Table, expect_file, project};
 use crate::base::grid::Grid;
 use crate::base::text::{Text, capital, join};
-use crate::engine::command::Form;
+use crate::engine::command::Signature;
 use crate::engine::{Game, RuleSet};
 use crate::model::{Audience, Field};
-use crate::referee::commands::{self, TOPICS, field_grid};
+use crate::referee::commands::{self, TOPICS, field_grid, param_grid};
 use crate::view::rulings;
 
 const MADE: &str = "<!-- Made from the source by `BLESS=1 cargo test`. -->";
@@ -23,7 +23,7 @@ fn markdown(header: &[&str], table: &Grid) -> String {
     )
 }
 
-fn entry(command: &Form, set: &RuleSet, game: &Game) -> String {
+fn entry(command: &Signature, set: &RuleSet, game: &Game) -> String {
     let gives = if command.gives.is_empty() {
         String::new()
     } else {
@@ -31,8 +31,11 @@ fn entry(command: &Form, set: &RuleSet, game: &Game) -> String {
     };
     let until = command.goal.as_ref().map_or(String::new(), |_| " It takes `odds until`.".into());
     let about = game.fill(set, &command.about).unwrap();
+    let arguments = Some(param_grid(command)).filter(|grid| !grid.rows.is_empty());
+    let arguments = arguments
+        .map_or(String::new(), |grid| format!("\n\n{}", markdown(&["Argument", "Meaning"], &grid)));
     format!(
-        "### {}\n\n`{}`\n\n{about}{gives}{until}\n\n```\n{}\n```",
+        "### {}\n\n`{}`\n\n{about}{gives}{until}{arguments}\n\n```\n{}\n```",
         command.verb,
         command.usage(),
         command.examples.join("\n")
@@ -45,8 +48,8 @@ fn the_command_reference_is_current() {
     let game = table.referee.game(Audience::Public);
     let mut page = vec![
         format!("# Commands\n\n{MADE}"),
-        "`[secret] [force] [odds [until]] [SET:]VERB ARGUMENT… [= DICE]`".into(),
-        "The [guide](guide.md) explains the language. Results are fields of the `--json` answer."
+        "`[secret] [force] [odds [until] | needs] [SET:]VERB ARGUMENT… [= DICE]`".into(),
+        "[Typing](typing.md) explains the language. Results are fields of the `--json` answer."
             .into(),
     ];
     for (name, text) in TOPICS {
@@ -57,10 +60,12 @@ fn the_command_reference_is_current() {
         });
     }
     page.push("## Of no rule set".into());
-    page.extend(commands::all().iter().map(|command| entry(&command.form, game.active(), &game)));
+    page.extend(
+        commands::all().iter().map(|command| entry(&command.signature, game.active(), &game)),
+    );
     for set in game.rules.sets() {
         page.push(format!("## {}", set.name));
-        page.extend(set.commands.iter().map(|command| entry(&command.form, set, &game)));
+        page.extend(set.commands.iter().map(|command| entry(&command.signature, set, &game)));
     }
     page.push("## Kinds and their fields".into());
     for kind in game.rules.kinds().filter(|kind| !game.fields(kind).iter().all(Field::is_side)) {

@@ -10,7 +10,6 @@ pub mod lines;
 mod manual;
 mod odds;
 mod open_core;
-mod phrasings;
 pub mod properties;
 mod secrets;
 mod transcripts;
@@ -21,8 +20,9 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::base::error::Result;
-use crate::model::Record;
-use crate::referee::{Home, Referee};
+use crate::language::{self, Completion};
+use crate::model::{Audience, Record};
+use crate::referee::{Call, Home, Referee};
 use crate::view::answer::Answer;
 use crate::view::report::{Block, Report, Screen};
 
@@ -63,7 +63,7 @@ impl Table {
                 place("check ", &project("tests/files"))
                     .filter(|_| line.ends_with(".md") && !line.contains(['/', '\\']))
             });
-        self.referee.answer(placed.as_deref().unwrap_or(line), None)
+        self.referee.answer(placed.as_deref().unwrap_or(line))
     }
 
     #[track_caller]
@@ -81,15 +81,31 @@ impl Table {
         let mut report = answer.as_ref().map_or_else(Report::from, |answer| answer.report.clone());
         for block in &mut report.blocks {
             if let Block::Line(_, text) = block {
-                *text = text.replace(&*self.home.path().to_string_lossy(), "~");
-                *text = text.replace(&format!("{}/", project("tests/files").display()), "");
+                let short = text.to_string().replace(&*self.home.path().to_string_lossy(), "~");
+                *text = short.replace(&format!("{}/", project("tests/files").display()), "").into();
             }
         }
         Screen { width: Some(80), colour: false }.render(&report)
     }
 
+    /// Where the word that is being typed begins, and what Tab offers for it.
+    pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
+        match self.referee.complete(line) {
+            Completion::Words(start, words) => (start, words),
+            Completion::File(start) => (start, Vec::new()),
+        }
+    }
+
     pub fn records(&self) -> Vec<Record> {
         self.referee.journal.state.records()
+    }
+}
+
+impl Referee {
+    /// The command that a line is read as.
+    pub fn parse(&self, line: &str) -> Result<Call> {
+        let invocation = language::invocation_in(line, self)?;
+        Call::of(invocation, line, &self.verbs, self.game(Audience::Public).rules)
     }
 }
 

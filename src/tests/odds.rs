@@ -10,7 +10,6 @@ use super::Table;
 use crate::base::error::{Error, Result};
 use crate::dice::notation::{Roll, Rolled};
 use crate::dice::{Contest, Scoring, Throw};
-use crate::engine::command::bind;
 use crate::engine::source::{DiceSource, Live, Moment};
 use crate::engine::{Play, Progress};
 use crate::model::Audience;
@@ -83,7 +82,7 @@ impl DiceSource for BruteForce {
 fn play(table: &Table, line: &str, turns: usize, dice: &mut dyn DiceSource) -> Result<Found> {
     let (call, mut game) = (table.referee.parse(line)?, table.referee.game(Audience::Public));
     let Action::Rule(rule) = &call.action else { panic!("{line} is no rule") };
-    let args = bind(&call.form, &call.arguments, &game)?;
+    let args = call.args.clone();
     for turn in 0..turns {
         let mut play = Play::new(game, &call.set, turn > 0, dice);
         let results = rule(&mut play, &args)?.0.into_iter();

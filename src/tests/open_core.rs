@@ -66,11 +66,9 @@ fn joust() -> RuleSet {
         .part::<Knight>()
         .part::<Livery>()
         .single::<Courses>()
-        .commands(|| {
-            [Command::new("tilt", "ride one course", tilt)
-                .about("He falls on {tilt.unhorses}.")
-                .until("Unhorsed", "course")]
-        })
+        .commands([Command::new("tilt", "ride one course", tilt)
+            .about("He falls on {tilt.unhorses}.")
+            .until("Unhorsed", "course")])
 }
 
 /// The same campaign, with the built-in sets and perhaps the new one.
@@ -131,9 +129,9 @@ fn unknown_kinds_and_fields_are_kept_and_return_with_their_set() {
 #[test]
 fn a_mistake_in_one_sets_table_troubles_only_that_set() {
     for (broken, refused) in [
-        ("brands-hill", "volley"),
+        ("brands-hill", "brands-hill:volley"),
         ("kriegspiel", "kriegspiel:breach range 5"),
-        ("strategic", "dispatch india"),
+        ("strategic", "strategic:dispatch india"),
         ("charge", "charge:breach"),
     ] {
         let mut table = Table::new();
@@ -151,9 +149,9 @@ fn a_mistake_in_one_sets_table_troubles_only_that_set() {
 }
 
 #[test]
-fn text_has_only_the_fields_in_play_and_json_has_them_all() {
+fn text_and_json_have_only_the_fields_in_play() {
     let mut table = Table::scratch();
-    table.line("add regiment 50th side british men 48");
+    table.play("rules charge\nadd regiment 50th side british men 48");
     let hint = table.try_line("set 50th colour red").unwrap_err().hint.unwrap();
     let shown = ["show", "show 50th", "help regiment"].map(|line| table.line(line).report.plain());
     for text in shown.iter().chain([&hint]) {
@@ -163,7 +161,7 @@ fn text_has_only_the_fields_in_play_and_json_has_them_all() {
         );
     }
     let json = table.line("show 50th").result;
-    assert_eq!((&json["el"], &json["reserve"]), (&10.into(), &false.into()));
+    assert!(json["men"] == 48 && json.get("el").or(json.get("reserve")).is_none(), "{json:?}");
     table.line("rules brands-hill");
     assert!(table.line("show 50th").report.plain().contains("el 10"));
 }

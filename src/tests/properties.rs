@@ -13,12 +13,11 @@ use crate::base::calendar::Date;
 use crate::base::number::Decimal;
 use crate::dice::notation::Roll;
 use crate::dice::{Span, parse_given};
-use crate::engine::command::bind;
 use crate::engine::odds::{Method, Question};
 use crate::formats::export;
 use crate::model::Audience;
+use crate::referee::Action;
 use crate::referee::commands::EXAMPLES;
-use crate::referee::{Action, Vocabulary};
 
 /// Each with the name of its row, and its heading.
 fn filled_cells(roster: &str) -> BTreeSet<[String; 3]> {
@@ -75,7 +74,7 @@ proptest! {
             let (before, after) = example.split_at(example.floor_char_boundary(at));
             let line = format!("{before}{noise}{}", after.chars().skip(cut).collect::<String>());
             let (entries, state) = (table.referee.journal.len(), table.records());
-            let (start, _) = Vocabulary::of(&table.referee).complete(&line);
+            let (start, _) = table.complete(&line);
             prop_assert!(line.is_char_boundary(start));
             // Sampling is slow in a debug build, and has tests of its own.
             if line.starts_with("odds") {
@@ -96,7 +95,7 @@ proptest! {
         moves in vec((any::<usize>(), vec(any::<usize>(), 12)), 150),
     ) {
         let (mut table, commands) = (Table::scratch(), playable());
-        let correction = commands.iter().find(|(_, form)| form.verb == "set").unwrap();
+        let correction = commands.iter().find(|(_, signature)| signature.verb == "set").unwrap();
         table.play(EXAMPLES[example].script);
         for (command, picks) in moves {
             for (command, picks) in [(&commands[command % commands.len()], &picks[..]), (correction, &picks[3..])] {
@@ -118,7 +117,7 @@ proptest! {
         moves in vec((any::<usize>(), vec(any::<usize>(), 12)), 60),
     ) {
         let (mut table, commands) = (Table::scratch(), playable());
-        let correction = commands.iter().find(|(_, form)| form.verb == "set").unwrap();
+        let correction = commands.iter().find(|(_, signature)| signature.verb == "set").unwrap();
         table.play(EXAMPLES[example].script);
         for (command, picks) in moves {
             for command in [&commands[command % commands.len()], correction] {
@@ -134,7 +133,7 @@ proptest! {
         for set in table.referee.game(Audience::Public).rules.sets() {
             other.line(&format!("rules {}", set.name));
         }
-        let answer = other.referee.answer(&format!("force import \"{}\"", path.display()), None);
+        let answer = other.referee.answer(&format!("force import \"{}\"", path.display()));
         prop_assert_eq!(answer.err(), None);
         // A blank may be filled in, as `add` fills it: a regiment's men from its start.
         let (before, after) = (filled_cells(&roster(&table)), filled_cells(&roster(&other)));
@@ -163,7 +162,7 @@ fn sampled_frequencies_agree_with_exact_odds() {
     ] {
         let call = table.referee.parse(line).unwrap();
         let Action::Rule(rule) = &call.action else { panic!("{line} is no rule") };
-        let args = &bind(&call.form, &call.arguments, &game).unwrap();
+        let args = &call.args;
         let question =
             Question { game: game.clone(), rule, args, set: &call.set, force: false, seed: 1775 };
         let (exact, sampled) = (question.odds().unwrap(), question.sampled_odds().unwrap());

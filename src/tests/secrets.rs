@@ -1,7 +1,6 @@
 //! A campaign full of secrets, and none of them in any public output.
 
 use super::Table;
-use crate::referee::Vocabulary;
 use crate::view::answer::to_json;
 
 const SECRETS: [&str; 12] = [
@@ -111,7 +110,9 @@ fn exported(table: &mut Table, line: &str, extension: &str) -> String {
 fn no_public_answer_export_or_completion_has_a_secret() {
     let mut table = plotted();
     for line in PRYING.lines().map(str::trim) {
-        let answer = to_json(table.try_line(line), None);
+        // A line that is given back as it was typed tells nothing.
+        let echo = format!(r#""understood":"{line}""#);
+        let answer = to_json(table.try_line(line), None, None).replace(&echo, "");
         assert_eq!(told(&answer), [""; 0], "{line}: {answer}");
         for extension in ["html", "md", "csv", "json"] {
             assert_eq!(
@@ -121,11 +122,10 @@ fn no_public_answer_export_or_completion_has_a_secret() {
             );
         }
     }
-    let vocabulary = Vocabulary::of(&table.referee);
     for line in ["show ", "explode ", "roll ", "set ", "add gun g side ", "reveal ", "battle "] {
-        assert_eq!(told(&vocabulary.complete(line).1.join(" ")), [""; 0], "{line}");
+        assert_eq!(told(&table.complete(line).1.join(" ")), [""; 0], "{line}");
     }
-    assert_eq!(vocabulary.complete("secret explode Z").1, ["Zanzibar"]);
+    assert_eq!(table.complete("secret explode Z").1, ["Zanzibar"]);
 }
 
 #[test]

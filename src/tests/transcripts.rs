@@ -28,9 +28,9 @@ fn checked(table: &mut Table, line: &str) -> String {
             .iter()
             .any(|verb| line.trim_start_matches("secret ").starts_with(verb))
         {
-            copy.answer("undo", None).unwrap();
+            copy.answer("undo").unwrap();
             assert_eq!(copy.journal.state.records(), before, "undoing `{line}`");
-            copy.answer("redo", None).unwrap();
+            copy.answer("redo").unwrap();
             assert_eq!(copy.journal.state.records(), table.records(), "redoing `{line}`");
         }
     }

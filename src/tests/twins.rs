@@ -11,7 +11,6 @@ use crate::base::text::join;
 use crate::dice::Thrown;
 use crate::formats::export::file_name;
 use crate::model::{Audience, Id, Record};
-use crate::referee::Vocabulary;
 use crate::referee::commands::EXAMPLES;
 use crate::view::answer::to_json;
 
@@ -102,7 +101,7 @@ impl Twins {
         let mut trial = self.tables[1].referee.scratch_copy();
         trial.journal = self.tables[1].referee.journal.in_memory().unwrap();
         let is_plain = !line.contains('=') && !line.contains("export");
-        let dice = is_plain.then(|| trial.answer(line, None).ok()).flatten();
+        let dice = is_plain.then(|| trial.answer(line).ok()).flatten();
         let dice = dice.filter(|_| trial.journal.len() > self.tables[1].referee.journal.len());
         let line = match dice.map(|answer| join(answer.dice.iter().map(Thrown::typed), " ")) {
             Some(dice) if !dice.is_empty() => format!("{line} = {dice}"),
@@ -114,7 +113,7 @@ impl Twins {
             let file = answer.as_ref().ok().and_then(|it| it.result.get("file")?.as_str());
             match file.filter(|_| line.contains("export")) {
                 Some(file) => std::fs::read_to_string(file).unwrap(),
-                None => to_json(answer, None),
+                None => to_json(answer, None, None),
             }
         });
         self.expect_same(answers.map(|answer| without_ids(&answer)));
@@ -159,9 +158,8 @@ impl Twins {
             .flat_map(|it| ["show", "history"].map(|verb| format!("{verb} {}", it.name.typed())));
         Vec::from_iter(dues.chain(looks)).iter().for_each(|look| self.both(look));
         self.expect_same(self.tables.each_ref().map(|table| {
-            let vocabulary = Vocabulary::of(&table.referee);
-            let lines = playable().into_iter().map(|(_, form)| format!("{} ", form.verb));
-            join(lines.map(|line| vocabulary.complete(&line).1.join(" ")), "\n")
+            let lines = playable().into_iter().map(|(_, signature)| format!("{} ", signature.verb));
+            join(lines.map(|line| table.complete(&line).1.join(" ")), "\n")
         }));
     }
 }
@@ -214,8 +212,8 @@ proptest! {
         let mut twins = Twins::new(EXAMPLES[example].script, outsider);
         let active = twins.tables[0].referee.game(Audience::Public).active().name.clone();
         let mut commands = playable();
-        commands.retain(|(set, form)| {
-            !BY_NUMBER.contains(&form.verb.as_ref()) && set.as_ref().is_none_or(|set| *set == active)
+        commands.retain(|(set, signature)| {
+            !BY_NUMBER.contains(&signature.verb.as_ref()) && set.as_ref().is_none_or(|set| *set == active)
         });
         let (of_the_set, others): (Vec<Playable>, _) = commands.into_iter().partition(|it| it.0.is_some());
         let line = |table: &Table, audience, picks: &[usize]| {

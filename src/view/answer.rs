@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::base::error::Result;
+use crate::base::phrase::Phrase;
 use crate::base::text::{escape_controls, harmless, shorten};
 use crate::base::value::Values;
 use crate::dice::Thrown;
@@ -14,6 +15,10 @@ pub struct Answer {
     pub report: Report,
     pub result: Map<String, Value>,
     pub dice: Vec<Thrown>,
+    /// The canonical line that it is the answer to.
+    pub understood: Option<String>,
+    /// It stands in for an answer that the screen may not have.
+    pub is_withheld: bool,
     /// What the terminal should do next.
     pub then: Option<Then>,
 }
@@ -35,7 +40,7 @@ impl Answer {
         Self { report, ..Self::default() }
     }
 
-    pub fn says(text: impl Into<String>) -> Self {
+    pub fn says(text: impl Into<Phrase>) -> Self {
         Self::new(Report::of(Tone::Plain, text))
     }
 
@@ -50,18 +55,22 @@ impl Answer {
 }
 
 /// An answer or a refusal as one line of JSON. `line` is its place in a script.
-pub fn to_json(answer: Result<Answer>, line: Option<usize>) -> String {
+/// `understood` is for a refusal, if its line could be read.
+pub fn to_json(answer: Result<Answer>, understood: Option<&str>, line: Option<usize>) -> String {
     let object = match answer {
         Ok(answer) => {
             let mut object = json!({ "ok": true, "text": answer.report.plain() });
             object["result"] = answer.result.into();
             object["dice"] = json!(answer.dice);
+            object["understood"] = json!(answer.understood);
             object
         }
         Err(fault) => {
             let brief = |text: &str| harmless(&shorten(text, 1200));
             let hint = fault.hint.as_deref().map(brief);
             let mut object = json!({ "ok": false, "error": brief(&fault.message), "hint": hint });
+            object["understood"] = json!(understood);
+            object["suggestion"] = json!(fault.suggestion);
             if let Some(line) = line {
                 object["line"] = line.into();
             }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
 use crate::base::grid::Grid;
-use crate::base::phrase::Phrase;
+use crate::base::phrase::{Phrase, phrase};
 use crate::base::text::{capital, fold};
 use crate::engine::Game;
 use crate::model::{Kind, Thing};
@@ -22,7 +22,7 @@ pub struct Section {
 struct Row {
     /// Left empty after its first row.
     group: String,
-    name: String,
+    name: Phrase,
     is_secret: bool,
     state: Phrase,
 }
@@ -33,10 +33,13 @@ impl Section {
         self.rows.iter_mut().for_each(|row| row.is_secret = false);
     }
 
-    pub fn grid(&self, summary: impl Fn(&Phrase) -> String) -> Grid {
+    pub fn grid(&self) -> Grid<Phrase> {
         let row = |Row { group, name, is_secret, state }: &Row| {
-            let mark = if *is_secret { " (secret)" } else { "" };
-            vec![group.clone(), format!("{name}{mark}"), summary(state)]
+            vec![
+                group.into(),
+                phrase!("{}{}", name, is_secret.then_some(" (secret)")),
+                state.clone(),
+            ]
         };
         Grid { rows: self.rows.iter().map(row).collect(), is_grouped: true, ..Grid::default() }
     }
@@ -79,7 +82,7 @@ fn rows(mut things: Vec<&Thing>, game: &Game) -> Result<Vec<Row>> {
         let group = game.group(thing).unwrap_or_else(|| thing.kind.to_string());
         let is_repeated = std::mem::replace(&mut above, group.clone()) == group;
         let group = if is_repeated { String::new() } else { group };
-        let (name, is_secret) = (thing.name.to_string(), thing.is_secret());
+        let (name, is_secret) = (Phrase::of(thing), thing.is_secret());
         Ok(Row { group, name, is_secret, state: game.summary(thing)? })
     };
     things.into_iter().map(row).collect()

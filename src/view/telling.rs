@@ -2,6 +2,7 @@
 
 use super::report::{Block, Report, Tone};
 use crate::base::grid::Grid;
+use crate::base::phrase::{Phrase, phrase};
 use crate::engine::story::{Line, Role};
 
 /// The result, then what to do about it, then what was overruled.
@@ -14,7 +15,7 @@ fn in_order(mut lines: Vec<(Role, &Line)>) -> Report {
     lines.sort_by_key(|&(role, _)| (role != Role::Lead, role == Role::Forced));
     let (mut blocks, mut last_table) = (Vec::new(), None);
     for (role, line) in lines {
-        let cells = || line.cells.iter().map(ToString::to_string).collect();
+        let cells = || line.cells.clone();
         let tone = match role {
             Role::Lead => Tone::Lead,
             Role::Plain => Tone::Plain,
@@ -35,7 +36,7 @@ fn in_order(mut lines: Vec<(Role, &Line)>) -> Report {
                 continue;
             }
         };
-        blocks.push(Block::Line(tone, line.text()));
+        blocks.push(Block::Line(tone, Phrase::join(&line.cells, " ")));
     }
     blocks.retain(|block| !matches!(block, Block::Table(grid) if grid.rows.is_empty()));
     Report { blocks }
@@ -46,12 +47,12 @@ pub fn account<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Report {
     // A command that did several things has an attempt for each.
     let mut lines = Vec::from_iter(lines.into_iter().map(|line| (line.role, line)));
     let mut attempts = lines.iter_mut().filter(|(role, _)| *role == Role::Attempt);
-    let first = attempts.next().map(|(_, line)| line.text());
+    let first = attempts.next().map(|(_, line)| Phrase::join(&line.cells, " "));
     attempts.for_each(|(later, _)| *later = Role::Plain);
     let mut report = in_order(lines);
     if let Some(attempt) = first {
         match report.blocks.first_mut() {
-            Some(Block::Line(_, first)) => *first = attempt + " " + first,
+            Some(Block::Line(_, first)) => *first = phrase!("{} {}", attempt, first),
             _ => report.blocks.insert(0, Block::Line(Tone::Plain, attempt)),
         }
     }
@@ -61,7 +62,7 @@ pub fn account<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Report {
 /// That account as the journal's text.
 pub fn text<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
     let told = account(lines).blocks.into_iter().map(|block| match block {
-        Block::Line(_, text) => text,
+        Block::Line(_, text) => text.to_string(),
         table => Report { blocks: vec![table] }.plain(),
     });
     told.reduce(|text, next| text + "\n" + &next).unwrap_or_default()

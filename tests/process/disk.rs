@@ -52,7 +52,7 @@ mod injected {
 
     /// Runs a script under strace with this expression, and gives the trace too.
     fn traced(sandbox: &Sandbox, expression: &str, script: &str) -> (Run, String) {
-        let strace = ["strace", "-o", "trace", "-e", expression];
+        let strace = ["strace", "-f", "-o", "trace", "-e", expression];
         let arguments = ["-c", CAMPAIGN, "--json", "--keep-going"];
         let run = Run::of(sandbox.command_under(&strace, &arguments), script);
         (run, fs::read_to_string(sandbox.path("trace")).unwrap())

@@ -96,7 +96,7 @@ fn a_name_that_some_platform_cannot_give_a_folder_is_refused() {
     let sandbox = Sandbox::new();
     let names = ["Blenheim 1704/5", "1704\\5", "CON", "aux.txt", "Com1", "LPT²", "Lille.", "Why?"];
     for name in names {
-        sandbox.run(&[&format!("new {name}")]).refused("cannot be a campaign's name");
+        sandbox.run(&[&format!("new \"{name}\"")]).refused("cannot be a campaign's name");
         sandbox.run(&["-c", name, "show"]).refused("cannot be a campaign's name");
     }
     sandbox.run(&["new France/Spain"]).refused("./France/Spain");

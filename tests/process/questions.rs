@@ -119,36 +119,25 @@ const KRIEGSPIEL: &[&str] = &[
 ];
 
 #[test]
-fn another_games_verb_asks_once_before_it_changes_this_game() {
+fn another_games_verb_is_refused_and_one_key_puts_it_right() {
     let sandbox = Sandbox::after(KRIEGSPIEL);
     let before = sandbox.journal_text();
     let mut terminal = Terminal::open(&sandbox);
-    for (line, reply) in
-        [("ladder Picardie = 5", "n"), ("countermine gallery", "no"), ("surrender", "")]
-    {
+    for line in ["odds ladder", "countermine gallery", "ladder Picardie = 5 6 2 4"] {
         assert_has(&terminal.enter(line), "you are playing kriegspiel");
-        assert_has(&terminal.enter(reply), "nothing was changed");
     }
     assert_eq!(sandbox.journal_text(), before);
-    terminal.enter("ladder Picardie = 5 6 2 4");
-    terminal.enter("y");
-    terminal.enter("ladder Picardie = 5 6 2 1");
-    assert_eq!(sandbox.result("show Picardie")["men"], 29);
+    terminal.press("\t");
+    terminal.until(&["charge:ladder Picardie = 5 6 2 4"]);
+    assert_eq!(sandbox.journal_text(), before);
+    terminal.enter("");
+    assert_eq!(sandbox.result("show Picardie")["men"], 30);
 }
 
 #[test]
-fn another_games_verb_does_not_ask_if_named_harmless_or_in_a_script() {
-    let sandbox = Sandbox::after(&[KRIEGSPIEL, &["ladder Picardie = 5 6 2 4"]].concat());
-    let mut terminal = Terminal::open(&sandbox);
-    for line in [
-        "odds ladder Picardie",
-        "response musketry = 50",
-        "charge:ladder Picardie = 5 6 2 4",
-        "date 20 June 1702",
-        "besiege Lille",
-    ] {
-        assert_lacks(&terminal.enter(line), "error");
-        assert!(terminal.prompt.ends_with("> "), "{line}");
-    }
-    assert_eq!(sandbox.result("show Picardie")["men"], 28);
+fn another_games_verb_is_refused_in_a_script_too() {
+    let sandbox = Sandbox::after(KRIEGSPIEL);
+    sandbox.play("ladder Picardie = 5 6 2 4").refused("charge:ladder Picardie = 5 6 2 4");
+    sandbox.play("charge:ladder Picardie = 5 6 2 4").done();
+    assert_eq!(sandbox.result("show Picardie")["men"], 30);
 }

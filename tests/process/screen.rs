@@ -116,7 +116,7 @@ fn tables_fit_forty_columns_and_eighty() {
             "chart units",
             "chart guns",
             "odds 3d6",
-            "odds until surrender from june",
+            "odds until strategic:surrender from june",
         ] {
             assert_fits(&terminal.enter(line), columns);
         }

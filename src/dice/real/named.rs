@@ -149,6 +149,7 @@ impl RealDice {
         if count > 0 && self.giver_is_wanted() {
             let mut wanted =
                 Wanted::new(label, count, or_a_count(handful.notation(count), count, counts));
+            wanted.need = throw.need.clone();
             let vocabulary = Vocabulary { counts: counts.into(), ..Vocabulary::default() };
             let reply = reply(&mut wanted, &vocabulary, ask, |reply| match reply {
                 [Given::Count(_, said), ..] | [Given::Hits(said), Given::Count(..), ..] => {

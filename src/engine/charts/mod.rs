@@ -5,6 +5,7 @@ mod cell_dice;
 mod columns;
 mod file;
 mod headings;
+mod params;
 mod shelf;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub use arrange::Flaw;
 pub use cell_dice::{dice_in, is_code};
-pub use shelf::{Offered, check_links, find, is_named, names};
+pub use params::{LONGEST_NAME, params};
+pub use shelf::{Offered, check_links, exists, find, names};
 pub use throw::{Thrown, roll};
 
 use crate::base::error::Result;

@@ -49,28 +49,10 @@ pub fn names(game: &Game) -> Vec<String> {
     sources(game).into_iter().map(|(name, _)| name.into()).collect()
 }
 
-/// The length of the most words at the start of a text that `fits` some chart's name.
-fn words_in(game: &Game, text: &str, fits: fn(name: &str, words: &str) -> bool) -> Option<usize> {
-    let names: Vec<String> = sources(game).iter().map(|(name, _)| fold(name)).collect();
-    let ends = text.match_indices(' ').map(|(at, _)| at).take(12).chain([text.len()]);
-    // A hidden chart answers to its full name.
-    let hidden =
-        |words| game.answering_to(words).filter(|it| it.is::<Chart>()).map(|it| it.name.key());
-    let is_name = |words| {
-        names.iter().map(String::as_str).chain(hidden(words)).any(|name| fits(name, &fold(words)))
-    };
-    ends.filter(|&end| is_name(&text[..end])).last()
-}
-
-/// The length of the chart's name that a text begins with, or else of the beginning of one.
-pub fn name_in(game: &Game, text: &str) -> Option<usize> {
-    words_in(game, text, |name, words| name == words)
-        .or_else(|| words_in(game, text, |name, words| name.starts_with(&format!("{words} "))))
-}
-
-/// Whether a text begins with the full name of a chart.
-pub fn is_named(game: &Game, text: &str) -> bool {
-    words_in(game, text, |name, words| name == words).is_some()
+/// Whether a chart has just this name. A hidden chart answers to that too.
+pub fn exists(game: &Game, name: &str) -> bool {
+    game.answering_to(name).is_some_and(|thing| thing.is::<Chart>())
+        || sources(game).iter().any(|(own, _)| fold(own) == fold(name))
 }
 
 pub fn find(game: &Game, word: &str) -> Result<(Phrase, Rc<Chart>)> {

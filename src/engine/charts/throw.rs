@@ -6,14 +6,13 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::cell_dice::Placed;
-use super::shelf::{check_links, find, name_in};
+use super::params::Asked;
+use super::shelf::{check_links, find};
 use super::{Chart, Column, Row, columns};
 use crate::base::error::{Result, error};
-use crate::base::matching::{self, Match};
 use crate::base::phrase::{Phrase, Tell};
-use crate::base::text::{capital, fold, join};
-use crate::base::words::{Word, words};
-use crate::engine::command::results;
+use crate::base::text::{capital, join};
+use crate::engine::command::{Args, results};
 use crate::engine::odds::effort;
 use crate::engine::story::{attempt, lead, say, why};
 use crate::engine::{Game, Play};
@@ -30,10 +29,11 @@ results! {
     }
 }
 
-/// `CHART [column C] [shift N] [MODIFIER…] [+N]`. A chart that it leads to is thrown on too.
-/// `label` is what it is thrown for: a thing, or the referee's own words.
-pub fn roll(play: &mut Play, line: &str, label: Option<impl Tell>) -> Result<Thrown> {
-    let order = play.once(line, |play| Order::read(play, line, label).map(Rc::new))?;
+/// Throws on a chart, with the arguments of its [`params`](super::params), and on any that it leads
+/// to. `label` is what it is thrown for: a thing, or the referee's own words.
+pub fn roll(play: &mut Play, name: &str, args: &Args, label: Option<impl Tell>) -> Result<Thrown> {
+    let key = format!("{name} {args:?}");
+    let order = play.once(&key, |play| Order::read(play, name, args, label).map(Rc::new))?;
     let Landed { total, text, detail, mut then } = throw(play, &order.first, order.modifier)?;
     lead!(play, "{}", capital(&text));
     if !detail.is_empty() {
@@ -61,7 +61,7 @@ pub fn roll(play: &mut Play, line: &str, label: Option<impl Tell>) -> Result<Thr
     Ok(Thrown { total, outcome: text, column, then: order.leads_on.then_some(sequel) })
 }
 
-/// A line that asks for a throw, understood and checked.
+/// A throw that has been asked for, and checked.
 struct Order {
     first: Opened,
     modifier: i64,
@@ -71,17 +71,11 @@ struct Order {
 }
 
 impl Order {
-    fn read(play: &mut Play, line: &str, label: Option<impl Tell>) -> Result<Self> {
-        let (word, rest) = match (name_in(&play.game, line), words(line).next().transpose()?) {
-            (Some(end), _) => (line[..end].to_owned(), &line[end..]),
-            (None, first) => {
-                first.map_or((String::new(), ""), |first| (first.text, &line[first.end..]))
-            }
-        };
-        let (told, chart) = find(&play.game, &word)?;
+    fn read(play: &mut Play, name: &str, args: &Args, label: Option<impl Tell>) -> Result<Self> {
+        let (told, chart) = find(&play.game, name)?;
         let name = told.to_string();
         check_links(&play.game, &name)?;
-        let Asked { column, shift, modifier, label: typed } = Asked::read(&chart, rest)?;
+        let Asked { column, shift, modifier } = Asked::of(&chart, args)?;
         let leads_on = chart.links().next().is_some();
         if column.is_some() && !leads_on && chart.columns.iter().all(|it| it.name.is_empty()) {
             return Err(error!("{name} has only one column").hint("leave `column` out"));
@@ -89,7 +83,7 @@ impl Order {
         if shift != 0 && chart.columns.len() == 1 {
             return Err(error!("{name} has only one column").hint("leave `shift` out"));
         }
-        let label = label.map_or_else(|| Phrase::of(&typed), |label| Phrase::of(&label));
+        let label = Phrase::of(&label);
         if label.mentions().next().is_none() {
             play.free_text(&label.to_string());
         }
@@ -139,114 +133,6 @@ impl Opened {
     fn columns(&self) -> &[Column] {
         &self.chart.columns[self.read.clone()]
     }
-}
-
-/// What follows a chart's name.
-#[derive(Default)]
-struct Asked<'a> {
-    column: Option<String>,
-    /// How many columns to the right.
-    shift: i64,
-    modifier: i64,
-    label: Option<&'a str>,
-}
-
-impl<'a> Asked<'a> {
-    fn read(chart: &Chart, text: &'a str) -> Result<Self> {
-        let all: Vec<Word> = words(text).collect::<Result<_>>()?;
-        let mut asked = Self::default();
-        let mut rest = &all[..];
-        while let [word, after @ ..] = rest {
-            let used = match (word.keyword().as_str(), after) {
-                ("for", _) => return Ok(Self { label: Some(text[word.end..].trim()), ..asked }),
-                ("column", [_, ..]) => {
-                    let length = column_words(chart, after).unwrap_or(1);
-                    asked.column = Some(phrase(&after[..length]));
-                    1 + length
-                }
-                ("shift", _) if !is_own_word(chart, rest) => 1 + asked.add_shift(after)?,
-                ("+" | "-", [number, ..]) => {
-                    asked.add_number(&format!("{}{}", word.text, number.text)).map(|()| 2)?
-                }
-                (signed, _) if signed.starts_with(['+', '-']) => {
-                    asked.add_number(&word.text).map(|()| 1)?
-                }
-                _ => asked.add_name(chart, rest)?,
-            };
-            rest = &rest[used..];
-        }
-        Ok(asked)
-    }
-
-    fn add(&mut self, by: Option<i64>, typed: &str) -> Result<()> {
-        self.modifier = by.and_then(|by| self.modifier.checked_add(by)).ok_or_else(|| {
-            error!("{typed} is not a modifier that fits in 64 bits").hint("say +2 or -1")
-        })?;
-        Ok(())
-    }
-
-    fn add_number(&mut self, typed: &str) -> Result<()> {
-        self.add(fold(typed).parse().ok(), typed)
-    }
-
-    /// Takes `2`, `-1`, `2 left` or `right 1`. Gives how many words it used.
-    fn add_shift(&mut self, words: &[Word]) -> Result<usize> {
-        let ahead: Vec<String> = words.iter().take(2).map(Word::keyword).collect();
-        let (number, way, used) = match &Vec::from_iter(ahead.iter().map(String::as_str))[..] {
-            [way @ ("left" | "right"), number] | [number, way @ ("left" | "right")] => {
-                (*number, *way, 2)
-            }
-            [number, ..] => (*number, "right", 1),
-            [] => ("", "right", 0),
-        };
-        let by: i32 = number.parse().map_err(|_| {
-            error!("`shift` needs a number of columns")
-                .hint("say `shift 2`, or `shift -1` for left")
-        })?;
-        self.shift += i64::from(by) * if way == "left" { -1 } else { 1 };
-        Ok(used)
-    }
-
-    /// Takes the modifier, or else the column, that `words` begin with. Gives how many it used.
-    fn add_name(&mut self, chart: &Chart, words: &[Word]) -> Result<usize> {
-        let length = words_naming(chart.modifiers.iter().map(|(name, _)| name), words).unwrap_or(1);
-        let typed = phrase(&words[..length]);
-        match matching::find(&typed, chart.modifiers.iter().map(|(name, by)| (name, *by))) {
-            Match::Nothing if chart.columns.len() > 1 && self.column.is_none() => {
-                let length = column_words(chart, words).unwrap_or(1);
-                self.column = Some(phrase(&words[..length]));
-                Ok(length)
-            }
-            found => {
-                let hint = format!(
-                    "the chart is {}; a number needs its sign, like +2",
-                    chart.throw_and_modifiers()
-                );
-                let by = found.or_error("modifier", &typed).map_err(|fault| fault.or_hint(hint))?;
-                self.add(Some(by), &typed).map(|()| length)
-            }
-        }
-    }
-}
-
-fn phrase(words: &[Word]) -> String {
-    join(words.iter().map(|word| &word.text), " ")
-}
-
-/// How many of the first words spell out one of the names, so that `long range` needs no quotes.
-fn words_naming<'a>(names: impl Iterator<Item = &'a String>, words: &[Word]) -> Option<usize> {
-    let names: Vec<String> = names.map(|name| fold(name)).collect();
-    (1..=words.len().min(6)).rev().find(|&length| names.contains(&fold(&phrase(&words[..length]))))
-}
-
-fn column_words(chart: &Chart, words: &[Word]) -> Option<usize> {
-    words_naming(chart.columns.iter().map(|column| &column.name), words)
-}
-
-/// Whether `words` begin with one of the chart's own modifiers or columns.
-fn is_own_word(chart: &Chart, words: &[Word]) -> bool {
-    let modifiers = chart.modifiers.iter().map(|(name, _)| name);
-    words_naming(modifiers, words).or_else(|| column_words(chart, words)).is_some()
 }
 
 /// What a throw on one chart came to.

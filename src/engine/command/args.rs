@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Form, Stance};
+use super::{Signature, Stance};
 use crate::base::number::Decimal;
 use crate::base::text::Text;
 use crate::model::Id;
@@ -18,11 +18,43 @@ pub enum Arg {
     Text(Text),
 }
 
-/// Each under its parameter's key, in the order they were understood.
+impl Arg {
+    pub fn id(&self) -> Option<Id> {
+        if let Self::Thing { id } = self { Some(*id) } else { None }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+impl From<Id> for Arg {
+    fn from(id: Id) -> Self {
+        Self::Thing { id }
+    }
+}
+
+impl From<u32> for Arg {
+    fn from(count: u32) -> Self {
+        Self::Number(count.into())
+    }
+}
+
+impl From<&str> for Arg {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned().into())
+    }
+}
+
+/// Each under its parameter's key.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Args(pub Vec<(Text, Arg)>);
 
 impl Args {
+    pub fn push(&mut self, key: impl Into<Text>, arg: Arg) {
+        self.0.push((key.into(), arg));
+    }
+
     pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Arg> {
         self.0.iter().filter(move |(own, _)| own == key).map(|(_, arg)| arg)
     }
@@ -38,14 +70,12 @@ impl Args {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Id> {
-        self.0
-            .iter()
-            .filter_map(|(_, arg)| if let Arg::Thing { id } = arg { Some(*id) } else { None })
+        self.0.iter().filter_map(|(_, arg)| arg.id())
     }
 
     /// Every thing that they name, in the order of a command's parameters.
-    pub fn named<'a>(&'a self, form: &'a Form) -> impl Iterator<Item = (Stance, Id)> {
-        form.params.iter().flat_map(|param| {
+    pub fn named<'a>(&'a self, signature: &'a Signature) -> impl Iterator<Item = (Stance, Id)> {
+        signature.params.iter().flat_map(|param| {
             self.all(&param.key).filter_map(|arg| match arg {
                 Arg::Thing { id } => Some((param.stance, *id)),
                 _ => None,

@@ -1,6 +1,7 @@
 //! A rule's arguments as a struct, from whose types its parameters follow.
 
-use super::{Arg, Args, Param, Takes};
+use super::{Arg, Args, Names, Numbers, Param, Takes};
+use crate::base::calendar::Date;
 use crate::base::choice::Choice;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::Decimal;
@@ -16,18 +17,19 @@ pub trait Arguments: Sized + 'static {
 
 /// Declares a rule's arguments. A field's type says what it takes: a `Tracked` part, or an `Id` of
 /// the parts in brackets; a number, a choice, a `bool` flag or a `String`. It is required unless it
-/// is an `Option` or a `Vec`. After `=>` come any of [`Param`]'s methods.
+/// is an `Option` or a `Vec`. Its doc comment is its help, and after `=>` come any of
+/// [`Param`]'s methods.
 macro_rules! arguments {
     ($(
         $(#[$doc:meta])*
         $vis:vis struct $name:ident {$(
-            $(#[$field_doc:meta])*
+            $(#[doc = $help:literal])*
             $field:ident: $type:ty $([$($part:ident)|+])? $(=> $($method:ident($($with:expr),*)).+)?
         ),* $(,)?}
     )+) => {$(
         $(#[$doc])*
         #[derive(Clone)]
-        $vis struct $name { $($(#[$field_doc])* $vis $field: $type),* }
+        $vis struct $name { $($(#[doc = $help])* $vis $field: $type),* }
 
         const _: () = {
             use $crate::base::text::unraw;
@@ -35,11 +37,14 @@ macro_rules! arguments {
 
             impl Arguments for $name {
                 fn params() -> Vec<Param> {
-                    vec![$(
+                    let params = [$(
                         <$type as Argument>::param(unraw(stringify!($field)))
-                            $(.of(vec![$(<$part as $crate::model::Part>::KIND),+]))?
+                            .help(concat!($($help),*).trim_ascii())
+                        $(.of(vec![$(<$part as $crate::model::Part>::KIND),+]))?
                             $($(.$method($($with),*))+)?
-                    ),*]
+                    ),*];
+                    let is_listed = [$(<$type as Argument>::IS_LISTED),*];
+                    params.into_iter().zip(is_listed).filter(|(_, is_listed)| *is_listed).map(|(param, _)| param).collect()
                 }
 
                 fn from_args(
@@ -76,6 +81,9 @@ impl Arguments for () {
 
 /// A type that a field of the arguments can have.
 pub trait Argument: Sized {
+    /// Whether it is one of the signature's own parameters.
+    const IS_LISTED: bool = true;
+
     fn param(key: &'static str) -> Param;
     fn read(key: &'static str, args: &Args, game: &Game) -> Result<Self>;
     fn write(&self, key: &'static str, args: &mut Args);
@@ -146,6 +154,57 @@ impl Argument for bool {
     }
 }
 
+/// The arguments of a signature's [`MoreParams`](super::MoreParams).
+#[derive(Debug, Clone, Default)]
+pub struct More(pub Args);
+
+impl Argument for More {
+    const IS_LISTED: bool = false;
+
+    fn param(key: &'static str) -> Param {
+        Param::new(key, Takes::Flag)
+    }
+
+    fn read(_: &'static str, args: &Args, _: &Game) -> Result<Self> {
+        Ok(Self(Args(args.0.iter().filter(|(key, _)| key.contains('.')).cloned().collect())))
+    }
+
+    fn write(&self, _: &'static str, args: &mut Args) {
+        args.0.extend(self.0.0.clone());
+    }
+}
+
+/// Marks the place of the command that a correction holds. The command itself is in its invocation.
+#[derive(Debug, Clone, Copy)]
+pub struct Inner;
+
+impl Argument for Inner {
+    fn param(key: &'static str) -> Param {
+        Param::new(key, Takes::Command)
+    }
+
+    fn read(_: &'static str, _: &Args, _: &Game) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn write(&self, _: &'static str, _: &mut Args) {}
+}
+
+/// The entries from one number to another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct EntryRange {
+    pub first: u32,
+    pub last: u32,
+}
+
+impl EntryRange {
+    /// From `12` or `4-7`.
+    pub fn stored(text: &str) -> Option<Self> {
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        Some(Self { first: first.parse().ok()?, last: last.parse().ok()? })
+    }
+}
+
 /// A name that may be of something not yet tracked.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum NameOrNew {
@@ -186,23 +245,29 @@ fn unfit(key: &str) -> Error {
 }
 
 fn name(key: &'static str, or_new: bool) -> Param {
-    Param::new(key, Takes::Name { kinds: Vec::new(), or_new })
+    Param::new(key, Takes::Name(Names { or_new, ..Names::default() }))
 }
 
-const COUNT: Takes = Takes::Number { noun_first: false };
+fn number(key: &'static str, fractions: bool) -> Param {
+    Param::new(key, Takes::Number(Numbers { fractions, ..Numbers::default() }))
+}
 
-one!(for Decimal, |key| Param::new(key, COUNT),
+one!(for Decimal, |key| number(key, true),
     |_| { Arg::Number(number) => Some(*number) }, |number| Arg::Number(*number));
-one!(for u32, |key| Param::new(key, COUNT),
+one!(for u32, |key| number(key, false),
     |_| { Arg::Number(number) => Some(number.count(key)?) }, |count| Arg::Number((*count).into()));
 one!(for String, |key| Param::new(key, Takes::Word),
     |_| { Arg::Text(text) => Some(text.to_string()) }, |text| Arg::Text(text.clone().into()));
+one!(for Date, |key| Param::new(key, Takes::Date),
+    |_| { Arg::Text(text) => Some(text.parse()?) }, |date| Arg::Text(date.spoken().into()));
+one!(for EntryRange, |key| Param::new(key, Takes::Entries),
+    |_| { Arg::Text(text) => Self::stored(text) }, |range| Arg::Text(format!("{}-{}", range.first, range.last).into()));
 one!(for Id, |key| name(key, false),
     |_| { Arg::Thing { id } => Some(*id) }, |id| Arg::Thing { id: *id });
 one!(<T: Part> for Tracked<T>, |key| name(key, false).of(vec![T::KIND]),
     |game| { Arg::Thing { id } => game.get(*id) }, |thing| Arg::Thing { id: thing.id });
 one!(<T: Choice> for T,
-    |key| Param::new(key, Takes::Choice(T::WORDS.iter().map(|&it| it.into()).collect())).called(T::NOUN),
+    |key| Param::new(key, Takes::Choice(T::WORDS.iter().map(|&word| word.into()).collect())).called(T::NOUN),
     |_| { Arg::Text(word) => T::from_word(word) }, |choice| Arg::Text(choice.word().into()));
 one!(for NameOrNew, |key| name(key, true),
 |_| {

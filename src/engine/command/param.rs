@@ -1,49 +1,113 @@
 //! One thing that a command can be given.
 
+use crate::base::number::Decimal;
 use crate::base::text::Text;
 use crate::model::Kind;
 
-#[derive(Debug, Clone)]
+/// What comes before whoever is acted upon.
+const BEFORE_A_TARGET: [&str; 7] = ["at", "on", "upon", "against", "v", "vs", "versus"];
+
+#[derive(Debug, Clone, PartialEq)]
 pub struct Param {
     /// What the rule and the journal know it by.
     pub key: Text,
     /// As it is typed or shown: its noun, its flag or its placeholder.
     pub noun: Text,
+    pub help: Text,
     pub takes: Takes,
     pub required: bool,
-    /// A word that must come before it: the `with` of `with ARMY`.
-    pub after: Option<Text>,
+    /// What holds if it is left out, in words.
+    pub default: Option<Text>,
+    /// It takes a list. Otherwise a list makes a step of the command for each member.
     pub many: bool,
-    /// It takes one name as a line is written; but given a list, they all act in the one command.
-    pub together: bool,
-    /// It describes something untracked, so a lone number is not for it once a name is given.
-    pub untracked: bool,
-    /// It is seldom given, so neither a lone number nor the beginning of a name is ever for it.
-    pub rare: bool,
-    /// It can be left out, but a lone number is for it as if it were required.
-    pub usual: bool,
+    pub role: WordRole,
+    /// The prepositions that may fill it. One that is [`WordRole::Marked`] is written with the first.
+    pub markers: Vec<Text>,
     pub stance: Stance,
+    pub bare: Bare,
+    pub tie: Tie,
+    /// What it is one row of: an input of a rulebook, or a field with a number for each row.
+    pub group: Option<Text>,
+    /// In a sentence it would mean something else: `7th loses 2 casualties` is no cure.
+    pub is_only_for_commands: bool,
     pub suggests: Suggests,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Takes {
-    /// A tracked thing of these kinds, or of any. With `or_new`, an unknown name will do.
-    /// Names fill their parameters in order, so the actor comes before its target.
-    Name {
-        kinds: Vec<Kind>,
-        or_new: bool,
-    },
+    Name(Names),
     Choice(Vec<Text>),
-    /// `noun_first` is how it is usually said: `range 6`, but `2 guns`.
-    Number {
-        noun_first: bool,
-    },
+    Number(Numbers),
     Flag,
-    /// Any one word.
+    /// A flag that can also be denied.
+    YesNo,
+    /// A modifier, and how many times it applies.
+    Tally,
+    /// `+2` or `-1`.
+    Adjustment,
+    Date,
+    /// Dice notation.
+    Dice,
+    /// One of the referee's own charts.
+    Chart,
+    /// A kind of thing.
+    Kind,
+    /// The numbers of entries, or ranges of them.
+    Entries,
+    /// One word, like a file or a key.
     Word,
-    /// The rest of the line. The parameters before it take one word each, in order.
-    Text,
+    /// A name that is kept as text, whether or not a thing has it.
+    Label,
+    /// Everything up to the command's next keyword: a campaign, a topic.
+    Title,
+    /// A number or words, in a field that no rule set declares.
+    Value,
+    /// Why something was lost: a few words, with no name, number or denial among them.
+    Cause,
+    /// Free text. It begins once one of these parameters is given; or with none, at once.
+    Text {
+        follows: Vec<Text>,
+    },
+    /// Another whole command, which is kept beside the arguments.
+    Command,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Names {
+    /// Any kind will do, if there are none.
+    pub kinds: Vec<Kind>,
+    /// A name that nothing has will do.
+    pub or_new: bool,
+    /// Words that stand for an untracked thing, like a rulebook's types.
+    pub stand_ins: Vec<Text>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Numbers {
+    /// How it is usually said: `range 6`, but `2 guns`.
+    pub noun_first: bool,
+    /// It is usually said alone: `fix 12`.
+    pub has_no_noun: bool,
+    pub fractions: bool,
+    /// It is kept as it was written, since it may be negative, a third, `3+` or dice.
+    pub as_written: bool,
+    pub least: Option<Decimal>,
+    pub most: Option<Decimal>,
+}
+
+/// What fills a parameter in a line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WordRole {
+    /// The subject of a sentence; or in a command, the first name that fits.
+    Actor,
+    /// The next name that fits, or its own keyword.
+    Object,
+    /// Only what follows one of its markers.
+    Marked,
+    /// The same, or the subject of a sentence.
+    MarkedActor,
+    /// One of a thing's fields. These have no order, so a word that fits two is refused.
+    Field,
 }
 
 /// What a named thing is to a command, which decides who may read it when it is secret.
@@ -59,17 +123,36 @@ pub enum Stance {
     Viewpoint,
 }
 
-/// What Tab offers for a word or for text.
+/// Whether a number or a word that stands without its noun is for a parameter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Bare {
+    /// Before any other that could take it.
+    Usual,
+    /// If no other could take it.
+    Possible,
+    /// The same, but it describes something untracked, so not once a name is given.
+    IfUntracked,
+    /// A number never is, and a word only if no thing has that name.
+    Rare,
+}
+
+/// Whose a modifier is. Each has the key of the parameter that names its owner.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Tie {
+    Nobody,
+    /// It must not stand beside anyone else, unless it is bare and comes after all the names.
+    Beside(Text),
+    /// The same only if a preposition brings it in, since a rulebook does not say whose a flag is.
+    Likely(Text),
+    /// Others have modifiers with the same words, so it must follow its owner.
+    After(Text),
+}
+
+/// What Tab offers for a word or a title.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Suggests {
     Nothing,
     Files,
-    Kinds,
-    /// The fields of the kind, or of the thing, that the line begins with.
-    FieldsOfKind,
-    FieldsOfThing,
-    NamesAndKinds,
-    OwnCharts,
     AllCharts,
     Sets,
     SetsAndOwnCharts,
@@ -86,15 +169,18 @@ impl Param {
         Self {
             noun: if key.contains('_') { key.replace('_', "-").into() } else { key.clone() },
             key,
+            help: Text::default(),
+            role: if matches!(takes, Takes::Name(_)) { WordRole::Actor } else { WordRole::Object },
             takes,
             required: false,
-            after: None,
+            default: None,
             many: false,
-            together: false,
-            untracked: false,
-            rare: false,
-            usual: false,
+            markers: Vec::new(),
             stance: Stance::Acts,
+            bare: Bare::Possible,
+            tie: Tie::Nobody,
+            group: None,
+            is_only_for_commands: false,
             suggests: Suggests::Nothing,
         }
     }
@@ -103,105 +189,185 @@ impl Param {
         Self { noun: noun.into(), ..self }
     }
 
+    pub fn help(self, help: impl Into<Text>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    /// Says what holds if it is left out.
+    pub fn otherwise(self, default: impl Into<Text>) -> Self {
+        Self { default: Some(default.into()), ..self }
+    }
+
+    pub fn taking(self, takes: Takes) -> Self {
+        Self { takes, ..self }
+    }
+
     /// Narrows a name to some kinds.
-    pub fn of(mut self, narrower: Vec<Kind>) -> Self {
-        if let Takes::Name { kinds, .. } = &mut self.takes {
-            *kinds = narrower;
+    pub fn of(mut self, kinds: Vec<Kind>) -> Self {
+        if let Takes::Name(names) = &mut self.takes {
+            names.kinds = kinds;
+        }
+        self
+    }
+
+    fn with_numbers(mut self, change: impl FnOnce(&mut Numbers)) -> Self {
+        if let Takes::Number(numbers) = &mut self.takes {
+            change(numbers);
         }
         self
     }
 
     /// A number that follows its noun: `range 6`.
     pub fn measure(self) -> Self {
-        Self { takes: Takes::Number { noun_first: true }, ..self }
+        self.with_numbers(|numbers| numbers.noun_first = true)
     }
 
-    /// The rest of the line, rather than one word.
-    pub fn rest(self) -> Self {
-        Self { takes: Takes::Text, ..self }
+    pub fn alone(self) -> Self {
+        self.with_numbers(|numbers| numbers.has_no_noun = true)
+    }
+
+    pub fn between(self, least: u32, most: u32) -> Self {
+        self.with_numbers(|numbers| {
+            (numbers.least, numbers.most) = (Some(least.into()), Some(most.into()))
+        })
+    }
+
+    pub fn label(self) -> Self {
+        self.taking(Takes::Label)
+    }
+
+    pub fn title(self) -> Self {
+        self.taking(Takes::Title)
+    }
+
+    /// Free text, once one of these parameters has been given.
+    pub fn text_after(self, keys: &[&'static str]) -> Self {
+        self.taking(Takes::Text { follows: keys.iter().map(|&key| key.into()).collect() })
+    }
+
+    pub fn text(self) -> Self {
+        self.text_after(&[])
     }
 
     pub fn required(self) -> Self {
         Self { required: true, ..self }
     }
 
-    pub fn after(self, word: impl Into<Text>) -> Self {
-        Self { after: Some(word.into()), ..self }
+    /// Only what follows this word is for it: the `with` of `with ARMY`.
+    pub fn after(mut self, word: impl Into<Text>) -> Self {
+        self.markers.insert(0, word.into());
+        Self {
+            role: if self.is_actor() { WordRole::MarkedActor } else { WordRole::Marked },
+            ..self
+        }
     }
 
-    pub fn together(self) -> Self {
-        Self { many: false, together: true, ..self }
+    /// More prepositions that may fill it.
+    pub fn marked_by(mut self, words: &[&'static str]) -> Self {
+        self.markers.extend(words.iter().map(|&word| Text::from(word)));
+        self
     }
 
-    pub fn untracked(self) -> Self {
-        Self { untracked: true, ..self }
+    /// It is never the subject of a sentence.
+    pub fn object(self) -> Self {
+        Self { role: if self.is_marked() { WordRole::Marked } else { WordRole::Object }, ..self }
     }
 
-    pub fn rare(self) -> Self {
-        Self { rare: true, ..self }
-    }
-
-    pub fn usual(self) -> Self {
-        Self { usual: true, ..self }
+    pub fn actor(self) -> Self {
+        Self {
+            role: if self.is_marked() { WordRole::MarkedActor } else { WordRole::Actor },
+            ..self
+        }
     }
 
     pub fn target(self) -> Self {
-        Self { stance: Stance::Target, ..self }
+        Self { stance: Stance::Target, ..self.object().marked_by(&BEFORE_A_TARGET) }
     }
 
     pub fn bystander(self) -> Self {
-        Self { stance: Stance::Bystander, ..self }
+        Self { stance: Stance::Bystander, ..self.object() }
     }
 
     pub fn viewpoint(self) -> Self {
-        Self { stance: Stance::Viewpoint, ..self }
+        Self { stance: Stance::Viewpoint, ..self.object() }
+    }
+
+    pub fn usual(self) -> Self {
+        Self { bare: Bare::Usual, ..self }
+    }
+
+    pub fn untracked(self) -> Self {
+        Self { bare: Bare::IfUntracked, ..self }
+    }
+
+    pub fn rare(self) -> Self {
+        Self { bare: Bare::Rare, ..self }
+    }
+
+    /// It describes the thing that another parameter names.
+    pub fn beside(self, owner: &'static str) -> Self {
+        Self { tie: Tie::Beside(owner.into()), ..self }
+    }
+
+    /// The same, and nothing but its place says whose it is.
+    pub fn following(self, owner: impl Into<Text>) -> Self {
+        Self { tie: Tie::After(owner.into()), ..self }
     }
 
     pub fn suggests(self, suggests: Suggests) -> Self {
         Self { suggests, ..self }
     }
 
-    pub fn bare_usage(&self) -> String {
-        let noun = &self.noun;
-        let usage = match &self.takes {
-            Takes::Choice(words) => words.join("|"),
-            Takes::Number { noun_first: true } => format!("{noun} N"),
-            Takes::Number { noun_first: false } => format!("N {noun}"),
-            Takes::Flag => noun.to_string(),
-            Takes::Name { .. } | Takes::Word | Takes::Text => noun.to_uppercase(),
-        };
-        let after = self.after.as_ref().map_or(String::new(), |word| format!("{word} "));
-        format!("{after}{usage}{}", if self.many || self.together { "…" } else { "" })
+    pub fn is_actor(&self) -> bool {
+        matches!(self.role, WordRole::Actor | WordRole::MarkedActor)
     }
 
-    pub(super) fn usage(&self) -> String {
-        if self.required { self.bare_usage() } else { format!("[{}]", self.bare_usage()) }
+    pub fn is_marked(&self) -> bool {
+        matches!(self.role, WordRole::Marked | WordRole::MarkedActor)
     }
 
-    /// The words of the language that belong to it.
-    pub fn keywords(&self) -> &[Text] {
-        match (&self.after, &self.takes) {
-            (Some(word), _) => std::slice::from_ref(word),
-            (None, Takes::Choice(words)) => words,
-            (None, Takes::Number { .. } | Takes::Flag) => std::slice::from_ref(&self.noun),
-            _ => &[],
-        }
+    pub fn names(&self) -> Option<&Names> {
+        if let Takes::Name(names) = &self.takes { Some(names) } else { None }
     }
 
-    pub fn takes_a_name(&self) -> bool {
-        matches!(self.takes, Takes::Name { .. })
+    pub fn numbers(&self) -> Option<Numbers> {
+        if let Takes::Number(numbers) = self.takes { Some(numbers) } else { None }
+    }
+
+    pub fn choices(&self) -> &[Text] {
+        if let Takes::Choice(words) = &self.takes { words } else { &[] }
     }
 
     pub fn accepts(&self, kind: &Kind) -> bool {
-        matches!(&self.takes, Takes::Name { kinds, .. } if kinds.is_empty() || kinds.contains(kind))
+        self.names().is_some_and(|names| names.kinds.is_empty() || names.kinds.contains(kind))
     }
 
-    /// Whether it is for a kind in particular, and not for things of any.
-    pub fn names(&self, kind: &Kind) -> bool {
-        matches!(&self.takes, Takes::Name { kinds, .. } if kinds.contains(kind))
+    /// What stands before `=` where a value is given by name: `target="north"`.
+    pub fn label_word(&self) -> String {
+        self.key
+            .rsplit('.')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches(':')
+            .replace(['_', ' '], "-")
     }
 
-    pub fn has_keyword(&self, word: &str) -> bool {
-        self.keywords().iter().any(|own| own == word)
+    /// How it is typed: `range N`, `under WALL`.
+    pub fn bare_usage(&self) -> String {
+        /// More choices than this are not spelt out.
+        const SPELT_OUT: usize = 6;
+        let noun = &self.noun;
+        let usage = match &self.takes {
+            Takes::Choice(words) if (1..=SPELT_OUT).contains(&words.len()) => words.join("|"),
+            Takes::Number(numbers) if numbers.has_no_noun => "N".into(),
+            Takes::Number(numbers) if numbers.noun_first => format!("{noun} N"),
+            Takes::Number(_) => format!("N {noun}"),
+            Takes::Flag | Takes::YesNo | Takes::Tally => noun.to_string(),
+            Takes::Adjustment => "+N".into(),
+            _ => noun.to_uppercase(),
+        };
+        let marker = self.markers.first().filter(|_| self.is_marked());
+        let marker = marker.map_or(String::new(), |word| format!("{word} "));
+        format!("{marker}{usage}{}", if self.many { "…" } else { "" })
     }
 }

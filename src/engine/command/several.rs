@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{Arg, Args, Form, Rule};
+use super::{Arg, Args, Rule, Signature};
 use crate::base::error::{Result, error};
 use crate::base::value::{Value, Values};
 use crate::engine::{Outcome, Play, Weight};
@@ -28,18 +28,23 @@ impl Args {
 }
 
 /// A rule that runs once for each step of its arguments, so that no rule need know of lists.
-pub fn for_each_step(form: Rc<Form>, rule: Rule) -> Rule {
+pub fn for_each_step(signature: Rc<Signature>, rule: Rule) -> Rule {
     Rc::new(move |play, args| match args.is_several() {
-        true => run_steps(&form, &rule, play, &args.steps()),
+        true => run_steps(&signature, &rule, play, &args.steps()),
         false => rule(play, args),
     })
 }
 
-fn run_steps(form: &Form, rule: &Rule, play: &mut Play, steps: &[Args]) -> Result<Values> {
-    if let Some(instead) = &form.if_outnumbered
+fn run_steps(
+    signature: &Signature,
+    rule: &Rule,
+    play: &mut Play,
+    steps: &[Args],
+) -> Result<Values> {
+    if let Some(instead) = &signature.if_outnumbered
         && !steps.iter().flat_map(|step| step.ids().unique()).all_unique()
     {
-        return Err(error!("`{}` is one against one", form.verb).hint(instead.to_string()));
+        return Err(error!("`{}` is one against one", signature.verb).hint(instead.to_string()));
     }
     let (mut results, mut outcomes) = (Values::default(), Vec::new());
     for step in steps {
@@ -48,7 +53,8 @@ fn run_steps(form: &Form, rule: &Rule, play: &mut Play, steps: &[Args]) -> Resul
         let mut given = play.apart(|play| rule(play, step))?;
         play.story.follow(earlier, subject.as_ref());
         outcomes.push(std::mem::take(&mut play.outcome));
-        for (name, value) in given.0.iter_mut().filter(|_| form.has_odds && !form.gives.is_empty())
+        for (name, value) in
+            given.0.iter_mut().filter(|_| signature.has_odds && !signature.gives.is_empty())
         {
             if let (Value::Whole(sum), Some(Value::Whole(more))) = (value, results.get(name)) {
                 *sum = sum.saturating_add(*more);
@@ -62,5 +68,5 @@ fn run_steps(form: &Form, rule: &Rule, play: &mut Play, steps: &[Args]) -> Resul
         only_shows: outcomes.iter().all(|outcome| outcome.only_shows),
         ..Outcome::default()
     };
-    Ok(form.tally.clone().map_or(results, |tally| Values::default().with(tally, steps.len())))
+    Ok(signature.tally.clone().map_or(results, |tally| Values::default().with(tally, steps.len())))
 }

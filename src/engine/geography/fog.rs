@@ -9,7 +9,12 @@ choice! {
     enum Switch: "fog" { Off = "off", On = "on" }
 }
 
-arguments! { struct Weather { fog: Option<Switch> } }
+arguments! {
+    struct Weather {
+        /// whether forces are hidden
+        fog: Option<Switch> => otherwise("it says which it is"),
+    }
+}
 results! { struct Fogged { fog: Switch } }
 
 /// Announced once every force has been hidden.

@@ -10,6 +10,7 @@ pub use fog::FogFalls;
 pub use map::{MapRoad, MapTown};
 pub use roads::RoadBuilder;
 
+use super::jargon::Jargon;
 use super::{Game, RuleSet};
 use crate::base::error::Result;
 use crate::model::geography::{Fog, Place, Position, Road, Sighting};
@@ -36,13 +37,14 @@ impl RuleSet {
             .part::<Road>()
             .part::<Sighting>()
             .single::<Fog>()
-            .commands(|| [roads::command(), fog::command(), sighting::command()])
-            .synonyms(&[
+            .commands([roads::command(), fog::command(), sighting::command()])
+            .headings(&[
                 ("lat", "latitude"),
                 ("long", "longitude"),
                 ("lon", "longitude"),
                 ("lng", "longitude"),
             ])
+            .jargon(Jargon::default().words(&[("lat", "latitude"), ("long, lon", "longitude")]))
             .on(roads::remove_with_towns)
             .offer(forces)
     }

@@ -3,18 +3,20 @@
 use rustc_hash::FxHashMap;
 
 use crate::engine::Changed;
-use crate::engine::command::{Args, Arguments};
 use crate::engine::kinds::assign;
-use crate::engine::phrasing::names_in;
 use crate::engine::prelude::*;
 use crate::model::geography::{Place, Road, Terrain};
 
 arguments! {
     struct NewRoad {
-        from: NameOrNew [Place] => called("town").bystander(),
-        to: NameOrNew [Place] => called("town").bystander(),
+        /// the town at one end
+        from: NameOrNew [Place] => called("town").bystander().marked_by(&["from"]),
+        /// the town at the other
+        to: NameOrNew [Place] => called("town").bystander().marked_by(&["to"]),
+        /// its length
         miles: Decimal,
-        terrain: Option<Terrain>,
+        /// the country that it crosses
+        terrain: Option<Terrain> => marked_by(&["through", "over", "across"]).otherwise("open"),
     }
 }
 results! { struct Laid { miles: Decimal, terrain: Terrain } }
@@ -26,27 +28,8 @@ pub fn command() -> Command {
             `import` takes a sheet headed from, to, miles, or a square table of distances; `show \
             roads` lists them.",
         )
-        .written("TOWN TOWN N miles [TERRAIN]")
         .examples(&["road Ashby Brill 50 miles", "road Ashby Crewe 60 miles hills"])
         .has_odds(false)
-        .checked(check_towns)
-}
-
-/// Neither `Ashby-Brill` nor `marsh` is meant for a new town.
-fn check_towns(args: &Args, game: &Game) -> Result<()> {
-    let NewRoad { from, to, .. } = NewRoad::from_args(args, game)?;
-    let is_meant_otherwise = |name: &String| {
-        let mut jargon = game.sets().flat_map(|set| set.jargon.iter());
-        names_in(name, game).len() > 1
-            || jargon.any(|(said, meaning)| said == name && meaning.parse::<Terrain>().is_ok())
-    };
-    match [from, to]
-        .into_iter()
-        .find(|it| matches!(it, NameOrNew::New(name) if is_meant_otherwise(name)))
-    {
-        Some(_) => Err(error!("that needs the towns at both ends")),
-        None => Ok(()),
-    }
 }
 
 fn road(play: &mut Play, NewRoad { from, to, miles, terrain }: NewRoad) -> Result<Laid> {

@@ -12,12 +12,19 @@ use crate::model::{Audience, Name, Readers, Thing};
 
 arguments! {
     struct Report {
-        side: Id [Side] => bystander(),
-        army: String,
-        place: Option<Id> [Place] => after("at").bystander(),
-        men: Option<u32> => usual(),
+        /// the side that believes it
+        side: Id [Side] => bystander().actor(),
+        /// the army that it believes it has seen
+        army: String => label(),
+        /// where
+        place: Option<Id> [Place] => after("at").bystander().marked_by(&["in"]),
+        /// the number is rough, as every sighting's is
         about: bool,
+        /// how strong
+        men: Option<u32> => usual().otherwise("as its scouts would judge"),
+        /// whose an army that does not exist is
         enemy: Option<Id> [Side] => called("side").after("of").bystander(),
+        /// it believes nothing of that army
         forget: bool,
     }
 }
@@ -29,7 +36,6 @@ pub fn command() -> Command {
             Without a number, the army is judged as its scouts would judge it. `force` reports an \
             army that does not exist, `of` some side. `show ARMY for SIDE` gives the belief alone.",
         )
-        .written("SIDE ARMY at TOWN [about N] | SIDE ARMY forget")
         .examples(&[
             "add town Ghent side Allies",
             "add army Vendome side French infantry 8",

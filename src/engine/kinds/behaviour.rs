@@ -51,6 +51,15 @@ pub type Measure = (Scale, u64);
 pub trait Behaviour {
     /// The field that `lose` takes from, unless it is told another.
     const LOSES: Option<&'static str> = None;
+    /// Fields that count what has been suffered, so that to lose is not to have fewer.
+    const TALLIES: &'static [&'static str] = &[];
+
+    /// Fields that record what a rule has done, which no sentence may claim instead.
+    const VERDICTS: &'static [&'static str] = &[];
+
+    /// Whether every game has it, whichever sets are in play.
+    const IS_UNIVERSAL: bool = false;
+
     /// Whether `show` lists such things unasked.
     const IS_LISTED: bool = true;
     /// A part with a lower one comes earlier in the summary.
@@ -114,6 +123,18 @@ pub trait FieldSet: Any {
 
     fn start(&self, _id: Id, _game: &mut Game) -> Result<()> {
         Ok(())
+    }
+
+    fn is_a_tally(&self, _field: &Field) -> bool {
+        false
+    }
+
+    fn is_a_verdict(&self, _field: &Field) -> bool {
+        false
+    }
+
+    fn is_universal(&self) -> bool {
+        false
     }
 
     fn is_listed(&self) -> bool {
@@ -229,6 +250,18 @@ where
 
     fn loses(&self) -> Option<&str> {
         <Tracked<T>>::LOSES
+    }
+
+    fn is_a_tally(&self, field: &Field) -> bool {
+        <Tracked<T>>::TALLIES.contains(&&*field.key)
+    }
+
+    fn is_a_verdict(&self, field: &Field) -> bool {
+        <Tracked<T>>::VERDICTS.contains(&&*field.key)
+    }
+
+    fn is_universal(&self) -> bool {
+        <Tracked<T>>::IS_UNIVERSAL
     }
 
     fn is_listed(&self) -> bool {

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::{FieldSet, Measure, Scale};
 use crate::base::error::Result;
 use crate::base::phrase::Phrase;
 use crate::base::value::{Value, Values};
-use crate::engine::Game;
+use crate::engine::{Game, RuleSet};
 use crate::model::{Field, FieldValue, Id, Input, Kind, Thing};
 
 impl Field {
@@ -43,7 +45,7 @@ impl<'a> Game<'a> {
 
     /// Those of the active set and of no set. If the active set has none for the kind, those of
     /// the first that has. Beyond these, any that `thing` has put to use.
-    fn field_sets_in_play(&self, kind: &Kind, thing: Option<&Thing>) -> Vec<&'a dyn FieldSet> {
+    fn field_sets_shown(&self, kind: &Kind, thing: Option<&Thing>) -> Vec<&'a dyn FieldSet> {
         let plain = self.rules.plain();
         let leading = self.sets().find(|set| set.plays_with(kind) && !plain.plays_with(kind));
         let own = [leading.unwrap_or(self.active()), plain].map(|set| &set.field_sets);
@@ -59,13 +61,62 @@ impl<'a> Game<'a> {
         with_side(kind, self.field_sets(kind))
     }
 
-    /// Those worth mentioning in help and hints.
-    pub fn fields_in_play(&self, kind: &Kind) -> Vec<Field> {
-        with_side(kind, self.field_sets_in_play(kind, None))
+    /// Those of every game and of the sets in play, and any that `thing` has put to use.
+    fn field_sets_in_play(&self, kind: &Kind, thing: Option<&Thing>) -> Vec<&'a dyn FieldSet> {
+        let sets = self.sets_in_play();
+        let has_it = |set: &RuleSet, fields: &dyn FieldSet| {
+            set.field_sets.iter().any(|own| own.is_same(fields))
+                || fields.shared_as().is_some() && set.borrowed_kinds.contains(kind)
+        };
+        let mut all = self.field_sets(kind);
+        all.retain(|fields| {
+            fields.is_universal()
+                || has_it(self.rules.plain(), *fields)
+                || sets.iter().any(|set| has_it(set, *fields))
+                || thing.is_some_and(|thing| fields.is_in_use(thing, self))
+        });
+        // A thing of another game is not left without its fields.
+        if all.is_empty() && thing.is_some() { self.field_sets(kind) } else { all }
     }
 
-    /// The kinds that `add` takes, in the active set and in no set.
+    pub fn fields_in_play(&self, kind: &Kind, thing: Option<&Thing>) -> Vec<Field> {
+        with_side(kind, self.field_sets_in_play(kind, thing))
+    }
+
+    /// Those worth mentioning in help and hints.
+    pub fn usual_fields(&self, kind: &Kind) -> Vec<Field> {
+        with_side(kind, self.field_sets_shown(kind, None))
+    }
+
+    /// The kinds of every game and of the sets in play, the active set's first.
     pub fn kinds_in_play(&self) -> Vec<&'a Kind> {
+        let sets = self.sets_in_play();
+        let rank = |kind: &Kind| sets.iter().position(|set| set.plays_with(kind));
+        let kinds =
+            self.rules.kinds().filter(|kind| !self.field_sets_in_play(kind, None).is_empty());
+        kinds.sorted_by_key(|kind| rank(kind).unwrap_or(usize::MAX)).collect()
+    }
+
+    /// The field that says which type of its kind a thing is.
+    pub fn type_field(&self, kind: &Kind) -> Option<Field> {
+        let of_a_book = self.field_sets(kind).into_iter().find_map(FieldSet::type_field).cloned();
+        of_a_book.or_else(|| {
+            self.fields_in_play(kind, None).into_iter().find(|field| field.key == "type")
+        })
+    }
+
+    /// Whether a field counts what has been suffered, like casualties or damage.
+    pub fn is_a_tally(&self, kind: &Kind, field: &Field) -> bool {
+        self.rules.field_sets(kind).iter().any(|fields| fields.is_a_tally(field))
+    }
+
+    /// Whether a field records what a rule has done, like the fall of a town.
+    pub fn is_a_verdict(&self, kind: &Kind, field: &Field) -> bool {
+        self.rules.field_sets(kind).iter().any(|fields| fields.is_a_verdict(field))
+    }
+
+    /// The kinds that are worth suggesting for `add`: those of the active set and of no set.
+    pub fn usual_kinds(&self) -> Vec<&'a Kind> {
         let sets = [self.active(), self.rules.plain()];
         let is_in_play = |kind: &&Kind| sets.iter().any(|set| set.plays_with(kind));
         self.rules.kinds().filter(is_in_play).filter(|kind| self.made_by(kind).is_none()).collect()
@@ -84,12 +135,22 @@ impl<'a> Game<'a> {
 
     /// Everything that `show NAME` gives a program.
     pub fn values(&self, thing: &Thing) -> Result<Values> {
+        let in_play = self.field_sets_in_play(&thing.kind, Some(thing));
+        let all = self.rules.field_sets(&thing.kind).iter().map(Rc::as_ref);
+        self.values_in(
+            thing,
+            all.filter(|fields| in_play.iter().any(|own| own.is_same(*fields))).collect(),
+        )
+    }
+
+    /// The same with the fields of every game, in play or not.
+    pub fn all_values(&self, thing: &Thing) -> Result<Values> {
         self.values_in(thing, self.rules.field_sets(&thing.kind).iter().map(Rc::as_ref).collect())
     }
 
     /// Those of them that it shows a referee.
-    pub fn values_in_play(&self, thing: &Thing) -> Result<Values> {
-        self.values_in(thing, self.field_sets_in_play(&thing.kind, Some(thing)))
+    pub fn values_shown(&self, thing: &Thing) -> Result<Values> {
+        self.values_in(thing, self.field_sets_shown(&thing.kind, Some(thing)))
     }
 
     fn values_in(&self, thing: &Thing, mut field_sets: Vec<&dyn FieldSet>) -> Result<Values> {
@@ -114,7 +175,7 @@ impl<'a> Game<'a> {
 
     /// Its state in a few words.
     pub fn summary(&self, thing: &Thing) -> Result<Phrase> {
-        let mut in_play = self.field_sets_in_play(&thing.kind, Some(thing));
+        let mut in_play = self.field_sets_shown(&thing.kind, Some(thing));
         in_play.sort_by_key(|fields| fields.summary_rank());
         let parts = in_play.iter().map(|fields| fields.summary(thing, self));
         let fate = self.fate(thing).map(Phrase::from);
@@ -146,7 +207,7 @@ impl<'a> Game<'a> {
 
     /// Men are counted whatever is being played; all else only by the sets in play.
     pub fn measures(&self, thing: &Thing) -> Result<Vec<Measure>> {
-        let in_play = self.field_sets_in_play(&thing.kind, Some(thing));
+        let in_play = self.field_sets_shown(&thing.kind, Some(thing));
         let mut all = Vec::new();
         for fields in self.rules.field_sets(&thing.kind) {
             let is_in_play = in_play.iter().any(|own| own.is_same(fields.as_ref()));

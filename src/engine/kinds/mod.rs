@@ -1,16 +1,15 @@
 //! What the rule sets say of each kind of thing, put together: its fields, and how it is described.
 
 mod behaviour;
+mod called;
 mod describe;
 mod edit;
 mod own;
+mod params;
 mod side;
-mod typed;
 
 pub use behaviour::{Behaviour, Edit, FieldSet, Measure, Scale, Typed};
+pub use called::{field_called, find_kind};
 pub use edit::{Assignment, assign};
+pub use params::Members;
 pub use side::Side;
-pub use typed::{
-    check_usable, check_values, field_called, find_field, find_kind, parse_fields, parse_fields_of,
-    row_numbers,
-};

@@ -110,7 +110,7 @@ pub fn orders_of_battle(
             side.unmark_secrets();
         }
         let caption = Phrase::join([phrase!("{}", side.title), side.summary.clone()], ": ");
-        (on_paper(&caption), side.grid(on_paper))
+        (on_paper(&caption), side.grid().map(on_paper))
     };
     Ok(roster::sections(game, is_listed)?.into_iter().map(side).collect())
 }

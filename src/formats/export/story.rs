@@ -225,11 +225,11 @@ impl Item {
 
     fn of<'a>(passage: &Passage, lines: impl Iterator<Item = &'a Line>) -> Self {
         let part = |block| match block {
-            Block::Table(grid) => Some(Part::Table(grid)),
+            Block::Table(grid) => Some(Part::Table(grid.map(ToString::to_string))),
             Block::Line(_, text) if passage.weight == Weight::Note => {
-                Some(Part::Prose(harmless(&text).replace('\n', " ")))
+                Some(Part::Prose(harmless(&text.to_string()).replace('\n', " ")))
             }
-            Block::Line(_, text) => Some(Part::Prose(sentence(&text))),
+            Block::Line(_, text) => Some(Part::Prose(sentence(&text.to_string()))),
             Block::Item(..) | Block::Bars(_) => None,
         };
         let blocks = telling::account(lines).blocks;

@@ -5,7 +5,6 @@ mod script;
 mod window;
 
 use std::io::{self, IsTerminal};
-use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
@@ -13,9 +12,11 @@ use itertools::Itertools;
 
 use crate::base::error::{Result, error};
 use crate::base::limits;
+use crate::front::exchange::exchange;
 use crate::front::output::{self, Output};
 use crate::front::repl;
-use crate::referee::{Home, Referee, Verbs, is_comment};
+use crate::language::{self, is_comment};
+use crate::referee::{Desk, Home, Referee};
 use crate::view::answer::Then;
 use options::Options;
 
@@ -49,27 +50,33 @@ fn run(options: &Options) -> io::Result<bool> {
         return describe(options).map(|()| true);
     }
     let output = Output { json: options.json };
-    let mut referee = match open(options) {
-        // All is on disk by the end, and the system frees a long campaign sooner than we could.
-        Ok(referee) => ManuallyDrop::new(referee),
-        Err(fault) => return output.answer(Err(fault), None).map(|()| false),
+    let (campaign, seed) = (options.campaign.clone(), options.seed);
+    let desk = match Desk::open(move || open(campaign.as_deref(), seed)) {
+        Ok(desk) => desk,
+        Err(fault) => return output.answer(Err(fault).into(), None).map(|()| false),
     };
-    let done = match options.line(&referee) {
-        Some(line) => {
-            let can_ask = io::stdin().is_terminal() && io::stdout().is_terminal() && !options.json;
-            let mut asker = repl::Questions::default();
-            let answer = referee.answer(&line, can_ask.then_some(&mut asker));
-            let done = answer.is_ok();
-            output::warn(referee.notices());
-            output.answer(answer, None).map(|()| done).inspect(|_| asker.drop_pasted())
+    let is_at_a_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+    let done = match options.command.clone() {
+        arguments if !arguments.is_empty() => {
+            let line = desk.ask(move |referee| language::line_of_arguments(&arguments, referee));
+            let mut questions = repl::Questions::new(desk.clone());
+            let exchange = exchange(
+                &desk,
+                &line,
+                (is_at_a_terminal && !options.json).then_some(&mut questions),
+            );
+            let done = exchange.answer.is_ok();
+            output::warn(desk.ask(Referee::notices));
+            output.answer(exchange, None).map(|()| done).inspect(|_| questions.drop_pasted())
         }
-        None if io::stdin().is_terminal() && io::stdout().is_terminal() => {
-            repl::run(&mut referee, output)
-        }
-        None => run_script(&mut referee, output, options.keep_going),
+        _ if is_at_a_terminal => repl::run(&desk, output),
+        _ => run_script(&desk, output, options.keep_going),
     };
-    let mut warnings = referee.parting_notices();
-    if referee.would_lose_something() {
+    let (mut warnings, would_lose) =
+        desk.ask(|referee| (referee.parting_notices(), referee.would_lose_something()));
+    // All is on disk, and the system frees a long campaign sooner than the referee's thread could.
+    std::mem::forget(desk);
+    if would_lose {
         warnings.push(
             "Nothing was saved: this was a scratch table. `-c NAME` keeps a campaign.".into(),
         );
@@ -83,9 +90,9 @@ fn run(options: &Options) -> io::Result<bool> {
     done
 }
 
-fn open(options: &Options) -> Result<Referee> {
-    let mut referee = Referee::new(Home::find()?, options.seed)?;
-    if let Some(campaign) = &options.campaign {
+fn open(campaign: Option<&str>, seed: Option<u64>) -> Result<Referee> {
+    let mut referee = Referee::new(Home::find()?, seed)?;
+    if let Some(campaign) = campaign {
         let place = referee.home.find_or_make(campaign)?;
         if place.is_abbreviated_by(campaign) {
             output::warn(vec![format!("Playing in {}.", place.name())]);
@@ -95,7 +102,7 @@ fn open(options: &Options) -> Result<Referee> {
     Ok(referee)
 }
 
-fn run_script(referee: &mut Referee, output: Output, keep_going: bool) -> io::Result<bool> {
+fn run_script(desk: &Desk, output: Output, keep_going: bool) -> io::Result<bool> {
     let mut all_done = true;
     for (at, line) in script::lines(io::stdin().lock())?.enumerate() {
         let line = line?;
@@ -103,11 +110,12 @@ fn run_script(referee: &mut Referee, output: Output, keep_going: bool) -> io::Re
         if line.len() <= limits::LINE_BYTES && is_comment(&line) {
             continue;
         }
-        let answer = referee.answer(&line, None);
-        let ends = answer.as_ref().map_or(!keep_going, |answer| answer.then == Some(Then::Quit));
-        all_done &= answer.is_ok();
-        output::warn(referee.notices());
-        output.answer(answer, Some(at + 1))?;
+        let exchange = exchange(desk, &line, None);
+        let ends =
+            exchange.answer.as_ref().map_or(!keep_going, |answer| answer.then == Some(Then::Quit));
+        all_done &= exchange.answer.is_ok();
+        output::warn(desk.ask(Referee::notices));
+        output.answer(exchange, Some(at + 1))?;
         if ends {
             break;
         }
@@ -117,14 +125,15 @@ fn run_script(referee: &mut Referee, output: Output, keep_going: bool) -> io::Re
 
 /// Prints the completions or the manual page, with the verbs of the command table.
 fn describe(options: &Options) -> io::Result<()> {
-    let all = Verbs::built_in();
-    let forms = all.all().map(|(_, form)| form).unique_by(|form| &form.verb);
-    let verbs = forms.map(|form| {
-        clap::builder::PossibleValue::new(form.verb.to_string()).help(form.summary.to_string())
+    let referee = Referee::new(Home(Default::default()), Some(0)).map_err(io::Error::other)?;
+    let signatures =
+        referee.commands().map(|(_, signature)| signature).unique_by(|signature| &signature.verb);
+    let verbs = signatures.map(|signature| {
+        clap::builder::PossibleValue::new(signature.verb.to_string())
+            .help(signature.summary.to_string())
     });
-    let verbs = clap::builder::PossibleValuesParser::new(
-        verbs.chain(["odds", "force", "secret"].map(Into::into)),
-    );
+    let verbs =
+        clap::builder::PossibleValuesParser::new(verbs.chain(language::PREFIXES.map(Into::into)));
     let mut command = Options::command().mut_arg("command", |words| words.value_parser(verbs));
     let mut text = Vec::new();
     match options.completions {

@@ -4,9 +4,7 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
-use crate::base::words::quote;
 use crate::dice::notation::looks_like_dice;
-use crate::referee::{Referee, strip_prefixes};
 
 /// A wargame referee's assistant: dice, rules, odds and a dated campaign journal.
 ///
@@ -65,39 +63,6 @@ impl Options {
                 words.push(argument);
             }
         }
-        // With nothing for clap to read, a roll need not wait for it to be set up.
-        let plain = words.iter().map(|word| word.to_str().map(String::from)).collect();
-        if let (Some(command), [_program]) = (plain, options.as_slice()) {
-            return Ok(Self { command, ..Self::default() });
-        }
         Self::try_parse_from(options.into_iter().chain(["--".into()]).chain(words))
-    }
-
-    /// The command as a line, with the quotes that the shell took off its names put back.
-    pub fn line(&self, referee: &Referee) -> Option<String> {
-        let last = self.command.len().checked_sub(1)?;
-        let whole = self.command.join(" ");
-        if !self.command.iter().any(|word| word.contains(' ')) {
-            return Some(whole);
-        }
-        let from_verb = strip_prefixes(&whole).1;
-        let verb = from_verb.split_whitespace().next().unwrap_or_default();
-        let form = referee.parse(verb).ok().filter(|_| !looks_like_dice(from_verb));
-        // A note is kept as it was typed, and a line with no verb can only be dice.
-        let Some(form) = form.map(|call| call.form).filter(|form| form.verb != "note") else {
-            return Some(whole);
-        };
-
-        let verb_start = whole.trim_end().len() - from_verb.trim_end().len();
-        let (mut start, mut in_dice) = (0, false);
-        let words = self.command.iter().enumerate().map(|(at, word)| {
-            let follows_verb = start > verb_start;
-            start += word.len() + 1;
-            in_dice |= word.starts_with('=');
-            let is_prose = form.ends_in_prose() && (at == last || looks_like_dice(word));
-            let may_be_name = follows_verb && !in_dice && !is_prose && !word.contains('"');
-            if may_be_name && word.contains(' ') { quote(word) } else { word.clone() }
-        });
-        Some(words.collect::<Vec<_>>().join(" "))
     }
 }

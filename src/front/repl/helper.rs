@@ -10,20 +10,23 @@ use rustyline::validate::Validator;
 use unicode_width::UnicodeWidthStr;
 
 use super::paths;
-use crate::base::text::shorten;
-use crate::base::words::quote;
-use crate::referee::Vocabulary;
+use crate::base::name::quote;
+use crate::base::text::{harmless, shorten};
+use crate::language::{self, Completion};
+use crate::referee::Desk;
 use crate::view::report::{Screen, Tone};
 
 pub struct Helper {
-    vocabulary: Vocabulary,
+    desk: Desk,
+    /// The line that the last refusal offered, which Tab puts on an empty line.
+    suggestion: Option<String>,
     screen: Screen,
     prompt_width: usize,
 }
 
 impl Helper {
-    pub fn new(vocabulary: Vocabulary, screen: Screen, prompt: &str) -> Self {
-        Self { vocabulary, screen, prompt_width: prompt.width() }
+    pub fn new(desk: Desk, screen: Screen, prompt: &str, suggestion: Option<String>) -> Self {
+        Self { desk, suggestion, screen, prompt_width: prompt.width() }
     }
 }
 
@@ -39,24 +42,26 @@ impl Completer for Helper {
         at: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        if let Some(typed) =
-            self.vocabulary.file_begun(&line[..at]).filter(|it| paths::is_unfinished(it))
-        {
-            return Ok((at - typed.len(), paths::complete(typed)));
+        if let Some(suggestion) = self.suggestion.clone().filter(|_| line.is_empty()) {
+            return Ok((0, vec![Pair { replacement: suggestion.clone(), display: suggestion }]));
         }
-        let (start, words) = self.vocabulary.complete(&line[..at]);
+        let typed = line[..at].to_owned();
+        let (start, words) = match self.desk.ask(move |referee| referee.complete(&typed)) {
+            Completion::File(start) => return Ok((start, paths::complete(&line[start..at]))),
+            Completion::Words(start, words) => (start, words),
+        };
         let pair = |word: String| {
-            let space = if word.ends_with(':') { "" } else { " " };
-            Pair { replacement: quote(&word) + space, display: word }
+            let replacement = if word.ends_with(':') { word.clone() } else { quote(&word) + " " };
+            Pair { replacement, display: word }
         };
         Ok((start, words.into_iter().map(pair).collect()))
     }
 }
 
-/// What a verb takes. It is there to be read, so the right arrow does not type it.
-pub struct Usage(String);
+/// The live reading. It is there to be read, so the right arrow does not type it.
+pub struct LiveReading(String);
 
-impl Hint for Usage {
+impl Hint for LiveReading {
     fn display(&self) -> &str {
         &self.0
     }
@@ -67,12 +72,19 @@ impl Hint for Usage {
 }
 
 impl Hinter for Helper {
-    type Hint = Usage;
+    type Hint = LiveReading;
 
-    fn hint(&self, line: &str, at: usize, _: &Context) -> Option<Usage> {
+    fn hint(&self, line: &str, at: usize, _: &Context) -> Option<LiveReading> {
         let room = self.screen.width?.checked_sub(self.prompt_width + line.width() + 1)?;
-        let usage = self.vocabulary.hint(line).filter(|_| at == line.len() && room >= 6)?;
-        Some(Usage(shorten(&usage, room).into_owned()))
+        if at < line.len() || room < 6 {
+            return None;
+        }
+        let typed = line.to_owned();
+        let reading = match &self.suggestion {
+            Some(suggestion) if line.is_empty() => format!("Tab: {suggestion}"),
+            _ => self.desk.ask(move |referee| language::live_reading(&typed, referee))?,
+        };
+        Some(LiveReading(shorten(&harmless(&reading), room).into_owned()))
     }
 }
 

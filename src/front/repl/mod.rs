@@ -13,9 +13,10 @@ use crate::base::error::{Cause, Result};
 use crate::base::grid::Grid;
 use crate::base::interrupt;
 use crate::base::text::{join, shorten};
+use crate::front::exchange::exchange;
 use crate::front::output::{self, Output};
 use crate::model::Audience;
-use crate::referee::{Action, Referee, Vocabulary, commands};
+use crate::referee::{Desk, Referee, commands};
 use crate::view::answer::{Answer, Then};
 use crate::view::report::{Report, Screen, Tone};
 use helper::Helper;
@@ -24,29 +25,33 @@ pub use questions::Questions;
 
 const FIRST_CAMPAIGN: &str = "My campaign";
 
-pub fn run(referee: &mut Referee, output: Output) -> io::Result<bool> {
+pub fn run(desk: &Desk, output: Output) -> io::Result<bool> {
     // Without the handler Ctrl-C ends the process, which loses nothing that was answered.
     let _ = ctrlc::set_handler(interrupt::press);
-    let mut questions = Questions::default();
-    let history = referee.home.history();
+    let mut questions = Questions::new(desk.clone());
+    let home = desk.ask(|referee| referee.home.clone());
+    let history = home.history();
     // History is a convenience, so no fault in it is allowed to matter.
-    let _ = crate::base::files::make_folder(&referee.home.0);
+    let _ = crate::base::files::make_folder(&home.0);
     let loaded = questions.editor().map_err(io::Error::other)?.load_history(&history);
     if loaded.as_ref().is_err_and(is_not_utf8) {
         // Loading stops at a bad byte, so nothing added after it would ever be recalled.
         let _ = std::fs::remove_file(&history);
     }
-    let greeting = begin(referee);
-    output::warn(referee.notices());
-    output.answer(greeting, None)?;
+    let greeting = desk.ask(begin);
+    output::warn(desk.ask(Referee::notices));
+    output.answer(greeting.into(), None)?;
+    let mut suggestion = None;
 
     loop {
         let editor = questions.editor().map_err(io::Error::other)?;
-        let _ = referee.refresh();
-        output::warn(referee.notices());
         let screen = output::screen_of(&io::stdout());
-        let prompt = prompt(referee, screen);
-        editor.set_helper(Some(Helper::new(Vocabulary::of(referee), screen, &prompt)));
+        let prompt = desk.ask(move |referee| {
+            let _ = referee.refresh();
+            prompt(referee, screen)
+        });
+        output::warn(desk.ask(Referee::notices));
+        editor.set_helper(Some(Helper::new(desk.clone(), screen, &prompt, suggestion.take())));
         let pasted = match editor.readline(&prompt) {
             Ok(pasted) => pasted,
             Err(ReadlineError::Interrupted) => continue,
@@ -60,20 +65,24 @@ pub fn run(referee: &mut Referee, output: Output) -> io::Result<bool> {
         questions.queue(&pasted);
         interrupt::forget();
         while let Some(line) = &questions.next_pasted() {
-            let was_public = referee.may_be_recalled(line);
-            let is_switch =
-                referee.parse(line).is_ok_and(|call| matches!(call.action, Action::Switch(_)));
-            questions.verbs = Some(referee.verbs.clone());
-            let answer = referee.answer(line, Some(&mut questions));
+            let about = |test: fn(&Referee, &str) -> bool| {
+                let line = line.clone();
+                desk.ask(move |referee| test(referee, &line))
+            };
+            let (was_public, is_switch) =
+                (about(Referee::may_be_recalled), about(Referee::switches));
+            let exchange = exchange(desk, line, Some(&mut questions));
             let editor = questions.editor().map_err(io::Error::other)?;
-            if was_public && referee.may_be_recalled(line) {
+            if was_public && about(Referee::may_be_recalled) {
                 let _ =
                     editor.add_history_entry(line).and_then(|_| editor.append_history(&history));
             }
-            let then = answer.as_ref().ok().and_then(|answer| answer.then);
-            let refusal = answer.as_ref().err().map(|fault| fault.cause.clone());
-            output::warn(referee.notices());
-            output.answer(answer, None)?;
+            let then = exchange.answer.as_ref().ok().and_then(|answer| answer.then);
+            let fault = exchange.answer.as_ref().err();
+            let refusal = fault.map(|fault| fault.cause.clone());
+            suggestion = fault.and_then(|fault| fault.suggestion.as_deref().map(String::from));
+            output::warn(desk.ask(Referee::notices));
+            output.answer(exchange, None)?;
             match then {
                 Some(Then::Quit) => return Ok(true),
                 Some(Then::Clear) => clear(editor)?,
@@ -84,8 +93,10 @@ pub fn run(referee: &mut Referee, output: Output) -> io::Result<bool> {
             }
             if refusal.is_some() && is_switch {
                 questions.drop_typed_ahead().map_err(io::Error::other)?;
-                let still =
-                    format!("Still in {}. Anything typed ahead is dropped.", referee.name());
+                let still = format!(
+                    "Still in {}. Anything typed ahead is dropped.",
+                    desk.ask(|referee| referee.name())
+                );
                 output::warn(vec![still]);
             } else if refusal == Some(Cause::Abandoned) || interrupt::check().is_err() {
                 questions.drop_typed_ahead().map_err(io::Error::other)?;

@@ -9,14 +9,6 @@ use crate::base::text::{fold, is_control};
 
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
-/// Whether this is one word, or the start of one in quotes.
-pub fn is_unfinished(typed: &str) -> bool {
-    match typed.strip_prefix(QUOTES) {
-        Some(inside) => !inside.strip_suffix(QUOTES).unwrap_or(inside).contains(QUOTES),
-        None => !typed.contains(' '),
-    }
-}
-
 /// What could take the place of a partly typed path.
 pub fn complete(typed: &str) -> Vec<Pair> {
     let bare = typed.trim_matches(QUOTES);

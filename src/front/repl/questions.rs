@@ -1,7 +1,6 @@
 //! Reading the keyboard: commands, answers to questions, and blocks of both that were pasted.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -13,21 +12,21 @@ use crate::base::error::{Error, Result, error};
 use crate::base::text::{count, harmless};
 use crate::dice::parse_given;
 use crate::front::output;
-use crate::referee::{Asker, Verbs, is_comment};
+use crate::language::{first_verb, is_comment};
+use crate::referee::Desk;
 use crate::view::report::{Block, Report, Tone};
 
 const HISTORY_LINES: usize = 2000;
 
 pub type LineEditor = Editor<Helper, FileHistory>;
 
-#[derive(Default)]
 pub struct Questions {
     /// Commands and dice share one, so that nothing typed ahead is dropped.
     editor: Option<LineEditor>,
     /// Lines that have been entered and are yet to be used.
     pasted: VecDeque<String>,
     /// For telling a pasted command from a pasted reply.
-    pub verbs: Option<Rc<Verbs>>,
+    desk: Desk,
 }
 
 fn new_editor(history: Option<FileHistory>) -> rustyline::Result<LineEditor> {
@@ -47,6 +46,10 @@ fn new_editor(history: Option<FileHistory>) -> rustyline::Result<LineEditor> {
 }
 
 impl Questions {
+    pub fn new(desk: Desk) -> Self {
+        Self { editor: None, pasted: VecDeque::new(), desk }
+    }
+
     pub fn editor(&mut self) -> rustyline::Result<&mut LineEditor> {
         match &mut self.editor {
             Some(editor) => Ok(editor),
@@ -89,7 +92,9 @@ impl Questions {
         }
         // A pasted command waits its turn while the keyboard answers.
         let is_reply = |line: &mut String| {
-            parse_given(line).is_ok() || !self.verbs.as_ref().is_some_and(|verbs| verbs.begin(line))
+            let line = line.clone();
+            parse_given(&line).is_ok()
+                || self.desk.ask(move |referee| first_verb(&line, referee).is_none())
         };
         if let Some(reply) = self.pasted.pop_front_if(is_reply) {
             output::show(&Report::of(Tone::Plain, format!("{question}{reply}")))?;
@@ -102,10 +107,9 @@ impl Questions {
         self.queue(rest);
         Ok(reply.into())
     }
-}
 
-impl Asker for Questions {
-    fn ask(&mut self, news: &[Block], question: &str) -> Result<String> {
+    /// Shows `news`, then waits for an answer to `question`. Ctrl-C is an error.
+    pub fn ask(&mut self, news: &[Block], question: &str) -> Result<String> {
         self.reply(news, question).map_err(|fault| match fault {
             ReadlineError::Interrupted | ReadlineError::Eof => Error::abandoned(),
             fault => error!("cannot read the terminal: {fault}")

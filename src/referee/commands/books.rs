@@ -7,12 +7,13 @@ use serde_json::{Map, Value};
 
 use super::prelude::*;
 use crate::base::{files, interrupt};
+use crate::engine::Rules;
 use crate::engine::command::Rule;
 use crate::referee::books::{check_name, name_of};
 use crate::rulebook::{Book, Example, SHIPPED};
 
 /// Commands that are neither rules nor views, and yet reach nothing outside the table.
-const HARMLESS: [&str; 4] = ["undo", "redo", "why", "again"];
+const HARMLESS: [&str; 4] = ["undo", "redo", "due", "again"];
 
 pub fn commands() -> Commands {
     vec![
@@ -21,15 +22,16 @@ pub fn commands() -> Commands {
                 "Checks a rulebook, by its file or its name, and runs its examples. It changes \
                 nothing. Every mistake is shown, with its line and a way out.",
             )
-            .written("FILE|BOOK")
-            .checked(check_file)
             .gives("`examples`, how many ran")
             .examples(&["check muskets"]),
     ]
 }
 
 arguments! {
-    struct Check { file: String => rest().suggests(Suggests::Files) }
+    struct Check {
+        /// a rulebook's file, or its name
+        file: String => title().suggests(Suggests::Files),
+    }
 }
 
 fn shipped(name: &str) -> Option<&'static str> {
@@ -76,7 +78,8 @@ fn take_in(play: &mut Play, book: &Book) {
     tip!(play, "{}`help {}` lists its rules.", kinds, book.name);
     let own = super::all();
     for verb in book.verbs().filter(|verb| {
-        own.iter().any(|it| it.form.verb == *verb) || ["odds", "force", "secret"].contains(verb)
+        own.iter().any(|own| own.signature.verb == *verb && !own.signature.yields_to_books)
+            || ["odds", "force", "secret"].contains(verb)
     }) {
         tip!(
             play,
@@ -94,15 +97,8 @@ pub fn to_edit(referee: &Referee, word: &str) -> Result<Option<(String, String)>
     Ok(in_play.or(shipped(&name)).map(|text| (format!("{name}.md"), text.into())))
 }
 
-/// `check Victory for scurvy` is another verb's line.
-fn check_file(args: &Args, game: &Game) -> Result<()> {
-    let Check { file } = Check::from_args(args, game)?;
-    let is_file = !file.contains(' ') || files::path(unquoted(&file)).is_file();
-    if is_file { Ok(()) } else { Err(error!("no file called {file}")) }
-}
-
 fn check(referee: &mut Referee, _: &Call, Check { file }: Check) -> Result<Answer> {
-    let (path, word) = (files::path(unquoted(&file)), name_of(&file));
+    let (path, word) = (files::path(&file), name_of(&file));
     let (name, file, text) = match (referee.shelf.source(&word), shipped(&word)) {
         (Some((file, text)), _) if !path.is_file() => (word, file.to_owned(), text?.to_owned()),
         (None, Some(text)) if !path.is_file() => {
@@ -133,27 +129,30 @@ impl Trial {
             take_in(play, &book);
             Ok(Values::default())
         });
-        table.play(&table.parse("rules")?, &install, None)?;
+        let call =
+            Call::of(Invocation::bare(Rules::NONE, "rules"), "rules", &table.verbs, &table.rules)?;
+        table.play(&call, &install, None)?;
         Ok(Self(table))
     }
 }
 
 impl Example for Trial {
     fn answer(&mut self, line: &str) -> Result<Map<String, Value>> {
-        interrupt::check().and_then(|()| self.0.refresh())?;
-        let Call { action, form, is_of_a_set, .. } = self.0.parse(line)?;
+        interrupt::check()?;
+        let invocation = self.0.read(line)?.invocation;
+        let Call { action, signature, is_of_a_set, .. } =
+            Call::of(invocation, line, &self.0.verbs, &self.0.rules)?;
         let stays_at_the_table = match action {
             Action::Rule(_) => {
-                is_of_a_set || form.params.iter().all(|it| it.suggests != Suggests::Files)
+                is_of_a_set || signature.params.iter().all(|it| it.suggests != Suggests::Files)
             }
             Action::Look(_) => true,
-            _ => HARMLESS.contains(&&*form.verb),
+            _ => HARMLESS.contains(&&*signature.verb),
         };
         if !stays_at_the_table {
-            return Err(
-                error!("an example cannot use `{}`", form.verb).hint("it may only play the game")
-            );
+            return Err(error!("an example cannot use `{}`", signature.verb)
+                .hint("it may only play the game"));
         }
-        Ok(self.0.answer(line, None)?.result)
+        Ok(self.0.answer(line)?.result)
     }
 }

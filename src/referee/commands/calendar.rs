@@ -1,9 +1,14 @@
 //! The campaign date, and what is due.
 
+use itertools::Itertools;
+use serde_json::{Map, Value, json};
+
 use super::prelude::*;
 use crate::base::calendar::{Date, Season};
 use crate::base::text::capital;
+use crate::engine::command::Arg;
 use crate::engine::story::{Line, Role};
+use crate::language;
 use crate::model::{Audience, Calendar};
 use crate::view::Passage;
 
@@ -20,7 +25,6 @@ pub fn commands() -> Commands {
                 refused. The campaign's months run from the date last set.",
             )
             .examples(&["date 17 June 1775", "date Sept 1702", "date 2 August 216 BC", "date"])
-            .checked(check_date)
             .into(),
         Command::new("advance", "move the date on", advance)
             .about(
@@ -28,8 +32,6 @@ pub fn commands() -> Commands {
                 Armies march meanwhile, and it stops on the day that enemies meet. A season is \
                 three months, and month steps do not drift at the ends of months.",
             )
-            .written("N days|weeks|months|seasons|years | to DATE")
-            .reworded(days_to)
             .examples(&[
                 "date 31 January 1813",
                 "advance 1 month",
@@ -37,25 +39,35 @@ pub fn commands() -> Commands {
                 "advance to May",
             ])
             .into(),
-        Command::look("due", "what is owed", due)
+        Command::work("due", "what is owed", due).only_shows()
             .about(
                 "The throws and jobs that are owed, what falls due next, and the order of the \
                 turn. What is owed reminds, and never blocks. `secret due` adds what has lately \
                 happened to hidden things, of which `next` says nothing.",
             )
-            .gives("`owed`, `coming`; when secret, `unannounced`")
+            .gives("`owed`, `coming`; `commands`, which would settle what is owed; when secret, `unannounced`")
             .examples(&["due"]),
     ]
 }
 
 arguments! {
-    struct Day { date: Option<String> => rest() }
+    struct Day {
+        /// the new date
+        date: Option<Date> => otherwise("it says what the date is"),
+    }
     struct Span {
-        days: Option<u32>,
-        weeks: Option<u32>,
-        months: Option<u32>,
-        seasons: Option<u32>,
-        years: Option<u32>,
+        /// so many days
+        days: Option<u32> => marked_by(&["by"]),
+        /// so many weeks
+        weeks: Option<u32> => marked_by(&["by"]),
+        /// so many months
+        months: Option<u32> => marked_by(&["by"]),
+        /// so many seasons
+        seasons: Option<u32> => marked_by(&["by"]),
+        /// so many years
+        years: Option<u32> => marked_by(&["by"]),
+        /// the date to reach; with no year, the next such
+        to: Option<String> => title().called("date").after("to"),
     }
 }
 
@@ -63,13 +75,9 @@ results! {
     struct Today { date: Option<Date>, season: Option<Season> }
 }
 
-fn check_date(args: &Args, game: &Game) -> Result<()> {
-    Day::from_args(args, game)?.date.map_or(Ok(()), |text| text.parse::<Date>().map(drop))
-}
-
 fn date(play: &mut Play, Day { date }: Day) -> Result<Today> {
     match date {
-        Some(text) => play.game.put_single(Calendar::on(text.parse()?)),
+        Some(date) => play.game.put_single(Calendar::on(date)),
         None => play.outcome.only_shows = true,
     }
     Ok(announce(play))
@@ -86,13 +94,12 @@ fn announce(play: &mut Play) -> Today {
 }
 
 /// `to 15 April` is so many days, to the next such date if it has no year.
-fn days_to(text: &str, game: &Game) -> Result<Vec<String>> {
-    let Some(said) = text.trim().strip_prefix("to ") else { return Ok(Vec::new()) };
+fn days_to(said: &str, game: &Game) -> Result<u64> {
     let today = game.today()?;
     let years = [0, 1].map(|later| today.month().year() + later);
     let mut dates = years.into_iter().filter_map(|year| format!("{said} {year}").parse().ok());
     match dates.find(|date| *date > today).map_or_else(|| said.parse::<Date>(), Ok)? {
-        date if date > today => Ok(vec![format!("{} days", date.days_since(today))]),
+        date if date > today => Ok(date.days_since(today)),
         date => Err(error!("{} is not to come", date.spoken()).hint("`date` sets any date")),
     }
 }
@@ -100,7 +107,11 @@ fn days_to(text: &str, game: &Game) -> Result<Vec<String>> {
 fn advance(play: &mut Play, span: Span) -> Result<Today> {
     let steps = |count: Option<u32>| u64::from(count.unwrap_or(0));
     let months = steps(span.months) + 3 * steps(span.seasons) + 12 * steps(span.years);
-    let days = steps(span.days) + 7 * steps(span.weeks);
+    let days = match (&span.to, steps(span.days) + 7 * steps(span.weeks)) {
+        (None, days) => days,
+        (Some(date), 0) if months == 0 => days_to(date, &play.game)?,
+        _ => return Err(error!("that has both a date and a span of time").hint("give one of them")),
+    };
     if months + days == 0 {
         return Err(error!("advance by how much?")
             .hint("say `advance 3 days`, or weeks, months or seasons"));
@@ -120,11 +131,15 @@ fn advance(play: &mut Play, span: Span) -> Result<Today> {
     Ok(today)
 }
 
-fn due(view: &View, set: &RuleSet, (): ()) -> Result<Answer> {
+fn due(referee: &mut Referee, call: &Call, (): ()) -> Result<Answer> {
+    let (view, set) = (&referee.view(referee.screen(call.secret)), &*call.set);
     let agenda = view.game.agenda(set)?;
     let texts = |phrases: &[Phrase]| Vec::from_iter(phrases.iter().map(Phrase::to_string));
-    let (owed, coming, unannounced) =
-        (texts(&agenda.owed), texts(&agenda.coming), unannounced(view)?);
+    let (owed, coming, unannounced) = (
+        Vec::from_iter(agenda.owed.iter().map(|owed| owed.told.to_string())),
+        texts(&agenda.coming),
+        unannounced(view)?,
+    );
     let now = view.game.clock(set).map_or(String::new(), |clock| format!("{}. ", capital(&clock)));
     let lead = if owed.is_empty() { "Nothing is owed." } else { "Owed:" };
     let mut report = Report::of(Tone::Lead, format!("{now}{lead}"));
@@ -135,8 +150,38 @@ fn due(view: &View, set: &RuleSet, (): ()) -> Result<Answer> {
         lines.iter().for_each(|line| report.line(format!("  {line}")));
     }
     report.push(Tone::Faint, &agenda.order);
-    let answer = Answer::new(report).with("owed", owed).with("coming", coming);
+    let commands = agenda
+        .owed
+        .iter()
+        .flat_map(|owed| &owed.commands)
+        .map(|owed| described(owed, call.secret, referee));
+    let answer = Answer::new(report)
+        .with("owed", owed)
+        .with("coming", coming)
+        .with("commands", commands.collect_vec());
     Ok(if unannounced.is_empty() { answer } else { answer.with("unannounced", unannounced) })
+}
+
+/// An owed command for a program: as a line, and as its set, its verb and its arguments by name.
+fn described(owed: &Invocation, secret: bool, referee: &Referee) -> Value {
+    let game = referee.game(referee.screen(secret));
+    let value = |arg: &Arg| {
+        arg.id().map_or_else(|| json!(arg), |id| json!(game.thing(id).map(|thing| &thing.name)))
+    };
+    let args = Map::from_iter(
+        owed.args
+            .0
+            .iter()
+            .into_group_map_by(|(key, _)| key.to_string())
+            .into_iter()
+            .sorted_by(|one, next| one.0.cmp(&next.0))
+            .map(|(key, given)| {
+                let values = given.into_iter().map(|(_, arg)| value(arg)).collect_vec();
+                (key, if let [only] = &values[..] { only.clone() } else { values.into() })
+            }),
+    );
+    let line = language::plainly(&Invocation { secret, ..owed.clone() }, referee);
+    json!({ "line": line, "set": owed.set, "verb": owed.verb, "args": args })
 }
 
 /// The alerts that public commands have kept off the screen, oldest first.

@@ -8,8 +8,8 @@ use super::prelude::*;
 use super::recap;
 use crate::base::files;
 use crate::base::matching;
-use crate::base::text::{join, shorten};
-use crate::base::words::{Word, quote, words};
+use crate::base::name::quote;
+use crate::base::text::shorten;
 use crate::journal::{Journal, Recovered};
 use crate::referee::Place;
 use crate::view::answer::Then;
@@ -58,7 +58,7 @@ pub fn commands() -> Commands {
         Command::work("campaigns", "list campaigns and examples", campaigns)
             .about("Your campaigns, and the examples that `new NAME from EXAMPLE` starts from.")
             .gives("`campaigns`, `examples`")
-            .examples(&["campaigns"])
+            .examples(&["campaigns"]).only_shows()
             .always_available(),
         Command::work("open", "switch to another campaign", open)
             .about("Switches to a campaign, by name or by the path of its folder, and gives its recap.")
@@ -66,7 +66,6 @@ pub fn commands() -> Commands {
             .switching(),
         Command::work("new", "start a campaign", new)
             .about("Starts a campaign, empty or from one of the examples that `campaigns` lists.")
-            .written("NAME [from EXAMPLE]")
             .examples(&["new Fort St Philip from st-philip"])
             .switching(),
         Command::work("recover", "salvage a damaged journal", recover)
@@ -76,7 +75,6 @@ pub fn commands() -> Commands {
                 If a merge has left two histories in it, each becomes a campaign. It also takes \
                 the path of a conflicted copy.",
             )
-            .written("CAMPAIGN|FILE [as NAME]")
             .gives(
                 "`kept`, a count, and `lost`, the entries' numbers; `histories`, each with those \
                 and its `campaign`",
@@ -98,8 +96,22 @@ pub fn commands() -> Commands {
 }
 
 arguments! {
-    struct Existing { campaign: String => rest().suggests(Suggests::Campaigns) }
-    struct New { name: String => rest().called("new campaign").suggests(Suggests::Examples) }
+    struct Existing {
+        /// its name, or the path of its folder
+        campaign: String => title().suggests(Suggests::Campaigns),
+    }
+    struct Damaged {
+        /// a campaign, or a copy of its journal
+        campaign: String => title().suggests(Suggests::Campaigns),
+        /// what the new campaign is to be called
+        name: Option<String> => title().after("as").otherwise("the same, with \"recovered\""),
+    }
+    struct New {
+        /// what it is to be called
+        name: String => title(),
+        /// the example to start from
+        example: Option<String> => title().after("from").suggests(Suggests::Examples),
+    }
 }
 
 fn campaigns(referee: &mut Referee, _: &Call, (): ()) -> Result<Answer> {
@@ -122,16 +134,6 @@ fn campaigns(referee: &mut Referee, _: &Call, (): ()) -> Result<Answer> {
         .with("examples", EXAMPLES.iter().map(|example| example.name).collect::<Vec<_>>()))
 }
 
-/// Splits `Fort St Philip from st-philip` at its last `mark`; a name needs no quotes here.
-fn name_and(mark: &str, text: &str) -> Result<(String, Option<String>)> {
-    let all = words(text).collect::<Result<Vec<_>>>()?;
-    let text = |words: &[Word]| join(words.iter().map(|word| &word.text), " ");
-    Ok(match all.iter().rposition(|word| word.keyword() == mark) {
-        Some(at) => (text(&all[..at]), Some(text(&all[at + 1..]))),
-        None => (text(&all), None),
-    })
-}
-
 fn switch(referee: &mut Referee, place: Place, call: &Call) -> Result<Answer> {
     referee.open(place.clone())?;
     referee.home.note_last(&place.0);
@@ -145,11 +147,10 @@ fn save_new(journal: &Journal, place: &Place) -> Result<()> {
 }
 
 fn open(referee: &mut Referee, call: &Call, Existing { campaign }: Existing) -> Result<Answer> {
-    switch(referee, referee.home.existing(unquoted(&campaign))?, call)
+    switch(referee, referee.home.existing(&campaign)?, call)
 }
 
-fn new(referee: &mut Referee, call: &Call, New { name }: New) -> Result<Answer> {
-    let (name, example) = name_and("from", &name)?;
+fn new(referee: &mut Referee, call: &Call, New { name, example }: New) -> Result<Answer> {
     let place = referee.home.unused(&name)?;
     let mut scratch = referee.scratch_copy();
     let mut opening = None;
@@ -159,7 +160,7 @@ fn new(referee: &mut Referee, call: &Call, New { name }: New) -> Result<Answer> 
         let example = example
             .or_error("example", &word)
             .map_err(|fault| fault.or_hint(format!("they are {names}")))?;
-        example.script.lines().try_for_each(|line| scratch.answer(line, None).map(drop))?;
+        example.script.lines().try_for_each(|line| scratch.answer(line).map(drop))?;
         opening = Some(example.opening());
     }
     save_new(&scratch.journal, &place)?;
@@ -168,8 +169,11 @@ fn new(referee: &mut Referee, call: &Call, New { name }: New) -> Result<Answer> 
     Ok(answer)
 }
 
-fn recover(referee: &mut Referee, call: &Call, Existing { campaign }: Existing) -> Result<Answer> {
-    let (name, new_name) = name_and("as", &campaign)?;
+fn recover(
+    referee: &mut Referee,
+    call: &Call,
+    Damaged { campaign: name, name: new_name }: Damaged,
+) -> Result<Answer> {
     let typed = files::path(&name);
     let (damaged, file) = match typed.parent() {
         Some(folder) if typed.is_file() && referee.home.existing(&name).is_err() => {

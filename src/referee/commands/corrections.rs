@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::prelude::*;
-use crate::base::words::{Word, words};
-use crate::referee::Asker;
-use crate::referee::correct::{Correction, split_number};
+use crate::engine::command::{EntryRange, Inner};
+use crate::referee::Replies;
+use crate::referee::correct::Correction;
 
 const GIVES: &str = "`changed`, the numbers of the entries that are now different, and `struck`, \
     those of them that are struck out";
@@ -22,7 +22,6 @@ pub fn commands() -> Commands {
                 a new die, nothing changes; `force fix` strikes it out, or throws the die. One \
                 `undo` takes it all back. `fix N` alone restores a struck entry.",
             )
-            .written("N [COMMAND] [= DICE]")
             .gives(GIVES)
             .examples(&[
                 "add wall curtain",
@@ -37,7 +36,6 @@ pub fn commands() -> Commands {
                 "These entries never happened. What follows them is played again, as for `fix`. \
                 `strike 4-7` takes all that `journal` shows from 4 to 7.",
             )
-            .written("N… [because TEXT]")
             .gives("`changed` and `struck`, as `fix` does")
             .examples(&[
                 "add regiment 50th men 48",
@@ -51,7 +49,6 @@ pub fn commands() -> Commands {
                 "Plays a command as if it had been typed just before entry N. It takes the next \
                 number, and what follows it is played again, as for `fix`.",
             )
-            .written("N COMMAND [= DICE]")
             .gives("`inserted`, its number; `changed` and `struck`, as `fix` does")
             .examples(&["add wall curtain", "next", "insert 2 breach curtain 2 guns = 4 5"])
             .verbatim(),
@@ -59,70 +56,63 @@ pub fn commands() -> Commands {
 }
 
 arguments! {
-    struct Rest { entry: Option<String> => rest() }
-}
-
-fn which_entry(call: &Call) -> Error {
-    error!("`{}` needs the number of an entry", call.form.verb)
-        .hint(format!("it goes: {}; `journal` shows the numbers", call.form.usage()))
+    struct Fix {
+        /// the entry that is corrected
+        entry: u32 => alone(),
+        /// what it should have been
+        command: Inner => called("command").otherwise("the same command"),
+    }
+    struct Insert {
+        /// the entry that it comes just before
+        entry: u32 => alone().marked_by(&["before"]),
+        /// what was forgotten
+        command: Inner => called("command"),
+    }
+    struct Strike {
+        /// numbers like 12, or ranges like 4-7
+        entries: Vec<EntryRange> => called("n").required(),
+        /// why, for the erratum
+        reason: Option<String> => text().after("because"),
+    }
 }
 
 fn fix(
     referee: &mut Referee,
     call: &Call,
-    Rest { entry }: Rest,
-    asker: Option<&mut (dyn Asker + '_)>,
+    Fix { entry, .. }: Fix,
+    replies: Option<&mut Replies>,
 ) -> Result<Answer> {
-    let (entry, line) =
-        split_number(entry.as_deref().unwrap_or_default()).ok_or_else(|| which_entry(call))?;
-    referee.correct(call, &Correction::Fix { entry, line }, asker)
+    let (command, dice) = (call.inner.as_deref(), call.dice.as_deref());
+    referee.correct(call, &Correction::Fix { entry, command, dice }, replies)
 }
 
 fn insert(
     referee: &mut Referee,
     call: &Call,
-    Rest { entry }: Rest,
-    asker: Option<&mut (dyn Asker + '_)>,
+    Insert { entry, .. }: Insert,
+    replies: Option<&mut Replies>,
 ) -> Result<Answer> {
-    let (before, line) =
-        split_number(entry.as_deref().unwrap_or_default()).ok_or_else(|| which_entry(call))?;
-    referee.correct(call, &Correction::Insert { before, line }, asker)
+    let missing = || {
+        error!("what should come before entry {entry}?").hint("add the command that was forgotten")
+    };
+    let command = call.inner.as_deref().ok_or_else(missing)?;
+    referee.correct(call, &Correction::Insert { before: entry, command }, replies)
 }
 
 fn strike(
     referee: &mut Referee,
     call: &Call,
-    Rest { entry }: Rest,
-    asker: Option<&mut (dyn Asker + '_)>,
+    args: Strike,
+    replies: Option<&mut Replies>,
 ) -> Result<Answer> {
-    let text = entry.unwrap_or_default();
-    let because =
-        words(&text).map_while(Result::ok).find(|word: &Word| word.keyword() == "because");
-    let (numbers, reason) =
-        because.map_or((&*text, ""), |it| (&text[..it.start], text[it.end..].trim()));
-    let entries = numbers_in(numbers).ok_or_else(|| which_entry(call))?;
-    let entries = entries_among(&entries, &referee.view(referee.screen(call.secret)))?;
-    let reason = Some(reason).filter(|reason| !reason.is_empty());
-    referee.correct(call, &Correction::Strike { entries, reason }, asker)
-}
-
-/// Each number, or each range like `4-7` or `4 to 7`, from its first entry to its last.
-fn numbers_in(text: &str) -> Option<Vec<(u32, u32)>> {
-    let text = text.to_lowercase().replace(['-', '–'], " to ").replace([',', '#'], " ");
-    let is_idle = |word: &&str| ["entry", "entries", "and"].contains(word);
-    let (mut words, mut ranges) =
-        (text.split_whitespace().filter(|it| !is_idle(it)).peekable(), Vec::new());
-    while let Some(first) = words.next() {
-        let last = if words.next_if_eq(&"to").is_some() { words.next()? } else { first };
-        ranges.push((first.parse().ok()?, last.parse().ok()?));
-    }
-    (!ranges.is_empty() && ranges.iter().all(|(first, last)| first <= last)).then_some(ranges)
+    let entries = entries_among(&args.entries, &referee.view(referee.screen(call.secret)))?;
+    referee.correct(call, &Correction::Strike { entries, reason: args.reason.as_deref() }, replies)
 }
 
 /// A range means the entries that `journal` shows in it, errata aside.
-fn entries_among(ranges: &[(u32, u32)], view: &View) -> Result<BTreeSet<u32>> {
+fn entries_among(ranges: &[EntryRange], view: &View) -> Result<BTreeSet<u32>> {
     let mut entries = BTreeSet::new();
-    for &(first, last) in ranges {
+    for &EntryRange { first, last } in ranges {
         if first == last {
             entries.insert(first);
             continue;

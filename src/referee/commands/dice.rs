@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use super::prelude::*;
-use crate::base::text::{capital, fold, join};
-use crate::base::words::words;
-use crate::dice::notation::{Roll, looks_like_dice};
+use crate::base::text::{capital, join};
+use crate::dice::notation::Roll;
 use crate::engine::charts;
 use crate::engine::odds::effort;
 use crate::model::{DiceMode, Settings};
@@ -19,10 +18,9 @@ pub fn commands() -> Commands {
             .about(
                 "Rolls dice notation (`help dice-notation`), with or without the word `roll`; or \
                 throws on one of your own charts (`help charts`), with named modifiers or +N. A \
-                column is picked by its name, a number that it holds or odds like 14:5; `shift` \
+                `column` is picked by its name, a number that it holds or odds like 14:5; `shift` \
                 moves it right.",
             )
-            .written("DICE [for LABEL] | CHART [column C] [shift N] [+N]")
             .gives("`total`; for repeats `totals` too; for a chart `outcome`, and any `column`")
             .examples(&[
                 "roll 2d6+3",
@@ -33,7 +31,8 @@ pub fn commands() -> Commands {
                 "odds 4d10<=3",
             ])
             .until("Not 0", "throw")
-            .checked(check_roll)
+            .more(MoreParams::new("MODIFIER…", &["chart"], chart_params))
+            .without_steps()
             .shows_its_dice()
             .into(),
         Command::new("dice", "who throws: you or the tool", dice)
@@ -50,8 +49,19 @@ pub fn commands() -> Commands {
 }
 
 arguments! {
-    struct Throw { dice: String => rest().suggests(Suggests::OwnCharts) }
-    struct Thrower { dice: Option<DiceMode> }
+    struct Throw {
+        /// dice notation
+        dice: Option<String> => taking(Takes::Dice),
+        /// one of your own charts
+        chart: Option<String> => taking(Takes::Chart).marked_by(&["on"]),
+        asked: More,
+        /// what it is thrown for
+        label: Option<String> => text().after("for"),
+    }
+    struct Thrower {
+        /// who throws
+        dice: Option<DiceMode> => otherwise("it says who does"),
+    }
 }
 
 results! {
@@ -66,58 +76,27 @@ results! {
     struct Mode { dice: DiceMode }
 }
 
-/// What follows `roll`.
-struct Asked {
-    /// The notation, or else the name of a chart and what follows that.
-    text: String,
-    label: Option<String>,
-    notation: Option<Roll>,
+fn chart_params(args: &Args, game: &Game) -> Result<Vec<Param>> {
+    charts::params(game, args.all("chart").find_map(|arg| arg.text()).unwrap_or_default())
 }
 
-fn roll(play: &mut Play, Throw { dice: typed }: Throw) -> Result<Rolled> {
-    let asked = play.once("roll", |play| read(play, &typed).map(Rc::new))?;
-    let label = asked.label.as_deref();
-    if let Some(roll) = &asked.notation {
-        return roll_notation(play, roll, label);
-    }
-    let charts::Thrown { total, outcome, column, then } = charts::roll(play, &asked.text, label)?;
-    Ok(Rolled { total, outcome: Some(outcome), column, then, totals: None })
-}
-
-/// `roll for attrition` is another verb's line, and so is `d1 fires` if there is a gun called d1.
-fn check_roll(args: &Args, game: &Game) -> Result<()> {
-    let Throw { dice: typed } = Throw::from_args(args, game)?;
-    let first = words(&typed).flatten().next().map(|word| word.text).unwrap_or_default();
-    let is_chart = charts::is_named(game, &typed)
-        || charts::names(game).iter().any(|name| fold(name).starts_with(&fold(&first)));
-    if is_chart { Ok(()) } else { split_label(&typed, game).0.parse::<Roll>().map(drop) }
-}
-
-/// `2d6`, and `morale`, of `2d6 for morale`.
-fn split_label<'a>(typed: &'a str, game: &Game) -> (&'a str, Option<&'a str>) {
-    match words(typed).flatten().find(|word| word.keyword() == "for") {
-        Some(word) if !charts::is_named(game, typed) => (
-            typed[..word.start].trim(),
-            Some(typed[word.end..].trim()).filter(|label| !label.is_empty()),
-        ),
-        _ => (typed, None),
-    }
-}
-
-fn read(play: &mut Play, typed: &str) -> Result<Asked> {
-    let (text, label) = split_label(typed, &play.game);
-    play.free_text(label.unwrap_or_default());
-    play.game.note_effort(typed.len() as u64 * effort::READING);
-    let is_arithmetic = !text.contains(|letter: char| letter.is_alphabetic() && letter != 'x');
-    match text.parse::<Roll>() {
-        Err(fault)
-            if (looks_like_dice(text) || is_arithmetic) && !charts::is_named(&play.game, text) =>
-        {
-            Err(fault)
+fn roll(play: &mut Play, Throw { dice, chart, asked, label }: Throw) -> Result<Rolled> {
+    match (dice, chart) {
+        (Some(dice), None) => {
+            let roll = play.once("roll", |play| {
+                play.free_text(label.as_deref().unwrap_or_default());
+                play.game.note_effort(dice.len() as u64 * effort::READING);
+                dice.parse::<Roll>().map(Rc::new)
+            })?;
+            roll_notation(play, &roll, label.as_deref())
         }
-        parsed => {
-            Ok(Asked { text: text.into(), label: label.map(Into::into), notation: parsed.ok() })
+        (None, Some(chart)) => {
+            let charts::Thrown { total, outcome, column, then } =
+                charts::roll(play, &chart, &asked.0, label)?;
+            Ok(Rolled { total, outcome: Some(outcome), column, then, totals: None })
         }
+        _ => Err(error!("roll what?")
+            .hint("give either dice, like 2d6+1, or a chart that `chart` lists")),
     }
 }
 

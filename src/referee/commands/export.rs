@@ -28,8 +28,11 @@ pub fn commands() -> Commands {
 
 arguments! {
     struct Export {
+        /// where to write it
         file: String => suggests(Suggests::Files),
-        side: Option<Tracked<Side>> => after("for").viewpoint(),
+        /// the side whose knowledge it holds
+        side: Option<Tracked<Side>> => after("for").viewpoint().otherwise("what is public"),
+        /// a quick-reference sheet instead
         charts: bool,
     }
 }

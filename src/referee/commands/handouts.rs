@@ -26,7 +26,12 @@ pub fn commands() -> Commands {
     ]
 }
 
-arguments! { struct Handouts { folder: String => suggests(Suggests::Files) } }
+arguments! {
+    struct Handouts {
+        /// where to write them
+        folder: String => suggests(Suggests::Files),
+    }
+}
 
 fn handouts(referee: &mut Referee, call: &Call, Handouts { folder }: Handouts) -> Result<Answer> {
     let (folder, everything) = (files::path(&folder), referee.game(Audience::Referee));
@@ -35,7 +40,7 @@ fn handouts(referee: &mut Referee, call: &Call, Handouts { folder }: Handouts) -
     for side in everything.of_kind(const { &Kind::SIDE }).sorted_by_key(|side| side.is_secret()) {
         let name = export::file_name(side.name.as_str(), &mut taken);
         let view = referee.view(Audience::Side(side.id));
-        let news = view.news(&call.form.verb, call.force)?;
+        let news = view.news(&call.signature.verb, call.force)?;
         pages.push((folder.join(&name), export::handout(&view, side, &news)?));
         shown.extend(side.readers().include(referee.screen(call.secret)).then_some(name));
     }
@@ -57,7 +62,7 @@ fn handouts(referee: &mut Referee, call: &Call, Handouts { folder }: Handouts) -
         play.outcome.weight = Weight::Clock;
         Ok(Values::default())
     });
-    referee.play(&Call { head: call.form.verb.to_string(), ..call.clone() }, &mark, None)?;
+    referee.play(&Call { line: call.signature.verb.to_string(), ..call.clone() }, &mark, None)?;
     let paths = shown.iter().map(|name| folder.join(name).to_string_lossy().into_owned());
     Ok(Answer::says(format!("Wrote {} in {}.", list(&shown, "and"), folder.display()))
         .with("files", paths.collect_vec()))

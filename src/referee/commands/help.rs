@@ -1,31 +1,41 @@
 //! Help, drawn from the command table and filled in from the tables in force.
 
-use std::rc::Rc;
-
 use itertools::Itertools;
 
 use super::prelude::*;
 use crate::base::matching;
-use crate::base::speech::is_small;
 use crate::base::text::{is_noun, join, keyword};
 use crate::engine::Rules;
+use crate::engine::command::Signature;
 use crate::model::{Audience, Field};
 use crate::referee::Verbs;
+use crate::rulebook::SHIPPED;
 
 pub fn commands() -> Commands {
     vec![
         Command::work("help", "this list, or a topic", help)
             .about(
-                "Alone, the commands. With a command, its rule, source and examples; with a rule \
-                set, its commands; with a kind, its fields.",
+                "Alone, the commands. With a command, its rule, source and examples, or with \
+                `arguments` after it, what each of those is. With a rule set, its commands; with \
+                a kind, its fields.",
             )
-            .examples(&["help", "help breach", "help kriegspiel", "help regiment"])
+            .examples(&[
+                "help",
+                "help breach",
+                "help breach arguments",
+                "help kriegspiel",
+                "help regiment",
+            ])
+            .only_shows()
             .always_available(),
     ]
 }
 
 arguments! {
-    struct Help { topic: Option<String> => rest().suggests(Suggests::Topics) }
+    struct Help {
+        /// a command, a rule set, a kind or a subject
+        topic: Option<String> => title().suggests(Suggests::Topics).otherwise("the commands in play"),
+    }
 }
 
 /// Subjects that are no one command's.
@@ -36,6 +46,11 @@ pub static TOPICS: &[(&str, &str)] = &[
         stand and under your rulings, and changes nothing. `odds until COMMAND` repeats it \
         until it is settled, and shows the chance by each turn. Odds are exact, or else say \
         that they were sampled and how well.",
+    ),
+    (
+        "needs",
+        "`needs COMMAND` says what the command's first throw is for, the score that it needs and \
+        the modifiers that went into that. It changes nothing.",
     ),
     (
         "force",
@@ -102,9 +117,10 @@ pub static TOPICS: &[(&str, &str)] = &[
     ),
 ];
 
-const OVERVIEW: [(&str, &[&str]); 7] = [
-    ("Dice", &["roll", "dice", "odds", "again", "why"]),
-    ("Play", &["add", "set", "lose", "rename", "remove", "show", "next", "due", "date", "advance"]),
+const OVERVIEW: [(&str, &[&str]); 8] = [
+    ("Dice", &["roll", "dice", "odds", "needs", "again", "why"]),
+    ("Units", &["add", "set", "lose", "gain", "rename", "remove", "show"]),
+    ("Time", &["next", "due", "date", "advance"]),
     ("Correct", &["undo", "redo", "rewind", "fix", "strike", "insert"]),
     ("Overrule", &["force", "rules", "rulings", "rule", "chart", "edit"]),
     ("Journal", &["note", "victory", "journal", "find", "history", "recap"]),
@@ -127,7 +143,7 @@ const OVERVIEW: [(&str, &[&str]); 7] = [
 ];
 
 pub fn help_topics(verbs: &Verbs, rules: &Rules) -> Vec<String> {
-    let commands = verbs.all().map(|(_, form)| form.verb.as_ref());
+    let commands = verbs.all(rules).map(|(_, signature)| signature.verb.as_ref());
     let of_sets =
         rules.sets().flat_map(|set| set.topics.iter().map(|(name, _)| name).chain([&set.name]));
     let others = TOPICS.iter().map(|(name, _)| *name).chain(rules.kinds().map(|kind| kind.word()));
@@ -135,17 +151,19 @@ pub fn help_topics(verbs: &Verbs, rules: &Rules) -> Vec<String> {
     all.sorted().dedup().map(Into::into).collect()
 }
 
-fn help(referee: &mut Referee, call: &Call, Help { topic }: Help) -> Result<Answer> {
+fn help(referee: &mut Referee, _: &Call, Help { topic }: Help) -> Result<Answer> {
     let (game, verbs) = (&referee.game(Audience::Public), &*referee.verbs);
     let Some(typed) = topic else { return Ok(Answer::new(overview(game))) };
-    let word =
-        keyword(typed.split_whitespace().min_by_key(|word| is_small(word)).unwrap_or_default());
+    let word = keyword(&typed);
+    if let Some(verb) = word.strip_suffix("-arguments") {
+        return arguments(verb, verbs, game).map(Answer::new);
+    }
     let names = help_topics(verbs, game.rules);
     let exact = names.iter().find(|name| **name == word);
     let name = match exact.or(names.iter().find(|name| is_noun(&word, name))) {
         Some(name) => name.as_str(),
         None if word.contains(':') => {
-            return command(&word, &call.set, verbs, game).map(Answer::new);
+            return command(&word, verbs, game).map(Answer::new);
         }
         None => matching::find(&word, names.iter().map(|name| (name, name)))
             .or_error("help topic", &typed)
@@ -153,8 +171,8 @@ fn help(referee: &mut Referee, call: &Call, Help { topic }: Help) -> Result<Answ
     };
     // `house` is both a command and a kind, so every meaning is given.
     let mut report = Report::default();
-    if verbs.all().any(|(_, form)| form.verb == name) {
-        report.append(command(name, &call.set, verbs, game)?);
+    if verbs.all(game.rules).any(|(_, signature)| signature.verb == name) {
+        report.append(command(name, verbs, game)?);
     }
     game.rules.set(name).into_iter().for_each(|set| report.append(rule_set(set)));
     for (_, text) in TOPICS.iter().filter(|(own, _)| *own == name) {
@@ -168,55 +186,128 @@ fn help(referee: &mut Referee, call: &Call, Help { topic }: Help) -> Result<Answ
         }
     }
     let kind =
-        game.kinds_in_play().into_iter().chain(game.rules.kinds()).find(|it| it.word() == name);
+        game.usual_kinds().into_iter().chain(game.rules.kinds()).find(|it| it.word() == name);
     if let Some(kind) = kind.filter(|kind| game.made_by(kind).is_none() || report.blocks.is_empty())
     {
         report.heading(format!("The fields of: {kind}"));
-        report.table(field_grid(&game.fields_in_play(kind)));
+        report.table(field_grid(&game.usual_fields(kind)));
     }
     if name == "kinds" {
-        report.line(format!("`add` takes {}.", list(game.kinds_in_play(), "or")));
+        report.line(format!("`add` takes {}.", list(game.usual_kinds(), "or")));
         report.push(Tone::Faint, "Each of the other `rules` has kinds of its own.");
     }
     Ok(Answer::new(report))
 }
 
+/// The verbs of the game that is being played, and then those of every game.
 fn overview(game: &Game) -> Report {
-    let mut report =
-        Report::of(Tone::Lead, "[secret] [force] [odds [until]] VERB ARGUMENTS… [= YOUR DICE]");
-    let mut grid = Grid::default();
-    for set in game.rules.sets() {
-        let verbs =
-            set.commands.iter().map(|command| &command.form.verb).filter(|it| *it != "next");
-        let mark = if game.is_active(&set.name) { "*" } else { "" };
-        grid.row([format!("{}{mark}", set.name), join(verbs, " ")]);
+    let mut report = Report::default();
+    if game.has_picked_rules() {
+        let mut sets = game.chosen_sets().into_iter().filter(|set| !set.commands.is_empty());
+        if let Some(set) = sets.next() {
+            report.push(Tone::Lead, format!("{}: {}", set.name, set.title));
+            report.table(verb_grid(set));
+        }
+        for other in sets {
+            report.line(format!("Also in play: {}, whose verbs `help {0}` lists.", other.name));
+        }
+    } else {
+        report.push(Tone::Lead, "Choose a game with `rules NAME`, or your own with `import FILE`.");
+        let mut games = Grid::default();
+        game.rules.sets().for_each(|set| games.row([&set.name, &set.title]));
+        games.row(["rulebooks".into(), list(SHIPPED.iter().map(|(name, _)| name), "or")]);
+        report.table(games);
+        report.line("`campaigns` lists examples that are ready to play. Until you choose, every built-in verb works: try `2d6+3`, `ladder = 5` or `odds until breach 2 guns`.");
     }
+    let mut grid = Grid::default();
     OVERVIEW.iter().for_each(|(group, verbs)| grid.row([group.to_string(), verbs.join(" ")]));
     report.table(grid);
-    report.line("Try: `2d6+3`, `ladder = 5`, `odds until breach 2 guns`");
     report.push(
         Tone::Faint,
-        "`help` takes any word above, or: kinds, charts, rulebooks, dice-notation. * is active.",
+        "`help` takes any word above, or: kinds, charts, rulebooks, dice-notation.",
     );
     report
 }
 
-fn command(word: &str, preferred: &Rc<RuleSet>, verbs: &Verbs, game: &Game) -> Result<Report> {
-    let found = verbs.find(word, preferred)?;
-    let (set, form) = (&found.set, &found.command.form);
-    let owners = game.rules.sets().filter(|other| other.command(&form.verb).is_some());
-    let owners = owners.map(|other| &other.name).collect_vec();
-    let mut report = Report::of(Tone::Lead, form.usage());
-    report.line(game.fill(set, &form.about)?);
-    if found.is_of_a_set && !set.credit.is_empty() {
-        report.push(Tone::Faint, format!("Source: {}", set.credit));
+/// Two to a line where there are too many for a screen.
+fn verb_grid(set: &RuleSet) -> Grid {
+    let mut grid = Grid::default();
+    for pair in set.commands.chunks(if set.commands.len() > 12 { 2 } else { 1 }) {
+        grid.row(
+            pair.iter().flat_map(|command| [&command.signature.verb, &command.signature.summary]),
+        );
     }
-    if found.is_of_a_set && owners.first() != Some(&&set.name) && !game.is_active(&set.name) {
-        report.line(format!("  > rules {}", set.name));
+    grid
+}
+
+/// The command that `VERB` or `SET:VERB` means, in play or not, with any set whose own it is.
+fn find<'a>(
+    word: &str,
+    verbs: &'a Verbs,
+    game: &Game<'a>,
+) -> Result<(Option<&'a RuleSet>, &'a Signature)> {
+    let (chosen, verb) = match word.split_once(':') {
+        Some((set, verb)) => (Some(&**game.rules.find_set(set)?), verb),
+        None => (None, word),
+    };
+    let of_set = |set: &'a RuleSet| Some((Some(set), &*set.command(verb)?.signature));
+    let own = || verbs.called(verb).map(|command| (None, &*command.signature));
+    let in_play = game.sets_in_play().into_iter().map(|set| &**set);
+    let found = match chosen {
+        Some(set) => of_set(set).or_else(own),
+        None => own().or_else(|| in_play.chain(game.rules.sets()).find_map(of_set)),
+    };
+    found.ok_or_else(|| error!("no command called {word}").hint("`help` lists the commands"))
+}
+
+/// What each of a command's arguments is.
+pub fn param_grid(signature: &Signature) -> Grid {
+    let mut grid = Grid::default();
+    for param in
+        signature.params.iter().filter(|param| !param.help.is_empty() && param.group.is_none())
+    {
+        let is_spelt_out = param.choices().is_empty() || param.bare_usage().contains('|');
+        let choices =
+            if is_spelt_out { String::new() } else { format!(": {}", list(param.choices(), "or")) };
+        let default =
+            param.default.as_ref().map_or(String::new(), |default| format!("; if not, {default}"));
+        grid.row([param.bare_usage(), format!("{}{choices}{default}", param.help)]);
     }
-    form.examples.iter().for_each(|example| report.line(format!("  > {example}")));
-    let others = owners.iter().filter(|other| !found.is_of_a_set || ***other != set.name);
-    let others = list(others.map(|other| format!("`help {other}:{}`", form.verb)), "and");
+    grid
+}
+
+fn arguments(word: &str, verbs: &Verbs, game: &Game) -> Result<Report> {
+    let (_, signature) = find(word, verbs, game)?;
+    let mut report = Report::of(Tone::Lead, signature.usage());
+    report.table(param_grid(signature));
+    Ok(report)
+}
+
+fn command(word: &str, verbs: &Verbs, game: &Game) -> Result<Report> {
+    let (set, signature) = find(word, verbs, game)?;
+    let mut report = Report::of(Tone::Lead, signature.usage());
+    report.line(game.fill(set.unwrap_or(game.active()), &signature.about)?);
+    if let Some(set) = set {
+        if !set.credit.is_empty() {
+            report.push(Tone::Faint, format!("Source: {}", set.credit));
+        }
+        let mut in_play = game.sets_in_play().into_iter();
+        if in_play
+            .find(|other| other.command(&signature.verb).is_some())
+            .is_none_or(|first| first.name != set.name)
+        {
+            report.line(format!("  > rules {}", set.name));
+        }
+    }
+    signature.examples.iter().for_each(|example| report.line(format!("  > {example}")));
+    let is_another = |other: &&RuleSet| {
+        other.command(&signature.verb).is_some() && set.is_none_or(|set| set.name != other.name)
+    };
+    let of_others = game.rules.sets().filter(is_another);
+    let of_others = of_others.map(|other| format!("`help {}:{}`", other.name, signature.verb));
+    let has_arguments = signature.params.iter().any(|param| !param.help.is_empty());
+    let own = has_arguments.then(|| format!("`help {word} arguments`"));
+    let others = list(own.into_iter().chain(of_others), "and");
     if !others.is_empty() {
         report.push(Tone::Faint, format!("See also {others}."));
     }
@@ -228,13 +319,7 @@ fn rule_set(set: &RuleSet) -> Report {
     if !set.credit.is_empty() {
         report.push(Tone::Faint, format!("Source: {}", set.credit));
     }
-    let mut grid = Grid::default();
-    // Two to a line where there are too many for a screen.
-    let commands = Vec::from_iter(set.commands.iter());
-    for pair in commands.chunks(if commands.len() > 18 { 2 } else { 1 }) {
-        grid.row(pair.iter().flat_map(|command| [&command.form.verb, &command.form.summary]));
-    }
-    report.table(grid);
+    report.table(verb_grid(set));
     if !set.topics.is_empty() {
         let topics = join(set.topics.iter().map(|(name, _)| name), ", ");
         report.line(format!("More under `help`: {topics}."));

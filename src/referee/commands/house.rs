@@ -13,9 +13,9 @@ pub fn commands() -> Commands {
     vec![
         Command::new("rules", "pick the active rule set", rules)
             .about(
-                "Picks the active rule set. A verb goes to it if it has that verb, and otherwise \
-                to the first set that does; `kriegspiel:breach` picks for one line. A campaign may \
-                use them all. `rules none` leaves only dice, charts and the journal.",
+                "Picks the game. From then on only its verbs, kinds and fields exist, with those of \
+                any set picked before it; `kriegspiel:breach` uses another for one line. `rules none` \
+                leaves only dice, charts, regiments and the journal.",
             )
             .examples(&["rules kriegspiel", "rules"])
             .has_odds(false)
@@ -45,10 +45,15 @@ pub fn commands() -> Commands {
 }
 
 arguments! {
-    struct WhichSet { set: Option<String> => rest().suggests(Suggests::Sets) }
+    struct WhichSet {
+        /// a rule set or a rulebook
+        set: Option<String> => title().suggests(Suggests::Sets),
+    }
     struct Rule {
+        /// a ruling, or a key of a table
         key: String => suggests(Suggests::Keys),
-        value: Option<String> => rest().suggests(Suggests::ValuesOfKey),
+        /// its new value, or `default`
+        value: Option<String> => text_after(&["key"]).suggests(Suggests::ValuesOfKey).otherwise("it says what it is"),
     }
 }
 
@@ -70,7 +75,7 @@ fn rules(play: &mut Play, WhichSet { set: word }: WhichSet) -> Result<Playing> {
         return Ok(Playing { rules });
     }
     let all = play.game.rules;
-    let set = match word.as_deref().map(unquoted) {
+    let set = match word.as_deref() {
         Some(word) if keyword(word) == Rules::NONE => all.plain(),
         Some(word) => all
             .find_set(word)
@@ -86,14 +91,14 @@ fn rules(play: &mut Play, WhichSet { set: word }: WhichSet) -> Result<Playing> {
     } else if set.commands.iter().next().is_some() {
         tip!(play, "`help {name}` lists its commands.");
     }
-    play.game.activate(name);
+    play.game.pick(name);
     (play.outcome.weight, play.outcome.only_shows) = (Weight::Clerical, word.is_none());
     Ok(Playing { rules: name.to_string() })
 }
 
 fn rulings(view: &View, given_to: &RuleSet, WhichSet { set }: WhichSet) -> Result<Answer> {
     let rules = view.game.rules;
-    let chosen = set.map(|word| rules.find_set(unquoted(&word))).transpose()?;
+    let chosen = set.map(|word| rules.find_set(&word)).transpose()?;
     let leading = chosen.map_or(given_to, AsRef::as_ref);
     let mut report = Report::default();
     let mut values = serde_json::Map::new();

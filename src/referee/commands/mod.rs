@@ -10,6 +10,8 @@ mod handouts;
 mod help;
 mod house;
 mod import;
+mod jargon;
+mod losses;
 mod notes;
 mod reading;
 mod recap;
@@ -23,41 +25,44 @@ mod victory;
 pub use campaigns::EXAMPLES;
 pub use help::help_topics;
 #[cfg(test)]
-pub use help::{TOPICS, field_grid};
+pub use help::{TOPICS, field_grid, param_grid};
+pub use jargon::jargon;
 pub use recap::recap;
 
 use super::Action;
-use crate::base::batches::Batches;
 use crate::engine::command::Command;
 
 /// In the order of the reference.
-pub fn all() -> Batches<Command<Action>> {
-    Batches::default()
-        .and(dice::commands)
-        .and(things::commands)
-        .and(show::commands)
-        .and(calendar::commands)
-        .and(undo::commands)
-        .and(corrections::commands)
-        .and(notes::commands)
-        .and(victory::commands)
-        .and(secrets::commands)
-        .and(reading::commands)
-        .and(recap::commands)
-        .and(house::commands)
-        .and(tables::commands)
-        .and(import::commands)
-        .and(books::commands)
-        .and(export::commands)
-        .and(handouts::commands)
-        .and(campaigns::commands)
-        .and(help::commands)
+pub fn all() -> Vec<Command<Action>> {
+    let lists = [
+        dice::commands,
+        things::commands,
+        losses::commands,
+        show::commands,
+        calendar::commands,
+        undo::commands,
+        corrections::commands,
+        notes::commands,
+        victory::commands,
+        secrets::commands,
+        reading::commands,
+        recap::commands,
+        house::commands,
+        tables::commands,
+        import::commands,
+        books::commands,
+        export::commands,
+        handouts::commands,
+        campaigns::commands,
+        help::commands,
+    ];
+    lists.into_iter().flat_map(|list| list()).collect()
 }
 
 /// What the files here have in common.
 mod prelude {
     pub use crate::base::grid::Grid;
-    pub use crate::engine::command::{Args, Arguments, Suggests};
+    pub use crate::engine::command::{Args, More, MoreParams, Param, Suggests, Takes};
     pub use crate::engine::prelude::*;
     pub use crate::referee::{Action, Call, Referee};
     pub use crate::view::View;
@@ -65,9 +70,4 @@ mod prelude {
     pub use crate::view::report::{Report, Tone};
 
     pub type Commands = Vec<Command<Action>>;
-
-    /// A name at the end of a line needs no quotes, but may have them.
-    pub fn unquoted(text: &str) -> &str {
-        text.trim_matches(['"', '“', '”'])
-    }
 }

@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 
 use super::prelude::*;
-use super::secrets::split_viewpoint;
 use crate::base::calendar::Date;
 use crate::base::text::{fold, shorten};
-use crate::base::words::words;
+use crate::engine::kinds::Side;
 use crate::view::Passage;
 use crate::view::report::Block;
 
@@ -16,8 +15,6 @@ const FOUND: usize = 100;
 const ENTRIES: &str = "`entries`, each with `entry`, `at`, `date`, `text`, `line`, `weight`, \
     `secret`, `forced`, `dice`";
 
-const WHICH: &str = "[N|all|since DATE|undone] [for SIDE]";
-
 pub fn commands() -> Commands {
     vec![
         Command::look("journal", "read the journal", journal)
@@ -26,7 +23,6 @@ pub fn commands() -> Commands {
                 N, all, or those since a campaign date. It is told as corrected; `journal \
                 undone` has what is undone, struck out or replaced. `for SIDE` is the story as that side knows it.",
             )
-            .written(WHICH)
             .gives(ENTRIES)
             .examples(&[
                 "date 5 Nov 1757",
@@ -41,8 +37,7 @@ pub fn commands() -> Commands {
                 latest hundred if there are more. Double quotes make a phrase.",
             )
             .gives("`entries`, as `journal` does, and `matches`, their number")
-            .examples(&["note The ravelin fell", "find ravelin"])
-            .verbatim(),
+            .examples(&["note The ravelin fell", "find ravelin"]),
         Command::look("history", "one unit's whole story", history)
             .about("Every entry that names a tracked thing, under whatever name it had then.")
             .gives("`entries`, as `journal` does")
@@ -52,39 +47,58 @@ pub fn commands() -> Commands {
                 "The last result's dice, modifiers and table row, and the rulings and assumptions \
                 that it rested on. With a number, that entry's.",
             )
-            .written("[ENTRY]")
             .gives("`entry`, `working`")
             .examples(&["ladder = 3 4 2", "why"]),
     ]
 }
 
 arguments! {
-    struct Which { which: Option<String> => rest() }
-    struct Find { words: String => rest() }
-    struct History { name: Id }
-    struct Why { entry: Option<u32> => measure() }
+    struct Which {
+        /// how many of the latest
+        entries: Option<u32> => alone().marked_by(&["last"]).otherwise("12"),
+        /// the whole story
+        all: bool,
+        /// the campaign date to begin at
+        since: Option<Date> => after("since"),
+        /// what is undone, struck out or replaced
+        undone: bool,
+        /// the side whose story it is
+        side: Option<Id> [Side] => after("for").viewpoint(),
+    }
+    struct Find {
+        /// what the entries must have
+        words: Vec<String> => called("word").required(),
+    }
+    struct History {
+        /// the thing whose story it is
+        name: Id => object().marked_by(&["of"]),
+    }
+    struct Why {
+        /// its number
+        entry: Option<u32> => measure().otherwise("the last"),
+    }
 }
 
-fn journal(view: &View, _: &RuleSet, Which { which }: Which) -> Result<Answer> {
-    let (which, side) = split_viewpoint(which.as_deref().unwrap_or_default(), &view.game)?;
-    let (which, view) = (fold(which), view.for_side(side));
+fn journal(view: &View, _: &RuleSet, which: Which) -> Result<Answer> {
+    let view = view.for_side(which.side);
     let latest = |most| -> Result<Vec<Passage>> {
         let mut passages = view.latest().take(most).collect::<Result<Vec<_>>>()?;
         passages.reverse();
         Ok(passages)
     };
-    let passages = match (which.as_str(), which.strip_prefix("since")) {
-        ("", _) => latest(LATEST)?,
-        ("all", _) => view.story().collect::<Result<_>>()?,
-        ("undone", _) => view.undone()?,
-        (_, Some(date)) => {
-            let since: Date = date.trim().parse()?;
+    let passages = match (which.entries, which.all, which.since, which.undone) {
+        (entries, false, None, false) => {
+            latest(entries.map_or(LATEST, |entries| entries as usize))?
+        }
+        (None, true, None, false) => view.story().collect::<Result<_>>()?,
+        (None, false, Some(since), false) => {
             matching(view.story(), usize::MAX, |passage| passage.date >= Some(since))?.0
         }
-        (number, _) => latest(number.trim_start_matches("last ").parse().map_err(|_| {
-            error!("{} has no meaning here", shorten(number, 40))
-                .hint(format!("it goes: journal {WHICH}"))
-        })?)?,
+        (None, false, None, true) => view.undone()?,
+        _ => {
+            return Err(error!("that asks for two parts of the journal")
+                .hint("give a number, `all`, `since DATE` or `undone`"));
+        }
     };
     Ok(told(passages, "The journal has nothing like that yet."))
 }
@@ -137,9 +151,8 @@ fn told(passages: Vec<Passage>, if_none: &str) -> Answer {
     Answer::new(report).with("entries", passages)
 }
 
-fn find(view: &View, _: &RuleSet, Find { words: typed }: Find) -> Result<Answer> {
-    let wanted =
-        words(&typed).map(|word| word.map(|word| fold(&word.text))).collect::<Result<Vec<_>>>()?;
+fn find(view: &View, _: &RuleSet, Find { words }: Find) -> Result<Answer> {
+    let wanted = Vec::from_iter(words.iter().map(|word| fold(word)));
     let (passages, matches) = matching(view.story(), FOUND, |passage| {
         let (text, line) = (fold(&passage.text), fold(&passage.line));
         // Every note's line begins with `note`, which is not worth finding.

@@ -50,10 +50,11 @@ pub fn recap(view: &View) -> Result<Answer> {
     });
 
     // A mistake in a table file must not keep the referee from his journal.
-    let agenda = game
-        .agenda(active)
-        .unwrap_or_else(|fault| Agenda { owed: vec![fault.message.into()], ..Agenda::default() });
-    let [owed, coming] = [agenda.owed, agenda.coming]
+    let agenda = game.agenda(active).unwrap_or_else(|fault| Agenda {
+        owed: vec![Owed::new(fault.message, [])],
+        ..Agenda::default()
+    });
+    let [owed, coming] = [agenda.owed.into_iter().map(|owed| owed.told).collect(), agenda.coming]
         .map(|lines| Vec::from_iter(lines.iter().map(Phrase::to_string)));
     let strength = |side: &Thing| {
         format!("{}  {}", capital(side.name.as_str()), game.summary(side).unwrap_or_default())

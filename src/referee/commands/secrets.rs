@@ -1,8 +1,7 @@
 //! Ending a secret, and choosing whose eyes an answer is for.
 
 use super::prelude::*;
-use crate::base::words::words;
-use crate::model::{Kind, Revealed, RevealedPasts};
+use crate::model::{Revealed, RevealedPasts};
 
 pub fn commands() -> Commands {
     vec![
@@ -12,7 +11,6 @@ pub fn commands() -> Commands {
                 the number that `secret journal` gives it. Earlier entries about a thing stay \
                 secret, unless you add `all`.",
             )
-            .written("NAME [all] | ENTRY")
             .examples(&["secret add mine Zanzibar", "reveal Zanzibar all"])
             .into(),
         Command::work("screen", "who can see the screen", screen)
@@ -31,32 +29,43 @@ choice! {
 }
 
 arguments! {
-    struct Reveal { what: String => rest().suggests(Suggests::NamesAndKinds) }
-    struct Watchers { screen: Option<Screen> }
+    struct Reveal {
+        /// a secret thing, by its full name
+        name: Option<Id> => bystander(),
+        /// its past entries too
+        all: bool,
+        /// a secret entry
+        entry: Option<u32> => measure(),
+    }
+    struct Watchers {
+        /// who can see it
+        screen: Option<Screen> => otherwise("it says which it is"),
+    }
 }
 
-fn reveal(play: &mut Play, Reveal { what }: Reveal) -> Result<()> {
-    let word = unquoted(&what);
-    if let Ok(number) = word.trim_start_matches("entry ").trim_start_matches('#').parse() {
-        return reveal_entry(play, number);
-    }
-    let last = words(&what).flatten().skip(1).last();
-    let all = last.filter(|last| last.keyword() == "all" && play.game.answering_to(word).is_none());
-    let word = all.as_ref().map_or(word, |all| unquoted(what[..all.start].trim_end()));
-    let thing = play.game.find(word, &[])?.clone();
-    if !thing.is_secret() && all.is_none() {
+fn reveal(play: &mut Play, Reveal { name, all, entry }: Reveal) -> Result<()> {
+    let thing = match (play.game.thing(name), entry) {
+        (None, Some(number)) if !all => return reveal_entry(play, number),
+        (Some(thing), None) => thing.clone(),
+        _ => {
+            return Err(
+                error!("reveal what?").hint("give a thing's full name, or the number of an entry")
+            );
+        }
+    };
+    if !thing.is_secret() && !all {
         return Err(
             error!("{} is no secret", thing.name).hint("`secret show` marks those that are")
         );
     }
     play.game.reveal(thing.id);
-    if all.is_some() {
+    if all {
         let mut pasts = play.game.single::<RevealedPasts>();
         let parts = play.game.parts_of(thing.id).map(|part| part.id);
         pasts.0.extend(parts.chain([thing.id]).map(|id| (id, play.game.last_secret_entry())));
         play.game.put_single(pasts);
     }
-    lead!(play, "Revealed: the {} {}{}.", thing.kind, thing, all.map(|_| ", and its past"));
+    lead!(play, "Revealed: the {} {}{}.", thing.kind, thing, all.then_some(", and its past"));
     play.outcome.weight = Weight::Major;
     Ok(())
 }
@@ -85,22 +94,4 @@ fn screen(referee: &mut Referee, _: &Call, Watchers { screen }: Watchers) -> Res
         Screen::Shared => "The screen is shared: only a `secret` command shows secrets.",
     };
     Ok(Answer::says(told).with("screen", screen))
-}
-
-/// Splits `for SIDE` off the end of a text, unless the whole of it is a name.
-pub fn split_viewpoint<'a>(text: &'a str, game: &Game) -> Result<(&'a str, Option<Id>)> {
-    let mark = words(text).flatten().filter(|word| word.keyword() == "for").last();
-    let Some(mark) = mark.filter(|_| game.answering_to(text).is_none()) else {
-        return Ok((text, None));
-    };
-    let side = match unquoted(text[mark.end..].trim()) {
-        "" => return Err(error!("for which side?").hint("say `for` and its name")),
-        name => game.look_up(name, &[Kind::SIDE]),
-    };
-    match side {
-        Ok(side) => Ok((text[..mark.start].trim_end(), Some(side.id))),
-        // The beginning of a name with `for` in it.
-        Err(_) if mark.start > 0 && game.look_up(text, &[]).is_ok() => Ok((text, None)),
-        Err(fault) => Err(Error { hint: Some("`show sides` lists them".into()), ..fault }),
-    }
 }

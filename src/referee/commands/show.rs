@@ -1,13 +1,12 @@
 //! The roster, and one record of it.
 
+use itertools::Itertools;
+
 use super::prelude::*;
-use super::secrets::split_viewpoint;
-use crate::base::limits;
-use crate::base::text::{Text, fold, is_noun, join, keyword};
+use crate::base::text::{Text, join, keyword};
 use crate::base::value::Value;
-use crate::base::words::words;
-use crate::engine::phrasing;
-use crate::model::Thing;
+use crate::engine::kinds::Side;
+use crate::model::{Input, Thing};
 use crate::view::roster::{sections, stands_alone};
 
 pub fn commands() -> Commands {
@@ -17,9 +16,7 @@ pub fn commands() -> Commands {
                 "Alone, the state of the game, side by side. With a name, all its fields. `for \
                 SIDE` shows what that side knows.",
             )
-            .written("[NAME…|SIDE|KIND|SIDE KIND] [for SIDE]")
-            .checked(check)
-            .reworded(phrasing::without_idle_words)
+            .more(MoreParams::new("KIND", &[], filters))
             .gives("the record's fields; for a list, `things`")
             .examples(&[
                 "add regiment 50th side british men 48",
@@ -30,75 +27,82 @@ pub fn commands() -> Commands {
     ]
 }
 
+/// The keys of the kind, and of the flag or the choice, that a list is narrowed to.
+const KIND: &str = "only.kind";
+const STATE: &str = "only.state";
+
 arguments! {
-    struct Show { what: Option<String> => rest().suggests(Suggests::NamesAndKinds) }
-}
-
-fn check(args: &Args, game: &Game) -> Result<()> {
-    let what = Show::from_args(args, game)?.what.unwrap_or_default();
-    match unquoted(split_viewpoint(&what, game)?.0) {
-        word if word.is_empty() || is_a_kind(word, game) => Ok(()),
-        word if selection(word, game).is_some() => Ok(()),
-        word => game.look_up(word, &[]).map(drop),
+    struct Show {
+        /// things to show, or a side whose things are listed
+        name: Vec<Id> => object(),
+        only: More,
+        /// the side whose knowledge it is
+        side: Option<Id> [Side] => after("for").viewpoint(),
     }
 }
 
-fn is_a_kind(word: &str, game: &Game) -> bool {
-    let mut kinds = game.rules.kinds().chain(game.things().map(|thing| &thing.kind));
-    kinds.any(|kind| is_noun(&keyword(word), kind.word()))
+/// Every kind that there is, and every flag and choice of those in play.
+fn filters(_: &Args, game: &Game) -> Result<Vec<Param>> {
+    let kinds = game.rules.kinds().chain(game.things().map(|thing| &thing.kind)).unique();
+    let kinds = kinds.map(|kind| Text::from(kind.word().to_owned())).unique().collect();
+    let fields = game.kinds_in_play().into_iter().flat_map(|kind| game.fields_in_play(kind, None));
+    let states = fields.flat_map(|field| match field.input {
+        Input::Flag => vec![field.word().into()],
+        _ => field.choices().to_vec(),
+    });
+    let states = states.filter(|state| state.len() > 3).unique().collect();
+    Ok(vec![
+        Param::new(KIND, Takes::Choice(kinds))
+            .called("kind")
+            .help("only things of this kind")
+            .usual(),
+        Param::new(STATE, Takes::Choice(states))
+            .called("state")
+            .help("only things that are so")
+            .rare(),
+    ])
 }
 
-fn show(view: &View, _: &RuleSet, Show { what }: Show) -> Result<Answer> {
-    let (word, side) = split_viewpoint(what.as_deref().unwrap_or_default(), &view.game)?;
-    let for_side = side.map(|side| view.for_side(Some(side)));
-    let (word, game) = (unquoted(word), &for_side.as_ref().unwrap_or(view).game);
-    if word.is_empty() {
-        return listing(game, |thing| stands_alone(thing, game) && game.is_listed(thing));
-    }
-    let is_of = |kind: &str, thing: &Thing| is_noun(&keyword(kind), thing.kind.word());
-    if game.called(word).is_none() && is_a_kind(word, game) {
-        return listing(game, |thing| is_of(word, thing));
-    }
-    match selection(word, game).filter(|_| game.look_up(word, &[]).is_err()).as_deref() {
-        Some(&[only]) if word.starts_with(only.name.as_str()) => record(game, only),
-        Some(things) => listing(game, |thing| things.iter().any(|it| it.id == thing.id)),
-        None => record(game, game.find(word, &[])?),
-    }
-}
-
-/// The things that some words pick out: `g1 g2`, `French guns`, `brigade first`, `dismounted`.
-fn selection<'a>(text: &str, game: &'a Game) -> Option<Vec<&'a Thing>> {
-    let said =
-        Vec::from_iter(words(text).flatten().take(limits::AT_ONCE).map(|word| fold(&word.text)));
-    let is_true_of = |word: &String, thing: &Thing| {
-        let is_said = |(key, value): &(Text, Value)| {
-            said.len() > 1 && is_noun(word, key) && *value != Value::Flag(false)
-                || [value.spoken(), value.to_string()].iter().any(|it| fold(it) == *word)
-        };
-        is_noun(word, thing.kind.word())
-            || game.values(thing).is_ok_and(|it| it.0.iter().any(is_said))
-    };
-    let named: Option<Vec<&Thing>> = said.iter().map(|word| game.called(word)).collect();
-    let is_side = |word: &String| game.called(word).is_some_and(Thing::is_side);
-    match &said[..] {
-        [] => None,
-        _ if named.is_some() && !said.iter().any(is_side) => named,
-        _ => {
-            let found = Vec::from_iter(
-                game.things().filter(|it| said.iter().all(|word| is_true_of(word, it))),
-            );
-            let is_a_class = said.iter().all(|word| is_side(word) || is_a_kind(word, game));
-            (is_a_class || !found.is_empty()).then_some(found)
+fn show(view: &View, _: &RuleSet, Show { name, only, side }: Show) -> Result<Answer> {
+    let game = &view.for_side(side).game;
+    let said = |key| only.0.all(key).find_map(|arg| arg.text());
+    let (kind, state) = (said(KIND), said(STATE));
+    let named = name.iter().filter_map(|&id| game.thing(id)).collect_vec();
+    let is_narrowed = kind.is_some() || state.is_some();
+    match named[..] {
+        [] if !is_narrowed => {
+            return listing(game, |thing| stands_alone(thing, game) && game.is_listed(thing));
         }
+        [one] if state.is_none() && kind.is_none_or(|kind| kind == one.kind.word()) => {
+            return record(game, one);
+        }
+        _ => {}
     }
+    let is_named = |thing: &Thing| {
+        let belongs = |id: Id| is_narrowed && [thing.side, thing.owner()].contains(&Some(id));
+        named.is_empty() || named.iter().any(|other| other.id == thing.id || belongs(other.id))
+    };
+    let is_of_kind = |thing: &Thing| kind.is_none_or(|kind| kind == thing.kind.word());
+    listing(game, |thing| {
+        is_named(thing) && is_of_kind(thing) && state.is_none_or(|state| is_so(thing, state, game))
+    })
+}
+
+fn is_so(thing: &Thing, state: &str, game: &Game) -> bool {
+    let says_so = |(key, value): &(Text, Value)| match value {
+        Value::Flag(is_set) => *is_set && keyword(key) == state,
+        Value::Text(word) => !["name", "kind", "side"].contains(&&**key) && keyword(word) == state,
+        _ => false,
+    };
+    game.values(thing).is_ok_and(|values| values.0.iter().any(says_so))
 }
 
 fn record(game: &Game, thing: &Thing) -> Result<Answer> {
     let secret = if thing.is_secret() { ", secret" } else { "" };
-    let title = format!("{} ({}{secret})  {}", thing.name, thing.kind, game.summary(thing)?);
+    let title = phrase!("{} ({}{secret})  {}", thing, thing.kind, game.summary(thing)?);
     let mut report = Report::of(Tone::Lead, title);
     // Its name and kind are in the title.
-    let fields = game.values_in_play(thing)?.0.into_iter().skip(2);
+    let fields = game.values_shown(thing)?.0.into_iter().skip(2);
     let fields = fields.filter(|(_, value)| *value != Value::Flag(false));
     report.line(join(
         fields.map(|(key, value)| format!("{} {}", key.replace('_', "-"), value.spoken())),
@@ -109,7 +113,7 @@ fn record(game: &Game, thing: &Thing) -> Result<Answer> {
         true => other.side == Some(thing.id) && stands_alone(other, game),
         false => other.owner() == Some(thing.id) && game.made_by(&other.kind).is_none(),
     };
-    sections(game, is_part)?.iter().for_each(|parts| report.table(parts.grid(Phrase::to_string)));
+    sections(game, is_part)?.iter().for_each(|parts| report.table(parts.grid()));
     Ok(Answer::new(report).with_all(&game.values(thing)?))
 }
 
@@ -119,7 +123,7 @@ fn listing(game: &Game, is_wanted: impl Fn(&Thing) -> bool) -> Result<Answer> {
         if !section.title.is_empty() {
             report.heading(format!("{}  {}", section.title, section.summary).trim_end());
         }
-        report.table(section.grid(Phrase::to_string));
+        report.table(section.grid());
     }
     if report.blocks.is_empty() {
         report.line("Nothing to show. `add KIND NAME` tracks something.");

@@ -26,24 +26,29 @@ pub fn commands() -> Commands {
                 campaigns. Edits count as soon as they are saved. If a chart has a rule set's \
                 name, `rules` picks the set.",
             )
-            .written("SET|BOOK|CHART [rules] [everywhere]")
             .gives("`file`")
             .examples(&["new Flanders", "edit charge"]),
     ]
 }
 
 arguments! {
-    struct WhichChart { chart: Option<String> => rest().suggests(Suggests::AllCharts) }
+    struct WhichChart {
+        /// the one to print
+        chart: Option<String> => title().suggests(Suggests::AllCharts).otherwise("it lists them"),
+    }
     struct ToEdit {
+        /// a rule set, a rulebook or a chart
         table: String => suggests(Suggests::SetsAndOwnCharts),
+        /// the set is meant, and not a chart of its name
         rules: bool,
+        /// it is for all campaigns
         everywhere: bool,
     }
 }
 
 fn chart(view: &View, given_to: &RuleSet, WhichChart { chart }: WhichChart) -> Result<Answer> {
     let (game, own) = (&view.game, charts::names(&view.game));
-    let Some(word) = chart.as_deref().map(unquoted) else { return Ok(listing(game, own)) };
+    let Some(word) = chart.as_deref() else { return Ok(listing(game, own)) };
     let chosen =
         word.split_once(':').and_then(|(set, name)| Some((game.rules.find_set(set).ok()?, name)));
     let (own, sets, name) = match chosen {
@@ -93,9 +98,8 @@ fn edit(referee: &mut Referee, call: &Call, args: ToEdit) -> Result<Answer> {
             );
         }
     };
-    let set =
-        game.rules.find_set(word).ok().filter(|_| args.rules || !charts::is_named(&game, word));
-    let is_chart = !args.rules && charts::is_named(&game, word);
+    let set = game.rules.find_set(word).ok().filter(|_| args.rules || !charts::exists(&game, word));
+    let is_chart = !args.rules && charts::exists(&game, word);
     let book =
         super::books::to_edit(referee, set.map_or(word, |set| &set.name))?.filter(|_| !is_chart);
     let (file, text) = match set.and_then(|set| Some((&set.name, set.table.as_ref()?))) {

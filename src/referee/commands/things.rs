@@ -1,16 +1,14 @@
 //! Adding, correcting and removing tracked things.
 
 use super::prelude::*;
+use crate::base::limits;
 use crate::base::matching::nearest;
-use crate::base::speech::is_small;
-use crate::base::text::{keyword, plural};
-use crate::base::value::Value;
-use crate::dice::notation::Roll;
-use crate::engine::kinds::{
-    Side, assign, check_values, find_field, find_kind, parse_fields, parse_fields_of,
-};
-use crate::engine::phrasing;
-use crate::model::{Input, Thing};
+use crate::engine::command::{Arg, Numbers, WordRole};
+use crate::engine::kinds::{Members, Side, assign};
+use crate::model::{Field, Input, Kind, Thing};
+
+/// Comes before the type of a thing's members, in the key of their number.
+const MEMBERS: &str = "members.";
 
 pub fn commands() -> Commands {
     let commands = [
@@ -19,9 +17,7 @@ pub fn commands() -> Commands {
                 "A kind and a name are enough, at any point in a game. `help KIND` lists a kind's \
                 fields, and `help kinds` the kinds. A side that is new is added too.",
             )
-            .written("KIND NAME… [FIELD VALUE]…")
-            .checked(check_add)
-            .reworded(phrasing::additions)
+            .more(MoreParams::new("FIELD VALUE…", &["kind"], fields_of_kind))
             .tally("added")
             .examples(&[
                 "add regiment 50th side british men 48",
@@ -33,34 +29,16 @@ pub fn commands() -> Commands {
                 "Overrules or corrects anything tracked. A flag alone means yes, and `none` \
                 empties a field. `force set` gives it a field of its own, by any name.",
             )
-            .written("NAME… FIELD VALUE…")
-            .checked(|args, game| check_set(args, game, false))
-            .checked_if_forced(|args, game| check_set(args, game, true))
-            .reworded(phrasing::changes)
+            .more(MoreParams {
+                required: true,
+                if_forced: Some(new_field),
+                ..MoreParams::new("FIELD VALUE…", &["name"], fields_of_thing)
+            })
             .tally("changed")
             .examples(&["add wall curtain", "set curtain damage 23"]),
-        Command::new("lose", "record losses", lose)
-            .about(
-                "Takes men from a regiment, infantry from an army or defence from a ship; or from \
-                any other field that is a number. It stops at nothing left. N may be dice.",
-            )
-            .written("NAME N [FIELD]")
-            .checked(check_amount)
-            .has_odds(true)
-            .examples(&[
-                "add regiment 50th men 48",
-                "lose 50th 4",
-                "lose 50th 2 el",
-                "lose 50th d6 = 3",
-            ]),
-        Command::new("gain", "record reinforcements", gain)
-            .about("The opposite of `lose`.")
-            .written("NAME N [FIELD]")
-            .checked(check_amount)
-            .has_odds(true)
-            .examples(&["add army Clinton infantry 8", "gain Clinton 2 cavalry"]),
         Command::new("rename", "give something a new name", rename)
             .about("Its history and its links follow it.")
+            .without_steps()
             .examples(&["add regiment 50th", "rename 50th Dirty Half-Hundred"]),
         Command::new("remove", "stop tracking something", remove)
             .about(
@@ -73,60 +51,91 @@ pub fn commands() -> Commands {
 
 arguments! {
     struct Add {
-        kind: String => suggests(Suggests::Kinds),
-        name: String,
-        fields: Option<String> => rest().suggests(Suggests::FieldsOfKind),
+        /// what sort of thing it is
+        kind: String => taking(Takes::Kind),
+        /// what it is called
+        name: String => label(),
+        fields: More,
     }
-    struct Set { name: Id, fields: String => rest().suggests(Suggests::FieldsOfThing) }
-    struct Amount {
+    struct Set {
+        /// the thing that is changed
         name: Id,
-        number: Option<Decimal>,
-        dice: Option<String> => after("roll"),
-        field: Option<String> => suggests(Suggests::FieldsOfThing),
+        fields: More,
     }
-    struct Rename { name: Id, new_name: String => rest().called("new name") }
-    struct Remove { name: Id }
-}
-
-fn check_add(args: &Args, game: &Game) -> Result<()> {
-    let Add { kind, fields, .. } = Add::from_args(args, game)?;
-    check_values(
-        &parse_fields(&find_kind(&kind, game)?.0, &fields.unwrap_or_default(), game)?,
-        game,
-    )
-}
-
-fn check_set(args: &Args, game: &Game, may_make: bool) -> Result<()> {
-    let Set { name, fields } = Set::from_args(args, game)?;
-    let Some(thing) = game.named_thing(name) else { return Ok(()) };
-    let given = parse_fields_of(thing, &fields, may_make, game)?;
-    // In `force set g1 g2 in royal`, neither `g2` nor `in` is a new field.
-    let own = given.iter().filter(|(field, _)| may_make && field.is_own()).map(|it| it.0.word());
-    match own.into_iter().find(|word| is_small(word) || game.called(word).is_some()) {
-        Some(word) => Err(error!("{word} is no field")),
-        None => check_values(&given, game),
+    struct Rename {
+        /// the thing that is renamed
+        name: Id => object(),
+        /// what it is to be called
+        to: String => title().called("new name").marked_by(&["to", "as"]),
+    }
+    struct Remove {
+        /// the thing that is no longer tracked
+        name: Id => object(),
     }
 }
 
-fn check_amount(args: &Args, game: &Game) -> Result<()> {
-    let Amount { name, number, dice, field } = Amount::from_args(args, game)?;
-    match (number, dice) {
-        (None, None) => return Err(Error::missing("number").hint("say how many, like 4 or 2d6")),
-        (Some(_), Some(_)) => return Err(error!("that has both a number and dice")),
-        (_, dice) => dice.iter().try_for_each(|dice| dice.parse::<Roll>().map(drop))?,
-    }
-    let named = game.named_thing(name).zip(field);
-    named.map_or(Ok(()), |(thing, field)| find_field(thing, &field, game).map(drop))
+fn kind_stored_as(word: &str, game: &Game) -> Result<Kind> {
+    let kind = game.rules.kinds().find(|kind| kind.stored_as() == word);
+    kind.cloned().ok_or_else(|| error!("no kind called {word}").hint("`help kinds` lists them"))
 }
 
-fn the(id: Id, game: &Game) -> Result<Thing> {
+/// A new thing's fields. A bare word is its type before anything else, and a bare number its men.
+fn fields_of_kind(args: &Args, game: &Game) -> Result<Vec<Param>> {
+    let kind =
+        kind_stored_as(args.all("kind").find_map(|arg| arg.text()).unwrap_or_default(), game)?;
+    game.check_usable(&kind)?;
+    let type_field = game.type_field(&kind);
+    let is_usual = |field: &Field| {
+        type_field.as_ref() == Some(field) || field.key == "men" && game.usual_loss(&kind) == "men"
+    };
+    let params = |field: &Field| {
+        let is_usual = is_usual(field);
+        field.params().into_iter().map(move |param| if is_usual { param.usual() } else { param })
+    };
+    let types =
+        member_types(&kind, game).into_iter().flat_map(|(_, types)| types.choices().to_vec());
+    let members = types.map(|word| {
+        let count =
+            Param::new(format!("{MEMBERS}{word}"), Takes::Number(Numbers::default())).called(word);
+        Param {
+            role: WordRole::Field,
+            ..count.between(1, limits::AT_ONCE as u32).marked_by(&["with", "of"])
+        }
+    });
+    Ok(game.typed_fields(&kind, None).iter().flat_map(params).chain(members).collect())
+}
+
+/// The kind that a kind's members are of, and the field that has their types.
+fn member_types(kind: &Kind, game: &Game) -> Option<(Kind, Field)> {
+    let members = game.offered::<Members>().find(|members| members.whole == *kind)?;
+    let types = game.field_keyed(&members.member, None, "type").ok()?;
+    Some((members.member.clone(), types))
+}
+
+fn fields_of_thing(args: &Args, game: &Game) -> Result<Vec<Param>> {
+    let Some(thing) = args.all("name").find_map(|arg| game.named_thing(arg.id()?)) else {
+        return Ok(Vec::new());
+    };
+    game.check_usable(&thing.kind)?;
+    let params = |field: &Field| {
+        let is_only_for_commands = game.is_a_verdict(&thing.kind, field);
+        field.params().into_iter().map(move |param| Param { is_only_for_commands, ..param })
+    };
+    Ok(game.typed_fields(&thing.kind, Some(thing)).iter().flat_map(params).collect())
+}
+
+fn new_field(word: &str) -> Result<Param> {
+    Ok(Field::own(word)?.params().remove(0))
+}
+
+pub fn the(id: Id, game: &Game) -> Result<Thing> {
     game.thing(id)
         .cloned()
         .ok_or_else(|| error!("that is not tracked").hint("`show` lists what is"))
 }
 
 /// ": 46 of 48 men.", or just a full stop.
-fn state_of(thing: &Thing, game: &Game) -> Result<Phrase> {
+pub fn state_of(thing: &Thing, game: &Game) -> Result<Phrase> {
     Ok(match game.summary(thing)? {
         nothing if nothing.is_empty() => nothing.with_stop(),
         summary => phrase!(": {}", summary).with_stop(),
@@ -134,19 +143,20 @@ fn state_of(thing: &Thing, game: &Game) -> Result<Phrase> {
 }
 
 /// Whatever a change sets off, a defeat or a regiment destroyed, belongs in the story.
-fn conclude(play: &mut Play, thing: &Thing, weight: Weight) -> Result<Values> {
+pub fn conclude(play: &mut Play, thing: &Thing, weight: Weight) -> Result<Values> {
     play.outcome.weight = if play.story.alerts > 0 { Weight::Major } else { weight };
     play.game.values(thing)
 }
 
 fn add(play: &mut Play, args: Add) -> Result<Values> {
-    let (kind, typed) = find_kind(&args.kind, &play.game)?;
+    let kind = kind_stored_as(&args.kind, &play.game)?;
     if let Some(verb) = play.game.made_by(&kind) {
         return Err(error!("a {kind} is not added by hand").hint(format!("`{verb}` makes one")));
     }
-    let given = parse_fields(&kind, &args.fields.unwrap_or_default(), &play.game)?;
+    play.game.check_usable(&kind)?;
+    let given = play.game.assignments(&kind, None, &args.fields.0)?;
     let id = play.game.add(kind.clone(), &args.name)?;
-    assign(play, id, &Vec::from_iter(typed.into_iter().chain(given)), true)?;
+    assign(play, id, &given, true)?;
 
     let thing = the(id, &play.game)?;
     let side = play.game.thing(thing.side).cloned();
@@ -158,22 +168,41 @@ fn add(play: &mut Play, args: Add) -> Result<Values> {
             tip!(play, "{} is a new side. If you meant {near}, `undo`.", new);
         }
     }
-    // These are read as they always were, though they may have been meant otherwise.
-    let said = keyword(&args.kind);
-    let mut jargon = play.game.active().jargon.iter();
-    if let Some((_, meaning)) = jargon.find(|it| it.0 == said && it.1.contains(' '))
-        && !play.game.active().plays_with(&kind)
-    {
-        let (own, fields) = meaning.split_once(' ').unwrap_or_default();
-        tip!(play, "That is of another game. Here it is `add {own} NAME {fields}`.");
-    } else if said == plural(kind.word()) && !said.ends_with(kind.word()) {
-        tip!(play, "That is one {kind}. For several, put `and` between their names.");
+    add_members(play, &thing, &args.fields.0)?;
+    conclude(play, &the(id, &play.game)?, Weight::Clerical)
+}
+
+/// The two frigates of `add fleet Home 2 frigates`, which are Home1 and Home2.
+fn add_members(play: &mut Play, whole: &Thing, args: &Args) -> Result<()> {
+    let Some((kind, types)) = member_types(&whole.kind, &play.game) else { return Ok(()) };
+    let is_the_link =
+        |field: &Field| field.input == Input::Link && field.kinds == [whole.kind.clone()];
+    let link = play.game.fields(&kind).into_iter().find(is_the_link);
+    let mut added = Vec::new();
+    for (key, arg) in &args.0 {
+        let (Some(word), Arg::Number(count)) = (key.strip_prefix(MEMBERS), arg) else { continue };
+        for _ in 0..count.count(word)? {
+            let id = play.game.add(kind.clone(), &format!("{}{}", whole.name, added.len() + 1))?;
+            let link = link.clone().map(|link| (link, whole.name.to_string()));
+            assign(
+                play,
+                id,
+                &Vec::from_iter([(types.clone(), word.to_owned())].into_iter().chain(link)),
+                true,
+            )?;
+            added.push(phrase!("{} ({word})", play.game.thing(id)));
+        }
     }
-    conclude(play, &thing, Weight::Clerical)
+    if !added.is_empty() {
+        say!(play, "With it: {}.", Phrase::list(added, "and"));
+    }
+    Ok(())
 }
 
 fn set(play: &mut Play, Set { name: id, fields }: Set) -> Result<Values> {
-    let given = parse_fields_of(&the(id, &play.game)?, &fields, play.force, &play.game)?;
+    let thing = the(id, &play.game)?;
+    play.game.check_usable(&thing.kind)?;
+    let given = play.game.assignments(&thing.kind, Some(&thing), &fields.0)?;
     let before = state_of(&the(id, &play.game)?, &play.game)?.to_string();
     assign(play, id, &given, false)?;
     let (thing, linked) = (the(id, &play.game)?, play.game.named());
@@ -195,60 +224,11 @@ fn set(play: &mut Play, Set { name: id, fields }: Set) -> Result<Values> {
     conclude(play, &thing, Weight::Clerical)
 }
 
-fn lose(play: &mut Play, args: Amount) -> Result<Values> {
-    change_by(play, args, "lose", -1)
-}
-
-fn gain(play: &mut Play, args: Amount) -> Result<Values> {
-    change_by(play, args, "gain", 1)
-}
-
-fn change_by(
-    play: &mut Play,
-    Amount { name: id, number, dice, field }: Amount,
-    verb: &str,
-    sign: i8,
-) -> Result<Values> {
-    let number = match dice {
-        Some(dice) => u32::try_from(play.roll(verb, &dice.parse()?)?.total).unwrap_or(0).into(),
-        None => number.unwrap_or_default(),
-    };
-    let (thing, game) = (the(id, &play.game)?, &play.game);
-    let field = find_field(&thing, field.as_deref().unwrap_or(game.usual_loss(&thing.kind)), game)?;
-    let word = field.word();
-    let change = |had: Decimal| if sign < 0 { had - number } else { had + number };
-    let now = match game.values(&thing)?.get(&field.key) {
-        Some(&Value::Whole(had))
-            if had < 0 || field.input == (Input::Number { may_be_negative: true }) =>
-        {
-            had.saturating_add(i64::from(sign) * i64::from(number.count(&word)?)).to_string()
-        }
-        Some(&Value::Whole(had)) => change((had as u32).into()).to_string(),
-        Some(Value::Fraction(had)) => {
-            format!("{:.6}", (had.to_f64() + f64::from(sign) * number.to_f64()).max(0.0))
-        }
-        Some(&Value::Decimal(had)) => change(had).to_string(),
-        None if sign > 0 && field.is_number() => number.to_string(),
-        _ => {
-            let hint = format!(
-                "`set {} {word} N` gives it one; or end with another field",
-                thing.name.typed()
-            );
-            return Err(error!("{} has no number of {word} to {verb}", thing.name).hint(hint));
-        }
-    };
-    let own = field.is_own().then(|| format!(": {now} {}.", if sign < 0 { "left" } else { "now" }));
-    assign(play, id, &[(field, now)], false)?;
-    let thing = the(id, &play.game)?;
-    let amount = if word == "men" { count(number, "man") } else { format!("{number} {word}") };
-    let state = own.map_or_else(|| state_of(&thing, &play.game), |own| Ok(own.into()))?;
-    lead!(play, "{} {verb}s {amount}{}", thing, state);
-    conclude(play, &thing, Weight::Event)
-}
-
-fn rename(play: &mut Play, Rename { name: id, new_name }: Rename) -> Result<Values> {
-    let typed = unquoted(new_name.strip_prefix("to ").unwrap_or(&new_name));
-    let (before, name) = (the(id, &play.game)?, play.game.free_name(typed, Some(id))?);
+fn rename(play: &mut Play, Rename { name: id, to }: Rename) -> Result<Values> {
+    let (before, name) = (the(id, &play.game)?, play.game.free_name(&to, Some(id))?);
+    if before.name.as_str() == name.as_str() {
+        return Err(error!("{name} has that name already").hint("give another"));
+    }
     play.game.update_thing(id, |thing| thing.name = name);
     let thing = the(id, &play.game)?;
     lead!(play, "{} is now {}.", before, thing);

@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::base::text::{join, keyword, shorten, yes_or_no};
 use crate::journal::{Entry, Journal, Standing};
 use crate::model::{Audience, Revealed};
-use crate::referee::Asker;
+use crate::referee::Replies;
 
 /// How many of the entries undone at once are named.
 const NAMED: usize = 8;
@@ -19,7 +19,6 @@ pub fn commands() -> Commands {
                 a terminal it asks before taking more than five. To keep a command's dice for the \
                 one you meant, end that with `= same`.",
             )
-            .written("[N]")
             .gives("`undone`, the entries' numbers")
             .examples(&["breach 2 guns = 4 5", "undo", "breach 2 guns damage 9 = same"]),
         Command::work("rewind", "go back to just after an entry", rewind)
@@ -27,7 +26,6 @@ pub fn commands() -> Commands {
                 "Undoes every command given since entry N, corrections too. `redo all` comes \
                 forward again.",
             )
-            .written("N")
             .gives("`undone`, the entries' numbers")
             .examples(&["add wall curtain", "breach curtain 2 guns", "next", "rewind 1"]),
         Command::work("redo", "restore what was undone", redo)
@@ -35,10 +33,10 @@ pub fn commands() -> Commands {
                 "Restores the command last undone, with its dice; or N of them, or all. A new \
                 command ends the chance.",
             )
-            .written("[N|all]")
             .gives("`restored`, the entries' numbers, and `redone`, the last of them")
             .examples(&["ladder", "ladder", "undo 2", "redo", "redo all"]),
         Command::taking::<()>("again", "repeat the last command", Action::Again)
+            .repeating()
             .about(
                 "Repeats the last command, notes aside, with new dice. It takes `=`, `force` and \
                 `odds`. Only `secret again` repeats a secret one.",
@@ -48,16 +46,27 @@ pub fn commands() -> Commands {
 }
 
 arguments! {
-    struct Undo { commands: Option<u32> }
-    struct Rewind { entry: u32 => measure() }
-    struct Redo { commands: Option<u32>, all: bool }
+    struct Undo {
+        /// how many
+        commands: Option<u32> => alone().marked_by(&["last"]).otherwise("1"),
+    }
+    struct Rewind {
+        /// the last entry that is to stand
+        entry: u32 => measure().alone().marked_by(&["to"]),
+    }
+    struct Redo {
+        /// how many
+        commands: Option<u32> => alone().otherwise("1"),
+        /// every one that was undone
+        all: bool,
+    }
 }
 
 fn undo(
     referee: &mut Referee,
     call: &Call,
     Undo { commands }: Undo,
-    asker: Option<&mut (dyn Asker + '_)>,
+    replies: Option<&mut Replies>,
 ) -> Result<Answer> {
     let wanted = commands.unwrap_or(1) as usize;
     let latest = |journal: &Journal| {
@@ -69,11 +78,11 @@ fn undo(
             _ => Ok(numbers),
         }
     };
-    let Some(asker) = asker.filter(|_| wanted > UNQUESTIONED) else {
+    let Some(replies) = replies.filter(|_| wanted > UNQUESTIONED) else {
         return take_back(referee, call, latest);
     };
     let agreed = latest(&referee.journal)?;
-    confirm(&referee.view(referee.screen(call.secret)), &agreed, asker)?;
+    confirm(&referee.view(referee.screen(call.secret)), &agreed, replies)?;
     take_back(referee, call, |journal| match latest(journal)? == agreed {
         true => Ok(agreed),
         false => Err(error!("another terminal has just changed the campaign")
@@ -82,7 +91,7 @@ fn undo(
 }
 
 /// `undo 99` may have been meant for entry 99.
-fn confirm(view: &View, numbers: &[u32], asker: &mut dyn Asker) -> Result<()> {
+fn confirm(view: &View, numbers: &[u32], replies: &mut Replies) -> Result<()> {
     let commands = numbers.len();
     let mut oldest_first = numbers.iter().rev().filter_map(|&it| view.passage(it).transpose());
     let reach = oldest_first.next().transpose()?.map_or(String::new(), |first| {
@@ -91,7 +100,7 @@ fn confirm(view: &View, numbers: &[u32], asker: &mut dyn Asker) -> Result<()> {
     });
     let mut news = Report::of(Tone::Warning, format!("That undoes {commands} commands{reach}."));
     news.line(format!("To take out entry {commands} alone, say `strike {commands}`."));
-    match yes_or_no(&keyword(&asker.ask(&news.blocks, "Undo them all? (y/n): ")?)) {
+    match yes_or_no(&keyword(&replies.consent(news, "Undo them all?", join(numbers, " "))?)) {
         Some(true) => Ok(()),
         _ => Err(Error::abandoned()),
     }
@@ -163,7 +172,7 @@ fn reverse(
 ) -> Result<(Answer, Vec<u32>)> {
     let (now, screen, rules) = ((referee.now)(), referee.screen(call.secret), &referee.rules);
     referee.journal.append(|journal| {
-        let mut entry = Entry::new(now, None, &call.head, String::new());
+        let mut entry = Entry::new(now, None, &call.line, String::new());
         let reversed = fill(journal, &mut entry)?;
         let after = Game::new(&journal.state, rules, Audience::Public)
             .with_changes(journal.changes(&entry)?);

@@ -13,6 +13,8 @@ pub fn commands() -> Commands {
                 campaign's battle on the table by `end-battle`.",
             )
             .examples(&["add side British", "victory British"])
+            .yielding_to_books()
+            .without_steps()
             .into(),
     ]
 }
@@ -20,7 +22,7 @@ pub fn commands() -> Commands {
 arguments! {
     struct Victory {
         /// the side that has won
-        side: Tracked<Side>,
+        side: Tracked<Side> => marked_by(&["for", "to"]),
     }
 }
 

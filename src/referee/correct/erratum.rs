@@ -35,7 +35,7 @@ pub fn write_up(
         aftermath.is_secret |= before.is_secret_named_in(reason);
     }
     let erratum = Erratum { aftermath: &aftermath, correction, number: referee.journal.len() + 1 };
-    let mut entry = Entry::new((referee.now)(), after.date(), &call.head, String::new());
+    let mut entry = Entry::new((referee.now)(), after.date(), &call.line, String::new());
     erratum.tell(&mut entry);
     let answer = if aftermath.is_withheld() {
         let before = referee.game(Audience::Referee);

@@ -5,7 +5,6 @@
 //! it is; any other is played again. All that comes of this is appended as one entry.
 
 mod aftermath;
-mod drift;
 mod erratum;
 mod merge;
 mod recall;
@@ -18,17 +17,22 @@ mod timelines;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Action, Asker, Call, Referee, strip_prefixes};
+use super::{Call, Referee, Replies};
 use crate::base::error::Result;
+use crate::dice::Given;
+use crate::engine::command::Invocation;
+use crate::engine::command::{EntryRange, Takes};
+use crate::language;
 use crate::model::Audience;
 use crate::view::answer::Answer;
 use rewrite::Rewrite;
 
 pub enum Correction<'a> {
-    /// `line` is a command, dice after `=`, or both. With neither, it restores a struck entry.
+    /// With neither a command nor dice, it restores a struck entry.
     Fix {
         entry: u32,
-        line: &'a str,
+        command: Option<&'a Invocation>,
+        dice: Option<&'a [Given]>,
     },
     Strike {
         entries: BTreeSet<u32>,
@@ -36,53 +40,38 @@ pub enum Correction<'a> {
     },
     Insert {
         before: u32,
-        line: &'a str,
+        command: &'a Invocation,
     },
 }
 
-/// Splits the number of an entry off a text: `12`, `#12`, `entry 12:` or `before 12`.
-pub fn split_number(text: &str) -> Option<(u32, &str)> {
-    let mut rest = text.trim_start();
-    for idle in ["before", "entries", "entry", "#"] {
-        if rest.get(..idle.len()).is_some_and(|start| start.eq_ignore_ascii_case(idle)) {
-            rest = rest[idle.len()..].trim_start();
-        }
-    }
-    let (digits, rest) =
-        rest.split_at(rest.find(|it: char| !it.is_ascii_digit()).unwrap_or(rest.len()));
-    let rest = rest.strip_prefix(':').unwrap_or(rest);
-    let is_whole = rest.chars().next().is_none_or(|next| next.is_whitespace() || next == '=');
-    let number = digits.parse().ok().filter(|_| is_whole);
-    number.map(|number| (number, rest.trim()))
-}
-
 impl Referee {
-    /// Whether a line is a correction that holds a secret command, or is of a secret entry.
-    pub(super) fn corrects_in_secret(&self, call: &Call) -> bool {
-        let is_correction = call.form.is_verbatim && matches!(call.action, Action::Talk(_));
-        let Some((number, line)) = split_number(&call.arguments).filter(|_| is_correction) else {
-            return false;
-        };
-        let is_hidden = self.view(Audience::Public).passage(number).is_ok_and(|it| it.is_none());
-        let is_confidential = self.parse(line).is_ok_and(|call| call.form.is_confidential);
-        is_hidden || is_confidential || strip_prefixes(line).0.secret
+    /// Whether a command names an entry that the screen may not see.
+    pub(super) fn corrects_a_secret(&self, call: &Call) -> bool {
+        let corrected = language::entry_of(&call.args).filter(|_| call.signature.takes_a_command());
+        let listed = call.signature.params.iter().filter(|param| param.takes == Takes::Entries);
+        let listed = listed.flat_map(|param| call.args.all(&param.key));
+        let ranges = listed.filter_map(|arg| EntryRange::stored(arg.text()?));
+        let struck = ranges.flat_map(|range| range.first..=range.last.min(self.journal.len()));
+        let view = self.view(Audience::Public);
+        let is_hidden = |entry| view.passage(entry).is_ok_and(|passage| passage.is_none());
+        corrected.into_iter().chain(struck).any(is_hidden)
     }
 
-    /// It is worked out unlocked, since it may wait for dice. If another terminal has written
+    /// It is worked out unlocked. If another terminal has written
     /// meanwhile, it is worked out again under the lock, with the same dice.
     pub(super) fn correct(
         &mut self,
         call: &Call,
         correction: &Correction,
-        asker: Option<&mut (dyn Asker + '_)>,
+        replies: Option<&mut Replies>,
     ) -> Result<Answer> {
         let (seen, mut thrown) = (self.journal.revision(), BTreeMap::new());
-        let mut work_out = |referee: &Self, asker: Option<&mut (dyn Asker + '_)>| {
-            let rewrite = Rewrite::new(referee, call, correction, asker, &mut thrown)?;
+        let mut work_out = |referee: &Self, replies: Option<&mut Replies>| {
+            let rewrite = Rewrite::new(referee, call, correction, replies, &mut thrown)?;
             let (aftermath, timelines) = rewrite.run()?;
             erratum::write_up(aftermath, &timelines, referee, call, correction)
         };
-        let (mut entry, mut answer) = work_out(self, asker)?;
+        let (mut entry, mut answer) = work_out(self, replies)?;
         let _lock = self.journal.lock_and_read()?;
         if self.journal.revision() != seen {
             self.refresh()?;

@@ -3,21 +3,21 @@
 use std::rc::Rc;
 
 use super::replay::{Dice, Played, Replay, Setting};
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
 use crate::dice::Kept;
-use crate::engine::command::bind;
+use crate::engine::Rules;
 use crate::engine::tables::HandEdits;
-use crate::engine::{Game, Rules};
 use crate::journal::Entry;
 use crate::model::{Audience, Changes, Record, State};
-use crate::referee::{Call, RULE_RECORDS, Referee, Verbs};
+use crate::referee::context::Standpoint;
+use crate::referee::{Call, RULE_RECORDS, Referee, Verbs, stored};
 
 /// The rules over a stretch of the story in which they do not change.
 pub struct Period<'a> {
     records: Vec<Option<Record>>,
     hand_edits: Option<&'a HandEdits>,
     pub rules: Rules,
-    pub verbs: Rc<Verbs>,
+    pub verbs: &'a Verbs,
     /// A chart or a book in `tables/` has been edited since, and the journal has only its checksum.
     has_other_files: bool,
 }
@@ -48,7 +48,7 @@ impl<'a> Periods<'a> {
         let period = Rc::new(Period {
             records: records().map(|record| record.cloned()).collect(),
             hand_edits,
-            verbs: Verbs::of(&rules).into(),
+            verbs: &referee.verbs,
             rules,
             has_other_files: hand_edits.zip(now).is_some_and(|(then, now)| {
                 (&then.charts, &then.books) != (&now.charts, &now.books)
@@ -61,52 +61,60 @@ impl<'a> Periods<'a> {
 }
 
 impl Period<'_> {
-    /// The command that an entry has on record.
-    pub fn recall(&self, entry: &Entry) -> Result<Replay> {
-        let unknown = || error!("its command is not known here").hint("type the command afresh");
-        let command = entry.command.as_ref().ok_or_else(unknown)?;
-        let found = self.verbs.exactly(&command.set, &command.verb, &self.rules);
-        let found = found.ok_or_else(|| error!("{} has no `{}`", command.set, command.verb))?;
-        let call = Call::of(found, &entry.line);
-        let call = Call { secret: command.secret, force: command.force, ..call };
-        Ok(Replay { names: command.names.clone(), ..Replay::new(call, command.args.clone()) })
+    pub fn standpoint<'s>(&'s self, state: &'s State) -> Standpoint<'s> {
+        Standpoint {
+            state,
+            rules: &self.rules,
+            verbs: self.verbs,
+            is_private: false,
+            plays_every_set: true,
+        }
     }
 
-    /// The command in an entry's line, as it was read in the campaign as that was.
-    pub fn reread(&self, entry: &Entry, state: &State) -> Result<Replay> {
-        let game = Game::new(state, &self.rules, Audience::Public);
-        let call = Call::parse(&entry.line, &self.verbs, game.active())?;
-        let audience = if call.secret { Audience::Referee } else { Audience::Public };
-        let args = bind(&call.form, &call.arguments, &Game::new(state, &self.rules, audience))?;
-        Ok(Replay::new(call, args))
+    /// Whether an entry has its command on record, just as that is now given.
+    pub fn has_on_record(&self, entry: &Entry, state: &State) -> bool {
+        stored::as_recorded(entry, &self.standpoint(state)).is_some()
+    }
+
+    /// An entry's command, in the campaign as that was.
+    pub fn recall(&self, entry: &Entry, state: &State) -> Result<Replay> {
+        let invocation = stored::invocation(entry, &self.standpoint(state))?;
+        let names = entry.command.as_ref().map(|command| command.names.clone()).unwrap_or_default();
+        Ok(Replay {
+            names,
+            ..Replay::new(Call::of(invocation, &entry.line, self.verbs, &self.rules)?)
+        })
     }
 
     /// Whether a command may read a file that is no longer what it was.
     pub fn may_read_another_file(&self, replay: &Replay) -> bool {
-        self.has_other_files || replay.call.form.names_a_file()
+        self.has_other_files || replay.call.signature.names_a_file()
     }
 
     /// Plays an entry just as it was, in the campaign as that was. This tells what one from the
     /// first release looked at, and whether a file still holds what it did.
     pub fn rehearse(&self, entry: &Entry, written: &Changes, state: &mut State) -> Option<Played> {
         let mut play = |force: bool| {
-            let mut replay = match entry.command {
-                Some(_) => self.recall(entry).ok()?,
-                None => self.reread(entry, state).ok()?,
-            };
+            let mut replay = self.recall(entry, state).ok()?;
             replay.call.force |= force;
             let things = written.values().flatten().filter_map(Record::thing);
             let made = things.filter(|it| state.thing(it.id).is_none());
             replay.ids = made.clone().map(|it| (it.kind.clone(), it.name.clone(), it.id)).collect();
             replay.renamable = made.filter(|it| !it.is_side()).cloned().collect();
-            let is_doubtful = self.may_read_another_file(&replay);
+            let reads_a_file = self.may_read_another_file(&replay);
+            let is_reread = entry.command.is_some() && !self.has_on_record(entry, state);
             // The first release may have had other words for a throw, and did not record a `stop`.
             let dice = Kept { serve_any_purpose: true, ..Kept::of(&entry.dice, true) };
             let (rules, screen) = (&self.rules, Audience::Referee);
             let mut setting = Setting { state, rules, at: entry.at, screen };
             let played = replay.play(&mut setting, Dice::only(dice)).ok();
-            let is_as_it_was = |it: &Played| it.changes == *written && it.entry.text == entry.text;
-            played.filter(|played| !is_doubtful || is_as_it_was(played))
+            played.filter(|played| {
+                let (does_the_same, says_the_same) =
+                    (played.changes == *written, played.entry.text == entry.text);
+                let is_the_same_command = does_the_same && (says_the_same || !written.is_empty());
+                (!reads_a_file || does_the_same && says_the_same)
+                    && (!is_reread || is_the_same_command)
+            })
         };
         // The first release allowed some things that the rules now refuse.
         play(false).or_else(|| entry.command.is_none().then(|| play(true))?)

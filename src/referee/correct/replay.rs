@@ -8,18 +8,16 @@ use crate::base::error::{Error, Result, error};
 use crate::base::text::fold;
 use crate::dice::{Given, Kept, Random, RealDice};
 use crate::engine::Rules;
-use crate::engine::command::Args;
 use crate::engine::source::{Live, Prompt};
 use crate::journal::Entry;
 use crate::model::{Audience, Changes, Id, Kind, Name, Recalled, Record, State, Thing};
-use crate::referee::asking::DicePrompt;
+use crate::referee::replies::DicePrompt;
 use crate::referee::run::Order;
-use crate::referee::{Action, Asker, Call};
+use crate::referee::{Action, Call, Replies};
 
 /// A command as it was understood, and all that makes it come out as it did.
 pub struct Replay {
     pub call: Call,
-    pub args: Args,
     /// The things that words within its arguments mean.
     pub names: BTreeMap<String, Id>,
     /// A thing that it makes takes the id of one of these, if it has its kind and name.
@@ -29,20 +27,20 @@ pub struct Replay {
     pub is_secret: bool,
 }
 
-pub struct Dice<'a, 'asker> {
+pub struct Dice<'a> {
     pub kept: Option<Kept>,
     pub given: Vec<Given>,
     pub random: Random,
     /// Whether any others are rolled, rather than asked for.
     pub rolls: bool,
-    pub asker: Option<&'a mut (dyn Asker + 'asker)>,
+    pub replies: Option<&'a mut Replies>,
 }
 
-impl Dice<'_, '_> {
+impl Dice<'_> {
     /// For when no other die is to be had.
     pub fn only(kept: Kept) -> Self {
         let random = Random::for_sampling(0);
-        Self { kept: Some(kept), given: Vec::new(), random, rolls: false, asker: None }
+        Self { kept: Some(kept), given: Vec::new(), random, rolls: false, replies: None }
     }
 }
 
@@ -80,9 +78,9 @@ pub struct Setting<'a> {
 }
 
 impl Replay {
-    pub fn new(call: Call, args: Args) -> Self {
+    pub fn new(call: Call) -> Self {
         let (names, ids, renamable) = Default::default();
-        Self { call, args, names, ids, renamable, is_secret: false }
+        Self { call, names, ids, renamable, is_secret: false }
     }
 
     /// What it makes and who may read it are known only once it has run, so it may run twice.
@@ -123,18 +121,19 @@ impl Replay {
     fn run(&self, setting: &Setting, dice: Dice) -> Result<Played, Failure> {
         let (call, screen) = (&self.call, setting.screen);
         let leaves_no_entry = || {
-            error!("`{}` adds nothing to the story", call.form.verb)
+            error!("`{}` adds nothing to the story", call.signature.verb)
                 .hint("give a command that does; `strike N` takes an entry out")
         };
         let Action::Rule(rule) = &call.action else { return Err(leaves_no_entry().into()) };
         let order = Order { call, rule, screen };
-        let mut prompt = dice.asker.map(|asker| DicePrompt { asker, screen, shown: Vec::new() });
+        let mut prompt =
+            dice.replies.map(|replies| DicePrompt { replies, screen, shown: Vec::new() });
         let mut live = Live {
             dice: RealDice::new(dice.random, dice.given, dice.rolls),
             prompt: prompt.as_mut().map(|prompt| prompt as &mut dyn Prompt),
         };
         live.dice.kept = dice.kept;
-        let ran = match order.run_with(self.args.clone(), setting.state, setting.rules, &mut live) {
+        let ran = match order.run(setting.state, setting.rules, &mut live) {
             Err(fault) if live.dice.has_run_out => return Err(Failure::NoDice(fault)),
             ran => ran?,
         };

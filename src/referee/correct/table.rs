@@ -72,7 +72,7 @@ fn difference(id: Id, before: &Game, after: &Game) -> Option<String> {
         (None, Some(new)) => return Some(format!("Add {} {}.", new.kind, new.name)),
         (Some(old), Some(new)) => (old, new),
     };
-    let (was, is) = (before.values_in_play(old).ok()?, after.values_in_play(new).ok()?);
+    let (was, is) = (before.values_shown(old).ok()?, after.values_shown(new).ok()?);
     let spoken = |value: Option<&Value>| value.map_or("none".into(), Value::spoken);
     let fields = is.0.iter().chain(&was.0).map(|(field, _)| field).unique();
     let fields = fields.filter(|field| was.get(field) != is.get(field)).map(|field| {
@@ -91,7 +91,7 @@ fn difference(id: Id, before: &Game, after: &Game) -> Option<String> {
 fn debts(before: &Game, after: &Game) -> impl Iterator<Item = String> {
     let owed = |game: &Game| {
         let agenda = game.agenda(game.active()).unwrap_or_default();
-        agenda.owed.iter().map(ToString::to_string).collect_vec()
+        agenda.owed.iter().map(|owed| owed.told.to_string()).collect_vec()
     };
     let was = owed(before);
     let is_new = move |debt: &String| !was.contains(debt);

@@ -24,7 +24,7 @@ const REWORDING: [&str; 3] = ["rename", "rules", "reveal"];
 
 fn random_line(table: &Table, commands: &[Playable], picks: &[usize]) -> String {
     let command = match picks[0] % 4 {
-        0 => commands.iter().find(|(_, form)| form.verb == "set").unwrap(),
+        0 => commands.iter().find(|(_, signature)| signature.verb == "set").unwrap(),
         _ => &commands[picks[1] % commands.len()],
     };
     let prefix = ["", "", "", "force ", "force ", "secret "][picks[2] % 6];
@@ -90,14 +90,14 @@ fn random_correction(table: &Table, commands: &[Playable], picks: &[usize]) -> O
 
 /// The rules among the commands. A book has few, and among all the others would seldom be played.
 fn commands_for(referee: &Referee, book: Option<&str>) -> Vec<Playable> {
-    let is_wanted = |(set, form): &Playable| match set {
+    let is_wanted = |(set, signature): &Playable| match set {
         Some(set) => book.is_none_or(|book| book == set),
         None => {
-            let own = referee.verbs.own.iter().find(|it| it.form.verb == form.verb);
+            let own = referee.verbs.own.iter().find(|it| it.signature.verb == signature.verb);
             own.is_some_and(|it| matches!(it.action, Action::Rule(_)))
         }
     };
-    playable_among(&referee.verbs).into_iter().filter(is_wanted).collect()
+    playable_among(referee).into_iter().filter(is_wanted).collect()
 }
 
 /// Gives whether the correction was carried out and compared. It is left undone.
@@ -120,7 +120,13 @@ fn check(table: &mut Table, line: &str) -> Result<bool, TestCaseError> {
         let as_told = Ok((entry.text, entry.why, entry.date));
         prop_assert_eq!(typed, as_told, "{} `{}`, after `{}`", entry.number, entry.line, line);
     }
-    prop_assert_eq!(afresh.journal.state.records(), table.records(), "after `{}`", line);
+    // Typed afresh, the entries have other numbers, and a revelation holds its own.
+    let unnumbered = |mut records: Vec<Record>| {
+        records.retain(|record| !matches!(record, Record::Single("revealed-pasts", _)));
+        records
+    };
+    let (typed, corrected) = (afresh.journal.state.records(), table.records());
+    prop_assert_eq!(unnumbered(typed), unnumbered(corrected), "after `{}`", line);
     let reopened = table.referee.journal.in_memory().unwrap();
     prop_assert_eq!(reopened.state.records(), table.records());
 

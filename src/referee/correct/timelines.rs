@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::merge::merge;
 use crate::base::error::{Result, error};
-use crate::engine::command::{Arg, Args, Form, Takes};
+use crate::engine::command::{Arg, Args, Names, Signature, Takes};
 use crate::journal::Entry;
 use crate::model::{Changes, Id, Kind, Name, Reads, Record, State, Thing};
 use crate::referee::RULE_RECORDS;
@@ -108,17 +108,21 @@ impl Timelines {
     }
 
     /// Puts each thing's counterpart in its place among an entry's arguments.
-    pub fn translate(&self, args: &mut Args, form: &Form) -> Result<()> {
+    pub fn translate(&self, args: &mut Args, signature: &Signature) -> Result<()> {
         for (key, arg) in &mut args.0 {
-            let may_be_new = form.params.iter().find_map(|param| match &param.takes {
-                Takes::Name { kinds, or_new: true } if param.key == *key => Some(kinds),
+            let may_be_new = signature.params.iter().find_map(|param| match &param.takes {
+                Takes::Name(Names { kinds, or_new: true, .. }) if param.key == *key => Some(kinds),
                 _ => None,
             });
             match (&*arg, may_be_new) {
                 (&Arg::Thing { id }, _) => {
                     *arg = match (self.counterpart(id), self.old.thing(id)) {
                         (Some(id), _) => Arg::Thing { id },
-                        (None, Some(old)) if may_be_new.is_some() => {
+                        // Naming a side is enough to make it.
+                        (None, Some(old))
+                            if may_be_new.is_some()
+                                || old.is_side() && signature.param(key).is_none() =>
+                        {
                             Arg::Text(old.name.to_string().into())
                         }
                         (None, Some(old)) => {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::base::text::keyword;
 use crate::base::value::Value;
-use crate::engine::command::{Form, Rule};
+use crate::engine::command::{Rule, Signature};
 use crate::engine::kinds::FieldSet;
 use crate::engine::prelude::*;
 use crate::model::{Field, Kind, Thing};
@@ -27,16 +27,16 @@ pub fn rule_set(name: &str, text: &str, fault: Error) -> RuleSet {
     for verb in
         tree.rules.iter().map(|rule| keyword(&rule.name.key)).chain(["next".into()]).unique()
     {
-        let (unbound, unplayed) = (fault.clone(), fault.clone());
-        let form = Form {
+        let unplayed = fault.clone();
+        let signature = Signature {
             verb: verb.into(),
             about: format!("This is of {title}.").into(),
             is_verbatim: true,
-            binder: Some(Rc::new(move |_, _| Err(unbound.clone()))),
-            ..Form::default()
+            fault: Some(fault.clone()),
+            ..Signature::default()
         };
         let action: Rule = Rc::new(move |_, _| Err(unplayed.clone()));
-        set = set.commands(|| [Command { form: form.into(), action }]);
+        set = set.commands([Command { signature: signature.into(), action }]);
     }
     let kinds = tree.kinds.iter().filter(|kind| !kind.is_extension).map(|kind| &kind.name.key);
     for kind in kinds.unique().filter(|kind| !["side", "game"].contains(&kind.as_str())) {

@@ -9,10 +9,11 @@ use super::summary::{state_fields, summary};
 use super::values::{typed, typed_dice, typed_number};
 use super::{Book, is_the_books, rule};
 use crate::base::matching::nearest;
-use crate::base::text::{Text, capital, fold, plural, tidy};
+use crate::base::name::quote;
+use crate::base::number::is_number;
+use crate::base::text::{Text, capital, fold, is_noun, keyword, plural, tidy};
 use crate::base::value;
-use crate::base::words::quote;
-use crate::engine::kinds::{FieldSet, row_numbers};
+use crate::engine::kinds::FieldSet;
 use crate::engine::prelude::*;
 use crate::model::{self, Field, FieldValue, Input, Kind};
 use crate::rulebook::program::{self, Bounds, FieldId, KindId, Number, Origin, Reading};
@@ -171,6 +172,31 @@ impl KindFields {
     }
 }
 
+/// The rows that a cell gives numbers to, either way round: `2 foot, 1 tanks` or `foot 2 tanks 1`.
+fn row_numbers(rows: &[Text], cell: &str) -> Result<Vec<(usize, String)>> {
+    let unread = || {
+        error!("{cell} is not a number for each row").hint(format!(
+            "say it like `2 {}`; the rows are {}",
+            rows[0],
+            list(rows, "and")
+        ))
+    };
+    let words = Vec::from_iter(cell.split_whitespace().map(|word| word.trim_end_matches(',')));
+    let runs = Vec::from_iter(words.chunk_by(|one, next| !is_number(one) && !is_number(next)));
+    let pair = |pair: &[&[&str]]| {
+        let ([&[number], row] | [row, &[number]]) = *pair else { return None };
+        let (number, row) = if is_number(number) {
+            (number, row.join(" "))
+        } else {
+            (row.first()?.to_owned(), number.into())
+        };
+        let row = rows.iter().position(|own| is_noun(&keyword(&row), &keyword(own)))?;
+        is_number(number).then(|| (row, number.to_owned()))
+    };
+    let pairs: Option<Vec<_>> = runs.chunks(2).map(pair).collect();
+    pairs.filter(|pairs| !pairs.is_empty()).ok_or_else(unread)
+}
+
 /// Any words will do, but not one that is a slip for a word of the column.
 fn free_text(text: &str, words: &Words, what: &str) -> Result<Value> {
     let (typed, known) = (Word::new(text), words.with_parts());
@@ -319,6 +345,14 @@ impl FieldSet for KindFields {
 
     fn is_in_use(&self, thing: &model::Thing, _: &Game) -> bool {
         self.own().any(|id| thing.own.contains_key(&self.book.key(&self.book.program[id])))
+    }
+
+    fn is_a_tally(&self, field: &Field) -> bool {
+        let starts_at_nought = |id: FieldId| match &self.book.program[id].origin {
+            Origin::Start(start) => start.as_constant().is_some_and(|value| !value.is_yes()),
+            _ => false,
+        };
+        self.fields().contains(field) && self.id_of(&field.key).is_some_and(starts_at_nought)
     }
 
     fn loses(&self) -> Option<&str> {

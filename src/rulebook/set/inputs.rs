@@ -196,30 +196,3 @@ pub fn to_args(reader: &Reader, rule: RoutineId, values: &[Value], game: &Game) 
     }
     args
 }
-
-/// A command as it could be typed.
-pub fn written(book: &Book, rule: RoutineId, args: &Args, game: &Game) -> Phrase {
-    let routine = &book.program[rule];
-    let (mut words, mut is_after_several) = (vec![Phrase::of(&routine.name)], false);
-    for input in &routine.inputs {
-        if is_after_several && input.names().is_some() && args.has(&input.name) {
-            words.push("against".into());
-        }
-        is_after_several =
-            input.names().map_or(is_after_several, |_| matches!(input.holds, Type::Several(_)));
-        words.extend(args.all(&input.name).map(|arg| match (arg, &input.holds) {
-            (Arg::Thing { id }, _) => Phrase::of(&game.thing(*id)),
-            (Arg::Text(text), Type::Flag) if text == "yes" => Phrase::of(&input.name),
-            (Arg::Text(_), Type::Flag) if input.start == Some(false.into()) => Phrase::default(),
-            (Arg::Text(text), Type::Thing(_) | Type::Several(_)) => Phrase::of(text),
-            (Arg::Text(text), _) => phrase!("{} {text}", input.name),
-            (Arg::Number(number), _) => phrase!("{} {number}", input.name),
-        }));
-        words.extend(rows(input, args).map(|(row, number)| match row {
-            "" if number.starts_with('-') => phrase!("{number}"),
-            "" => phrase!("+{number}"),
-            _ => phrase!("{number} {row}"),
-        }));
-    }
-    Phrase::join(words, " ")
-}

@@ -1,19 +1,19 @@
 //! Making a rule set of a book.
 
-mod bind;
 mod broken;
 mod campaign;
 mod clock;
 mod fields;
-mod forms;
 mod inputs;
 mod jargon;
 mod odds;
 mod owed;
+mod params;
 mod playing;
 mod records;
 mod rule;
 mod rulings;
+mod signatures;
 mod summary;
 mod telling;
 mod values;
@@ -72,7 +72,8 @@ impl Book {
             Err(fault) => broken::rule_set(name, text.unwrap_or_default(), fault),
         };
         set.is_book = true;
-        set
+        let name = name.to_owned();
+        set.waits_while(move |game| game.single::<Imported>().0.contains_key(&name))
     }
 
     pub fn text(&self) -> &str {
@@ -103,15 +104,13 @@ impl Book {
         let mut imported: Imported = game.single();
         imported.0.insert(self.name.clone(), self.text().into());
         game.put_single(imported);
-        game.activate(&self.name);
+        game.pick(&self.name);
         records::track_game(self, game);
     }
 
     fn rule_set(self: Rc<Self>, read_chart: ChartReader) -> RuleSet {
         let title = shorten(self.title(), 60).into_owned();
-        let book = self.clone();
-        let mut set =
-            RuleSet::new(self.name.clone(), title, "").commands(move || forms::all(&book));
+        let mut set = RuleSet::new(self.name.clone(), title, "").commands(signatures::all(&self));
         set.table = rulings::table(&self);
         let kinds = (0..self.kinds.len()).map(KindId).filter(|&kind| self.keeps_fields_in(kind));
         set.field_sets =
@@ -119,7 +118,10 @@ impl Book {
         // A roster is likelier to be of the things that go out than of their officers.
         let kinds = self.program.kinds.iter().zip(&self.kinds).filter(|(kind, _)| kind.is_own);
         set.troops = kinds.min_by_key(|(kind, _)| kind.out.is_none()).map(|(_, kind)| kind.clone());
-        jargon::add_to(&mut set);
+        set.jargon = jargon::jargon(&set);
+        let borrowed = self.program.kinds.iter().zip(&self.kinds).filter(|(kind, _)| !kind.is_own);
+        set.borrowed_kinds =
+            borrowed.map(|(_, kind)| kind.clone()).filter(|kind| *kind != Kind::SIDE).collect();
         set.prose = self.prose().map(|(heading, text)| (heading.to_owned().into(), text)).collect();
         let topics = self.prose().map(|(heading, text)| (Text::from(name_of(heading)), text));
         let is_free = |(name, _): &(Text, Text)| {

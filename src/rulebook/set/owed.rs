@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 
-use super::Book;
 use super::campaign::{Looking, Reader};
-use super::inputs::{to_args, written};
+use super::inputs::to_args;
 use super::records::{Clocks, Debt, Debts, track_game};
-use crate::engine::command::{Arg, Args};
+use super::{Book, signatures};
+use crate::base::text::keyword;
+use crate::engine::command::{Arg, Args, Style};
 use crate::engine::prelude::*;
 use crate::model::{Audience, Readers};
 use crate::rulebook::limits;
-use crate::rulebook::program::{Expr, KindId, Origin, Period, RoutineId, Type, Value};
+use crate::rulebook::program::{Expr, Input, KindId, Origin, Period, RoutineId, Type, Value};
 use crate::rulebook::run::Machine;
 
 fn turn(book: &Book, game: &Game) -> usize {
@@ -54,15 +55,34 @@ impl Debt {
             && self.args.ids().all(|id| game.thing(id).is_some() && !game.is_out(id))
     }
 
-    /// The command that pays it, and when.
+    fn rule(&self, book: &Book) -> Option<RoutineId> {
+        book.program.rules().find(|rule| book.program[*rule].name == self.rule)
+    }
+
+    /// The command that pays it, less the flags that are as they would be anyway.
+    fn command(&self, book: &Book, rule: RoutineId) -> Invocation {
+        let routine = &book.program[rule];
+        let is_as_ever = |(key, arg): &(_, Arg)| {
+            let is_unset = |input: &Input| {
+                input.name == *key && input.holds == Type::Flag && input.start == Some(false.into())
+            };
+            arg.text() == Some("no") && routine.inputs.iter().any(is_unset)
+        };
+        let args = self.args.0.iter().filter(|given| !is_as_ever(given)).cloned();
+        Invocation::new(book.name.clone(), keyword(&routine.name), Args(args.collect()))
+    }
+
+    /// That command as it is typed, and when it is due.
     fn phrase(&self, book: &Book, game: &Game) -> Option<Phrase> {
-        let rule = book.program.rules().find(|rule| book.program[*rule].name == self.rule)?;
+        let rule = self.rule(book)?;
         let when = match (self.turn, self.date) {
             _ if self.is_due(book, game) => None,
             (Some(turn), _) => Some(format!(", in turn {turn}")),
             (None, date) => date.map(|date| format!(", on {}", date.spoken())),
         };
-        Some(phrase!("{}{}", written(book, rule, &self.args, game), when))
+        let signature = signatures::bare(book, rule);
+        let arguments = signature.written(&self.command(book, rule).args, Style::Plain, game);
+        Some(phrase!("{}{}", Phrase::join([Phrase::of(&signature.verb), arguments], " "), when))
     }
 }
 
@@ -96,7 +116,7 @@ pub fn add(book: &Book, debt: Debt, play: &mut Play) -> Result<()> {
 }
 
 fn has_stand_in(book: &Book, debt: &Debt) -> bool {
-    let rule = book.program.rules().find(|rule| book.program[*rule].name == debt.rule);
+    let rule = debt.rule(book);
     let inputs = rule.iter().flat_map(|rule| &book.program[*rule].inputs);
     let mut things = inputs.filter(|it| matches!(it.holds, Type::Thing(_) | Type::Several(_)));
     things.any(|input| debt.args.all(&input.name).any(|arg| matches!(arg, Arg::Text(_))))
@@ -120,9 +140,13 @@ pub fn pay(book: &Book, rule: RoutineId, args: &Args, game: &mut Game) {
 
 pub fn list(book: &Book, game: &Game, agenda: &mut Agenda) -> Result<()> {
     for debt in game.single::<Debts>().0.iter().filter(|debt| debt.stands(book, game)) {
-        let list = if debt.is_due(book, game) { &mut agenda.owed } else { &mut agenda.coming };
-        let phrase = debt.phrase(book, game).filter(|phrase| !list.contains(phrase));
-        list.extend(phrase);
+        let Some((told, rule)) = debt.phrase(book, game).zip(debt.rule(book)) else { continue };
+        let owed = Owed::new(told, [debt.command(book, rule)]);
+        if !debt.is_due(book, game) {
+            agenda.coming.extend(Some(owed.told).filter(|told| !agenda.coming.contains(told)));
+        } else if !agenda.owed.contains(&owed) {
+            agenda.owed.push(owed);
+        }
     }
     Ok(())
 }

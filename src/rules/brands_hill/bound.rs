@@ -31,7 +31,7 @@ impl Clock {
 }
 
 pub fn battle_begins(play: &mut Play, _: &BattleBegins) -> Result<()> {
-    play.game.activate(SET);
+    play.game.pick(SET);
     play.game.put_single(Clock::default());
     Ok(())
 }
@@ -109,7 +109,7 @@ fn next(play: &mut Play, (): ()) -> Result<Reckoning> {
     let clear = if losses.is_empty() { "" } else { " Clear all casualty figures." };
     lead!(play, "{}.{clear}", reading(&play.game).loud());
     if let Some(tests) = morale_owed(&play.game) {
-        alert!(play, "Still owed: {}", tests);
+        alert!(play, "Still owed: {}", tests.told);
     }
     play.outcome.weight = if losses.is_empty() { Weight::Clock } else { Weight::Event };
     play.outcome.major_if(destroyed > 0);
@@ -135,25 +135,35 @@ fn reckon(play: &mut Play, mut regiment: Tracked<Sheet>) -> Result<Option<Loss>>
     Ok(Some(Loss { levels, is_fatal: regiment.el == 0 }))
 }
 
-/// The regiments still standing that pass a test, if there are any.
-fn those(game: &Game, test: impl Fn(&Sheet) -> bool) -> Option<Phrase> {
+/// One line for the regiments still standing that pass a test, each of which owes a command.
+fn those(
+    game: &Game,
+    what: &str,
+    verb: &'static str,
+    test: impl Fn(&Sheet) -> bool,
+) -> Option<Owed> {
     let regiments = game.select::<Sheet>(|regiment| test(regiment) && !game.is_out(regiment.id));
-    (!regiments.is_empty()).then(|| Phrase::list(regiments, "and"))
+    let commands =
+        regiments.iter().map(|regiment| Invocation::bare(SET, verb).with("regiment", regiment.id));
+    let told = phrase!("{what} {}", Phrase::list(&regiments, "and"));
+    (!regiments.is_empty()).then(|| Owed::new(told, commands))
 }
 
-fn morale_owed(game: &Game) -> Option<Phrase> {
-    let regiments = those(game, |regiment| regiment.morale)?;
-    let has_chart = charts::is_named(game, MORALE_CHART);
+fn morale_owed(game: &Game) -> Option<Owed> {
+    let owed = those(game, "a morale test for", "morale", |regiment| regiment.morale)?;
+    let has_chart = charts::exists(game, MORALE_CHART);
     let how = if has_chart { "throws on your chart" } else { "marks it taken" };
-    Some(phrase!("a morale test for {}{}", regiments, advice!(" (`morale NAME` {how})")))
+    Some(Owed { told: phrase!("{}{}", owed.told, advice!(" (`morale NAME` {how})")), ..owed })
 }
 
 pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
-    let provoked = those(game, |regiment| regiment.provoked.is_some());
-    let hit = those(game, |regiment| regiment.casualties > 0);
     agenda.owed.extend(morale_owed(game));
-    agenda.owed.extend(provoked.map(|them| phrase!("a response, if you wish, from {}", them)));
-    agenda.owed.extend(hit.map(|them| phrase!("a casualty throw, at `next`, for {}", them)));
+    agenda.owed.extend(those(game, "a response, if you wish, from", "response", |regiment| {
+        regiment.provoked.is_some()
+    }));
+    agenda.owed.extend(those(game, "a casualty throw, at `next`, for", "casualties", |regiment| {
+        regiment.casualties > 0
+    }));
     agenda.order = "The half-bound: `activate` and move; the enemy's `react` and `response`; fire \
             and melee; `next`."
         .into();

@@ -8,7 +8,14 @@ use crate::base::text::fold;
 use crate::engine::prelude::*;
 use crate::rules::common::{Regiment, Side};
 
-arguments! { struct Brigades { brigades: Option<u32>, side: Option<Id> [Side] } }
+arguments! {
+    struct Brigades {
+        /// how many there are
+        brigades: Option<u32> => otherwise("those of the side"),
+        /// whose they are
+        side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the side whose half it is"),
+    }
+}
 results! { struct Acting { brigades: u32 } }
 
 pub fn activate_command() -> Command {

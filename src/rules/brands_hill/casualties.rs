@@ -3,17 +3,30 @@
 use super::{Sheet, Table, check_on_the_field};
 use crate::engine::charts;
 use crate::engine::command::Results;
-use crate::engine::command::{Args, Arguments};
-use crate::engine::phrasing;
+use crate::engine::command::{Args, More, MoreParams, Param};
 use crate::engine::prelude::*;
-use crate::rules::common::Regiment;
 
 /// The name of the referee's own chart that stands for the test the article leaves out.
 pub const MORALE_CHART: &str = "morale";
 
+choice! {
+    enum Verdict: "verdict" { Passed = "passed", Failed = "failed" }
+}
+
 arguments! {
-    struct Casualties { regiment: Option<Tracked<Sheet>>, figures: Option<u32> }
-    struct Morale { regiment: Tracked<Sheet>, modifiers: Option<String> => rest() }
+    struct Casualties {
+        /// the regiment that throws
+        regiment: Option<Tracked<Sheet>> => marked_by(&["for"]),
+        /// its casualty figures
+        figures: Option<u32> => otherwise("those on the regiment"),
+    }
+    struct Morale {
+        /// the regiment that is tested
+        regiment: Tracked<Sheet> => marked_by(&["for"]),
+        /// how the test went by your own rule
+        verdict: Option<Verdict>,
+        chart: More,
+    }
 }
 results! { struct Lost { levels: u32 } }
 
@@ -70,34 +83,28 @@ pub fn morale_command() -> Command {
         )
         .gives("with a chart, `total` and `outcome`")
         .has_odds(true)
-        .checked(check_morale)
-        .reworded(phrasing::each_name)
+        .more(MoreParams::new("MODIFIER…", &[], chart_params))
         .examples(&["add regiment 50th morale", "morale 50th"])
 }
 
-/// In `morale 44th and 33rd`, the second regiment is no modifier.
-fn check_morale(args: &Args, game: &Game) -> Result<()> {
-    let modifiers = Morale::from_args(args, game)?.modifiers.unwrap_or_default();
-    match phrasing::names_in(&modifiers, game).iter().find(|it| it.kind == Regiment::KIND) {
-        Some(other) => Err(error!("{} is no modifier", other.name)),
-        None => Ok(()),
+/// The modifiers and columns of the campaign's own morale chart, if it has one.
+fn chart_params(_: &Args, game: &Game) -> Result<Vec<Param>> {
+    if !charts::exists(game, MORALE_CHART) {
+        return Ok(Vec::new());
     }
+    charts::params(game, MORALE_CHART)
 }
 
-fn morale(play: &mut Play, Morale { mut regiment, modifiers }: Morale) -> Result<Values> {
+fn morale(play: &mut Play, Morale { mut regiment, verdict, chart }: Morale) -> Result<Values> {
     if std::mem::take(&mut regiment.morale) {
         play.game.put(&regiment);
     }
     play.thrown_by(regiment.side);
-    if charts::is_named(&play.game, MORALE_CHART) {
-        let line = format!("{MORALE_CHART} {}", modifiers.unwrap_or_default());
-        return Ok(charts::roll(play, &line, Some(regiment))?.into_values());
+    if verdict.is_none() && charts::exists(&play.game, MORALE_CHART) {
+        return Ok(charts::roll(play, MORALE_CHART, &chart.0, Some(regiment))?.into_values());
     }
-    let outcome = modifiers.filter(|said| !said.is_empty()).map(|said| format!(": {said}"));
-    lead!(play, "{} has taken its morale test, by your own rule{}.", regiment, outcome);
-    if outcome.is_some_and(|said| said.contains(char::is_numeric)) {
-        tip!(play, "That is only noted: `lose {} N el` takes levels off.", regiment.name.typed());
-    }
+    let verdict = verdict.map(|verdict| format!(": {verdict}"));
+    lead!(play, "{} has taken its morale test, by your own rule{}.", regiment, verdict);
     play.outcome.weight = Weight::Clerical;
     Ok(Values::default())
 }

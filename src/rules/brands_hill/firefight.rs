@@ -13,12 +13,18 @@ choice! {
 
 arguments! {
     struct Firefight {
+        /// the regiment that fires first
         firer: Option<Tracked<Sheet>>,
-        target: Option<Tracked<Sheet>> => target(),
+        /// the regiment that it fires at
+        target: Option<Tracked<Sheet>> => target().marked_by(&["with"]),
+        /// in squares
         range: Option<Decimal> => measure(),
-        hill: bool,
-        supported: bool,
-        target_supported: bool,
+        /// the firer is on high ground
+        hill: bool => beside("firer"),
+        /// the firer is supported
+        supported: bool => beside("firer"),
+        /// the target is supported
+        target_supported: bool => beside("target"),
     }
 }
 results! { struct Ended { volleys: u32, outcome: Ending } }
@@ -31,7 +37,6 @@ pub fn command() -> Command {
             unless it retreats there is a melee. `stop` in place of any throw ends the chain and \
             keeps what has happened. `hill` and `supported` are the firer's.",
         )
-        .written("[FIRER TARGET] [range N] [hill] [supported] [target-supported]")
         .examples(&[
             "add regiment 50th",
             "add regiment Prescott",

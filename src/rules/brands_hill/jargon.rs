@@ -1,66 +1,49 @@
 //! What this game's players say.
 
-pub const VERBS: &[(&str, &str)] = &[
-    ("fire shoot open-fire return-fire fire-back bombard shell give+volley", "volley"),
-    ("hit", "odds volley"),
-    ("retreat hold advance", "odds response"),
-    ("beat defeat win", "odds melee"),
-    ("charge attack fight assault counter-charge counterattack counter-attack", "melee"),
-    ("supported-charge supported-attack", "melee … attacker-supported"),
-    ("respond react reaction see", "response"),
-    ("is-charged get-charged is-charged-by charged-by", "response … charged"),
-    ("is-fired-on-by-infantry fired-on-by-infantry", "response … musketry"),
-    ("is-fired-on is-fired-on-by", "response"),
-    ("exchange+fire trade+volley", "firefight"),
-    ("activation initiative how-many+move which+move", "activate"),
-    ("reaction how-many+react", "react"),
-    ("morale-test morale-check pass+morale pass", "morale"),
-    ("fail+morale", "morale ACTOR failed OBJECT"),
-    ("fail", "morale … failed"),
-    ("take+hill retake+hill occupy+hill climb+hill hold+hill reach+hill return+hill", "set … hill"),
-    ("leave+hill abandon+hill lose+hill driven-off+hill pushed-off+hill", "set … hill no"),
-    ("clear+casualty clear+figure", "set … casualties 0"),
-    (
-        "advance retreat retire withdraw fall-back hold rout move go march ride stay wheel form rally surrender",
-        "note",
-    ),
-    (
-        "take+casualty take+figure take+hit suffer+casualty suffer+hit lose+casualty",
-        "gain … casualties",
-    ),
-    ("end+bound end+half-bound half-bound end+half", "next"),
-    ("start-with begin-with", "set"),
-    ("support", "set OBJECT supported"),
-    ("join", "set ACTOR brigade OBJECT"),
-];
+use crate::engine::jargon::{Jargon, Voice, means};
 
-pub const WORDS: &[(&str, &str)] = &[
-    ("battalion", "regiment"),
-    ("battery artillery gun", "regiment artillery"),
-    ("infantry", "regiment infantry"),
-    ("squadron cavalry dragoons hussars", "regiment cavalry"),
-    ("square sq at within away from", "range"),
-    ("efficiency efficiency-level", "el"),
-    ("casualty-figure", "casualties"),
-    ("casualty casualty-figure", "figures"),
-    ("uphill high-ground hilltop", "hill"),
-    ("support in-support defender-supported", "supported"),
-    ("in-support", "supported-by"),
-    ("defender-supported", "target-supported"),
-    ("with-support by-support", "attacker-supported"),
-    ("horse cav dragoons", "cavalry"),
-    ("foot inf", "infantry"),
-    ("gun cannon", "artillery"),
-    ("gun artillery cannon-fire artillery-fire", "cannon"),
-    ("musket musket-fire volley infantry-fire fired-on-by-infantry", "musketry"),
-    (
-        "charge charging cavalry-charge infantry-charge charged-by-infantry charged-by-cavalry",
-        "charged",
-    ),
-    ("charged-by-cavalry", "cavalry-clash"),
-    ("close close-range short-range", "near"),
-    ("long-range", "far"),
-    ("long-range close-range short-range hill uphill downhill rallies brigade", ""),
-    ("enemy move movement moving advance advancing fired test chart bound half-bound half", ""),
-    ("dug-in canister grape round-shot passed failed being", ""),
-];
+pub fn jargon() -> Jargon {
+    Jargon::default()
+        .verbs([
+            means("volley", "fire, shoot, open fire, fire volley"),
+            means("volley", "fire back, return fire, shoot back").voice(Voice::Retort),
+            means("volley", "hit").voice(Voice::Question),
+            means("melee", "charge, attack, fight, assault, countercharge, counter-charge"),
+            means("melee", "beat").voice(Voice::Question),
+            means("response", "respond"),
+            means("response", "is charged").implying(&["charged"]).voice(Voice::Sentence),
+            means("firefight", "exchange fire, trade volleys"),
+            means("activate", "activation, how many brigades move"),
+            means("react", "reaction, how many brigades react"),
+            means("morale", "morale test, test morale, take morale test, check morale"),
+            means("morale", "pass morale, pass its morale test, pass morale test")
+                .implying(&["passed"]),
+            means("morale", "fail morale, fail its morale test, fail morale test")
+                .implying(&["failed"]),
+            means("gain", "take, suffer")
+                .only_with("casualties, casualty, figures, figure")
+                .voice(Voice::Sentence),
+            means("withdraw", "leave battle, leave field, leave table"),
+            means("first", "go first, move first").voice(Voice::Sentence),
+            means("next", "end half-bound, end half, next half-bound, next half")
+                .voice(Voice::Command),
+        ])
+        .kinds(&[
+            ("battalion", "regiment", ""),
+            ("battery, artillery", "regiment", "artillery"),
+            ("infantry", "regiment", "infantry"),
+            ("cavalry", "regiment", "cavalry"),
+        ])
+        .words(&[
+            ("level, efficiency level", "el"),
+            ("casualty figures", "casualties"),
+            ("casualty figures", "figures"),
+            ("high ground", "hill"),
+            ("horse", "cavalry"),
+            ("artillery, cannon fire, artillery fire", "cannon"),
+            ("musket fire", "musketry"),
+        ])
+        .word_of("gain", "figures", "casualties")
+        .units(&[("square", "range")])
+        .prepositions(&[("at", "range"), ("on", "hill"), ("in", "brigade"), ("with", "figures")])
+}

@@ -12,11 +12,17 @@ choice! {
 
 arguments! {
     struct Melee {
+        /// the regiment that charges
         attacker: Option<Tracked<Sheet>>,
-        defender: Option<Tracked<Sheet>> => target(),
-        hill: bool => target(),
-        supported: bool => target(),
-        attacker_supported: bool,
+        /// the regiment that is charged
+        defender: Option<Tracked<Sheet>> => target().marked_by(&["with", "into"]),
+        /// the defender is on high ground
+        hill: bool => beside("defender"),
+        /// the defender is supported
+        supported: bool => beside("defender"),
+        /// the attacker is supported
+        attacker_supported: bool => beside("attacker"),
+        /// a regiment that supports its own side
         supporter: Option<Id> [Regiment] => called("regiment").after("supported-by").bystander(),
     }
 }
@@ -31,9 +37,6 @@ pub fn command() -> Command {
             the enemy. The loser drops {melee.levels} levels, takes {melee.figures} more figure \
             and falls back {melee.fall-back}. `hill` and `supported` are the defender's; a \
             tracked regiment can have them as fields.",
-        )
-        .written(
-            "[ATTACKER DEFENDER] [hill] [supported] [attacker-supported] [supported-by REGIMENT]",
         )
         .examples(&[
             "add regiment 50th casualties 1",

@@ -40,21 +40,19 @@ pub fn rules() -> RuleSet {
         .part::<Sheet>()
         .single::<bound::Clock>()
         .troops::<Regiment>()
-        .commands(|| {
-            [
-                response::command(),
-                volley::command(),
-                firefight::command(),
-                melee::command(),
-                casualties::command(),
-                casualties::morale_command(),
-                brigades::activate_command(),
-                brigades::react_command(),
-                withdraw::command(),
-                bound::first_command(),
-                bound::command(),
-            ]
-        })
+        .commands([
+            response::command(),
+            volley::command(),
+            firefight::command(),
+            melee::command(),
+            casualties::command(),
+            casualties::morale_command(),
+            brigades::activate_command(),
+            brigades::react_command(),
+            withdraw::command(),
+            bound::first_command(),
+            bound::command(),
+        ])
         .topics(&[(
             "bound",
             "A bound is two half-bounds, one for each side, each ending with the casualty throws. \
@@ -63,8 +61,8 @@ pub fn rules() -> RuleSet {
             a battery, and two or three regiments a brigade.",
         )])
         .assumptions(&[RETREAT, COUNTERCHARGE, WITHDRAWAL, FIRST_SIDE])
-        .synonyms(&[("levels", "el"), ("figures", "casualties")])
-        .jargon(jargon::VERBS, jargon::WORDS)
+        .headings(&[("levels", "el"), ("figures", "casualties")])
+        .jargon(jargon::jargon())
         .layout("response", response::chart)
         .clock(|game| Some(bound::reading(game).to_string()))
         .agenda(bound::agenda)

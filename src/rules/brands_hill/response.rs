@@ -46,11 +46,17 @@ impl Row {
 
 arguments! {
     struct Provocation {
-        regiment: Option<Tracked<Sheet>>,
-        trigger: Option<Trigger>,
+        /// the regiment that responds
+        regiment: Option<Tracked<Sheet>> => marked_by(&["for"]),
+        /// what it responds to
+        trigger: Option<Trigger> => marked_by(&["to"]).otherwise("the volley that it has just had"),
+        /// how far off that is
         distance: Option<Distance>,
+        /// the same in squares
         range: Option<Decimal> => measure(),
-        enemy: Option<Tracked<Regiment>> => bystander(),
+        /// the regiment that it responds to
+        enemy: Option<Tracked<Regiment>> => bystander().marked_by(&["to", "from"]),
+        /// the regiment that charges it
         charger: Option<Tracked<Regiment>> => after("by").bystander(),
     }
 }
@@ -63,10 +69,6 @@ pub fn command() -> Command {
             chart, which `response` alone shows. Near is within {squares.near} squares; movement \
             beyond {squares.far} triggers nothing. For a tracked regiment the row is picked from \
             the volley that it has just had, or from the enemy: `response 16th charged by Horse`.",
-        )
-        .written(
-            "[REGIMENT] [ENEMY] [musketry|cannon|cavalry|infantry|charged|cavalry-clash] \
-            [near|far|range N]",
         )
         .examples(&[
             "response musketry = 88",

@@ -80,6 +80,8 @@ pub fn mauled(regiment: Id, game: &Game) -> Result<Mauled> {
 }
 
 impl Behaviour for Tracked<Sheet> {
+    const TALLIES: &'static [&'static str] = &["casualties"];
+
     /// So that the gauges line up.
     const SUMMARY_RANK: i8 = -1;
 

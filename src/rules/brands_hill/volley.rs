@@ -8,9 +8,12 @@ use crate::rules::common::Arm;
 
 arguments! {
     struct Volley {
+        /// the regiment or battery that fires
         firer: Option<Tracked<Sheet>>,
-        target: Option<Tracked<Sheet>> => target(),
-        range: Option<Decimal> => measure(),
+        /// the regiment that it fires at
+        target: Option<Tracked<Sheet>> => target().marked_by(&["into"]),
+        /// in squares
+        range: Option<Decimal> => measure().otherwise("within musket range, or as last given"),
     }
 }
 results! { struct Hits { hits: u32 } }
@@ -22,7 +25,6 @@ pub fn command() -> Command {
             each hit and, if hit, owes a morale test. Hit or not, it may respond. Muskets reach \
             {squares.musket}; a battery (`add regiment NAME artillery`) needs its range once.",
         )
-        .written("[FIRER TARGET] [range N]")
         .examples(&[
             "volley = 1 10 3 10",
             "add regiment 50th",

@@ -9,10 +9,14 @@ use crate::rules::siege::{Battery, Firer, Gun, Stage, Wall};
 
 arguments! {
     struct Breach {
+        /// the guns, batteries or sides that fire
         firer: Vec<Id> [Gun | Battery | Side],
+        /// the wall that is battered
         wall: Option<Tracked<Wall>> => target(),
-        guns: Option<u32>,
-        damage: Option<u32> => measure().untracked(),
+        /// how many fire
+        guns: Option<u32> => otherwise("all that are named, or one"),
+        /// what an untracked wall has taken so far
+        damage: Option<u32> => measure().untracked().otherwise("0"),
     }
 }
 results! { struct Battered { damage: u32, breached: bool } }
@@ -26,7 +30,6 @@ pub fn command() -> Command {
             from a battery that is destroyed or unfinished. `damage` is what an untracked wall has \
             taken so far.",
         )
-        .written("[WALL] [N guns] [damage N] [FIRER…]")
         .examples(&[
             "breach 2 guns damage 14 = 4 5",
             "add wall curtain",

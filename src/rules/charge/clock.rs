@@ -9,8 +9,8 @@ use crate::base::calendar::Date;
 use crate::engine::clock::{run_on, steps};
 use crate::engine::prelude::*;
 use crate::model::Calendar;
-use crate::rules::common::{Regiment, SiegeBegins};
-use crate::rules::siege::{Battery, Gun, Job, Parallel, Sap, Siege, Wall};
+use crate::rules::common::SiegeBegins;
+use crate::rules::siege::{Gun, Job, Siege};
 
 single!(Clock = 10 "charge-clock");
 
@@ -58,7 +58,7 @@ pub fn siege_begins(play: &mut Play, _: &SiegeBegins) -> Result<()> {
     let clock = Clock { left_at: None, ..play.game.single() };
     play.game.put_single(clock);
     Siege::resume(&mut play.game);
-    play.game.activate(SET);
+    play.game.pick(SET);
     Ok(())
 }
 
@@ -77,7 +77,12 @@ pub fn check_siege_turn(play: &mut Play) -> Result<()> {
 }
 
 arguments! {
-    struct Action { sortie: bool, end: bool }
+    struct Action {
+        /// the defenders come out
+        sortie: bool,
+        /// it stops before its last move
+        end: bool,
+    }
 }
 
 pub fn action_command() -> Command {
@@ -88,7 +93,6 @@ pub fn action_command() -> Command {
             troops stand. `next` counts the moves.",
         )
         .examples(&["action sortie", "next", "action end"])
-        .ignoring(&[Regiment::KIND, Wall::KIND, Sap::KIND, Parallel::KIND, Battery::KIND])
 }
 
 fn action(play: &mut Play, Action { sortie, end }: Action) -> Result<()> {
@@ -113,7 +117,10 @@ fn action(play: &mut Play, Action { sortie, end }: Action) -> Result<()> {
 }
 
 arguments! {
-    struct Next { turns: Option<u32> }
+    struct Next {
+        /// the most to run on
+        turns: Option<u32> => otherwise("1"),
+    }
 }
 results! { struct Reached { steps: u32, turn: u32 } }
 
@@ -124,7 +131,6 @@ pub fn next_command() -> Command {
             moves, and repairs fall due. In an action it counts a move instead. With a number it \
             runs on, until something needs the referee.",
         )
-        .written("[N]")
         .examples(&["next", "next 5"])
 }
 

@@ -7,9 +7,7 @@ use super::{LADDERS_A_MOVE, Posting, SET, Table, foothold, front};
 use crate::base::limits;
 use crate::dice::{Contest, too_many_dice};
 use crate::engine::prelude::*;
-use crate::model::Kind;
 use crate::rules::common::{Combatant, Regiment, Role, check_exists};
-use crate::rules::siege::Wall;
 use crate::rules::siege::side_in;
 
 choice! {
@@ -51,13 +49,15 @@ fn climb(play: &mut Play, attacker: Option<Id>) -> Result<(Climb, u32)> {
 }
 
 arguments! {
-    struct Ladder { regiment: Option<Tracked<Regiment>> }
+    struct Ladder {
+        /// the regiment that raises it
+        regiment: Option<Tracked<Regiment>> => marked_by(&["for"]),
+    }
 }
 results! { struct Climbed { outcome: Climb, lost: u32 } }
 
 pub fn ladder_command() -> Command {
     Command::new("ladder", "one scaling ladder", ladder)
-.ignoring(&[Kind::SIDE, Wall::KIND])
         .about(
             "{ladder.men} men climb. On {ladder.tip} the ladder is tipped, and each is out on \
             {ladder.fall}. Otherwise the top man throws against the defender's die times \
@@ -96,13 +96,17 @@ fn ladder(play: &mut Play, args: Ladder) -> Result<Climbed> {
 }
 
 arguments! {
-    struct Escalade { regiment: Vec<Id> [Regiment], regiments: Option<u32> }
+    struct Escalade {
+        /// the regiments that go up
+        regiment: Vec<Id> [Regiment],
+        /// how many untracked ones do
+        regiments: Option<u32>,
+    }
 }
 results! { struct Scaled { footholds: u32, lost: u32 } }
 
 pub fn command() -> Command {
     Command::new("escalade", "regiments go up the ladders", escalade)
-        .ignoring(&[Kind::SIDE, Wall::KIND])
         .about(
             "{ladder.per-regiment} ladders for each regiment, one after another, each as in \
             `ladder`.",

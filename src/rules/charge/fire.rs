@@ -32,13 +32,20 @@ impl Mark {
 
 arguments! {
     struct Fire {
-        firer: Vec<Id> [Gun | Battery | Side] => together(),
+        /// the guns, batteries or sides that fire
+        firer: Vec<Id> [Gun | Battery | Side],
+        /// what they fire at
         target: Option<Id> [Gun | Battery | Sap | Parallel | Regiment] => target(),
+        /// whose guns they are, if that is not known
         role: Option<Role>,
-        mark: Option<Mark>,
-        range: Option<Decimal> => measure(),
-        exposed: bool => target(),
-        guns: Option<u32>,
+        /// what sort of thing an untracked target is
+        mark: Option<Mark> => marked_by(&["at", "on", "against"]),
+        /// in inches
+        range: Option<Decimal> => measure().otherwise("as last given"),
+        /// the target is in the open
+        exposed: bool => beside("target"),
+        /// how many fire
+        guns: Option<u32> => otherwise("all that are named, or one"),
     }
 }
 results! { struct Fired { hits: u32, lost: u32 } }
@@ -56,7 +63,6 @@ pub fn command() -> Command {
             {fire.men-dice}d6 men. `exposed` doubles the faces that hit. With tracked things, name \
             the firer and the target, and give a range only once.",
         )
-        .written(WRITTEN)
         .examples(&[
             "fire defender sap 2 guns = 5 2",
             "fire besieger troops range 10 = 6 3",

@@ -86,7 +86,10 @@ pub fn join(play: &mut Play, foothold: &mut Tracked<Foothold>) -> Result<u32> {
 }
 
 arguments! {
-    struct Reinforce { foothold: Id [Foothold | Regiment] }
+    struct Reinforce {
+        /// the foothold, or its regiment
+        foothold: Id [Foothold | Regiment],
+    }
 }
 results! { struct Reinforced { joined: u32, men: u32 } }
 

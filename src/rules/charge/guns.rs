@@ -5,8 +5,6 @@ use super::table::{D6, SpikedGuns};
 use super::{SET, Table, clock};
 use crate::base::choice::Choice;
 use crate::engine::prelude::*;
-use crate::model::Kind;
-use crate::rules::common::Regiment;
 use crate::rules::common::Role;
 use crate::rules::siege::{Condition, Gun, GunPlaced, side_in};
 
@@ -36,13 +34,15 @@ choice! {
     pub enum Verdict: "outcome" { Repaired = "repaired", Out = "out", Scrapped = "scrapped" }
 }
 arguments! {
-    struct Repair { gun: Option<Tracked<Gun>> }
+    struct Repair {
+        /// the gun that is out of action
+        gun: Option<Tracked<Gun>>,
+    }
 }
 results! { struct Tried { outcome: Verdict } }
 
 pub fn repair_command() -> Command {
     Command::new("repair", "try to repair a gun", repair)
-        .ignoring(&[Kind::SIDE])
         .about(
             "At the start of a turn, one d6 for a gun put out in an earlier one: on \
             {repair.ready} it is ready, and on {repair.scrapped} it is scrapped for good.",
@@ -97,13 +97,17 @@ choice! {
     pub enum Spiker: "spiker" { Gunner = "gunner", Engineer = "engineer" }
 }
 arguments! {
-    struct Spike { gun: Option<Tracked<Gun>> => target(), spiker: Option<Spiker> }
+    struct Spike {
+        /// the gun that is spiked
+        gun: Option<Tracked<Gun>> => target(),
+        /// who tries, if he has the skill
+        spiker: Option<Spiker> => marked_by(&["with", "by"]),
+    }
 }
 results! { struct Spiked { spiked: bool } }
 
 pub fn spike_command() -> Command {
     Command::new("spike", "spike a gun in a sortie", spike)
-.ignoring(&[Kind::SIDE, Regiment::KIND])
         .about(
             "In a sortie, one figure spikes a gun on {sortie.spike}, or on \
             {sortie.spike-skilled} if he is a gunner or an engineer. There is one try a gun a move.",

@@ -85,14 +85,16 @@ pub fn pay(play: &mut Play, regiment: &Tracked<Regiment>) {
     }
 }
 
-pub fn owed(game: &Game) -> Vec<Phrase> {
+pub fn owed(game: &Game) -> Vec<Owed> {
     let MenOwed { besieger, defender } = game.single::<Clock>().men_owed;
     let in_parallels = game
         .all::<Unclaimed>()
         .filter_map(|parallel| Some((parallel.men_owed?, phrase!("in {}", parallel))));
     let elsewhere = [(besieger, "by the besieger".into()), (defender, "by the defender".into())];
-    let line = |(men, whose)| {
-        phrase!("{} lost {}{}", count(men, "man"), whose, advice!(": `lose REGIMENT {men}`"))
+    let line = |(men, whose): (u32, Phrase)| {
+        let told =
+            phrase!("{} lost {}{}", count(men, "man"), whose, advice!(": `lose REGIMENT {men}`"));
+        Owed::new(told, [Invocation::bare(super::SET, "lose").with("number", men)])
     };
     in_parallels.chain(elsewhere).filter(|(men, _)| *men > 0).map(line).collect()
 }

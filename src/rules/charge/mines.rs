@@ -5,7 +5,6 @@ use super::{
     COUNTERMINE_JOB, Foothold, MINED_GUNS, MINED_WORKS, Table, front, losses, sappers, walls, works,
 };
 use crate::engine::prelude::*;
-use crate::model::Kind;
 use crate::rules::common::{Regiment, Role};
 use crate::rules::siege::{
     Battery, Condition, Gun, Job, Mine, MineState, Parallel, Sap, Sappers, Task, Wall, side_in,
@@ -13,15 +12,16 @@ use crate::rules::siege::{
 
 arguments! {
     struct Countermine {
+        /// the mine that is sought
         mine: Option<Tracked<Mine>> => target(),
-        sappers: Option<Tracked<Sappers>> => after("by"),
+        /// the group that digs
+        sappers: Option<Tracked<Sappers>> => after("by").marked_by(&["with"]).otherwise("one that is free"),
     }
 }
 results! { struct Sprung { destroyed: bool } }
 
 pub fn countermine_command() -> Command {
     Command::new("countermine", "undo a turn's mining", countermine)
-        .ignoring(&[Kind::SIDE])
         .about(
             "On {works.countermine}, a countermine undoes one turn's work on a mine. Against a \
             tracked mine, it is the turn's job of one of the other side's sapper groups.",
@@ -104,25 +104,28 @@ choice! {
 }
 arguments! {
     struct Explode {
+        /// the mine that is fired
         mine: Option<Tracked<Mine>>,
-        target: Option<Id> [Wall | Sap | Parallel | Battery] => target(),
+        /// the wall or work above it
+        target: Option<Id> [Wall | Sap | Parallel | Battery] => target().marked_by(&["under", "beneath"]).otherwise("what it was dug under"),
+        /// those who stood there
         troops: Vec<Id> [Regiment | Foothold] => target(),
+        /// how many of them did, if not all
         men: Option<u32>,
-        sappers: Option<Tracked<Sappers>> => after("by"),
+        /// the group that fires it
+        sappers: Option<Tracked<Sappers>> => after("by").marked_by(&["with"]).otherwise("one that is free"),
     }
 }
 results! { struct Exploded { outcome: Blast, lost: u32 } }
 
 pub fn explode_command() -> Command {
     Command::new("explode", "fire a mine", explode)
-        .ignoring(&[Kind::SIDE])
         .about(
             "A finished mine always works: it destroys {breach.width}\" of wall, or the siege \
             work above it, and all that stands there. Name the regiments or footholds that did, \
             with `N men` if only part of one. Firing it is a sapper group's job for the turn, and \
             ends any secrecy.",
         )
-        .written("[MINE] [WALL|WORK] [TROOPS…] [N men] [by SAPPERS]")
         .examples(&["add wall bastion", "dig mine deep under bastion", "next", "explode deep"])
 }
 

@@ -64,30 +64,28 @@ pub fn rules() -> RuleSet {
         .part::<Foothold>()
         .single::<Clock>()
         .troops::<Regiment>()
-        .commands(|| {
-            [
-                breach::command(),
-                escalade::ladder_command(),
-                escalade::command(),
-                foothold::reinforce_command(),
-                fire::command(),
-                siege::hold_fire_command(),
-                guns::repair_command(),
-                works::dig_command(),
-                siege::halt_command(),
-                mines::countermine_command(),
-                mines::explode_command(),
-                sappers::command(),
-                sappers::survive_command(),
-                post::command(),
-                order::small_arms_command(),
-                clock::action_command(),
-                guns::spike_command(),
-                works::wreck_command(),
-            ]
-        })
-        .commands(siege::endings)
-        .commands(|| [clock::next_command()])
+        .commands([
+            breach::command(),
+            escalade::ladder_command(),
+            escalade::command(),
+            foothold::reinforce_command(),
+            fire::command(),
+            siege::hold_fire_command(),
+            guns::repair_command(),
+            works::dig_command(),
+            siege::halt_command(),
+            mines::countermine_command(),
+            mines::explode_command(),
+            sappers::command(),
+            sappers::survive_command(),
+            post::command(),
+            order::small_arms_command(),
+            clock::action_command(),
+            guns::spike_command(),
+            works::wreck_command(),
+        ])
+        .commands(siege::endings())
+        .commands([clock::next_command()])
         .topics(&[
             (
                 "turn",
@@ -120,7 +118,7 @@ pub fn rules() -> RuleSet {
             LADDERS_A_MOVE,
             siege::HELD_FIRE,
         ])
-        .jargon(jargon::VERBS, jargon::WORDS)
+        .jargon(jargon::jargon())
         .clock(clock::reading)
         .agenda(due::agenda)
         .on(clock::siege_begins)

@@ -3,7 +3,7 @@
 use super::{Clock, SET};
 use crate::base::text::join;
 use crate::engine::prelude::*;
-use crate::rules::common::{Regiment, Role};
+use crate::rules::common::Role;
 use crate::rules::siege::{Gun, role_of};
 
 choice! {
@@ -75,7 +75,6 @@ pub fn yet_to_fire(game: &Game) -> impl Iterator<Item = Tracked<Gun>> {
 
 pub fn small_arms_command() -> Command {
     Command::new("small-arms", "this turn's musketry is done", small_arms)
-        .ignoring(&[Regiment::KIND])
         .about(
             "Marks this turn's small arms as dealt with: the defender's first, then the \
             besieger's, one class lower than usual. The fire itself is by the book; record it with \

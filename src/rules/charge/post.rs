@@ -7,7 +7,6 @@ use super::order::{self, Step};
 use super::{Posting, Table};
 use crate::engine::prelude::*;
 use crate::rules::common::{Regiment, Side};
-use crate::rules::siege::{Battery, Parallel, Sap, Wall};
 
 /// Totals tried in looking for the posting nearest to half.
 const MOST_TOTALS: usize = 20_000;
@@ -91,7 +90,12 @@ fn nearest_to(due: u64, regiments: &[(Tracked<Posting>, u64)]) -> Vec<Id> {
 }
 
 arguments! {
-    struct Post { side: Option<Id> [Side], regiment: Vec<Tracked<Regiment>> }
+    struct Post {
+        /// the side whose regiments are picked for it
+        side: Option<Id> [Side],
+        /// the regiments that stand in the front
+        regiment: Vec<Tracked<Regiment>> => object(),
+    }
 }
 results! { struct Posted { men: u64, due: u64 } }
 
@@ -103,8 +107,6 @@ pub fn command() -> Command {
             posted until changed. A regiment with less than {turn.fit-share} of its starting men \
             cannot be posted, and a side with none left to post has lost.",
         )
-        .written("SIDE | REGIMENT…")
-        .ignoring(&[Wall::KIND, Sap::KIND, Parallel::KIND, Battery::KIND])
         .examples(&[
             "add regiment 4th side british men 48",
             "add regiment 23rd side british men 44",

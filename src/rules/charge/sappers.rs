@@ -97,7 +97,10 @@ pub fn endanger(play: &mut Play, work: Id) {
 }
 
 arguments! {
-    struct Survive { sappers: Option<Tracked<Sappers>> }
+    struct Survive {
+        /// the group that was at work
+        sappers: Option<Tracked<Sappers>> => marked_by(&["for"]),
+    }
 }
 results! { struct Saved { saved: bool } }
 
@@ -151,7 +154,14 @@ fn stop_work(play: &mut Play, group: Id) -> Result<()> {
 }
 
 arguments! {
-    struct Count { men: Option<u32>, role: Option<Role>, side: Option<Id> [Side] }
+    struct Count {
+        /// the whole force
+        men: Option<u32> => marked_by(&["for"]).otherwise("the side's"),
+        /// whose it is
+        role: Option<Role> => marked_by(&["for"]),
+        /// the side whose groups are to be tracked
+        side: Option<Id> [Side] => marked_by(&["for"]),
+    }
 }
 results! { struct Counted { groups: u32 } }
 
@@ -162,7 +172,6 @@ pub fn command() -> Command {
             {sappers.besieger} for the besieger and {sappers.defender} for the defender. Given a \
             side, it counts the men and tracks the groups.",
         )
-        .written("N men besieger|defender | SIDE")
         .examples(&["sappers 450 men besieger"])
 }
 

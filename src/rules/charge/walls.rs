@@ -32,6 +32,8 @@ impl Damage {
 }
 
 impl Behaviour for Tracked<Damage> {
+    const TALLIES: &'static [&'static str] = &["damage"];
+
     fn settle(&mut self, edit: &Edit, play: &mut Play) -> Result<()> {
         if edit.has("damage") && !edit.has("breached") {
             let Battering { taken, needed } = self.battering(&play.game)?;

@@ -4,12 +4,10 @@ use super::order::{self, Step};
 use super::table::SapLine;
 use super::{MINE_LENGTH, SET, Table, clock, sappers};
 use crate::engine::prelude::*;
-use crate::model::Kind;
-use crate::rules::common::Regiment;
 use crate::rules::common::{Role, Side};
 use crate::rules::siege::{
-    Battery, Job, Mine, Parallel, Plan, Sap, Sappers, Stage, Task, Wall, Work, WorkType,
-    check_new_name, range_of, role_of, side_in,
+    Battery, Job, Mine, Parallel, Plan, Sap, Sappers, Stage, Task, Wall, Work, WorkType, range_of,
+    role_of, side_in,
 };
 
 /// Whose a mine or a siege work is: the besieger's, unless its side says otherwise.
@@ -19,13 +17,21 @@ pub fn owner(work: Id, game: &Game) -> Role {
 
 arguments! {
     struct Dig {
+        /// what is dug, if it is new
         r#type: Option<WorkType>,
-        work: Option<NameOrNew> [Sap | Parallel | Battery | Mine],
-        side: Option<Id> [Side],
+        /// its name
+        work: Option<NameOrNew> [Sap | Parallel | Battery | Mine] => object().otherwise("the next number"),
+        /// whose it is
+        side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the besieger's"),
+        /// inches from the covered way
         range: Option<Decimal> => measure(),
+        /// the turns that a mine takes
         length: Option<Decimal> => measure(),
-        target: Option<Id> [Wall | Sap | Parallel | Battery] => after("under").bystander(),
-        sappers: Option<Tracked<Sappers>> => after("by"),
+        /// what a mine runs under
+        target: Option<Id> [Wall | Sap | Parallel | Battery] => after("under").bystander().marked_by(&["beneath"]),
+        /// the group that digs
+        sappers: Option<Tracked<Sappers>> => after("by").marked_by(&["with"]).otherwise("one that is free"),
+        /// the work that it starts from
         start: Option<Id> [Sap | Parallel | Battery] => called("work").after("from").bystander(),
     }
 }
@@ -42,7 +48,6 @@ pub fn dig_command() -> Command {
             named it is the besieger's, but a mine under a siege work is that work's enemy's.",
         )
         .examples(&["dig sap north range 36", "dig battery grand range 24", "next"])
-        .checked(check_new_name)
 }
 
 fn dig(play: &mut Play, args: Dig) -> Result<()> {
@@ -175,13 +180,17 @@ fn take_up(play: &mut Play, mut sap: Tracked<Sap>, turns: u32) {
 }
 
 arguments! {
-    struct Wreck { work: Id [Sap | Parallel | Battery] => target(), men: Option<u32> }
+    struct Wreck {
+        /// the work that is undone
+        work: Id [Sap | Parallel | Battery] => target(),
+        /// how many work at it undisturbed
+        men: Option<u32> => marked_by(&["with"]),
+    }
 }
 results! { struct Wrecked { turns: u32 } }
 
 pub fn wreck_command() -> Command {
     Command::new("wreck", "undo digging in a sortie", wreck)
-        .ignoring(&[Kind::SIDE, Regiment::KIND])
         .about(
             "In a sortie, each {sortie.wreckers} men left undisturbed for one move undo a turn's \
             digging on a sap, a parallel or a battery.",

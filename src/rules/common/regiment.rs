@@ -40,6 +40,8 @@ pub fn check_exists<T>(play: &mut Play, regiment: &Tracked<T>) -> Result<()> {
 pub struct CountedElsewhere(pub fn(&Tracked<Regiment>, &Game) -> Result<bool>);
 
 impl Behaviour for Tracked<Regiment> {
+    const IS_UNIVERSAL: bool = true;
+
     fn summary(&self, _: &Game) -> Result<Phrase> {
         let men = self.head_count().map(|men| format!("{men} men"));
         let arm = (self.arm != Arm::Infantry).then(|| self.arm.to_string());

@@ -8,13 +8,20 @@ use crate::rules::siege::{Battery, Condition, Firer, Gun, Job, Wall};
 
 arguments! {
     struct Breach {
+        /// the guns, batteries or sides that fire
         firer: Vec<Id> [Gun | Battery | Side],
+        /// the wall that is battered
         wall: Option<Tracked<Wall>> => target(),
-        range: Option<Decimal> => measure(),
-        guns: Option<u32>,
-        hits: Option<u32> => measure().untracked(),
+        /// in polygons
+        range: Option<Decimal> => measure().otherwise("as last given"),
+        /// how many fire
+        guns: Option<u32> => otherwise("all that are named, or one"),
+        /// what an untracked wall has taken so far
+        hits: Option<u32> => measure().untracked().otherwise("0"),
+        /// an untracked wall's, in feet
         thickness: Option<Decimal> => measure().untracked(),
-        light: Option<Light>,
+        /// whether it is dark
+        light: Option<Light> => otherwise("as the clock has it"),
     }
 }
 results! { struct Battered { hits: u32, breached: bool } }
@@ -29,7 +36,6 @@ pub fn command() -> Command {
             Masonry of {breach.heavy-feet} feet needs {breach.heavy-pounder}-pounders. `hits` is \
             what an untracked wall has taken.",
         )
-        .written("[WALL] range N [N guns] [hits N] [thickness N] [night|day] [FIRER…]")
         .examples(&[
             "breach range 5 3 guns = 6 5 2",
             "odds until breach range 3 4 guns thickness 10",

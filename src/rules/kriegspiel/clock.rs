@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DAY_LENGTH, Exposure, House, Table, jobs, storm};
+use super::{DAY_LENGTH, Exposure, House, SET, Table, jobs, storm};
 use crate::base::limits;
 use crate::base::text::capital;
 use crate::engine::clock::{run_on, steps};
@@ -52,7 +52,14 @@ choice! {
     pub enum Until: "until" { Dawn = "dawn", Dusk = "dusk", Done = "done" }
 }
 
-arguments! { struct Next { moves: Option<u32>, until: Option<Until> => after("until") } }
+arguments! {
+    struct Next {
+        /// the most to run on
+        moves: Option<u32> => otherwise("1"),
+        /// when to stop
+        until: Option<Until> => after("until").marked_by(&["till"]),
+    }
+}
 results! { struct Moved { steps: u32, day: u32, night: bool, r#move: u32 } }
 
 pub fn command() -> Command {
@@ -62,7 +69,6 @@ pub fn command() -> Command {
             and a day {night.day-moves}, and dawn moves the date. With a number, or until dawn, \
             dusk or the next job is done, it runs on, and stops when something needs the referee.",
         )
-        .written("[N] [until dawn|dusk|done]")
         .examples(&["next", "next until dusk", "next 5"])
 }
 
@@ -86,7 +92,7 @@ fn next(play: &mut Play, Next { moves, until }: Next) -> Result<Moved> {
     }
     match storm::over(&play.game) {
         Some(over) => tip!(play, "{}.", capital(&over)),
-        None => owed(&play.game).into_iter().for_each(|line| tip!(play, "Owed: {}", line)),
+        None => owed(&play.game).into_iter().for_each(|owed| tip!(play, "Owed: {}", owed.told)),
     }
     let (day, r#move) = (clock.days.saturating_add(1), clock.moves.saturating_add(1));
     Ok(Moved { steps, day, night: clock.night, r#move })
@@ -147,16 +153,21 @@ fn tell_trenches(play: &mut Play) -> Result<()> {
     Ok(())
 }
 
-fn owed(game: &Game) -> Vec<Phrase> {
-    let storm = storm::under_way(game)
-        .map(|wall| phrase!("the storm of {}: `storm carried` or `storm repulsed`", wall));
+fn owed(game: &Game) -> Vec<Owed> {
+    let storm = storm::under_way(game).map(|wall| {
+        let ends =
+            ["carried", "repulsed"].map(|end| Invocation::bare(SET, "storm").with("outcome", end));
+        Owed::new(phrase!("the storm of {}: `storm carried` or `storm repulsed`", wall), ends)
+    });
     let is_idle = |gun: &Tracked<Gun>| {
         gun.condition == Condition::Dismounted && Job::at(gun.id, game).is_none_or(|job| job.halted)
     };
     let guns = game.all().filter(is_idle).map(|gun| {
-        phrase!("nobody is remounting {}{}", gun, advice!(": `remount {}`", gun.name.typed()))
+        let told =
+            phrase!("nobody is remounting {}{}", gun, advice!(": `remount {}`", gun.name.typed()));
+        Owed::new(told, [Invocation::bare(SET, "remount").with("gun", gun.id)])
     });
-    storm.into_iter().chain(guns).chain(Mine::agenda(game)).collect()
+    storm.into_iter().chain(guns).chain(Mine::agenda(SET, game)).collect()
 }
 
 pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
@@ -167,7 +178,13 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
     agenda.owed.extend(owed(game));
     let unfired = game.select::<Gun>(|gun| gun.is_yet_to_fire() && !gun.moved);
     if !unfired.is_empty() {
-        agenda.owed.push(phrase!("yet to fire: {}", Phrase::list(unfired, "and")));
+        let each =
+            |verb| unfired.iter().map(move |gun| Invocation::bare(SET, verb).with("firer", gun.id));
+        agenda.owed.push(Owed::new(
+            phrase!("yet to fire: {}", Phrase::list(&unfired, "and")),
+            each("fire"),
+        ));
+        agenda.open.extend(each("hold-fire"));
     }
 
     agenda.coming.extend(Job::agenda(game)?);

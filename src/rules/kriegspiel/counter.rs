@@ -15,13 +15,20 @@ choice! {
 
 arguments! {
     struct Counter {
-        firer: Vec<Id> [Gun | Battery | Side] => together(),
+        /// the guns, batteries or sides that fire
+        firer: Vec<Id> [Gun | Battery | Side],
+        /// the gun that they fire at
         target: Option<Id> [Gun] => target(),
-        mounting: Option<Mounting> => target(),
-        range: Option<Decimal> => measure(),
+        /// how the target is mounted
+        mounting: Option<Mounting> => beside("target").marked_by(&["in"]).otherwise("as it is tracked"),
+        /// in polygons
+        range: Option<Decimal> => measure().otherwise("as last given"),
+        /// the shot is skipped along the rampart
         ricochet: bool,
-        traverses: bool => target(),
-        light: Option<Light>,
+        /// the target has traverses
+        traverses: bool => beside("target").marked_by(&["behind"]),
+        /// whether it is dark
+        light: Option<Light> => otherwise("as the clock has it"),
     }
 }
 results! { struct Harmed { outcome: Harm } }

@@ -8,11 +8,15 @@ use crate::rules::siege::{Battery, Gun};
 
 arguments! {
     struct Batter {
+        /// the house that is fired at
         house: Option<Tracked<House>> => target(),
-        firer: Vec<Id> [Gun | Battery | Side] => together(),
-        light: Option<Light>,
-        /// What the house has taken, which is how `odds until` counts for an untracked one.
+        /// the guns, batteries or sides that fire
+        firer: Vec<Id> [Gun | Battery | Side],
+        /// whether it is dark
+        light: Option<Light> => otherwise("as the clock has it"),
+        /// what an untracked house has taken so far
         hits: Option<u32> => measure().rare(),
+        /// in polygons
         range: Option<Decimal> => measure().rare(),
     }
 }
@@ -76,10 +80,14 @@ choice! {
 
 arguments! {
     struct Cover {
+        /// what the defender holds
         position: Option<Position>,
-        house: Option<Tracked<House>>,
+        /// the house that he holds
+        house: Option<Tracked<House>> => object(),
+        /// how many tactical units he has
         units: Option<Decimal>,
-        regiments: Vec<Id> [Regiment] => called("regiment").rare(),
+        /// the regiments that he has
+        regiments: Vec<Id> [Regiment] => called("regiment").rare().object(),
     }
 }
 results! { struct Points { points: Decimal } }
@@ -102,7 +110,9 @@ fn cover(play: &mut Play, args: Cover) -> Result<Points> {
         (Some(house), _) => play.game.table::<Table>()?.house_cover(house.hits).into(),
         (None, Some(position)) => points(play, position, units)?,
         (None, None) => {
-            return Err(error!("what cover?").hint(format!("it goes: {}", command().form.usage())));
+            return Err(
+                error!("what cover?").hint(format!("it goes: {}", command().signature.usage()))
+            );
         }
     };
     attempt!(play, "Cover is reckoned for a melee.");

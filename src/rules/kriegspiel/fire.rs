@@ -11,16 +11,26 @@ use crate::rules::siege::{Battery, Gun, Job, Parallel, Sap, Sappers};
 
 arguments! {
     struct Fire {
-        firer: Vec<Id> [Gun | Battery | Side] => together(),
+        /// the guns, batteries or sides that fire
+        firer: Vec<Id> [Gun | Battery | Side],
+        /// what they fire at
         target: Option<Id> [Regiment | House | Sap | Parallel | Battery | Sappers] => target(),
+        /// what an untracked gun is
         r#type: Option<GunType>,
-        range: Option<Decimal> => measure(),
+        /// in polygons
+        range: Option<Decimal> => measure().otherwise("as last given"),
+        /// an untracked gun's second salvo at this target
         second: bool,
-        fast: bool,
-        canister: bool,
-        light: Option<Light>,
-        building: bool,
-        guns: Option<u32> => rare(),
+        /// the target is moving fast
+        fast: bool => beside("target"),
+        /// it fires canister
+        canister: bool => marked_by(&["with"]),
+        /// whether it is dark
+        light: Option<Light> => otherwise("as the clock has it"),
+        /// an untracked target is a building
+        building: bool => marked_by(&["at"]),
+        /// how many fire
+        guns: Option<u32> => rare().otherwise("all that are named, or one"),
     }
 }
 results! { struct Hits { hits: u32 } }
@@ -37,10 +47,6 @@ pub fn command() -> Command {
             {night.hit} counts. `chart guns` has the ranges. Tracked guns remember their type, \
             their ranges and their last target; one of no type is a siege gun from \
             {breach.heavy-pounder} pounds.",
-        )
-        .written(
-            "[TYPE|FIRER] [TARGET] range N [second] [fast] [canister] [night|day] \
-            [building] [N guns]",
         )
         .examples(&[
             "fire range 4 = 5",

@@ -1,73 +1,43 @@
 //! What this game's players say.
 
-pub const VERBS: &[(&str, &str)] = &[
-    (
-        "counter-battery counter-fire counter-battery-fire return-fire fire shoot bombard engage",
-        "counter",
-    ),
-    ("hit dismount knock-out silence", "odds counter"),
-    ("ricochet enfilade", "counter … ricochet"),
-    ("grape grapeshot canister", "fire … canister"),
-    ("assault attack", "storm"),
-    ("assault+house attack+house storm+house", "cover OBJECT"),
-    ("escalade scale", "storm … escalade"),
-    ("batter breach fire+wall", "house"),
-    ("repulsed is-repulsed is-thrown-back is-beaten-back", "storm … repulsed"),
-    ("carry is-carried is-taken", "storm … carried"),
-    ("lose+gunner", "gain … 1 crew-hits"),
-    ("unspike is-unspiked", "set … ready"),
-    ("spike", "set OBJECT spiked"),
-    ("sortie sally end+sortie sortie+over", "note"),
-    ("build+traverses dig+traverses", "set … traverses"),
-    ("advance-to", "move"),
-    ("restore mend rebuild", "repair"),
-    ("until", "next until"),
-    ("is-under-fire set+fire", "dig … under-fire"),
-    ("take+hit", "gain … hits"),
-    ("night night-falls nightfall dusk wait+dusk wait+night", "next until dusk"),
-    ("dawn morning wait+dawn wait+morning", "next until dawn"),
-];
+use crate::engine::jargon::{Jargon, Voice, means};
 
-pub const WORDS: &[(&str, &str)] = &[
-    ("building", "house"),
-    ("pdr pounder", "gun pounder"),
-    ("redoubt", "wall ravelin"),
-    ("siege-gun heavy-gun", "siege"),
-    ("field-gun field-piece", "field"),
-    ("swivel-gun", "swivel"),
-    ("field-gun", "guns field"),
-    ("siege-gun", "guns siege"),
-    ("siege-gun", "guns"),
-    ("field-howitzer", "howitzer"),
-    ("heavy-mortar", "mortar"),
-    ("polygon to", "range"),
-    ("polygon", "length"),
-    ("foot ft thick", "thickness"),
-    ("pdr pr lb pound calibre caliber", "pounder"),
-    ("grape grapeshot grape-shot case case-shot", "canister"),
-    ("enfilade", "ricochet"),
-    ("traversed", "traverses"),
-    ("embrasured", "embrasure"),
-    ("en-barbette", "barbette"),
-    ("casemated", "casemate"),
-    ("2nd", "second"),
-    ("moving cavalry horse", "fast"),
-    ("house", "building"),
-    ("dark", "night"),
-    ("battalion tactical-unit", "units"),
-    ("ladder", "escalade"),
-    ("field-work trench entrenchment earthwork sap parallel", "fieldwork"),
-    ("taken succeeds", "carried"),
-    ("fails failed", "repulsed"),
-    ("night nightfall evening", "dusk"),
-    ("morning day", "dawn"),
-    ("till to", "until"),
-    ("dusk night nightfall evening", "until dusk"),
-    ("dawn morning day", "until dawn"),
-    ("turn", "move"),
-    ("finished", "done"),
-    (
-        "fire first-salvo siege mounted troops men infantry gun wall breach round-shot top barrier parapet",
-        "",
-    ),
-];
+pub fn jargon() -> Jargon {
+    Jargon::default()
+        .verbs([
+            means("counter", "counter-battery, fire, shoot, bombard, shell, open fire"),
+            means("counter", "fire back, return fire, shoot back").voice(Voice::Retort),
+            means("counter", "hit, dismount").voice(Voice::Question),
+            means("counter", "ricochet, enfilade").implying(&["ricochet"]),
+            means("house", "batter"),
+            means("storm", "assault"),
+            means("storm", "escalade").implying(&["escalade"]),
+            means("repair", "mend"),
+            means("next", "end move").voice(Voice::Command),
+            means("next", "wait").only_with("until, till").voice(Voice::Command),
+            means("lose", "take, suffer")
+                .only_with("casualties, casualty, losses")
+                .voice(Voice::Sentence),
+        ])
+        .words(&[
+            ("figures", "men"),
+            ("pdr", "pounder"),
+            ("thick, feet thick", "thickness"),
+            ("siege gun", "siege"),
+            ("field gun, field piece", "field"),
+            ("grape, grapeshot, case shot", "canister"),
+            ("enfilade", "ricochet"),
+            ("en barbette", "barbette"),
+            ("second salvo", "second"),
+            ("tactical units", "units"),
+            ("field work", "fieldwork"),
+            ("nightfall", "dusk"),
+        ])
+        .word_of("lose", "casualties, losses", "men")
+        .units(&[
+            ("polygon", "range"),
+            ("polygon, polygons long", "length"),
+            ("foot, ft", "thickness"),
+        ])
+        .prepositions(&[("at, by", "night"), ("by", "day"), ("in", "ricochet"), ("in", "mounting")])
+}

@@ -5,28 +5,35 @@ use std::num::NonZeroU16;
 use super::clock::Clock;
 use super::{Exposure, NIGHT_TRENCHES, Table};
 use crate::engine::prelude::*;
-use crate::rules::common::{Regiment, Role, Side};
+use crate::rules::common::{Role, Side};
 use crate::rules::siege::{
-    Battery, Condition, Gun, Job, Mine, Parallel, Plan, Sap, Sappers, Task, Wall, Work, WorkType,
-    check_new_name, range_of, side_in,
+    Battery, Condition, Gun, Job, Mine, Parallel, Plan, Sap, Task, Wall, Work, WorkType, range_of,
+    side_in,
 };
 
 arguments! {
     struct Dig {
+        /// what is dug, if it is new
         r#type: Option<WorkType>,
-        work: Option<NameOrNew> [Sap | Parallel | Battery | Mine],
-        side: Option<Id> [Side],
+        /// its name
+        work: Option<NameOrNew> [Sap | Parallel | Battery | Mine] => object().otherwise("the next number"),
+        /// whose it is
+        side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the besieger's"),
+        /// polygons from the wall
         range: Option<Decimal> => measure(),
+        /// of a mine or a parallel, in polygons
         length: Option<Decimal> => measure(),
-        wall: Option<Id> [Wall] => after("under").bystander(),
+        /// what a mine runs under
+        wall: Option<Id> [Wall] => after("under").bystander().marked_by(&["beneath"]),
+        /// the party works under fire
         under_fire: bool,
+        /// the work that it starts from
         start: Option<Id> [Sap | Parallel | Battery] => called("work").after("from").bystander(),
     }
 }
 
 pub fn dig_command() -> Command {
     Command::new("dig", "set a party to dig", dig)
-        .ignoring(&[Regiment::KIND, Sappers::KIND])
         .about(
             "Sets a party of {jobs.party} figures to work. A battery takes {jobs.battery} moves, \
             and a mine {jobs.mine} for each polygon of its `length`. A sap (with `range` to go) \
@@ -38,7 +45,6 @@ pub fn dig_command() -> Command {
             "dig sap north range 9",
             "dig mine deep length 1.5",
         ])
-        .checked(check_new_name)
 }
 
 fn dig(play: &mut Play, args: Dig) -> Result<()> {
@@ -120,8 +126,18 @@ choice! {
 }
 
 arguments! {
-    struct Remount { gun: Tracked<Gun> }
-    struct Repair { gun: Option<Tracked<Gun>>, wall: Option<Tracked<Wall>>, part: Option<Mend> }
+    struct Remount {
+        /// the gun that is dismounted
+        gun: Tracked<Gun>,
+    }
+    struct Repair {
+        /// a gun to remount
+        gun: Option<Tracked<Gun>>,
+        /// the wall that is mended
+        wall: Option<Tracked<Wall>> => object(),
+        /// which part of it
+        part: Option<Mend>,
+    }
 }
 results! { struct Begun { moves: u32 } }
 
@@ -133,7 +149,6 @@ fn begin(play: &mut Play, task: Task, on: Id, moves: NonZeroU16, what: Phrase) -
 
 pub fn remount_command() -> Command {
     Command::new("remount", "start remounting a gun", remount)
-        .ignoring(&[Regiment::KIND])
         .about("A party of {jobs.party} figures remounts a gun in {jobs.remount} moves.")
         .examples(&["add gun g1 dismounted", "remount g1", "next 5"])
         .has_odds(false)
@@ -149,13 +164,11 @@ fn remount(play: &mut Play, Remount { gun }: Remount) -> Result<Begun> {
 
 pub fn repair_command() -> Command {
     Command::new("repair", "start repairing a wall", repair)
-        .ignoring(&[Regiment::KIND])
         .about(
             "A party of {jobs.party} figures repairs a breach in {jobs.breach} moves, or a parapet \
             in {jobs.parapet}. Either starts over if it is interrupted: `halt` says that it was. \
             For a gun, this is `remount`.",
         )
-        .written("WALL [breach|parapet] | GUN")
         .examples(&["add wall scarp breached", "repair scarp", "halt scarp"])
         .has_odds(false)
 }

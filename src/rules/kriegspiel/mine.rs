@@ -4,9 +4,8 @@ use super::table::{D6, MineDice};
 use super::{SET, Table, breach};
 use crate::dice::Need;
 use crate::engine::prelude::*;
-use crate::model::Kind;
 use crate::rules::common::Regiment;
-use crate::rules::siege::{Mine, MineState, Sappers, Wall};
+use crate::rules::siege::{Mine, MineState, Wall};
 
 choice! {
     pub enum Blast: "outcome" { Breach = "breach", Discovered = "discovered" }
@@ -14,8 +13,11 @@ choice! {
 
 arguments! {
     struct Explode {
+        /// the mine that is fired
         mine: Option<Tracked<Mine>>,
-        wall: Option<Tracked<Wall>> => target(),
+        /// the wall above it
+        wall: Option<Tracked<Wall>> => target().marked_by(&["under", "beneath"]).otherwise("what it was dug under"),
+        /// a unit that stands there
         regiment: Option<Tracked<Regiment>> => target(),
     }
 }
@@ -23,7 +25,6 @@ results! { struct Exploded { outcome: Blast } }
 
 pub fn command() -> Command {
     Command::new("explode", "fire a mine", explode)
-        .ignoring(&[Kind::SIDE, Sappers::KIND])
         .about(
             "{mine.dice}d6 for a finished mine. {mine.breach} makes a breach (by the ruling \
             mine-dice: {rulings.mine-dice}), which costs a unit standing there {mine.figures} \

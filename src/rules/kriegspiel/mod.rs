@@ -70,29 +70,25 @@ pub fn rules() -> RuleSet {
         .troops::<Regiment>()
         .on(Masonry::repaired)
         .on(assume_endings)
-        .commands(|| {
-            [
-                fire::command(),
-                breach::command(),
-                counter::command(),
-                siege::hold_fire_command(),
-                cover::house_command(),
-                mine::command(),
-                cover::command(),
-                storm::command(),
-            ]
-        })
-        .commands(siege::endings)
-        .commands(|| {
-            [
-                jobs::dig_command(),
-                jobs::remount_command(),
-                jobs::repair_command(),
-                siege::halt_command(),
-                shot::move_command(),
-                clock::command(),
-            ]
-        })
+        .commands([
+            fire::command(),
+            breach::command(),
+            counter::command(),
+            siege::hold_fire_command(),
+            cover::house_command(),
+            mine::command(),
+            cover::command(),
+            storm::command(),
+        ])
+        .commands(siege::endings())
+        .commands([
+            jobs::dig_command(),
+            jobs::remount_command(),
+            jobs::repair_command(),
+            siege::halt_command(),
+            shot::move_command(),
+            clock::command(),
+        ])
         .topics(TOPICS)
         .assumptions(&[
             DAY_LENGTH,
@@ -105,8 +101,8 @@ pub fn rules() -> RuleSet {
             siege::HELD_FIRE,
             siege::ENDINGS,
         ])
-        .synonyms(&[("figures", "men")])
-        .jargon(jargon::VERBS, jargon::WORDS)
+        .headings(&[("figures", "men")])
+        .jargon(jargon::jargon())
         .layout("guns", fire::gun_chart)
         .clock(|game| Some(game.single::<clock::Clock>().to_string()))
         .agenda(clock::agenda)

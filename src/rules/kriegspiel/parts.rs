@@ -35,6 +35,8 @@ impl Masonry {
 }
 
 impl Behaviour for Tracked<Masonry> {
+    const TALLIES: &'static [&'static str] = &["hits"];
+
     fn settle(&mut self, edit: &Edit, play: &mut Play) -> Result<()> {
         if !edit.has("breached") && (edit.has("hits") || (edit.has("thickness") && self.hits > 0)) {
             let Battering { taken, needed } = self.battering(&play.game)?;
@@ -56,6 +58,8 @@ fields! {
 }
 
 impl Behaviour for Tracked<House> {
+    const TALLIES: &'static [&'static str] = &["hits"];
+
     fn summary(&self, game: &Game) -> Result<Phrase> {
         let cover = game.table_or_printed::<Table>()?.house_cover(self.hits);
         let pieces = [
@@ -106,7 +110,9 @@ fields! {
     }
 }
 
-impl Behaviour for Tracked<Ordnance> {}
+impl Behaviour for Tracked<Ordnance> {
+    const TALLIES: &'static [&'static str] = &["crew_hits"];
+}
 
 fields! {
     pub struct Exposure: Job {

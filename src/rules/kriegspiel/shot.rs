@@ -1,9 +1,8 @@
 //! What every kind of shot has: its guns, its range, and the light.
 
 use super::clock::Clock;
-use super::{GunType, Mounting, ONE_SHOT, Ordnance, SET, Table};
+use super::{GunType, Mounting, ONE_SHOT, Ordnance, Table};
 use crate::dice::Need;
-use crate::engine::command::{Args, Arguments};
 use crate::engine::prelude::*;
 use crate::rules::siege::{Battery, Condition, Firer, Gun, Sap, Stage, Work};
 
@@ -107,7 +106,16 @@ fn is_siege_gun(gun: &Tracked<Gun>, game: &Game) -> Result<bool> {
     Ok(game.table::<Table>()?.type_of(&game.also::<Ordnance, _>(gun)) == Some(GunType::Siege))
 }
 
-arguments! { struct Move { gun: Tracked<Gun>, battery: Option<Id> [Battery] => bystander(), range: Option<Decimal> => measure() } }
+arguments! {
+    struct Move {
+        /// the gun that has moved
+        gun: Tracked<Gun>,
+        /// the battery that it goes into
+        battery: Option<Id> [Battery] => bystander().marked_by(&["to", "into"]),
+        /// its new distance from the wall, in polygons
+        range: Option<Decimal> => measure().marked_by(&["to"]),
+    }
+}
 
 pub fn move_command() -> Command {
     Command::new("move", "a gun moves", move_gun)
@@ -116,15 +124,6 @@ pub fn move_command() -> Command {
             gun cannot fire this move. It goes into a battery, or to a new `range`.",
         )
         .examples(&["add siege g1", "move g1 range 3"])
-        .checked(check_move)
-}
-
-/// In another game, `move g1 to royal` only says where the gun is.
-fn check_move(args: &Args, game: &Game) -> Result<()> {
-    match Move::from_args(args, game)?.battery {
-        Some(_) if !game.is_active(SET) => Err(error!("`set` puts a gun in a battery")),
-        _ => Ok(()),
-    }
 }
 
 fn move_gun(play: &mut Play, Move { mut gun, battery, range }: Move) -> Result<()> {

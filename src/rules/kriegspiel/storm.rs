@@ -4,7 +4,8 @@ use super::clock::Clock;
 use super::cover::{self, Position};
 use crate::engine::prelude::*;
 use crate::model::Audience;
-use crate::model::Kind;
+use crate::model::Thing;
+use crate::rules::common::Side;
 use crate::rules::common::{Fall, Regiment, Role};
 use crate::rules::siege::{ENDINGS, End, Siege, Wall, side_in};
 
@@ -14,11 +15,18 @@ choice! {
 
 arguments! {
     struct Storm {
+        /// the wall that is stormed
         wall: Option<Tracked<Wall>> => target(),
-        escalade: bool,
+        /// the besieger goes up by ladders
+        escalade: bool => marked_by(&["by"]),
+        /// how many tactical units defend it
         units: Option<Decimal>,
+        /// how it has ended
         outcome: Option<Verdict>,
-        regiments: Vec<Id> [Regiment] => called("regiment").bystander().rare(),
+        /// the regiments that defend it
+        regiments: Vec<Id> [Regiment] => called("regiment").bystander().rare().marked_by(&["held by", "defended by", "against"]),
+        /// who makes the assault
+        stormers: Vec<Id> [Regiment | Side] => called("stormer").after("with").actor(),
     }
 }
 results! {
@@ -27,7 +35,6 @@ results! {
 
 pub fn command() -> Command {
     Command::new("storm", "assault a breach or a wall", storm)
-        .ignoring(&[Kind::SIDE])
         .about(
             "The besieger storms a breach, where each defending unit adds {cover.breach} points, \
             or goes up by `escalade`, where each adds {rulings.escalade-points}. Give their \
@@ -51,11 +58,20 @@ fn storm(play: &mut Play, args: Storm) -> Result<Stormed> {
     }
     play.acts(side_in(Role::Besieger, &play.game));
     let defender = wall.side.or(side_in(Role::Defender, &play.game));
+    let stormers =
+        Vec::from_iter(args.stormers.iter().filter_map(|&id| play.game.thing(id)).cloned());
+    let is_defending =
+        |thing: &&Thing| defender.is_some() && thing.side.or(Some(thing.id)) == defender;
+    if let Some(thing) = stormers.iter().find(is_defending) {
+        play.refuse(error!("{} defends the fortress, and cannot storm it", thing.name))?;
+    }
     let named = args.regiments.iter().filter_map(|&id| play.game.thing(id)?.side);
     let defending = named.filter(|&side| Some(side) == defender).count().max(1) as u32;
     match args.outcome {
         Some(verdict) => decide(play, &wall, verdict),
-        None => begin(play, &wall, args.escalade, args.units.unwrap_or(defending.into())),
+        None => {
+            begin(play, &stormers, &wall, args.escalade, args.units.unwrap_or(defending.into()))
+        }
     }
 }
 
@@ -80,6 +96,7 @@ fn obvious_wall(game: &Game, is_escalade: bool) -> Result<Tracked<Wall>> {
 
 fn begin(
     play: &mut Play,
+    stormers: &[Thing],
     wall: &Tracked<Wall>,
     is_escalade: bool,
     units: Decimal,
@@ -92,7 +109,16 @@ fn begin(
         *storm = Some(wall.id);
         play.game.put_single(clock);
     }
-    attempt!(play, "The besieger storms {} by the {position}.", wall);
+    if stormers.is_empty() {
+        attempt!(play, "The besieger storms {} by the {position}.", wall);
+    } else {
+        attempt!(
+            play,
+            "A storm of {} by the {position}, with {}.",
+            wall,
+            Phrase::list(stormers, "and")
+        );
+    }
     lead!(play, "STORM. {} POINTS to the defender, for {}.", points.brief(), count(units, "unit"));
     tip!(play, "Fight it by the base game; then `storm carried` or `storm repulsed`.");
     Ok(Stormed { points: Some(points), outcome: None, fallen: None })

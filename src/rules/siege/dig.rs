@@ -3,7 +3,6 @@
 use super::{Battery, Gun, Mine, MineState, Parallel, Sap, Stage, Wall};
 use crate::base::choice::Choice;
 use crate::base::phrase::Tell;
-use crate::engine::command::{Arg, Args};
 use crate::engine::prelude::*;
 use crate::model::{Kind, Name};
 
@@ -42,16 +41,6 @@ pub fn range_of(work: Option<Id>, game: &Game) -> Option<Decimal> {
     of_sap
         .or_else(|| game.get::<Parallel>(work)?.range)
         .or_else(|| game.get::<Battery>(work)?.range)
-}
-
-/// In `mine curtain`, the curtain is what is mined.
-pub fn check_new_name(args: &Args, game: &Game) -> Result<()> {
-    match args.all("work").next() {
-        Some(Arg::Text(name)) if game.called(name).is_some() => {
-            game.free_name(name, None).map(drop)
-        }
-        _ => Ok(()),
-    }
 }
 
 pub struct Work {

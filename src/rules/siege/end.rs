@@ -102,8 +102,14 @@ choice! {
 }
 
 arguments! {
-    struct Terms { reply: Reply }
-    struct EndSiege { end: End }
+    struct Terms {
+        /// the answer that is given
+        reply: Reply,
+    }
+    struct EndSiege {
+        /// how it has ended
+        end: End,
+    }
 }
 results! {
     struct Answered { outcome: Reply }

@@ -21,7 +21,6 @@ pub fn hold_fire_command() -> Command {
             "These guns do not fire this turn or move, and `due` stops listing them. Of a battery \
             or a side, it is those that have yet to fire. It is no shot, and lapses at `next`.",
         )
-        .written("GUN|BATTERY|SIDE…")
         .has_odds(false)
         .examples(&["add gun g1", "hold-fire g1"])
 }

@@ -1,68 +1,51 @@
 //! What the players of either siege game say.
 
-pub const VERBS: &[(&str, &str)] = &[
-    (
-        "build construct open lay lay-out start begin push extend continue resume advance rebuild restart take-over",
-        "dig",
-    ),
-    ("repair+battery repair+sap repair+parallel", "dig"),
-    ("sap", "dig sap"),
-    ("mine undermine", "dig mine"),
-    ("batter bombard pound fire shoot switch-to shift-fire", "breach"),
-    ("shoot bombard shell cannonade open-fire return-fire aim switch-to shift-fire engage", "fire"),
-    ("hit destroy dismount knock-out silence", "odds fire"),
-    ("blow blow-up spring detonate fire+mine set-off", "explode"),
-    (
-        "stop abandon stop-work stop-digging interrupt interrupt+repair stop+repair halt+repair",
-        "halt",
-    ),
-    ("accept+term governor-accept capitulate surrender march-out", "terms accepted"),
-    ("refuse+term reject+term do-not-accept+term governor-refuse", "terms refused"),
-    ("raise+siege lift+siege abandon+siege siege+raised siege+lifted", "end-siege raised"),
-    ("dismount knock-out", "set … dismounted"),
-    ("dismount knock-out", "set OBJECT dismounted"),
-    ("emplace arm", "set"),
-    ("scrap", "set … scrapped"),
-    ("advance wait skip", "next"),
-    ("occupy garrison man hold", "set"),
-    (
-        "hold+fire offer+term summon+governor summon+garrison summon+fortress summon retreat retire withdraw fall-back rout surrender charge rest",
-        "note",
-    ),
-];
+use crate::engine::jargon::{Jargon, Voice, means};
 
-pub const WORDS: &[(&str, &str)] = &[
-    // Kinds of thing.
-    ("bastion curtain curtain-wall rampart scarp", "wall"),
-    ("ravelin demi-lune outwork hornwork lunette", "wall ravelin"),
-    ("cannon piece", "gun"),
-    ("besieger attacker", "side besieger"),
-    ("defender", "side defender"),
-    ("battalion company", "regiment"),
-    ("trench", "parallel"),
-    ("approach zig-zag zigzag", "sap"),
-    ("gallery", "mine"),
-    ("sapper-group engineer miner", "sappers"),
-    // Their fields.
-    ("at within from away out back off", "range"),
-    ("head-of end-of", "from"),
-    ("long", "length"),
-    ("reinforcement replacement", "men"),
-    ("strength strong", "men"),
-    ("attacker attacking besieging", "besieger"),
-    ("besieged defending garrison", "defender"),
-    ("in-the-open in-open uncovered", "exposed"),
-    ("knocked-out", "dismounted"),
-    ("destroyed", "dismounted"),
-    ("destroyed-for-good", "scrapped"),
-    ("wiped-out destroyed", "men 0"),
-    ("edge at-covered-way on-covered-way", "range 0"),
-    ("finished complete", "built"),
-    ("beneath below at against towards toward to", "under"),
-    ("accept agreed", "accepted"),
-    ("refuse rejected declined", "refused"),
-    ("lifted", "raised"),
-    ("besieger defender attacker besieged garrison enemy new shot salvo work forward under", ""),
-    ("musketry melee gunfire action governor commandant done on-top", ""),
-    ("protected shielded down starting miner honours-of-war", ""),
-];
+pub fn jargon() -> Jargon {
+    Jargon::default()
+        .verbs([
+            means("dig", "build, construct, lay out, extend, push, continue, resume"),
+            means("breach", "batter, pound, fire, shoot, bombard, open fire"),
+            means("fire", "shoot, bombard, shell, cannonade, open fire"),
+            means("fire", "fire back, return fire, shoot back").voice(Voice::Retort),
+            means("fire", "hit").voice(Voice::Question),
+            means("hold-fire", "hold its fire, hold their fire, hold his fire"),
+            means("explode", "blow, blow up, spring, detonate, set off, fire"),
+            means("halt", "stop, stop work, stop digging, interrupt"),
+            means("terms", "accept terms, terms are accepted").implying(&["accepted"]),
+            means("terms", "refuse terms, reject terms, terms are refused").implying(&["refused"]),
+            means(
+                "end-siege",
+                "raise siege, lift siege, abandon siege, siege is raised, siege is lifted",
+            )
+            .implying(&["raised"]),
+            means("end-siege", "fortress falls, fortress has fallen").implying(&["fallen"]),
+        ])
+        .kinds(&[
+            ("bastion, curtain, rampart", "wall", ""),
+            ("ravelin, demi-lune, outwork, hornwork, lunette", "wall", "ravelin"),
+            ("cannon", "gun", ""),
+            ("besieger", "side", "besieger"),
+            ("defender", "side", "defender"),
+            ("battalion", "regiment", ""),
+            ("sapper group", "sappers", ""),
+        ])
+        .words(&[
+            ("outwork", "ravelin"),
+            ("attacker", "besieger"),
+            ("distance", "range"),
+            ("in open", "exposed"),
+            ("cannon", "guns"),
+            ("rejected", "refused"),
+            ("lifted", "raised"),
+        ])
+        .prepositions(&[
+            ("at", "range"),
+            ("with", "guns"),
+            ("of", "men"),
+            ("as", "role"),
+            ("under", "wall"),
+            ("under", "work"),
+        ])
+}

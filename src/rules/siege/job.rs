@@ -147,7 +147,10 @@ impl Behaviour for Tracked<Job> {
 }
 
 arguments! {
-    struct Halt { work: Id [Sap | Parallel | Battery | Mine | Gun | Wall] }
+    struct Halt {
+        /// what the party is working on
+        work: Id [Sap | Parallel | Battery | Mine | Gun | Wall] => marked_by(&["on"]),
+    }
 }
 
 pub fn halt_command() -> Command {

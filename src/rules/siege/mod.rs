@@ -12,7 +12,7 @@ mod sappers;
 mod wall;
 mod works;
 
-pub use dig::{Plan, Work, WorkType, check_new_name, range_of};
+pub use dig::{Plan, Work, WorkType, range_of};
 pub use end::{ENDINGS, End, Siege, TermsAnswered, endings};
 pub use firer::Firer;
 pub use gun::{Condition, Gun, GunPlaced};
@@ -66,8 +66,8 @@ impl SiegeGame {
             .part::<Gun>()
             .part::<Job>()
             .single::<Siege>()
-            .synonyms(&[("distance", "range")])
-            .jargon(jargon::VERBS, jargon::WORDS)
+            .headings(&[("distance", "range")])
+            .jargon(jargon::jargon())
     }
 
     /// The one in whose units things are shown: the active one, or else the first.

@@ -176,10 +176,11 @@ impl Mine {
     }
 
     /// A line of `due` for each mine that waits to be fired.
-    pub fn agenda(game: &Game) -> impl Iterator<Item = Phrase> {
+    pub fn agenda(set: &'static str, game: &Game) -> impl Iterator<Item = Owed> {
         let ready = game.all::<Self>().filter(|mine| mine.state == MineState::Ready);
-        ready.map(|mine| {
-            phrase!("{} is ready{}", mine, advice!(": `explode {}`", mine.name.typed()))
+        ready.map(move |mine| {
+            let told = phrase!("{} is ready{}", mine, advice!(": `explode {}`", mine.name.typed()));
+            Owed::new(told, [Invocation::bare(set, "explode").with("mine", mine.id)])
         })
     }
 }

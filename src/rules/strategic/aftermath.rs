@@ -8,13 +8,30 @@ use crate::engine::prelude::*;
 use crate::rules::common::Regiment;
 
 arguments! {
-    struct Reserve { army: Id [Army | Town], brigades: Option<u32>, r#type: UnitType }
-    struct Commit {
-        army: Option<Id> [Army | Town],
-        units: Vec<Id> [Unit | Regiment] => called("unit"),
+    struct Reserve {
+        /// the army or garrison that holds them back
+        army: Id [Army | Town],
+        /// how many
+        brigades: Option<u32> => otherwise("all of that type"),
+        /// which sort of unit
+        r#type: UnitType => marked_by(&["of"]),
     }
-    struct BreakOff { army: Option<Id> [Army | Town] }
-    struct Pursue { winner: Id [Army | Town], loser: Id [Army] => target() }
+    struct Commit {
+        /// the army or garrison whose whole reserve comes up
+        army: Option<Id> [Army | Town],
+        /// the units that come up
+        units: Vec<Id> [Unit | Regiment] => called("unit").object(),
+    }
+    struct BreakOff {
+        /// an army in the battle
+        army: Option<Id> [Army | Town] => otherwise("the only battle"),
+    }
+    struct Pursue {
+        /// the army whose cavalry pursues
+        winner: Id [Army | Town],
+        /// the army that has nothing fresh
+        loser: Id [Army] => target(),
+    }
 }
 results! { struct Pursued { destroyed: u32 } }
 
@@ -25,11 +42,9 @@ pub fn commands() -> [Command; 4] {
                 "Holds an army's last fresh units of a type out of line until you `commit` them: \
                 all of that type, or so many. `set UNIT reserve` holds back a particular one.",
             )
-            .written("ARMY [N] TYPE")
             .examples(&["add army Eugene infantry 4 cavalry 3", "reserve Eugene 2 cavalry"]),
         Command::new("commit", "commit reserves", commit)
             .about("Brings an army's reserve into line, or just the units named.")
-            .written("ARMY | UNIT…")
             .examples(&["add army Eugene infantry 4", "set inf4-Eugene reserve", "commit Eugene"]),
         Command::new("break-off", "end a battle, and regroup", break_off)
             .about(

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::clock::{Clock, Due};
+use super::clock::{Check, Clock, Due};
 use super::force::Force;
 use super::supply::{self, Supply};
-use super::{Army, Battle, Dispatch, Ship, Table, Town, movement, upkeep, voyage};
+use super::{Army, Battle, Dispatch, SET, Ship, Table, Town, movement, upkeep, voyage};
 use crate::base::calendar::Month;
 use crate::engine::prelude::*;
 use crate::model::Calendar;
@@ -14,10 +14,7 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
     agenda.order =
         "The month: marches, battles, sieges and sacks, in any order; then `next`.".into();
     skipped(game, agenda)?;
-    agenda.owed.extend(game.all::<Battle>().map(|battle| match battle.is_on_the_table() {
-        true => phrase!("the end of {}, which is on the table (`end-battle`)", battle),
-        false => phrase!("a decision in {}, after {}", battle, count(battle.rounds, "round")),
-    }));
+    game.all::<Battle>().try_for_each(|battle| decision(&battle, game, agenda))?;
     marches(game, agenda)?;
 
     let Ok(month) = game.single::<Calendar>().month() else { return Ok(()) };
@@ -26,6 +23,7 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
         checks.extend(upkeep::checks(id, month, &done, game)?);
         warnings.extend(warning(id, month, game)?);
     }
+    agenda.open.extend(checks.iter().map(Due::command));
     let coming = &mut agenda.coming;
     coming.extend(listed(checks, game).map(|checks| phrase!("at `next`: {}", checks)));
     coming.extend(warnings);
@@ -40,6 +38,50 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
         coming.push(phrase!("{} {}", letter, letter.summary(game)?));
     }
     Ok(())
+}
+
+/// What an open battle is waiting for.
+fn decision(battle: &Tracked<Battle>, game: &Game, agenda: &mut Agenda) -> Result<()> {
+    if battle.is_on_the_table() {
+        let told = phrase!("the end of {}, which is on the table (`end-battle`)", battle);
+        agenda.owed.push(Owed::new(told, [Invocation::bare(SET, "end-battle")]));
+        return Ok(());
+    }
+    let mut ways = Vec::new();
+    if let Some((attacker, defender)) = game.thing(battle.attacker).zip(game.thing(battle.defender))
+    {
+        ways.push(fight(attacker.id, defender.id));
+        ways.push(Invocation::bare(SET, "break-off").with("army", attacker.id));
+        for (winner, loser) in [(attacker, defender), (defender, attacker)] {
+            if loser.is::<Army>() && Force::of(loser.id, game)?.fresh() == 0 {
+                ways.push(
+                    Invocation::bare(SET, "pursue")
+                        .with("winner", winner.id)
+                        .with("loser", loser.id),
+                );
+            }
+        }
+    }
+    let told = phrase!("a decision in {}, after {}", battle, count(battle.rounds, "round"));
+    agenda.owed.push(Owed::new(told, ways));
+    Ok(())
+}
+
+fn fight(attacker: Id, defender: Id) -> Invocation {
+    Invocation::bare(SET, "battle").with("attacker", attacker).with("defender", defender)
+}
+
+impl Due {
+    /// The command that makes this check ahead of `next`.
+    fn command(&self) -> Invocation {
+        let (verb, key) = match self.check {
+            Check::Siege => ("surrender", "town"),
+            Check::Attrition => ("attrition", "army"),
+            Check::Scurvy => ("scurvy", "ship"),
+            Check::Wear => ("wear", "ship"),
+        };
+        Invocation::bare(SET, verb).with(key, self.id)
+    }
 }
 
 /// Who is on the way, and who has met and is yet to fight or part.
@@ -63,7 +105,10 @@ fn marches(game: &Game, agenda: &mut Agenda) -> Result<()> {
             {
                 let (at, choice) =
                     (army.position(game).map(|at| at.told(game)), movement::decision(&army, enemy));
-                agenda.owed.push(phrase!("{} faces {} {}: {choice}", army, enemy, at));
+                let ways = [fight(army.id, enemy.id), fight(enemy.id, army.id)];
+                agenda
+                    .owed
+                    .push(Owed::new(phrase!("{} faces {} {}: {choice}", army, enemy, at), ways));
             }
         }
     }
@@ -73,7 +118,10 @@ fn marches(game: &Game, agenda: &mut Agenda) -> Result<()> {
 /// A line for each month passed over. The calendar runs beneath every game, and so do these.
 pub fn skipped(game: &Game, agenda: &mut Agenda) -> Result<()> {
     for (month, checks) in &game.single::<Clock>().skipped.into_iter().chunk_by(|due| due.month) {
-        let line = |checks| phrase!("skipped in {}: {} (`catch-up`)", month.spoken(), checks);
+        let line = |checks| {
+            let told = phrase!("skipped in {}: {} (`catch-up`)", month.spoken(), checks);
+            Owed::new(told, [Invocation::bare(SET, "catch-up")])
+        };
         agenda.owed.extend(listed(checks, game).map(line));
     }
     Ok(())
@@ -106,4 +154,9 @@ pub fn warning(id: Id, month: Month, game: &Game) -> Result<Option<Phrase>> {
         )),
         _ => None,
     })
+}
+
+/// Whether a battle or a siege has been handed to the table, and is to come back.
+pub fn is_waiting(game: &Game) -> bool {
+    game.single::<Clock>().tabletop.is_some() || !game.ids_of(&Battle::KIND).is_empty()
 }

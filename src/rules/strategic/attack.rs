@@ -49,13 +49,21 @@ pub fn need(play: &mut Play, value: u32) -> Result<Need> {
 
 arguments! {
     struct Attack {
-        units: Option<u32>,
+        /// how many fire
+        units: Option<u32> => marked_by(&["with"]),
+        /// the same, by another name
         brigades: Option<u32> => rare(),
-        value: u32 => measure(),
+        /// what each hits on, or less
+        value: u32 => measure().marked_by(&["at"]),
+        /// theirs is the better army
         better: bool,
+        /// theirs is a poor army
         poor: bool,
+        /// they are guards
         guards: bool,
+        /// the ground is rough or fortified
         rough: bool,
+        /// their tech level
         tl: Option<Decimal> => measure().rare(),
     }
 }
@@ -69,7 +77,6 @@ pub fn command() -> Command {
             {battle.rough} attacking TL{battle.full-tl} in `rough` or fortified ground. At \
             TL{battle.low-tl} or less the value is then at most {battle.low-tl-value}.",
         )
-        .written("N units value N [better] [poor] [guards] [rough] [tl N]")
         .examples(&["attack 4 units value 7 better = 2 9 8 1"])
 }
 

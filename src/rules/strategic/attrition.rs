@@ -113,12 +113,22 @@ pub fn suffer(
 }
 
 arguments! {
-    struct Regroup { army: Option<Id> [Army | Town], shattered: Option<u32> => untracked() }
+    struct Regroup {
+        /// the army or garrison that regroups
+        army: Option<Id> [Army | Town],
+        /// how many untracked units are shattered
+        shattered: Option<u32> => untracked(),
+    }
     struct Attrition {
-        army: Option<Tracked<Army>>,
-        brigades: Option<u32> => untracked(),
+        /// the army that wastes
+        army: Option<Tracked<Army>> => marked_by(&["for"]),
+        /// how many an untracked army has
+        brigades: Option<u32> => untracked().marked_by(&["for"]),
+        /// it lives off the land
         foraging: bool,
-        disease: bool,
+        /// it is in diseased country
+        disease: bool => marked_by(&["with"]),
+        /// it is out of supply
         unsupplied: bool,
     }
 }

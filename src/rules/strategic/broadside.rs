@@ -10,8 +10,13 @@ use crate::engine::prelude::*;
 
 arguments! {
     struct Broadside {
-        ships: Vec<Tracked<Ship>> => called("ship").target(),
-        attack: Option<u32> => measure(),
+        /// the ships that fire
+        ships: Vec<Tracked<Ship>> => called("ship"),
+        /// the ship that they fire at
+        target: Option<Tracked<Ship>> => target().marked_by(&["into"]),
+        /// the dice that they throw
+        attack: Option<u32> => measure().otherwise("their own"),
+        /// an untracked target's
         defence: Option<u32> => measure(),
     }
 }
@@ -46,7 +51,6 @@ pub fn command() -> Command {
             hit from half her defence on costs {sea.penalty} attack and speed, until she has a \
             `refit`.",
         )
-        .written("[SHIP… TARGET] [attack N] [defence N]")
         .examples(&[
             "broadside attack 4 defence 1 = 4 6 5 4 4",
             "add frigate Kent",
@@ -60,7 +64,8 @@ fn broadside(play: &mut Play, args: Broadside) -> Result<Struck> {
     let table = play.game.table::<Table>()?;
     let mut firers = args.ships.clone();
     // A lone ship beside `defence N` is the one that fires.
-    let named = firers.pop_if(|_| args.ships.len() > 1 || args.defence.is_none());
+    let last = || firers.pop_if(|_| args.ships.len() > 1 || args.defence.is_none());
+    let named = args.target.clone().or_else(last);
     let mut target = named.unwrap_or_else(|| Tracked::stand_in("the target"));
     if args.defence.is_some() || target.full_defence == 0 {
         target.defence = args.defence.ok_or_else(|| Error::missing("defence"))?;
@@ -78,7 +83,7 @@ fn broadside(play: &mut Play, args: Broadside) -> Result<Struck> {
     let side = firers.first().and_then(|ship| ship.side);
     play.acts(side);
     play.thrown_by(side);
-    scouting::share_fight(play, args.ships.iter().map(|ship| ship.id));
+    scouting::share_fight(play, args.ships.iter().chain(&args.target).map(|ship| ship.id));
     let Damage { hits, outcome, crippling } = fire(play, "broadside", attack, &mut target)?;
 
     let from = if firers.is_empty() { "" } else { " from " };

@@ -13,17 +13,33 @@ use crate::rules::common::Regiment;
 
 arguments! {
     struct Detach {
-        name: String,
+        /// the new army's
+        name: String => label().marked_by(&["as", "called"]),
+        /// the army that it comes from
         army: Tracked<Army> => after("from"),
+        /// brigades of infantry
         infantry: Option<u32> => usual(),
+        /// brigades of light infantry
         light: Option<u32>,
+        /// brigades of cavalry
         cavalry: Option<u32>,
+        /// brigades of engineers
         engineers: Option<u32>,
+        /// regiments of light infantry
         light_regiments: Option<u32>,
+        /// regiments of cavalry
         cavalry_regiments: Option<u32>,
-        units: Vec<Id> [Unit | Regiment] => called("unit"),
+        /// particular units that go
+        units: Vec<Id> [Unit | Regiment] => called("unit").object().marked_by(&["with"]),
     }
-    struct Merge { army: Tracked<Army>, into: bool, other: Tracked<Army> => called("army") }
+    struct Merge {
+        /// the army that keeps its name
+        army: Tracked<Army>,
+        /// the first joins the second instead
+        into: bool,
+        /// the army that joins it
+        other: Tracked<Army> => called("army").object().marked_by(&["with"]),
+    }
 }
 results! { struct Formed { men: u32 } }
 
@@ -34,7 +50,6 @@ pub fn commands() -> [Command; 2] {
                 "Makes a new army of the last fresh units of each type, and of any named. It \
                 stands where the other is, with no orders.",
             )
-            .written("NAME from ARMY [N TYPE]… [UNIT…]")
             .examples(&[
                 "add army Cornwallis infantry 6 cavalry 2",
                 "detach Tarleton from Cornwallis 1 infantry 2 cavalry",

@@ -3,15 +3,13 @@
 use super::courier::{self, Ride};
 use super::{Army, COURIER, Table, Town};
 use crate::base::calendar::Date;
-use crate::base::matching;
-use crate::base::text::{is_noun, join, keyword};
-use crate::base::words::{Word, words};
+use crate::engine::command::{Args, More, MoreParams, Param, Takes};
 use crate::engine::prelude::*;
 use crate::model::{Audience, Readers, Thing};
 use crate::rules::common::Side;
 
-/// The most words in the name of a place or a side.
-const LONGEST: usize = 4;
+/// The key of the place that a letter goes to, which is one of the table's.
+const PLACE: &str = "table.place";
 
 fields! {
     /// It is of no side while it travels, so that no side's handout has it.
@@ -36,7 +34,21 @@ impl Behaviour for Tracked<Dispatch> {
     }
 }
 
-arguments! { struct Letter { letter: String => rest() } }
+arguments! {
+    struct Letter {
+        place: More,
+        /// how long it takes, if no place is given
+        weeks: Option<u32>,
+        /// the army or town that sends a courier
+        sender: Option<Id> [Army | Town] => called("army").bystander().actor().marked_by(&["from"]),
+        /// the army or town that he rides to
+        army: Option<Id> [Army | Town] => after("to").bystander(),
+        /// the side that it is for
+        side: Option<Tracked<Side>> => bystander().marked_by(&["to", "for"]),
+        /// what it says
+        text: Option<String> => text_after(&["army", "side"]),
+    }
+}
 results! { struct Sent { weeks: Option<u32>, days: Option<u32>, arrives: Option<Date> } }
 
 pub fn command() -> Command {
@@ -47,29 +59,50 @@ pub fn command() -> Command {
             handout once the calendar reaches its arrival. Between armies or towns a courier rides by \
             road, at {courier.miles} miles a day.",
         )
-        .written("PLACE|N weeks [SIDE TEXT] | ARMY to ARMY [TEXT]")
         .examples(&[
             "dispatch india",
             "date 1 May 1756",
             "add side british",
             "dispatch north america british War is declared",
         ])
-        .verbatim()
+        .more(MoreParams::new("PLACE", &[], places))
+.verbatim()
         .confidential()
 }
 
-fn dispatch(play: &mut Play, Letter { letter }: Letter) -> Result<Sent> {
-    if let Some(ride) = Ride::read(&letter, &play.game) {
+fn places(_: &Args, game: &Game) -> Result<Vec<Param>> {
+    let places = game.table::<Table>()?.dispatch.keys().map(|place| place.clone().into());
+    Ok(vec![Param::new(PLACE, Takes::Choice(places.collect())).called("place").marked_by(&["to"])])
+}
+
+/// The weeks that a letter takes, and what to call its way.
+fn address(letter: &Letter, game: &Game) -> Result<(u32, String)> {
+    let place = letter.place.0.all(PLACE).find_map(|arg| arg.text());
+    let listed = place.and_then(|place| game.table::<Table>().ok()?.dispatch.get(place));
+    match (place.zip(listed), letter.weeks, letter.sender.or(letter.army)) {
+        (Some((place, &weeks)), None, None) => Ok((weeks.into(), place.replace('-', " "))),
+        (None, Some(weeks), None) => Ok((weeks, count(weeks, "week"))),
+        _ => Err(error!("the letter needs one place to go to").hint(
+            "`chart dispatch` lists them; or say `dispatch 4 weeks`, or `dispatch ARMY to ARMY`",
+        )),
+    }
+}
+
+fn dispatch(play: &mut Play, letter: Letter) -> Result<Sent> {
+    let text = letter.text.as_deref().unwrap_or_default();
+    let ends = play.game.thing(letter.sender).zip(play.game.thing(letter.army));
+    if let Some((from, to)) = ends.filter(|_| letter.weeks.is_none() && letter.place.0.0.is_empty())
+    {
+        let ride = Ride { from: from.clone(), to: to.clone(), text };
         return by_courier(play, &ride);
     }
-    let Address { weeks, place, side, text } = Address::read(&letter, &play.game)?;
-    let Some(side) = side else {
+    let (weeks, place) = address(&letter, &play.game)?;
+    let Some(side) = &letter.side else {
         attempt!(play, "A letter to {place}:");
         lead!(play, "{}.", count(weeks, "week").to_uppercase());
         play.outcome.weight = Weight::Clerical;
         return Ok(Sent { weeks: Some(weeks), days: None, arrives: None });
     };
-    let side = play.game.find(side.trim_end_matches(':'), &[Side::KIND])?.clone();
     if text.is_empty() {
         return Err(error!("the letter says nothing").hint("put its text after the side"));
     }
@@ -147,64 +180,4 @@ pub fn deliver(play: &mut Play, today: Date) -> Result<()> {
         })?;
     }
     Ok(())
-}
-
-/// Where a letter goes and who it is for, as typed, and the text that follows.
-struct Address<'a> {
-    weeks: u32,
-    place: String,
-    side: Option<String>,
-    text: &'a str,
-}
-
-impl<'a> Address<'a> {
-    fn read(line: &'a str, game: &Game) -> Result<Self> {
-        let all: Vec<Word> = words(line).take(2 * LONGEST + 3).map_while(Result::ok).collect();
-        let (all, table) = (without_to(&all), game.table()?);
-        // The side may come first, unless it is also the name of a place.
-        let leading = side_at(all, game).filter(|_| weeks_to(all, table).is_err());
-        let route = without_to(&all[leading.map_or(0, <[Word]>::len)..]);
-        let (weeks, used) = weeks_to(route, table)?;
-        let (place, rest) = (&route[..used], without_to(&route[used..]));
-        let side = leading.or_else(|| side_at(rest, game)).or(rest.get(..1));
-        let end = place.iter().chain(side.into_iter().flatten()).map(|word| word.end).max();
-        let text = line[end.unwrap_or(0)..].trim();
-        Ok(Self { weeks, place: joined(place), side: side.map(joined), text })
-    }
-}
-
-fn joined(words: &[Word]) -> String {
-    join(words.iter().map(|word| &word.text), " ")
-}
-
-fn without_to(words: &[Word]) -> &[Word] {
-    &words
-        [words.iter().take_while(|word| ["to", "the", "for"].contains(&&*word.keyword())).count()..]
-}
-
-/// The name of a side, if `words` begin with one.
-fn side_at<'a>(words: &'a [Word], game: &Game) -> Option<&'a [Word]> {
-    let mut beginnings = (1..=words.len().min(LONGEST)).rev().map(|length| &words[..length]);
-    beginnings.find(|name| game.answering_to(&joined(name)).is_some_and(|it| it.is_side()))
-}
-
-/// The weeks to the place that `words` begin with, and how many words its name took.
-fn weeks_to(words: &[Word], table: &Table) -> Result<(u32, usize)> {
-    if let [number, noun, ..] = words
-        && is_noun(&noun.keyword(), "weeks")
-    {
-        return Ok((number.text.parse::<Decimal>()?.count("weeks")?, 2));
-    }
-    let hint = "`chart dispatch` lists them; or say `dispatch 4 weeks`, or `dispatch ARMY to ARMY`";
-    if words.is_empty() {
-        return Err(error!("the letter needs a place to go to").hint(hint));
-    }
-    let key = |length: usize| keyword(&joined(&words[..length]).replace('.', ""));
-    for length in (1..=words.len().min(LONGEST)).rev() {
-        if let Some(&weeks) = table.dispatch.get(&key(length)) {
-            return Ok((weeks.into(), length));
-        }
-    }
-    let found = matching::find(&key(1), &table.dispatch).or_error("place", &key(1));
-    found.map(|&weeks| (weeks.into(), 1)).map_err(|fault| fault.or_hint(hint))
 }

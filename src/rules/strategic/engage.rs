@@ -7,8 +7,11 @@ use crate::engine::prelude::*;
 
 arguments! {
     struct Engage {
+        /// the fleet that attacks
         attacker: Tracked<Fleet> => called("fleet"),
-        defender: Tracked<Fleet> => called("fleet").target(),
+        /// the fleet that it attacks
+        defender: Tracked<Fleet> => called("fleet").target().marked_by(&["with"]),
+        /// ships in pairs, each followed by her target
         picks: Vec<Tracked<Ship>> => called("ship").bystander(),
     }
 }
@@ -31,7 +34,6 @@ pub fn command() -> Command {
             name a ship and then her target to change that. Ships with one target fire as one. \
             Dice: at each of the second fleet's ships in turn, and then at the first's.",
         )
-        .written("FLEET FLEET [SHIP TARGET]…")
         .examples(&[
             "add fleet Byng",
             "add frigate Kent fleet Byng",

@@ -5,9 +5,7 @@ use super::force::{Force, Member};
 use super::unit::UnitType;
 use super::{Army, Battle, FIGURES, SET, Service, Table, round, scouting, siege};
 use crate::base::limits;
-use crate::base::number::is_number;
 use crate::base::text::{fold, grouped};
-use crate::base::words::words;
 use crate::engine::kinds::assign;
 use crate::engine::prelude::*;
 use crate::rules::common::{Arm, BattleBegins, Mauled, Mauling, Regiment};
@@ -217,7 +215,20 @@ pub fn bring_back(
     Ok(forces)
 }
 
-arguments! { struct EndBattle { losses: Option<String> => rest() } }
+arguments! {
+    struct EndBattle {
+        /// the proposal stands
+        accept: bool,
+        /// an army whose losses you give
+        first: Option<Id> [Army] => called("army").bystander(),
+        /// how many of its brigades are shattered
+        first_lost: Option<u32> => called("brigades").following("first"),
+        /// the other army
+        second: Option<Id> [Army] => called("army").bystander(),
+        /// how many of its brigades are shattered
+        second_lost: Option<u32> => called("brigades").following("second"),
+    }
+}
 results! { struct Returned { accepted: bool, attacker_shattered: u32, defender_shattered: u32 } }
 
 pub fn command() -> Command {
@@ -229,8 +240,8 @@ pub fn command() -> Command {
             table, and both armies regroup, unless one has nothing fresh and may be pursued. \
             The month's end accepts the proposal too.",
         )
-        .written("[accept | ARMY N…]")
         .has_odds(false)
+        .without_steps()
         .examples(&[
             "add army Eugene side allies infantry 4",
             "add army Villars side french infantry 4",
@@ -243,11 +254,14 @@ pub fn command() -> Command {
 
 /// What `end-battle` alone would say.
 pub fn propose_losses(play: &mut Play) -> Result<()> {
-    end_battle(play, EndBattle { losses: None }).map(drop)
+    settle(play, None).map(drop)
 }
 
-fn end_battle(play: &mut Play, EndBattle { losses }: EndBattle) -> Result<Returned> {
-    let ruled = losses.map(|text| read_losses(&text, &play.game)).transpose()?;
+fn end_battle(play: &mut Play, args: EndBattle) -> Result<Returned> {
+    settle(play, args.ruled()?)
+}
+
+fn settle(play: &mut Play, ruled: Option<Vec<(Id, u32)>>) -> Result<Returned> {
     let mut battle = on_the_table(&play.game).ok_or_else(|| {
         error!("no battle is on the table").hint(match play.game.is_foggy() {
             true => "in the fog, put `secret` first; `tabletop ARMY ARMY` takes one there",
@@ -267,7 +281,7 @@ fn end_battle(play: &mut Play, EndBattle { losses }: EndBattle) -> Result<Return
     play.acts(play.game.thing(battle.attacker).and_then(|army| army.side));
     scouting::share_battle(play, &battle);
     let forces = bring_back(play, &mut battle, &ruled)?;
-    play.game.activate(SET);
+    play.game.return_to(SET);
     lead!(play, "THE BATTLE IS OVER, and the table is cleared.");
     let shattered = |force: &Force| force.newly(super::unit::Condition::Shattered);
     let returned = Returned::of(&battle, true, forces.iter().map(|it| (it.id, shattered(it))));
@@ -312,24 +326,20 @@ impl Returned {
     }
 }
 
-/// `accept`, or `Eugene 3 Villars 5`.
-fn read_losses(text: &str, game: &Game) -> Result<Vec<(Id, u32)>> {
-    const IDLE: [&str; 7] = ["accept", "and", "loses", "brigade", "brigades", "shattered", "yes"];
-    let unclear = || error!("cannot tell whose losses those are").hint("say `accept`, or `ARMY N`");
-    let (mut ruled, mut name) = (Vec::new(), Vec::new());
-    for word in words(text) {
-        let word = word?;
-        let whole = name.iter().chain([&word.text]).cloned().collect::<Vec<_>>().join(" ");
-        let is_of_a_name = word.quoted || game.answering_to(&whole).is_some();
-        if !is_of_a_name && !name.is_empty() && is_number(&word.text) {
-            let army = game.find(&std::mem::take(&mut name).join(" "), &[Army::KIND])?.id;
-            if ruled.iter().any(|&(other, _)| other == army) {
-                return Err(unclear());
+impl EndBattle {
+    /// The losses that the referee has given, or `None` if he only wants the proposal.
+    fn ruled(&self) -> Result<Option<Vec<(Id, u32)>>> {
+        let mut ruled = Vec::new();
+        for pair in [(self.first, self.first_lost), (self.second, self.second_lost)] {
+            match pair {
+                (None, None) => {}
+                (Some(army), Some(lost)) if self.first != self.second => ruled.push((army, lost)),
+                _ => {
+                    return Err(error!("cannot tell whose losses those are")
+                        .hint("say `accept`, or `ARMY N`"));
+                }
             }
-            ruled.push((army, word.text.parse::<Decimal>()?.count("brigades")?));
-        } else if is_of_a_name || !IDLE.contains(&word.keyword().as_str()) {
-            name.push(word.text);
         }
+        Ok((self.accept || !ruled.is_empty()).then_some(ruled))
     }
-    if name.is_empty() { Ok(ruled) } else { Err(unclear()) }
 }

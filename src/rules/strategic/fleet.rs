@@ -155,13 +155,24 @@ impl Behaviour for Tracked<Fleet> {
 }
 
 arguments! {
-    struct Evade { waters: Option<Waters>, fleet: Option<Tracked<Fleet>> }
-    struct Intercept {
-        hunter: Tracked<Fleet>,
-        quarry: Tracked<Fleet> => target(),
-        waters: Option<Waters>,
+    struct Evade {
+        /// where it is
+        waters: Option<Waters> => marked_by(&["in"]).otherwise("the fleet's"),
+        /// the fleet that slips away
+        fleet: Option<Tracked<Fleet>>,
     }
-    struct Mobilise { station: Tracked<Fleet> }
+    struct Intercept {
+        /// the fleet or station that seeks battle
+        hunter: Tracked<Fleet>,
+        /// the fleet that it seeks
+        quarry: Tracked<Fleet> => target(),
+        /// where they are
+        waters: Option<Waters> => marked_by(&["in"]).otherwise("the quarry's"),
+    }
+    struct Mobilise {
+        /// the station that becomes a fleet
+        station: Tracked<Fleet>,
+    }
 }
 results! {
     struct Evaded { evaded: bool }

@@ -7,17 +7,30 @@ use crate::base::text::grouped;
 use crate::engine::prelude::*;
 
 arguments! {
-    struct Supply { men: Option<u32> => untracked(), army: Option<Tracked<Army>> }
+    struct Supply {
+        /// how many eat
+        men: Option<u32> => untracked().marked_by(&["for"]),
+        /// the army that eats
+        army: Option<Tracked<Army>> => marked_by(&["for"]),
+    }
     struct Forage {
-        men: Option<u32> => untracked(),
+        /// how many forage
+        men: Option<u32> => untracked().marked_by(&["with"]),
+        /// the army that forages
         army: Option<Tracked<Army>>,
-        town: Option<Tracked<Town>> => target(),
+        /// the town whose land it is
+        town: Option<Tracked<Town>> => target().marked_by(&["around", "near", "in"]),
+        /// the land is laid waste
         scorched: bool,
+        /// the year's taxes are voided instead
         taxes: bool,
     }
     struct Transport {
-        brigades: Option<u32> => untracked(),
-        army: Option<Id> [Army],
+        /// how many are carried
+        brigades: Option<u32> => untracked().marked_by(&["for"]),
+        /// the army that is carried
+        army: Option<Id> [Army] => marked_by(&["for"]),
+        /// warships that might carry it
         fleet: Option<Tracked<Fleet>>,
     }
 }

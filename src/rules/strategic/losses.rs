@@ -9,7 +9,14 @@ pub const ODD_MEN: &str = "Men given to an army, or taken from it, are whole bri
     as far as may be. One unit is left under strength, and fights at its full value.";
 
 arguments! {
-    struct Shatter { army: Id [Army | Town], brigades: Option<u32>, r#type: Option<UnitType> }
+    struct Shatter {
+        /// the army or garrison whose brigades they are
+        army: Id [Army | Town] => object().marked_by(&["of", "in"]),
+        /// how many
+        brigades: Option<u32> => otherwise("1"),
+        /// which sort of unit
+        r#type: Option<UnitType> => otherwise("spread down the list"),
+    }
 }
 results! { struct Shattered { shattered: u32 } }
 
@@ -19,7 +26,6 @@ pub fn command() -> Command {
             "Shatters one fresh brigade or more, for any cause that the referee decides. Without \
             a type they are spread down the list.",
         )
-        .written("ARMY [N] [TYPE]")
         .examples(&["add army Gates infantry 8", "shatter Gates 3"])
         .has_odds(false)
 }

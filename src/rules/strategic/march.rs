@@ -11,18 +11,31 @@ use crate::model::geography::{Location, Terrain};
 
 arguments! {
     struct March {
-        miles: Option<Decimal> => usual(),
-        rough: bool,
-        light: bool,
-        men: Option<u32> => untracked(),
+        /// the army that marches
         army: Option<Tracked<Army>>,
-        place: Option<String> => after("to"),
-        terrain: Option<Terrain>,
-        via: Vec<Id> [Town] => called("town").after("via").bystander(),
+        /// how far, if it does not go by the roads
+        miles: Option<Decimal> => usual(),
+        /// where it goes
+        place: Option<String> => after("to").label().marked_by(&["on"]),
+        /// towns on its way
+        via: Vec<Id> [Town] => called("town").after("via").bystander().marked_by(&["through"]),
+        /// a town that it keeps away from
         avoided: Option<Id> [Town] => called("town").after("avoiding").bystander(),
+        /// it goes slowly, and can live on a stripped road
         slow: bool,
+        /// the country is rough
+        rough: bool,
+        /// what the country is
+        terrain: Option<Terrain>,
+        /// light infantry, which rough country does not slow
+        light: bool,
+        /// how many an untracked army has
+        men: Option<u32> => untracked().marked_by(&["with"]),
     }
-    struct Halt { army: Tracked<Army> }
+    struct Halt {
+        /// the army that stops
+        army: Tracked<Army>,
+    }
 }
 results! { struct Marched { days: u32, arrives: Option<Date> } }
 
@@ -37,7 +50,6 @@ pub fn command() -> Command {
             stripped road; with no town, that slows the march that it is on. With miles, it is put \
             at the place at once.",
         )
-        .written("ARMY to TOWN [via TOWN…] [avoiding TOWN] [slow] | N miles [rough|TERRAIN] [light] [N men] [ARMY] [to PLACE]")
         .examples(&[
             "march 310 miles rough",
             "date 1 May 1706",

@@ -7,6 +7,7 @@ mod attack;
 mod attrition;
 mod battle;
 mod broadside;
+mod camp;
 mod clock;
 mod columns;
 mod courier;
@@ -58,6 +59,8 @@ use unit::Unit;
 
 use crate::engine::RuleSet;
 use crate::engine::history::{Engagements, Extinct};
+use crate::engine::kinds::Members;
+use crate::model::Part;
 use crate::rules::common::{CountedElsewhere, Regiment};
 
 const SET: &str = "strategic";
@@ -80,24 +83,25 @@ pub fn rules() -> RuleSet {
         .geography(map::FORCES)
         .single::<clock::Clock>()
         .troops::<Regiment>()
-        .commands(|| [siege::command(), surrender::command(), surrender::capitulate_command()])
-        .commands(|| [tabletop::command(), sack::command()])
-        .commands(|| [attack::command(), round::command()])
-        .commands(aftermath::commands)
-        .commands(|| [figures::command()])
-        .commands(attrition::commands)
-        .commands(|| [losses::command()])
-        .commands(|| [march::command(), march::halt_command(), route::command()])
-        .commands(detach::commands)
-        .commands(logistics::supply_commands)
-        .commands(|| [broadside::command(), engage::command()])
-        .commands(fleet::commands)
-        .commands(voyage::commands)
-        .commands(|| [logistics::transport_command(), dispatch::command()])
-        .commands(month::commands)
+        .commands([siege::command(), surrender::command(), surrender::capitulate_command()])
+        .commands([tabletop::command(), sack::command()])
+        .commands([attack::command(), round::command()])
+        .commands(aftermath::commands())
+        .commands([figures::command()])
+        .commands(attrition::commands())
+        .commands([losses::command()])
+        .commands([march::command(), march::halt_command(), route::command()])
+        .commands(camp::commands())
+        .commands(detach::commands())
+        .commands(logistics::supply_commands())
+        .commands([broadside::command(), engage::command()])
+        .commands(fleet::commands())
+        .commands(voyage::commands())
+        .commands([logistics::transport_command(), dispatch::command()])
+        .commands(month::commands())
         .topics(TOPICS)
         .assumptions(ASSUMPTIONS)
-        .synonyms(&[
+        .headings(&[
             ("brigades", "infantry"),
             ("infantry-brigades", "infantry"),
             ("cavalry-brigades", "cavalry"),
@@ -106,7 +110,9 @@ pub fn rules() -> RuleSet {
             ("lancers", "cavalry"),
             ("class", "type"),
         ])
-        .jargon(jargon::VERBS, jargon::WORDS)
+        .jargon(jargon::jargon())
+        .waits_while(agenda::is_waiting)
+        .offer(Members { whole: Fleet::KIND, member: Ship::KIND })
         .layout("surrender", surrender::chart)
         .agenda(agenda::agenda)
         .reminders(agenda::skipped)
@@ -188,7 +194,7 @@ const TOPICS: &[(&str, &str)] = &[
         "armies",
         "`add army Marlborough side allies infantry 8 cavalry 3` makes an army and its \
         units, which `show` lists and `rename` and `set` can make guards or hold in \
-        reserve. Digging in (`set NAME entrenched`) pins an army for the rest of the \
+        reserve. Digging in (`entrench`) pins an army for the rest of the \
         season. Encamping rules out marching and attacking, but not sieges or defence. \
         Native warriors go home after one season. Ammunition is not counted.",
     ),

@@ -12,8 +12,18 @@ use crate::engine::prelude::*;
 use crate::model::Calendar;
 
 arguments! {
-    struct Next { until: bool, event: bool, months: Option<u32> }
-    struct CatchUp { waive: bool }
+    struct Next {
+        /// the most to run on
+        months: Option<u32> => otherwise("1"),
+        /// the first word of `until event`
+        until: bool,
+        /// it also stops for an arrival
+        event: bool,
+    }
+    struct CatchUp {
+        /// the checks are forgotten, and not made
+        waive: bool,
+    }
 }
 results! {
     struct Turned {
@@ -36,7 +46,6 @@ pub fn commands() -> [Command; 2] {
                 from month to month while any army is on its way. `N months` runs on until \
                 something needs the referee.",
             )
-            .written("[N months] [until event]")
             .examples(&[
                 "date 20 June 1702",
                 "add army Eugene infantry 10",

@@ -10,10 +10,15 @@ use crate::rules::common::{Fall, Regiment};
 
 arguments! {
     struct Round {
+        /// the army that attacks
         attacker: Id [Army],
-        defender: Id [Army | Town] => target(),
+        /// the army or town that it attacks
+        defender: Id [Army | Town] => target().marked_by(&["with"]),
+        /// the ground is rough
         rough: bool,
-        better: Option<Id> [Army | Town] => called("army").after("better").bystander(),
+        /// the better of the two
+        better: Option<Id> [Army | Town] => called("army").after("better").bystander().otherwise("as their quality says"),
+        /// units that are to be hit first
         picks: Vec<Id> [Unit | Regiment] => called("unit").bystander(),
     }
 }

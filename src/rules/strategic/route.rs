@@ -2,7 +2,7 @@
 
 use super::force::Force;
 use super::{Army, Table, Town};
-use crate::base::words::quote;
+use crate::base::name::quote;
 use crate::engine::prelude::*;
 use crate::model::geography::{Journey, Position, Terrain};
 
@@ -93,10 +93,15 @@ pub fn via(journey: &Journey, game: &Game) -> Option<Phrase> {
 
 arguments! {
     struct Route {
-        from: Id [Town | Army] => called("town"),
-        to: Id [Town] => called("town").bystander(),
-        via: Vec<Id> [Town] => called("town").after("via").bystander(),
+        /// the town or army that it starts from
+        from: Id [Town | Army] => called("town").object().marked_by(&["from"]),
+        /// the town that it ends at
+        to: Id [Town] => called("town").bystander().marked_by(&["to"]),
+        /// towns on its way
+        via: Vec<Id> [Town] => called("town").after("via").bystander().marked_by(&["through"]),
+        /// a town that it keeps away from
         avoided: Option<Id> [Town] => called("town").after("avoiding").bystander(),
+        /// for light infantry, which rough country does not slow
         light: bool,
     }
 }
@@ -108,7 +113,6 @@ pub fn command() -> Command {
             "The quickest way from a town, or from where an army is, at the rate of `march`. Days \
             are summed over the legs, and then rounded up.",
         )
-        .written("TOWN|ARMY TOWN [via TOWN…] [avoiding TOWN] [light]")
         .examples(&[
             "road Ashby Brill 50 miles",
             "road Brill Crewe 50 miles",

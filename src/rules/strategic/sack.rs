@@ -14,12 +14,16 @@ choice! {
 
 arguments! {
     struct Sacking {
+        /// the town that is sacked
         town: Option<NameOrNew> [Town] => target(),
+        /// an untracked town's worth
         value: Option<Decimal> => measure().untracked(),
-        how: Option<Sack>,
-        by: Option<Id> [Army] => called("army").after("by"),
-        with: Option<Id> [Army] => called("army").after("with"),
-        years: Option<u32> => rare(),
+        /// how thoroughly
+        how: Option<Sack> => otherwise("plain"),
+        /// the army that sacks it
+        by: Option<Id> [Army] => called("army").after("by").marked_by(&["with"]),
+        /// how long its income is lost
+        years: Option<u32> => rare().marked_by(&["for"]),
     }
 }
 results! { struct Sacked { loot: Decimal, prestige: i32, collapse: bool, enraged: bool } }
@@ -35,7 +39,6 @@ pub fn command() -> Command {
             else rage. Then a tracked sacker throws for its losses. `years` is how long the \
             income is lost.",
         )
-        .written("TOWN|value N [deliberate|raze] [by ARMY] [N years]")
         .examples(&["sack value 10 deliberate = 43 68"])
 }
 
@@ -47,16 +50,14 @@ fn sack(play: &mut Play, args: Sacking) -> Result<Sacked> {
         Sack::Deliberate => &rule.deliberate,
         Sack::Raze => &rule.raze,
     };
-    if args.by.and(args.with).is_some() {
-        return Err(error!("the army is given twice").hint("say `by ARMY` once"));
-    }
+
     let (town, value) = town_and_value(&args, &play.game)?;
     if town.besieged.is_some() || (town.side.is_some() && town.fall.is_none()) {
         play.refuse(error!("{} has not fallen", town.name))?;
     } else if !town.may_be_sacked() {
         play.refuse(error!("{} surrendered, and the laws of war forbid its sack", town.name))?;
     }
-    let army = play.game.get::<Army>(args.by.or(args.with).or(town.besieger));
+    let army = play.game.get::<Army>(args.by.or(town.besieger));
     let sacker = army.as_ref().and_then(|army| army.side);
     let victim = town.taken_from.or(town.side).filter(|&side| Some(side) != sacker);
 

@@ -121,6 +121,8 @@ impl Tracked<Ship> {
 }
 
 impl Behaviour for Tracked<Ship> {
+    const TALLIES: &'static [&'static str] = &["disruptions"];
+
     const LOSES: Option<&'static str> = Some("defence");
 
     fn summary(&self, game: &Game) -> Result<Phrase> {

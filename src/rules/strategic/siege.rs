@@ -10,8 +10,10 @@ use crate::rules::common::Fall;
 
 arguments! {
     struct Besiege {
+        /// the town, which is added if it is new
         town: NameOrNew [Town] => target(),
-        army: Option<Tracked<Army>> => after("with"),
+        /// the army that sits before it
+        army: Option<Tracked<Army>> => after("with").marked_by(&["by"]),
     }
 }
 

@@ -8,7 +8,6 @@ use crate::base::calendar::{Date, Month};
 use crate::base::choice::Choice;
 use crate::base::grid::Grid;
 use crate::base::text::percent;
-use crate::engine::command::Args;
 use crate::engine::prelude::*;
 use crate::rules::common::Fall;
 
@@ -20,9 +19,13 @@ choice! {
 
 arguments! {
     struct Surrender {
-        town: Option<Tracked<Town>> => target(),
-        seasons: Option<u32>,
+        /// the town that is besieged
+        town: Option<Tracked<Town>> => target().marked_by(&["for", "of"]),
+        /// how many changes of season there have been
+        seasons: Option<u32> => marked_by(&["after"]).otherwise("as the town's siege has had"),
+        /// the month that an untracked siege opens
         month: Option<String> => after("from"),
+        /// its besieger
         army: Option<Id> [Army] => bystander().rare(),
     }
 }
@@ -30,7 +33,6 @@ results! { struct Checked { outcome: Verdict } }
 
 pub fn command() -> Command {
     Command::new("surrender", "a siege's monthly check", surrender)
-        .checked(check_is_of_a_town)
         .about(
             "The monthly check, from the month that the siege opens: one d6. With each change of \
             season since then it needs less ({surrender.needs}), and after that no die at all; so \
@@ -42,16 +44,13 @@ pub fn command() -> Command {
         .chart("surrender")
 }
 
-/// `Eugene summons Lille` is the check, but `Eugene surrenders` is not.
-fn check_is_of_a_town(args: &Args, _: &Game) -> Result<()> {
-    match args.has("army") && !args.has("town") {
-        true => Err(error!("the check is of a town, and not of an army")),
-        false => Ok(()),
-    }
-}
-
 fn surrender(play: &mut Play, args: Surrender) -> Result<Checked> {
     let town = args.town.unwrap_or_else(|| Tracked::stand_in("the town"));
+    if let Some(army) = play.game.thing(args.army).filter(|army| town.besieger != Some(army.id)) {
+        return Err(
+            error!("{} is not besieging {}", army.name, town.name).hint("name the town alone")
+        );
+    }
     let mut month = match &args.month {
         Some(word) => Month::named(word)
             .ok_or_else(|| error!("no month called {word}").hint("say `from june`"))?,

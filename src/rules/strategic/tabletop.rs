@@ -12,11 +12,16 @@ choice! {
 
 arguments! {
     struct Tabletop {
-        town: Option<Tracked<Town>>,
+        /// the town whose siege is played
+        town: Option<Tracked<Town>> => object(),
+        /// whether that takes the place of the month's die
         die: Option<Die>,
+        /// the army that attacks
         attacker: Option<Id> [Army] => called("army"),
+        /// the army that it attacks
         defender: Option<Id> [Army] => called("army").target(),
-        regiments: Option<u32>,
+        /// how many the larger army has on the table
+        regiments: Option<u32> => marked_by(&["with"]),
     }
 }
 
@@ -30,7 +35,6 @@ pub fn command() -> Command {
             brigade in line, scaled down until the larger army has {tabletop.most}, or as many as \
             you say. `end-battle` brings it back.",
         )
-        .written("TOWN instead|also | ARMY ARMY [N regiments]")
         .examples(&[
             "date 1 June 1702",
             "besiege Mons",

@@ -92,6 +92,8 @@ impl Tracked<Town> {
 }
 
 impl Behaviour for Tracked<Town> {
+    const VERDICTS: &'static [&'static str] = &["fall", "sack", "refused"];
+
     fn summary(&self, game: &Game) -> Result<Phrase> {
         let siege = self.besieged.map(|opened| {
             let by = game.thing(self.besieger).map(|army| phrase!(" by {}", army));

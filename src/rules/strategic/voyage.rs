@@ -52,8 +52,14 @@ pub fn check_wear(play: &mut Play, ship: &mut Tracked<Ship>) -> Result<Wear> {
 }
 
 arguments! {
-    struct AtSea { ship: Option<Tracked<Ship>> }
-    struct InPort { ships: Vec<Id> [Ship | Fleet] => called("ship").required() }
+    struct AtSea {
+        /// the ship that is checked
+        ship: Option<Tracked<Ship>> => marked_by(&["for"]),
+    }
+    struct InPort {
+        /// the ships, or whole fleets
+        ships: Vec<Id> [Ship | Fleet] => called("ship").required(),
+    }
 }
 results! {
     struct Scurvy { disrupted: bool }
@@ -85,14 +91,12 @@ pub fn commands() -> [Command; 4] {
                 "A port, a merchant flotilla or a prize resupplies a ship: her time at sea starts \
                 again, and her disruptions are cured.",
             )
-            .written("SHIP|FLEET…")
             .examples(&["add frigate Kent", "resupply Kent"]),
         Command::new("refit", "repair in a dockyard", refit)
             .about(
                 "A dockyard repairs a ship: her attack, defence and speed are made whole, she is \
                 no longer disabled, and she is resupplied.",
             )
-            .written("SHIP|FLEET…")
             .examples(&["add frigate Kent", "lose Kent 2 defence", "refit Kent"]),
     ]
 }

@@ -1,33 +1,31 @@
 //! A book's throws, asked for one by one.
 
 use super::{Table, sample};
-use crate::base::error::Result;
-use crate::referee::Asker;
+use crate::base::text::capital;
+use crate::referee::{Reply, Request};
 use crate::view::answer::Answer;
-use crate::view::report::Block;
-
-struct Replies<'a> {
-    replies: std::slice::Iter<'a, &'a str>,
-    questions: Vec<String>,
-}
-
-impl Asker for Replies<'_> {
-    fn ask(&mut self, _: &[Block], question: &str) -> Result<String> {
-        self.questions.push(question.split(" (Enter").next().unwrap().into());
-        Ok(self.replies.next().unwrap_or_else(|| panic!("{:?}", self.questions)).to_string())
-    }
-}
 
 /// The answer to a line, which must come out the same when its dice are used again.
 fn asked(table: &mut Table, line: &str, replies: &[&str]) -> (Answer, Vec<String>) {
-    let mut asker = Replies { replies: replies.iter(), questions: Vec::new() };
+    let (mut replies, mut questions) = (replies.iter(), Vec::new());
     table.line("dice hand");
-    let answer = table.referee.answer(line, Some(&mut asker)).unwrap();
-    assert_eq!(asker.replies.len(), 0);
+    let mut request = Request::of(&table.referee.read(line).unwrap(), line).attended();
+    let answer = loop {
+        match table.referee.reply(&request) {
+            Reply::Done(answer) => break answer,
+            Reply::NeedsDice(question, wanted) => {
+                questions.push(format!("{}, {}", capital(&wanted.label), wanted.dice));
+                request
+                    .answer(&question, replies.next().unwrap_or_else(|| panic!("{questions:?}")));
+            }
+            other => panic!("{other:?}"),
+        }
+    };
+    assert_eq!(replies.len(), 0);
     table.line("undo");
     let again = table.line(&format!("{line} = same"));
     assert_eq!((&again.result, &again.dice), (&answer.result, &answer.dice));
-    (answer, asker.questions)
+    (answer, questions)
 }
 
 #[test]

@@ -23,9 +23,7 @@ impl Table {
 
     fn import_book(&mut self, text: &str) {
         let path = self.save("club.md", text);
-        self.referee
-            .answer(&format!("force import {path}"), None)
-            .unwrap_or_else(|it| panic!("{it}"));
+        self.referee.answer(&format!("force import {path}")).unwrap_or_else(|it| panic!("{it}"));
     }
 
     fn with_rules(rules: &str) -> Self {
@@ -153,7 +151,7 @@ fn a_roster_of_a_books_things_goes_out_and_comes_back() {
     [&mut first, &mut second].into_iter().for_each(|table| table.import_book(&sample("walkers")));
     first.play("add officer Vane aim -2\nadd walker Titan side Red pilot Vane 1 head frame 4");
     let file = first.line("export roster.csv").result["file"].as_str().unwrap().to_owned();
-    second.referee.answer(&format!("import \"{file}\""), None).unwrap();
+    second.referee.answer(&format!("import \"{file}\"")).unwrap();
     assert_eq!(
         second.line("show Titan").result["armour"],
         json!({"head": 1, "body": 8, "legs": 5})

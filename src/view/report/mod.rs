@@ -1,4 +1,5 @@
 //! An answer as meaning (a result, a warning, a table), laid out and coloured only at the edge.
+//! Its lines and cells keep their things and gauges until a front renders them.
 
 mod layout;
 mod screen;
@@ -7,6 +8,7 @@ pub use screen::Screen;
 
 use crate::base::error::Error;
 use crate::base::grid::Grid;
+use crate::base::phrase::{Phrase, Tell};
 use crate::base::text::{join, shorten};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,10 +24,10 @@ pub enum Tone {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Block {
-    Line(Tone, String),
+    Line(Tone, Phrase),
     /// A label, and text that hangs beside it.
     Item(Tone, String, String),
-    Table(Grid),
+    Table(Grid<Phrase>),
     Bars(Vec<Bar>),
 }
 
@@ -44,32 +46,32 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn of(tone: Tone, text: impl Into<String>) -> Self {
+    pub fn of(tone: Tone, text: impl Into<Phrase>) -> Self {
         Self { blocks: vec![Block::Line(tone, text.into())] }
     }
 
-    pub fn push(&mut self, tone: Tone, text: impl Into<String>) {
+    pub fn push(&mut self, tone: Tone, text: impl Into<Phrase>) {
         self.blocks.push(Block::Line(tone, text.into()));
     }
 
-    pub fn line(&mut self, text: impl Into<String>) {
+    pub fn line(&mut self, text: impl Into<Phrase>) {
         self.push(Tone::Plain, text);
     }
 
-    pub fn heading(&mut self, text: impl Into<String>) {
+    pub fn heading(&mut self, text: impl Into<Phrase>) {
         self.push(Tone::Heading, text);
     }
 
-    pub fn table(&mut self, table: Grid) {
+    pub fn table(&mut self, table: Grid<impl Tell>) {
         if !table.rows.is_empty() {
-            self.blocks.push(Block::Table(table));
+            self.blocks.push(Block::Table(table.map(Phrase::of)));
         }
     }
 
     /// Adds to the end of the first line.
     pub fn tag(&mut self, tag: &str) {
         match self.blocks.first_mut() {
-            Some(Block::Line(_, line)) => *line = format!("{line}  {tag}"),
+            Some(Block::Line(_, line)) => line.add_words(&format!("  {tag}")),
             _ => self.push(Tone::Faint, tag),
         }
     }
@@ -91,6 +93,9 @@ impl From<&Error> for Report {
         let mut report = Self::of(Tone::Error, format!("error: {message}"));
         if let Some(hint) = &fault.hint {
             report.line(format!("hint: {}", shorten(hint, 600)));
+        }
+        if let Some(line) = &fault.suggestion {
+            report.line(format!("try: {line}"));
         }
         report
     }

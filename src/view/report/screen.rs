@@ -33,14 +33,14 @@ impl Screen {
     pub fn render(self, report: &Report) -> String {
         let width = self.width.unwrap_or(Self::USUAL_WIDTH);
         let lines = report.blocks.iter().flat_map(|block| match block {
-            Block::Line(tone, text) => layout::wrap(&harmless(text), self.width)
+            Block::Line(tone, text) => layout::wrap(&harmless(&text.to_string()), self.width)
                 .into_iter()
                 .map(|line| (*tone, line))
                 .collect(),
             Block::Item(tone, label, text) => {
                 layout::hang(label, &harmless(text), self.width).map(|line| (*tone, line)).collect()
             }
-            Block::Table(table) => layout::table(table, self.width),
+            Block::Table(table) => layout::table(&table.map(ToString::to_string), self.width),
             Block::Bars(bars) => layout::bars(bars, width),
         });
         lines.map(|(tone, line)| self.paint(tone, line.trim_end()) + "\n").collect()

@@ -29,7 +29,7 @@ fn expect_round_trip(table: &mut Table) {
     let csv = exported(table, "roster.csv");
     let mut other = Table::scratch();
     let line = format!("import \"{}\"", table.home.path().join("roster.csv").display());
-    other.referee.answer(&line, None).unwrap_or_else(|fault| panic!("{fault}\n{csv}"));
+    other.referee.answer(&line).unwrap_or_else(|fault| panic!("{fault}\n{csv}"));
     let again = exported(&mut other, "roster.csv");
     // A side that a roster only mentions is added after its rows.
     let rows = |csv: &str| csv.lines().map(String::from).collect::<std::collections::BTreeSet<_>>();

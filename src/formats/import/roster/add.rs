@@ -196,7 +196,7 @@ impl Roster<'_> {
         };
         let is_of_a_book =
             |kind: &&Kind| game.rules.field_sets(kind).iter().all(|it| it.shared_as().is_none());
-        let of_the_book = game.kinds_in_play().into_iter().filter(is_of_a_book);
+        let of_the_book = game.usual_kinds().into_iter().filter(is_of_a_book);
         let troops = game.sets().find_map(|set| set.troops.as_ref());
         let usual = troops.filter(|it| game.active().plays_with(it));
         let towns = headings::heads_towns(self.header).then_some(const { &Place::KIND });

@@ -78,7 +78,7 @@ impl<'a> Group<'_, 'a> {
         let open = || self.roster.columns().filter(|(at, _)| Some(*at) != self.roster.kinds);
         let named = |word: &str| fields.iter().find(|it| headings::is(word, &it.word())).cloned();
         let in_active_set = |heading: &str| {
-            let mut synonyms = game.active().synonyms.iter();
+            let mut synonyms = game.active().headings.iter();
             named(&synonyms.find(|(word, _)| headings::is(heading, word))?.1)
         };
 

@@ -55,7 +55,7 @@ fn expect(cases: &[(&str, &str)]) {
 fn import(table: &mut Table, verb: &str, bytes: impl AsRef<[u8]>) -> Result<Answer> {
     let path = table.home.path().join("sheet.csv");
     fs::write(&path, bytes).unwrap();
-    table.referee.answer(&format!("{verb} \"{}\"", path.display()), None)
+    table.referee.answer(&format!("{verb} \"{}\"", path.display()))
 }
 
 fn shown(table: &mut Table, line: &str) -> String {

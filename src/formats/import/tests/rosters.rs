@@ -144,7 +144,7 @@ fn an_own_field_is_set_lost_and_emptied() {
 fn import_book(table: &mut Table, book: &str) {
     let path = table.home.path().join("book.md");
     std::fs::write(&path, book).unwrap();
-    table.referee.answer(&format!("import \"{}\"", path.display()), None).unwrap();
+    table.referee.answer(&format!("import \"{}\"", path.display())).unwrap();
 }
 
 #[test]

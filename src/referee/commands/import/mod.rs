@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::prelude::*;
+use crate::base::name::quote;
 use crate::base::text::{capital, fold, join, shorten, tidy};
-use crate::base::words::quote;
 use crate::base::{encoding, files, interrupt};
 use crate::dice::notation::Roll;
 use crate::engine::charts::{self, Chart, Column, Flaw, Row};
@@ -38,17 +38,24 @@ pub fn commands() -> Commands {
             )
             .examples(&["import weather.csv", "roll weather = 21"])
             .has_odds(false)
+.without_steps()
             .into(),
     ]
 }
 
 arguments! {
     struct Import {
+        /// the file to take in
         file: String => suggests(Suggests::Files),
-        name: Option<String> => after("as"),
+        /// what to call the chart or the book
+        name: Option<String> => after("as").otherwise("as the file is called"),
+        /// what is thrown on a chart
         dice: Option<String> => after("dice"),
+        /// the file's code page
         encoding: Option<String> => after("encoding"),
+        /// no dice in the results are thrown
         plain: bool,
+        /// the one sheet of a workbook to take
         sheet: Option<String> => after("sheet"),
     }
 }

@@ -7,10 +7,7 @@ use crate::dice::{Kept, Random};
 use crate::engine::Weight;
 use crate::journal::Entry;
 use crate::model::{Audience, Calendar, Changes, Schema};
-use crate::referee::Asker;
-use crate::referee::correct::drift::Drift;
 use crate::referee::correct::replay::{Dice, Failure, Played, Replay, Setting};
-use crate::view::report::{Block, Tone};
 
 enum Fate {
     Stays,
@@ -19,7 +16,7 @@ enum Fate {
     Played(Box<Played>),
 }
 
-impl Rewrite<'_, '_> {
+impl Rewrite<'_> {
     /// Takes a later entry into the new timeline.
     pub(super) fn follow(&mut self, entry: &Entry) -> Result<()> {
         let written = self.referee.journal.changes(entry)?;
@@ -60,7 +57,8 @@ impl Rewrite<'_, '_> {
 
     fn fate(&mut self, entry: &Entry, written: &Changes) -> Result<Fate, Failure> {
         let timelines = &self.timelines;
-        let is_plain_note = entry.weight == Weight::Note && written.is_empty();
+        let is_plain_note =
+            entry.weight == Weight::Note && written.is_empty() && entry.command.is_none();
         let is_untouched = match &entry.command {
             _ if is_plain_note => entry.side.is_none_or(|side| timelines.new.thing(side).is_some()),
             Some(_) => !timelines.touch(entry, &entry.reads),
@@ -70,9 +68,10 @@ impl Rewrite<'_, '_> {
             return Ok(Fate::Stays);
         }
         let period = self.old_period();
-        let replay = match period.recall(entry) {
-            _ if is_plain_note => period.reread(entry, &self.timelines.new)?,
-            Ok(replay) if !entry.is_legacy() && !period.may_read_another_file(&replay) => replay,
+        let is_on_record = period.has_on_record(entry, &self.timelines.old);
+        let replay = match period.recall(entry, &self.timelines.old) {
+            _ if is_plain_note => period.recall(entry, &self.timelines.new)?,
+            Ok(replay) if is_on_record && !period.may_read_another_file(&replay) => replay,
             _ => return self.fate_by_rehearsal(entry, written),
         };
         let kept = Kept::of(&entry.dice, entry.is_stopped());
@@ -98,15 +97,16 @@ impl Rewrite<'_, '_> {
             self.aftermath.note_carried(entry);
             return Ok(Fate::Writes(changes, None));
         };
-        let replay = period.recall(&rehearsed.entry)?;
-        let mut played = self.play_again(replay, rehearsed.dice(), entry, &rehearsed.changes)?;
-        let drift = Drift::of(entry, written, &rehearsed, &self.timelines);
-        if played.entry.tells_as(&rehearsed.entry) && played.lacked.is_none() {
-            let why = Some(played.entry.why).filter(|why| *why != rehearsed.entry.why);
-            return Ok(Fate::Writes(drift.taken_out_of(&played.changes, |_| true)?, why));
+        let replay = period.recall(&rehearsed.entry, &self.timelines.old)?;
+        let played = self.play_again(replay, rehearsed.dice(), entry, &rehearsed.changes)?;
+        if !played.entry.tells_as(&rehearsed.entry) || played.lacked.is_some() {
+            return Ok(Fate::Played(played.into()));
         }
-        drift.spare_clocks(&mut played)?;
-        Ok(Fate::Played(played.into()))
+        // It keeps its words, and what it wrote too wherever that still fits.
+        let why = Some(played.entry.why).filter(|why| *why != rehearsed.entry.why);
+        let is_as_written = rehearsed.changes == *written;
+        let carried = self.timelines.carry_over(entry, written).ok().filter(|_| !is_as_written);
+        Ok(Fate::Writes(carried.unwrap_or(played.changes), why))
     }
 
     /// Unless the correction is forced, new dice are only to see how the story might go on.
@@ -128,11 +128,16 @@ impl Rewrite<'_, '_> {
             false => Random::for_sampling(seed),
         };
         let rolls = self.rolls || is_unseen || !self.call.force;
-        let mut asker =
-            self.asker.as_deref_mut().map(|asker| ForEntry { asker, entry: Some(entry) });
-        let asker = asker.as_mut().map(|asker| asker as &mut dyn Asker);
+        let mut replies = self.replies.as_deref_mut();
+        if let Some(replies) = &mut replies {
+            replies.heading = Some(format!(
+                "Entry {} needs new dice: {}",
+                entry.number,
+                shorten(&entry.line, 100)
+            ));
+        }
         let kept = self.thrown.get(&number).cloned().unwrap_or(kept);
-        let dice = Dice { kept: Some(kept), given: Vec::new(), random, rolls, asker };
+        let dice = Dice { kept: Some(kept), given: Vec::new(), random, rolls, replies };
         let state = &mut self.timelines.new;
         let mut played = replay
             .play(&mut Setting { state, rules: &period.rules, at: entry.at, screen }, dice)?;
@@ -141,21 +146,5 @@ impl Rewrite<'_, '_> {
             self.thrown.insert(number, played.dice());
         }
         Ok(played)
-    }
-}
-
-/// Says which entry dice are wanted for, the first time that it asks.
-struct ForEntry<'a, 'asker> {
-    asker: &'a mut (dyn Asker + 'asker),
-    entry: Option<&'a Entry>,
-}
-
-impl Asker for ForEntry<'_, '_> {
-    fn ask(&mut self, news: &[Block], question: &str) -> Result<String> {
-        let heading = self.entry.take().map(|entry| {
-            let line = shorten(&entry.line, 100);
-            Block::Line(Tone::Warning, format!("Entry {} needs new dice: {line}", entry.number))
-        });
-        self.asker.ask(&Vec::from_iter(heading.into_iter().chain(news.iter().cloned())), question)
     }
 }

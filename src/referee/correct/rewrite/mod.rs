@@ -16,16 +16,16 @@ use crate::dice::Kept;
 use crate::engine::Play;
 use crate::journal::{Place, Standing};
 use crate::model::{Changes, DiceMode, Settings, Thing};
-use crate::referee::{Asker, Call, Referee};
+use crate::referee::{Call, Referee, Replies};
 
 /// The dice that each entry has been given, by its number. The one that is being inserted has none.
 pub type ThrownFor = BTreeMap<Option<u32>, Kept>;
 
-pub struct Rewrite<'a, 'asker> {
+pub struct Rewrite<'a> {
     referee: &'a Referee,
     call: &'a Call,
     correction: &'a Correction<'a>,
-    asker: Option<&'a mut (dyn Asker + 'asker)>,
+    replies: Option<&'a mut Replies>,
     thrown: &'a mut ThrownFor,
     /// The places of the entries that the correction names, in order.
     targets: Vec<usize>,
@@ -40,12 +40,12 @@ pub struct Rewrite<'a, 'asker> {
     aftermath: Aftermath<'a>,
 }
 
-impl<'a, 'asker> Rewrite<'a, 'asker> {
+impl<'a> Rewrite<'a> {
     pub fn new(
         referee: &'a Referee,
         call: &'a Call,
         correction: &'a Correction,
-        asker: Option<&'a mut (dyn Asker + 'asker)>,
+        replies: Option<&'a mut Replies>,
         thrown: &'a mut ThrownFor,
     ) -> Result<Self> {
         let journal = &referee.journal;
@@ -65,7 +65,7 @@ impl<'a, 'asker> Rewrite<'a, 'asker> {
             referee,
             call,
             correction,
-            asker,
+            replies,
             thrown,
             targets,
             timelines: Timelines::parting_at(state),
@@ -99,9 +99,11 @@ impl<'a, 'asker> Rewrite<'a, 'asker> {
             self.reach(place);
             match *self.correction {
                 _ if self.targets.binary_search(&at).is_err() => {}
-                Correction::Insert { line, .. } => self.insert(line, &cursor.latest(place)?)?,
-                Correction::Fix { line, .. } => {
-                    self.fix(line, cursor.latest(place)?, entry.take().is_some())?
+                Correction::Insert { command, .. } => {
+                    self.insert(command, &cursor.latest(place)?)?
+                }
+                Correction::Fix { command, dice, .. } => {
+                    self.fix(command, dice, cursor.latest(place)?, entry.take().is_some())?
                 }
                 Correction::Strike { .. } => {
                     let struck = error!("entry {} is struck out already", place.number);
@@ -144,9 +146,9 @@ impl<'a, 'asker> Rewrite<'a, 'asker> {
     fn translate(&mut self, mut replay: Replay, kept: &mut Kept) -> Result<Replay> {
         if self.timelines.differ_in_rules() {
             let period = self.new_period();
-            replay.call = replay.call.under(&period.verbs, &period.rules)?;
+            replay.call = replay.call.under(period.verbs, &period.rules)?;
         }
-        self.timelines.translate(&mut replay.args, &replay.call.form)?;
+        self.timelines.translate(&mut replay.call.args, &replay.call.signature)?;
         replay.names.retain(|_, id| self.timelines.counterpart(*id).map(|new| *id = new).is_some());
         for (old, new) in self.timelines.renamed() {
             kept.rename(old.as_str(), new.as_str());

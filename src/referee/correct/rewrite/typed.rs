@@ -1,27 +1,20 @@
 //! The command that a `fix` or an `insert` puts into the story.
 
-use std::collections::BTreeMap;
-
 use super::Rewrite;
 use crate::base::error::{Cause, Error, Result, error};
-use crate::base::text::fold;
 use crate::dice::{Given, Kept, Random, Thrown};
-use crate::engine::Game;
-use crate::engine::command::bind;
+use crate::engine::command::{Invocation, Mode};
 use crate::journal::Entry;
+use crate::language::{self, Context};
 use crate::model::{Audience, Changes};
+use crate::referee::Call;
+use crate::referee::context::Standpoint;
 use crate::referee::correct::Correction;
-use crate::referee::correct::drift::Drift;
 use crate::referee::correct::replay::{Dice, Failure, Played, Replay, Setting};
-use crate::referee::{Call, Mode, strip_prefixes};
 
-impl Rewrite<'_, '_> {
-    pub(super) fn insert(&mut self, line: &str, next: &Entry) -> Result<()> {
-        if line.is_empty() {
-            return Err(error!("what should come before entry {}?", next.number)
-                .hint("add the command that was forgotten"));
-        }
-        let mut replay = self.understand(line)?;
+impl Rewrite<'_> {
+    pub(super) fn insert(&mut self, command: &Invocation, next: &Entry) -> Result<()> {
+        let mut replay = self.prepare(command, next.number)?;
         self.keep_ids(&mut replay, &Changes::new());
         let given = match replay.call.dice.clone() {
             Some(given) if given.contains(&Given::Same) => {
@@ -37,39 +30,32 @@ impl Rewrite<'_, '_> {
     }
 
     /// An entry that does not stand was struck out, and is restored.
-    pub(super) fn fix(&mut self, line: &str, old: Entry, stands: bool) -> Result<()> {
+    pub(super) fn fix(
+        &mut self,
+        command: Option<&Invocation>,
+        dice: Option<&[Given]>,
+        old: Entry,
+        stands: bool,
+    ) -> Result<()> {
         let written = self.referee.journal.changes(&old)?;
-        let (mut kept, mut rehearsed) = (Kept::of(&old.dice, old.is_stopped()), None);
-        let mut replay = match line.strip_prefix('=') {
-            None if line.is_empty() && stands => {
+        let mut kept = Kept::of(&old.dice, old.is_stopped());
+        let mut replay = match (command, dice) {
+            (None, None) if stands => {
                 return Err(error!("what should entry {} have been?", old.number)
                     .hint("add the right command, or = and the right dice"));
             }
-            None if !line.is_empty() => {
-                let mut replay = self.understand(line)?;
-                replay.call.secret |= old.command.as_ref().is_some_and(|it| it.secret);
+            (Some(command), _) => {
+                let mut replay = self.prepare(command, old.number)?;
+                replay.call.secret |= old.command.as_ref().is_some_and(|command| command.secret);
                 kept.serve_any_purpose = true;
                 replay
             }
-            dice => {
-                let period = self.old_period();
-                if old.is_legacy() {
-                    rehearsed = period.rehearse(&old, &written, &mut self.timelines.old);
-                }
-                kept = rehearsed.as_ref().map_or(kept, Played::dice);
-                let own = rehearsed.as_ref().map_or(&old, |it| &it.entry);
-                let mut replay = match own.command {
-                    Some(_) => self.translate(period.recall(own)?, &mut kept)?,
-                    None => period.reread(&old, &self.timelines.new)?,
-                };
-                replay.call = replay.call.with_dice(dice)?;
-                replay
-            }
+            (None, dice) => self.with_other_dice(&old, &written, dice, &mut kept)?,
         };
         self.keep_ids(&mut replay, &written);
         // `add wall curtain` in place of `add wall curtian` is the same wall. A town that another
         // command made by naming it may be wanted yet, under that name.
-        if !line.is_empty() && !line.starts_with('=') && replay.call.form.verb != "add" {
+        if command.is_some_and(|command| command.verb != "add") {
             replay.renamable.clear();
         }
         replay.is_secret |= self.aftermath.is_hidden(&old);
@@ -89,50 +75,68 @@ impl Rewrite<'_, '_> {
         let given = given.or_else(|| (had_dice && !self.call.force).then(Vec::new));
         let mut played = self.play_typed(replay, &old, Some(old.number), Some(kept), given)?;
         played.entry.number = old.number;
-        if let Some(rehearsed) = &rehearsed {
-            Drift::of(&old, &written, rehearsed, &self.timelines).spare_clocks(&mut played)?;
-        }
         self.timelines.advance(if stands { written } else { Changes::new() }, played.changes);
         self.aftermath.put(stands.then_some(old), played.entry);
         Ok(())
     }
 
-    /// Reads a command that has been typed for an earlier time. Things go by their present names.
-    fn understand(&mut self, line: &str) -> Result<Replay> {
-        let (period, state) = (self.new_period(), &self.timelines.new);
-        let now = self.referee.game(Audience::Public);
-        let then = Game::new(state, &period.rules, Audience::Public);
-        let mut call = match Call::parse(line, &period.verbs, then.active()) {
-            Ok(call) if then.active().name != now.active().name => call,
-            written => match self.referee.parse(line) {
-                Ok(call) => call.under(&period.verbs, &period.rules)?,
-                Err(fault) => written.map_err(|_| fault)?,
-            },
+    /// An entry's own command, to be played with these dice or with those that it had.
+    fn with_other_dice(
+        &mut self,
+        old: &Entry,
+        written: &Changes,
+        dice: Option<&[Given]>,
+        kept: &mut Kept,
+    ) -> Result<Replay> {
+        let period = self.old_period();
+        let is_on_record = period.has_on_record(old, &self.timelines.old);
+        let rehearsed = if is_on_record {
+            None
+        } else {
+            period.rehearse(old, written, &mut self.timelines.old)
         };
-        if call.mode != Mode::Play {
+        if !is_on_record && rehearsed.is_none() && old.command.is_some() {
+            return Err(error!("entry {} cannot be played again as it is", old.number)
+                .hint("give its command afresh"));
+        }
+        if let Some(rehearsed) = &rehearsed {
+            *kept = rehearsed.dice();
+        }
+        let own = rehearsed.as_ref().map_or(old, |rehearsed| &rehearsed.entry);
+        let mut replay = period.recall(own, &self.timelines.old)?;
+        replay.call.dice = dice.map(Into::into);
+        if dice.is_some() {
+            let then =
+                Standpoint { plays_every_set: false, ..period.standpoint(&self.timelines.old) };
+            replay.call.line = language::canonical(&replay.call.invocation(), &then);
+        }
+        self.translate(replay, kept)
+    }
+
+    /// Makes ready a command that has been given for the time just before an entry.
+    fn prepare(&mut self, command: &Invocation, entry: u32) -> Result<Replay> {
+        if command.mode != Mode::Play {
             return Err(error!("`odds` adds nothing to the story").hint("leave it out"));
         }
+        let command = Invocation { secret: command.secret || self.call.secret, ..command.clone() };
+        let (period, then) = (self.new_period(), self.referee.before_entry(entry)?);
+        let line = language::canonical(&command, &*then);
+        let mut call = Call::of(command, &line, period.verbs, &period.rules)?;
         call.force |= self.call.force;
-        if self.call.secret && !call.secret {
-            (call.secret, call.head) = (true, format!("secret {}", call.head));
-        }
-        self.aftermath.is_secret |= call.secret || call.form.is_confidential;
+        let is_hidden_now = |id| !self.referee.game(Audience::Public).readers(id).is_everyone();
+        let is_secret = call.args.ids().any(is_hidden_now)
+            || self.referee.game(Audience::Public).is_secret_named_in(&line);
+        self.aftermath.is_secret |= is_secret || call.secret || call.signature.is_confidential;
         self.aftermath.screen = self.referee.screen(call.secret);
-
-        let mut renamed = Game::new(state, &period.rules, self.aftermath.screen);
-        let (then, mut names) = (renamed.clone(), BTreeMap::new());
-        for present in self.referee.journal.state.things() {
-            if state.thing(present.id).is_some_and(|thing| thing.name != present.name) {
-                renamed.update_thing(present.id, |thing| thing.name = present.name.clone());
-                names.insert(fold(present.name.as_str()), present.id);
-            }
+        if let Some(param) = call.signature.missing(&call.args) {
+            return Err(self.at_that_point(Error::missing(&param.noun)));
         }
-        let is_secret = now.is_secret_named_in(line);
-        self.aftermath.is_secret |= is_secret;
-        let read = |game: &Game| bind(&call.form, &call.arguments, game);
-        let args = read(&renamed).or_else(|fault| read(&then).map_err(|_| fault));
-        let args = args.map_err(|fault| self.at_that_point(fault))?;
-        Ok(Replay { names, is_secret, ..Replay::new(call, args) })
+        // Free text names things as they are called now.
+        let renamed = self.referee.journal.state.things().iter().filter(|present| {
+            self.timelines.new.thing(present.id).is_some_and(|thing| thing.name != present.name)
+        });
+        let names = renamed.map(|present| (present.name.key().to_owned(), present.id)).collect();
+        Ok(Replay { names, is_secret, ..Replay::new(call) })
     }
 
     /// A refusal of the command that was typed. Nothing is asked for but dice.
@@ -158,18 +162,19 @@ impl Rewrite<'_, '_> {
         kept: Option<Kept>,
         given: Option<Vec<Given>>,
     ) -> Result<Played> {
+        let was_forced = self.call.inner.as_ref().is_some_and(|command| command.force);
         let (period, seed, own) = (self.new_period(), self.referee.seed, self.number());
         let random = Random::for_correction(seed, own, number.unwrap_or(0));
         let rolls = given.is_none() && self.rolls;
         self.rolls |= given.iter().flatten().any(|given| *given == Given::Roll);
         let asks = given.is_none() && !rolls;
         let keeps_its_dice = given.as_ref().is_some_and(Vec::is_empty);
-        let asker = self.asker.as_deref_mut().filter(|_| !self.aftermath.is_withheld());
+        let replies = self.replies.as_deref_mut().filter(|_| !self.aftermath.is_withheld());
         let dice = match self.thrown.get(&number) {
             Some(kept) => {
-                Dice { kept: Some(kept.clone()), given: Vec::new(), random, rolls, asker }
+                Dice { kept: Some(kept.clone()), given: Vec::new(), random, rolls, replies }
             }
-            None => Dice { kept, given: given.unwrap_or_default(), random, rolls, asker },
+            None => Dice { kept, given: given.unwrap_or_default(), random, rolls, replies },
         };
         let (state, screen) = (&mut self.timelines.new, self.aftermath.screen);
         let played =
@@ -183,7 +188,7 @@ impl Rewrite<'_, '_> {
         // `force` may have been meant only for the later entries.
         let is_needless = self.call.force && !played.entry.forced;
         if let Some(command) = played.entry.command.as_mut().filter(|_| is_needless) {
-            command.force = strip_prefixes(&played.entry.line).0.force;
+            command.force = was_forced;
         }
         self.has_asked = asks && played.entry.dice.iter().any(|throw| !throw.secret);
         self.thrown.insert(number, played.dice());

@@ -1,0 +1,237 @@
+//! A number belongs to its noun, and its unit must be that parameter's.
+
+use itertools::Itertools;
+
+use super::keywords::narrow;
+use super::{Introduced, Progress, Search};
+use crate::base::error::{Result, error};
+use crate::base::number::Decimal;
+use crate::base::text::singular;
+use crate::dice::notation::looks_like_dice;
+use crate::engine::command::{Arg, Param, Takes, Tie, WordRole};
+use crate::language::lexer::Numeral;
+use crate::language::terms::{Sense, Spelling, Term};
+
+/// A number as a parameter keeps it.
+pub fn number_for(param: &Param, numeral: &Numeral) -> Result<Arg> {
+    let Some(numbers) = param.numbers().filter(|numbers| !numbers.as_written) else {
+        return Ok(numeral.text.as_str().into());
+    };
+    let number: Decimal = numeral.text.parse()?;
+    if !numbers.fractions {
+        number.count(&param.noun)?;
+    }
+    match (numbers.least, numbers.most) {
+        (Some(least), Some(most)) if !(least..=most).contains(&number) => {
+            Err(error!("{} cannot be {number}", param.noun).hint(format!("say {least} to {most}")))
+        }
+        _ => Ok(Arg::Number(number)),
+    }
+}
+
+fn counts(param: &Param, term: &Term) -> bool {
+    let takes_a_count = param.numbers().is_some() || param.takes == Takes::Tally;
+    takes_a_count && matches!(term.sense, Sense::Noun | Sense::Unit)
+        || param.takes == Takes::Value && term.sense == Sense::Label
+}
+
+impl Search<'_> {
+    /// The parameters whose noun or unit stands at a place, each with the place after that.
+    pub(super) fn counted<'p>(&self, at: usize, progress: &'p Progress) -> Vec<(&'p Param, usize)> {
+        let params = &progress.clause.terms.params;
+        let Some((terms, end)) = self.senses(at, progress, None) else { return Vec::new() };
+        let counting = terms.iter().filter(|term| counts(&params[term.param], term));
+        counting.map(|term| (&params[term.param], end)).collect()
+    }
+
+    pub(super) fn give_number(
+        &mut self,
+        param: &Param,
+        numeral: &Numeral,
+        end: usize,
+        progress: &Progress,
+    ) {
+        self.go_on(end, progress, |search, progress| {
+            progress.clause.check_tie(param, false)?;
+            progress.clause.number_end = Some(end);
+            search.give(&mut progress.clause, param, number_for(param, numeral)?)
+        });
+    }
+
+    /// Follows each thing that a number at a place can belong to. Says whether there is a number.
+    pub(super) fn number(
+        &mut self,
+        at: usize,
+        progress: &Progress,
+        introduced: Option<&Introduced>,
+    ) -> bool {
+        let Some(numeral) = self.words.numeral(at) else { return false };
+        let (terms, end) = (&progress.clause.terms, at + numeral.length);
+        let is_allowed = |param: &Param| {
+            introduced.is_none_or(|introduced| {
+                introduced.params.iter().any(|&own| terms.params[own].key == param.key)
+            })
+        };
+        if let Some(unit) = &numeral.unit {
+            let measured =
+                terms.keyed(unit).iter().filter(|term| counts(&terms.params[term.param], term));
+            let measured = measured
+                .map(|term| &terms.params[term.param])
+                .filter(|param| is_allowed(param))
+                .collect_vec();
+            // `12"` may be a range or a length, so it waits to see which the line has not given.
+            if measured.is_empty() && unit != "inch" {
+                return false;
+            } else if introduced.is_some() && !measured.is_empty() || unit != "inch" {
+                measured.iter().for_each(|param| self.give_number(param, &numeral, end, progress));
+                return true;
+            }
+        }
+        let mut counted = self.counted(end, progress);
+        counted.retain(|(param, _)| numeral.unit.is_none() && is_allowed(param));
+        if self.arrives(|search| {
+            search.without_a_noun(numeral.clone(), (at, end), progress, introduced)
+        }) {
+            // In `attack 2 value 7`, a noun that usually comes before its number keeps it.
+            counted.retain(|&(param, after)| {
+                let is_noun_first = param.numbers().is_some_and(|numbers| numbers.noun_first);
+                !is_noun_first || self.words.numeral(after).is_none()
+            });
+        }
+        for (param, after) in counted {
+            let is_synonym = !terms
+                .own_terms(self.words.typed(end, after - end))
+                .iter()
+                .any(|term| terms.params[term.param].key == param.key)
+                && singular(&param.noun) != self.words.key(end);
+            if !(numeral.is_signed() && param.takes == Takes::Tally) {
+                let progress = Progress {
+                    is_inferred: progress.is_inferred || is_synonym,
+                    ..progress.clone()
+                };
+                self.give_number(param, &numeral, after, &progress);
+            }
+        }
+        true
+    }
+
+    fn without_a_noun(
+        &mut self,
+        numeral: Numeral,
+        (at, end): (usize, usize),
+        progress: &Progress,
+        introduced: Option<&Introduced>,
+    ) {
+        let clause = &progress.clause;
+        let params = &clause.terms.params;
+        if let Some(introduced) = introduced {
+            let marked = introduced.params.iter().map(|&param| &params[param]);
+            // `at 12` is a range, but `with 12` is nothing.
+            let stands_for_its_noun = |param: &&Param| {
+                param.numbers().is_some()
+                    && numeral.unit.is_none()
+                    && !["with", "of"].contains(&self.words.key(at - 1))
+            };
+            marked
+                .filter(stands_for_its_noun)
+                .collect_vec()
+                .into_iter()
+                .for_each(|param| self.give_number(param, &numeral, end, progress));
+            return self.fail(at, error!("{} has no meaning here", self.words.typed(at, end - at)));
+        }
+        let latest = clause.latest.as_ref().map(|latest| Tie::After(latest.key.clone()));
+        let takes_it = |param: &&Param| match param.takes {
+            Takes::Adjustment => {
+                numeral.is_signed()
+                    && (param.tie == Tie::Nobody
+                        || Some(&param.tie) == latest.as_ref()
+                        || param.group == clause.focus)
+            }
+            Takes::Number(_) => Some(&param.tie) == latest.as_ref() && param.group.is_none(),
+            _ => false,
+        };
+        let mut takers = params.iter().filter(takes_it).collect_vec();
+        narrow(&mut takers, |param| clause.focus.is_some() && param.group == clause.focus);
+        narrow(&mut takers, |param| param.tie != Tie::Nobody);
+        if takers.is_empty() {
+            return self.go_on(end, progress, |_, progress| {
+                progress.clause.bare_numbers.push(numeral);
+                progress.clause.number_end = Some(end);
+                Ok(())
+            });
+        }
+        takers.iter().for_each(|param| self.give_number(param, &numeral, end, progress));
+    }
+
+    /// `range 6`, `range of 6 inches`, `men to 40`; or a count's noun in the singular, which is one.
+    pub(super) fn noun_first(
+        &mut self,
+        term: &Term,
+        (at, end): (usize, usize),
+        progress: &Progress,
+    ) {
+        let (words, terms) = (self.words, &progress.clause.terms);
+        let param = &terms.params[term.param];
+        let has_link =
+            words.key(end) == "of" || words.key(end) == "to" && param.role == WordRole::Field;
+        if self.number_of(term.param, end + usize::from(has_link), progress) {
+            return;
+        }
+        let is_a_choice_too =
+            terms.keyed(words.key(at)).iter().any(|term| matches!(term.sense, Sense::Choice(_)));
+        let is_one = term.spelling != Spelling::Own
+            && !words.key(end - 1).ends_with('s')
+            && param.numbers().is_some_and(|numbers| !numbers.noun_first)
+            && param.role != WordRole::Field
+            && !is_a_choice_too
+            && !progress.clause.ends_in_a_number(at);
+        if is_one {
+            let one = Numeral { text: "1".into(), unit: None, length: 1 };
+            return self.give_number(param, &one, end, progress);
+        }
+        let error = match words.get(end).filter(|_| param.role == WordRole::Field) {
+            Some(value) => error!("{} is not a number", value.text)
+                .hint(format!("write it in figures: `{} 12`", param.noun)),
+            None => error!("{} needs a number", param.noun),
+        };
+        self.fail(at, error);
+    }
+
+    /// The number that a parameter has been named for, with any unit. Says whether one is there.
+    pub(super) fn number_of(&mut self, place: usize, at: usize, progress: &Progress) -> bool {
+        let (words, terms) = (self.words, &progress.clause.terms);
+        let param = &terms.params[place];
+        let is_its_unit = |term: &Term| term.param == place && term.sense == Sense::Unit;
+        let Some(numeral) = words.numeral(at) else {
+            // A rulebook's field may hold dice, and any field may be emptied.
+            let is_as_written = param.numbers().is_some_and(|numbers| numbers.as_written);
+            let is_a_value = words.key(at) == "none"
+                || param.role == WordRole::Field
+                    && (looks_like_dice(words.key(at)) || words.key(at) == "-");
+            if is_as_written && is_a_value {
+                self.modifier(param, words.key(at).into(), at + 1, progress, false);
+            }
+            return is_as_written && is_a_value;
+        };
+        let end = at + numeral.length;
+        match &numeral.unit {
+            Some(unit) if !terms.keyed(unit).iter().any(is_its_unit) => {
+                self.fail(
+                    at,
+                    error!("{} is not measured in that unit", param.noun)
+                        .hint("give the number alone"),
+                );
+            }
+            Some(_) => self.give_number(param, &numeral, end, progress),
+            None => {
+                self.give_number(param, &numeral, end, progress);
+                if let Some((_, length)) =
+                    terms.at(words, end).filter(|(senses, _)| senses.iter().any(is_its_unit))
+                {
+                    self.give_number(param, &numeral, end + length, progress);
+                }
+            }
+        }
+        true
+    }
+}

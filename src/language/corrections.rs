@@ -1,0 +1,214 @@
+//! Lines that change an earlier entry.
+//!
+//! ```text
+//! correction     = ("fix" | "insert") ["before"] ["entry"] NUMBER [":"] [line | "=" dice]
+//! second-thought = ("sorry" | "oops" | "actually") ("that was" | "it was" | "I meant") (dice | NAME)
+//!                | line "not" (NUMBER | NAME)
+//! ```
+
+use itertools::Itertools;
+
+use super::failure::{Attempt, Failure};
+use super::lexer::{Shape, Words};
+use super::names::Namer;
+use super::parser::{Parsed, Parser, Prefixes, parse, parse_words};
+use super::{Context, Earlier};
+use crate::base::error::{Result, error};
+use crate::dice::parse_given;
+use crate::engine::command::{Arg, Args, Invocation, Mode};
+
+const ENTRY: &str = "entry";
+const REGRETS: [&str; 3] = ["sorry", "oops", "actually"];
+const AMENDMENTS: [&str; 4] = ["that was", "it was", "i meant", "that should be"];
+
+pub fn entry_of(args: &Args) -> Option<u32> {
+    args.all(ENTRY)
+        .find_map(|arg| if let Arg::Number(number) = arg { number.count(ENTRY).ok() } else { None })
+}
+
+/// Reads a line whose verb takes another command. `None` if it has no such verb.
+pub fn correction(parser: &Parser, is_question: bool) -> Option<Attempt<Parsed>> {
+    let words = parser.words;
+    let (signature, set) =
+        parser.verbs().called(words.key(0)).filter(|(signature, _)| signature.takes_a_command())?;
+    let mut at = 1;
+    for optional in ["before", ENTRY] {
+        let is_its_own = optional == ENTRY
+            || signature.params[0].markers.iter().any(|marker| marker == optional);
+        at += usize::from(is_its_own && words.key(at) == optional);
+    }
+    let Some(entry) = words.key(at).trim_start_matches('#').parse::<u32>().ok() else {
+        let error = error!("`{}` needs the number of an entry", signature.verb)
+            .hint(format!("it goes: {}; `journal` shows the numbers", signature.usage()));
+        return Some(Err(Failure::at(words[0].end, error)));
+    };
+    let rest = words.from(at + 1 + usize::from(words.shape(at + 1) == Some(Shape::Colon)));
+    let mut invocation =
+        Invocation::bare(set.name.clone(), "").with(ENTRY, Arg::Number(entry.into()));
+    (invocation.verb, invocation.mode) = (signature.verb.clone(), parser.prefixes.mode);
+    Some(match rest.shape(0) {
+        // A correction within a correction could go on for ever.
+        _ if parser.outer.end > 0 => {
+            Err(Failure::at(words[0].end, error!("`{}` adds nothing to the story", signature.verb)))
+        }
+        None | Some(Shape::Equals) => with_dice(parser, invocation, entry),
+        Some(Shape::Question) if is_question => Err(Failure::spare(&rest[0])),
+        Some(_) => with_command(parser, invocation, entry, rest),
+    })
+}
+
+fn with_dice(parser: &Parser, correction: Invocation, entry: u32) -> Attempt<Parsed> {
+    let command = parser.context.command_of(entry);
+    let signature = command.and_then(|command| parser.verbs().exactly(&command.set, &command.verb));
+    let dice = parser.dice(signature.map(AsRef::as_ref))?;
+    Ok(Parsed {
+        invocation: Invocation { dice, ..correction },
+        is_inferred: false,
+        names_a_secret: false,
+    })
+}
+
+fn with_command(
+    parser: &Parser,
+    correction: Invocation,
+    entry: u32,
+    words: Words,
+) -> Attempt<Parsed> {
+    let then =
+        parser.context.before_entry(entry).map_err(|error| Failure::at(words[0].start, error))?;
+    let outer = Prefixes { end: words[0].start, ..parser.prefixes };
+    let mut inner = parse_words(words, &*then, outer).map_err(|mut failure| {
+        failure.error = failure.error.at(format!("at entry {entry}"));
+        (failure.unknown, failure.readings) = (None, Vec::new());
+        failure
+    })?;
+    inner.names_a_secret |=
+        !parser.is_secret() && parser.game.has_hidden_name_in(words.typed(0, words.len()));
+    Ok(Parsed {
+        invocation: Invocation { inner: Some(inner.invocation.into()), ..correction },
+        ..inner
+    })
+}
+
+/// Reads a line that is no command as a change to a recent one. `None` if it is not that either.
+pub fn second_thought(parser: &Parser) -> Option<Attempt<Parsed>> {
+    let (words, is_question) = parser.head();
+    if is_question
+        || parser.prefixes.mode != Mode::Play
+        || parser.outer.end > 0
+        || words.len() + 1 < parser.words.len()
+    {
+        return None;
+    }
+    let is_regretted = REGRETS.contains(&words.key(0));
+    let at = usize::from(is_regretted)
+        + usize::from(is_regretted && words.shape(1) == Some(Shape::Comma));
+    let amended = match words.after_any(at, &AMENDMENTS).filter(|_| is_regretted) {
+        Some(end) => amend_the_last(parser, words.from(end)),
+        None => instead_of(parser, words.from(at))?,
+    };
+    let end = words.line.len();
+    let parsed = |invocation| Parsed { invocation, is_inferred: true, names_a_secret: false };
+    Some(amended.map(parsed).map_err(|error| Failure::at(end, error)))
+}
+
+fn fix(parser: &Parser, entry: u32) -> Invocation {
+    Invocation::bare(parser.game.active().name.clone(), "fix")
+        .with(ENTRY, Arg::Number(entry.into()))
+}
+
+/// The last entry with other dice, another name or another number, whichever it can only be.
+fn amend_the_last(parser: &Parser, words: Words) -> Result<Invocation> {
+    let last = parser.context.recent(parser.is_secret()).next();
+    let Earlier { entry, mut invocation, threw_dice, .. } =
+        last.ok_or_else(|| error!("there is nothing to correct"))?;
+    let unclear = || {
+        error!("what was wrong with entry {entry}?")
+            .hint(format!("`fix {entry} = DICE` gives it other dice, and `fix {entry} COMMAND` makes it that command"))
+    };
+    let at = words.after_idle(0);
+    let named = Namer::new(parser.game, &[])
+        .exact(words, at, &|thing| parser.game.thing(thing.id).is_some());
+    let is_a_number = |arg: &Arg| matches!(arg, Arg::Number(_));
+    let (right, is_alike): (Arg, Box<dyn Fn(&Arg) -> bool>) = match named {
+        Some(named) if named.end == words.len() => {
+            let kind = named.things[0].kind.clone();
+            let is_alike = move |arg: &Arg| {
+                parser.game.thing(arg.id()).is_some_and(|thing| thing.kind == kind)
+            };
+            (named.things[0].id.into(), Box::new(is_alike))
+        }
+        // `that was 4` may be a range as well as a die, but `that was a 4` is a die.
+        _ if threw_dice
+            && (at > 0
+                || words.len() > 1
+                || !invocation.args.0.iter().any(|(_, arg)| is_a_number(arg))) =>
+        {
+            let dice = parse_given(words.typed(at, words.len().saturating_sub(at)))
+                .ok()
+                .filter(|dice| !dice.is_empty());
+            return Ok(Invocation { dice: Some(dice.ok_or_else(unclear)?), ..fix(parser, entry) });
+        }
+        _ => {
+            let numeral = words
+                .numeral(at)
+                .filter(|numeral| numeral.unit.is_none() && at + 1 == words.len() && !threw_dice);
+            (Arg::Number(numeral.ok_or_else(unclear)?.text.parse()?), Box::new(is_a_number))
+        }
+    };
+    let wrong = invocation.args.0.iter_mut().map(|(_, arg)| arg).filter(|arg| is_alike(arg));
+    *wrong.exactly_one().map_err(|_| unclear())? = right;
+    Ok(Invocation { inner: Some(invocation.into()), ..fix(parser, entry) })
+}
+
+/// `Navarre lost 4 not 6`: the entry that the line would be with the 6 becomes the line with the 4.
+fn instead_of(parser: &Parser, words: Words) -> Option<Result<Invocation>> {
+    let not = words.iter().rposition(|token| token.key == "not")?;
+    let said =
+        words.until(not - usize::from(words.shape(not.checked_sub(1)?) == Some(Shape::Comma)));
+    let (namer, tail) = (Namer::new(parser.game, &[]), words.from(not + 1));
+    let span = |words: Words, at: usize| match tail.numeral(0) {
+        Some(_) => words.numeral(at).map(|numeral| at..at + numeral.length),
+        None => namer.exact(words, at, &|_| true).map(|named| at..named.end),
+    };
+    span(tail, 0).filter(|whole| whole.end == tail.len())?;
+    let slip = (0..said.len()).rev().find_map(|at| span(said, at))?;
+    let (start, end) = (said.first()?.start, said.last()?.end);
+    let (before, after) =
+        (&words.line[start..said[slip.start].start], &words.line[said[slip.end - 1].end..end]);
+    let read = |line: &str| read_as(line, parser.is_secret(), parser.context);
+    let right = read(&words.line[start..end])?;
+    let wrong = read(&format!("{before}{}{after}", tail.typed(0, tail.len())))?;
+    let is_it = |earlier: &Earlier| {
+        (&earlier.invocation.verb, &earlier.invocation.args) == (&wrong.verb, &wrong.args)
+    };
+    Some(
+        match parser
+            .context
+            .recent(parser.is_secret())
+            .filter(|earlier| earlier.stands)
+            .filter(is_it)
+            .at_most_one()
+        {
+            Ok(Some(Earlier { entry, invocation, .. })) => {
+                let inner =
+                    Invocation { secret: invocation.secret, force: invocation.force, ..right };
+                Ok(Invocation { inner: Some(inner.into()), ..fix(parser, entry) })
+            }
+            found => {
+                let which =
+                    if found.is_ok() { "no recent entry says" } else { "several entries say" };
+                Err(error!("{which} {}", tail.typed(0, tail.len()))
+                    .hint("`journal` shows their numbers, for `fix N COMMAND`"))
+            }
+        },
+    )
+}
+
+fn read_as(line: &str, is_secret: bool, context: &dyn Context) -> Option<Invocation> {
+    let line = if is_secret { format!("secret {line}") } else { line.into() };
+    // Each `not` would double the work.
+    let is_plain = !super::lexer::tokens(&line).iter().any(|token| token.key == "not");
+    let parsed = is_plain.then(|| parse(&line, context).ok())??;
+    (!parsed.names_a_secret).then_some(parsed.invocation)
+}

@@ -1,0 +1,121 @@
+//! The little English that the grammar knows.
+
+use crate::base::text::fold;
+
+/// The only words that may go unused, since none of them can change a meaning.
+pub const IDLE: [&str; 6] = ["a", "an", "the", "please", "now", "also"];
+
+/// Words that carry a sentence's sense without naming anything. A signature may give one a place;
+/// otherwise it is refused. None is ever taken for a new name, or for the beginning of one.
+const GRAMMAR: &str = "about above across after again against all almost already although and \
+    another any are as at away back be because been before behind below beside between both but \
+    by called can cannot could did do does don't doesn't down during each either else every except \
+    fewer for from had half has have he her here hidden him his how if in instead into is isn't it \
+    its less may maybe might more most must my named near neither never new no none nor not nothing \
+    of off on once only onto or other our out over own same secret secretly shall she should since \
+    so some still than that their them then there these they this those though through till to too \
+    toward towards twice under unless until up upon us v versus via vs was we were what when where \
+    whether which while who whose why will with within without won't would yet you";
+
+pub const DENIALS: [&str; 2] = ["no", "not"];
+
+const IRREGULAR: [(&str, &str); 27] = [
+    ("are", "is"),
+    ("beaten", "beat"),
+    ("blew", "blow"),
+    ("blown", "blow"),
+    ("broke", "break"),
+    ("broken", "break"),
+    ("built", "build"),
+    ("dug", "dig"),
+    ("fell", "fall"),
+    ("fought", "fight"),
+    ("gave", "give"),
+    ("given", "give"),
+    ("gone", "go"),
+    ("got", "get"),
+    ("have", "has"),
+    ("held", "hold"),
+    ("laid", "lay"),
+    ("left", "leave"),
+    ("lost", "lose"),
+    ("sent", "send"),
+    ("shot", "shoot"),
+    ("taken", "take"),
+    ("took", "take"),
+    ("went", "go"),
+    ("withdrawn", "withdraw"),
+    ("withdrew", "withdraw"),
+    ("won", "win"),
+];
+
+pub fn is_idle(key: &str) -> bool {
+    IDLE.contains(&key)
+}
+
+pub fn is_grammar(key: &str) -> bool {
+    is_idle(key) || GRAMMAR.split_whitespace().any(|word| word == key)
+}
+
+/// Whether a folded word is a form of a verb: `marches`, `dug`, `firing`, `resupplied`.
+pub fn is_form_of(word: &str, verb: &str) -> bool {
+    let ends_in = |stem: &str, endings: &[&str]| {
+        word.strip_prefix(stem).is_some_and(|ending| endings.contains(&ending))
+    };
+    let doubles_its_end = || {
+        let ending = word.strip_prefix(verb).zip(verb.chars().last());
+        ending
+            .and_then(|(ending, last)| ending.strip_prefix(last))
+            .is_some_and(|ending| ["ed", "ing"].contains(&ending))
+    };
+    ends_in(verb, &["", "s", "es", "ed", "ing"])
+        || doubles_its_end()
+        || verb.strip_suffix('e').is_some_and(|stem| ends_in(stem, &["ed", "ing"]))
+        || verb.strip_suffix('y').is_some_and(|stem| ends_in(stem, &["ies", "ied"]))
+        || IRREGULAR.contains(&(word, verb))
+}
+
+/// Whether a folded word can follow `has`, as `lost` and `fired` can and `fires` cannot.
+pub fn is_past(word: &str) -> bool {
+    word.ends_with("ed") || IRREGULAR.iter().any(|(form, _)| *form == word)
+}
+
+/// A name that ends in a number, like `g12`, or is one, like `23rd`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Numbered {
+    /// `None` for an ordinal.
+    stem: Option<String>,
+    number: u32,
+}
+
+impl Numbered {
+    pub fn of(name: &str) -> Option<Self> {
+        let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        if let Ok(number) = name[stem.len()..].parse() {
+            let named = Self { stem: Some(stem.into()), number };
+            return (stem.contains(char::is_alphabetic) && named.name(number) == name)
+                .then_some(named);
+        }
+        let number = name.trim_end_matches(char::is_alphabetic).parse().ok()?;
+        Some(Self { stem: None, number }).filter(|ordinal| ordinal.name(number) == fold(name))
+    }
+
+    pub fn is_ordinal(&self) -> bool {
+        self.stem.is_none()
+    }
+
+    /// Every name from this one to a later one of the same series, but no more than one past `most`.
+    pub fn up_to(&self, last: &Self, most: usize) -> Option<Vec<String>> {
+        let is_of_the_series = self.stem.as_deref().map(fold) == last.stem.as_deref().map(fold);
+        let names = (self.number..=last.number).take(most + 1).map(|number| self.name(number));
+        (is_of_the_series && self.number < last.number).then(|| names.collect())
+    }
+
+    fn name(&self, number: u32) -> String {
+        match (&self.stem, number % 100, number % 10) {
+            (Some(stem), ..) => format!("{stem}{number}"),
+            (None, 11..=13, _) | (None, _, 0 | 4..) => format!("{number}th"),
+            (None, _, last) => format!("{number}{}", ["st", "nd", "rd"][last as usize - 1]),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The one way on that a refusal offers: a whole line, which has been read and would be accepted.
+
+use super::failure::{Failure, Unknown};
+use super::lexer::{Words, tokens};
+use super::parser::{Prefixes, parse};
+use super::{Context, canonical};
+use crate::base::error::Error;
+use crate::base::text::list;
+use crate::engine::command::Mode;
+
+/// Nobody wants a pasted page put back on the line.
+const LONGEST: usize = 400;
+
+pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
+    let tokens = tokens(line);
+    let words = Words { line, tokens: &tokens };
+    let prefixes = Prefixes::of(words, context);
+    let game = context.game(prefixes.secret);
+    let is_discreet = failure.names_a_secret || !prefixes.secret && game.has_hidden_name_in(line);
+    if !failure.readings.is_empty() && !is_discreet {
+        let ways =
+            failure.readings.iter().map(|reading| format!("`{}`", canonical(reading, context)));
+        return failure.error.hint(format!("say {}", list(ways, "or")));
+    }
+    if is_discreet || line.len() > LONGEST {
+        return failure.error;
+    }
+    let (front, rest) =
+        line.split_at(words.get(prefixes.end).map_or(line.len(), |first| first.start));
+    let mended = failure.word.clone().zip(failure.meant.as_ref());
+    let mended =
+        mended.map(|(word, meant)| format!("{}{meant}{}", &line[..word.start], &line[word.end..]));
+    let is_no_command = failure.unknown == Some(Unknown::Verb);
+    let other_sets = game.rules.sets().filter(|_| failure.unknown.is_some());
+    let of_another_set = other_sets.map(|set| format!("{front}{}:{rest}", set.name));
+    // A thing and its fields, with no verb, are most likely a change to it.
+    let as_a_change = is_no_command.then(|| format!("{front}set {rest}"));
+    let is_a_slip = failure.meant.is_some() && failure.reached == front.len();
+    let is_a_sentence = is_no_command
+        && !is_a_slip
+        && words.len() > prefixes.end + 1
+        && prefixes.mode == Mode::Play;
+    let as_a_note = is_a_sentence
+        .then(|| format!("{}note {rest}", if prefixes.secret { "secret " } else { "" }));
+    let mut lines = mended.into_iter().chain(of_another_set).chain(as_a_change).chain(as_a_note);
+    let is_accepted =
+        |line: &String| parse(line, context).is_ok_and(|parsed| !parsed.names_a_secret);
+    Error { suggestion: lines.find(is_accepted).map(Into::into), ..failure.error }
+}

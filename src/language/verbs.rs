@@ -1,0 +1,184 @@
+//! The verbs in play, and which of them some words may be.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::Common;
+use super::english::{is_form_of, is_idle, is_past};
+use super::lexer::Words;
+use crate::engine::command::Signature;
+use crate::engine::jargon::{Jargon, VerbSynonym, Voice, sayings};
+use crate::engine::{Game, RuleSet};
+
+/// One thing that the words at some place may mean.
+#[derive(Clone)]
+pub struct Verb<'a> {
+    pub signature: &'a Rc<Signature>,
+    /// The set that it is given to.
+    pub set: &'a Rc<RuleSet>,
+    pub synonym: Option<&'a VerbSynonym>,
+    /// The place after its last word.
+    pub end: usize,
+    /// Among synonyms, that of the set which says so.
+    rank: usize,
+}
+
+pub struct Verbs<'a> {
+    game: &'a Game<'a>,
+    common: &'a Common,
+    in_play: Vec<&'a Rc<RuleSet>>,
+}
+
+impl<'a> Verbs<'a> {
+    pub fn new(game: &'a Game<'a>, common: &'a Common) -> Self {
+        Self { game, common, in_play: game.sets_in_play() }
+    }
+
+    /// The set that a command of no set is given to, unless that has a rule of the same name.
+    fn host(&self, verb: &str) -> &'a Rc<RuleSet> {
+        let host = self
+            .game
+            .guest
+            .unwrap_or(self.in_play.first().copied().unwrap_or(self.game.rules.plain()));
+        if host.command(verb).is_some() { self.game.rules.plain() } else { host }
+    }
+
+    /// Every command in play, in the order in which they are offered a verb.
+    pub fn all(&self) -> impl Iterator<Item = (&'a Rc<Signature>, &'a Rc<RuleSet>)> {
+        let of_set = |set: &'a Rc<RuleSet>| {
+            set.commands.iter().map(move |command| (&command.signature, set))
+        };
+        let common = move |yields| {
+            let signatures = self.common.signatures.iter();
+            signatures
+                .filter(move |signature| signature.yields_to_books == yields)
+                .map(move |signature| (signature, self.host(&signature.verb)))
+        };
+        let of_guest = self.game.guest.into_iter().flat_map(of_set);
+        let of_sets = self.in_play.iter().copied().flat_map(of_set);
+        of_guest.chain(common(false)).chain(of_sets).chain(common(true))
+    }
+
+    pub fn called(&self, verb: &str) -> Option<(&'a Rc<Signature>, &'a Rc<RuleSet>)> {
+        self.all().find(|(signature, _)| signature.verb == verb)
+    }
+
+    /// The command of a set, or of none, that an invocation is for.
+    pub fn exactly(&self, set: &str, verb: &str) -> Option<&'a Rc<Signature>> {
+        let of_set = self.game.rules.set(set).and_then(|set| set.command(verb));
+        let common = || self.common.signatures.iter().find(|signature| signature.verb == verb);
+        of_set.map(|command| &command.signature).or_else(common)
+    }
+
+    /// The words that a command's line may use: its own set's, or for a command of none, those of
+    /// every set in play. A set that was picked before the active one lends none, since the two may
+    /// mean different things by a word.
+    pub fn jargons(&self, verb: Option<&Verb<'a>>) -> Vec<&'a Jargon> {
+        let own = verb.filter(|verb| verb.set.command(&verb.signature.verb).is_some());
+        let sets = match own {
+            Some(verb) => vec![verb.set],
+            None if self.game.has_picked_rules() && !self.game.plays_every_set => {
+                self.game.current_sets()
+            }
+            None => self.in_play.clone(),
+        };
+        sets.into_iter().map(|set| &set.jargon).chain([&self.common.jargon]).collect()
+    }
+
+    /// What the words at a place may mean, in tiers. A longer phrase comes before a shorter, and a
+    /// verb before another's synonym. A later tier is only for a line that no earlier one can read.
+    pub fn at(&self, words: Words, at: usize, voice: Voice) -> Vec<Vec<Verb<'a>>> {
+        let is_sentence = voice != Voice::Command;
+        let has_helper = is_sentence
+            && is_form_of(words.key(at), "has")
+            && is_past(words.key(words.after_idle(at + 1)));
+        let starts = [Some(at), has_helper.then(|| words.after_idle(at + 1))];
+        let mut found = Vec::new();
+        for at in starts.into_iter().flatten() {
+            found.extend(self.own_verbs(words, at, is_sentence));
+            found.extend(self.synonyms(words, at, is_sentence));
+        }
+        let tier = |verb: &Verb| (Reverse(verb.end), verb.synonym.is_some(), verb.rank);
+        found.sort_by_key(tier);
+        found.chunk_by(|one, next| tier(one) == tier(next)).map(<[_]>::to_vec).collect()
+    }
+
+    fn own_verbs(&self, words: Words, at: usize, is_inflected: bool) -> Vec<Verb<'a>> {
+        let said = self.all().filter_map(|(signature, set)| {
+            let end = after_verb(words, at, &signature.verb, is_inflected)?;
+            Some(Verb { signature, set, synonym: None, end, rank: 0 })
+        });
+        said.unique_by(|verb| &verb.signature.verb).collect()
+    }
+
+    /// Only the sets that the campaign has chosen lend their synonyms.
+    fn synonyms(&self, words: Words, at: usize, is_sentence: bool) -> Vec<Verb<'a>> {
+        let sets = self.game.chosen_sets().into_iter().map(|set| (&set.jargon, Some(set)));
+        let mut found = Vec::new();
+        for (rank, (jargon, set)) in sets.chain([(&self.common.jargon, None)]).enumerate() {
+            for synonym in
+                jargon.verbs.iter().filter(|synonym| may_stand(synonym, words, is_sentence))
+            {
+                let ends = sayings(synonym.said)
+                    .filter_map(|said| after_verb(words, at, said, is_sentence));
+                let Some(end) = ends.max() else { continue };
+                let of_set =
+                    set.and_then(|set| Some((&set.command(&synonym.verb)?.signature, set)));
+                let common =
+                    self.common.signatures.iter().find(|signature| signature.verb == synonym.verb);
+                let meant =
+                    of_set.or(common.map(|signature| (signature, self.host(&signature.verb))));
+                let meant = meant.or_else(|| self.called(&synonym.verb));
+                found.extend(meant.map(|(signature, set)| Verb {
+                    signature,
+                    set,
+                    synonym: Some(synonym),
+                    end,
+                    rank,
+                }));
+            }
+        }
+        found
+    }
+}
+
+impl<'a> Verb<'a> {
+    /// A command that is meant though its verb was not said.
+    pub fn unsaid((signature, set): (&'a Rc<Signature>, &'a Rc<RuleSet>), end: usize) -> Self {
+        Self { signature, set, synonym: None, end, rank: 0 }
+    }
+
+    pub fn voice(&self) -> Voice {
+        self.synonym.map_or(Voice::Any, |synonym| synonym.voice)
+    }
+}
+
+fn may_stand(synonym: &VerbSynonym, words: Words, is_sentence: bool) -> bool {
+    let has_its_word = |row| sayings(row).any(|word| words.iter().any(|token| token.key == word));
+    let is_in_place = match synonym.voice {
+        Voice::Sentence | Voice::Retort => is_sentence,
+        Voice::Command => !is_sentence,
+        Voice::Any | Voice::Question => true,
+    };
+    is_in_place && synonym.only_with.is_none_or(has_its_word)
+}
+
+/// The place after a verb of one or more words, if it stands here with spaces or with hyphens.
+pub fn after_verb(words: Words, at: usize, verb: &str, is_inflected: bool) -> Option<usize> {
+    let is_said = |said: &str, word: &str| said == word || is_inflected && is_form_of(said, word);
+    let mut wanted = verb.split([' ', '-']).peekable();
+    let mut next = at;
+    while let Some(&word) = wanted.peek() {
+        if next > at && !is_idle(word) {
+            next = words.after_idle(next);
+        }
+        let token = words.get(next).filter(|token| token.is_word())?;
+        for said in token.key.split('-') {
+            wanted.next_if(|word| is_said(said, word))?;
+        }
+        next += 1;
+    }
+    Some(next)
+}

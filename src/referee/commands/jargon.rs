@@ -1,0 +1,39 @@
+//! What is said in any game.
+
+use crate::engine::command::{Param, Takes};
+use crate::engine::jargon::{Jargon, Voice, means};
+use crate::model::Kind;
+
+pub fn jargon() -> Jargon {
+    Jargon::default().verbs([
+        // These three are the only sentences that are `set`.
+        means("set", "is").only_params(is_a_state).voice(Voice::Sentence),
+        means("set", "has").only_params(|param| param.numbers().is_some()).voice(Voice::Sentence),
+        means("set", "put")
+            .only_params(is_a_holder)
+            .only_with("in, into, on")
+            .voice(Voice::Command),
+        means("gain", "take, suffer")
+            .only_params(is_a_tally)
+            .only_with("hits, hit, damage, wounds, wound, pins, pin")
+            .voice(Voice::Sentence),
+        means("victory", "win, win battle").voice(Voice::Sentence),
+        means("show", "where is, where are, how is, list").voice(Voice::Command),
+        means("due", "who can fire, what is owed, what is due").voice(Voice::Command),
+        means("remove", "delete").voice(Voice::Command),
+        means("quit", "exit").voice(Voice::Command),
+        means("help", "?").voice(Voice::Command),
+    ])
+}
+
+fn is_a_state(param: &Param) -> bool {
+    matches!(param.takes, Takes::YesNo | Takes::Choice(_))
+}
+
+fn is_a_holder(param: &Param) -> bool {
+    param.names().is_some_and(|names| names.kinds != [Kind::SIDE])
+}
+
+fn is_a_tally(param: &Param) -> bool {
+    param.key == super::losses::TALLY
+}

@@ -1,0 +1,82 @@
+//! What goes in to the referee, and what comes out.
+//!
+//! Nothing waits for an answer. A command that lacks something stops, and its draft is dropped.
+//! The request is then sent again with what was lacking, and runs from its start with the same dice.
+
+use crate::base::error::Error;
+use crate::dice::Wanted;
+use crate::engine::command::{Invocation, Param};
+use crate::language::Reading;
+use crate::view::answer::Answer;
+use crate::view::report::Report;
+
+#[derive(Debug, Clone)]
+pub struct Request {
+    pub invocation: Invocation,
+    /// What the journal is to say was typed.
+    pub line: String,
+    /// Someone can be asked for what it leaves out. Otherwise that is a refusal.
+    pub is_attended: bool,
+    /// The questions that have been answered, in order.
+    pub(super) answered: Vec<Answered>,
+    /// The entry whose dice the tool began to roll, which another terminal may since have written.
+    pub(super) rolled_for: Option<u32>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Answered {
+    pub key: String,
+    pub typed: String,
+}
+
+#[derive(Debug)]
+pub enum Reply {
+    Done(Answer),
+    NeedsDice(Question, Box<Wanted>),
+    NeedsValue(Question, Lacking),
+    Refused(Error),
+}
+
+#[derive(Debug, Clone)]
+pub struct Question {
+    /// What has happened since the last question, or what was wrong with its answer.
+    pub news: Report,
+    /// An answer stands only for a question with the same key.
+    pub(super) key: String,
+    pub(super) entry: u32,
+}
+
+#[derive(Debug, Clone)]
+pub enum Lacking {
+    Argument(Box<Param>),
+    /// The campaign's.
+    Date,
+    /// A yes or a no, to this question.
+    Consent(&'static str),
+}
+
+impl Request {
+    pub fn new(invocation: Invocation, line: &str) -> Self {
+        Self {
+            invocation,
+            line: line.trim().into(),
+            is_attended: false,
+            answered: Vec::new(),
+            rolled_for: None,
+        }
+    }
+
+    pub fn of(reading: &Reading, line: &str) -> Self {
+        Self::new(reading.invocation.clone(), line)
+    }
+
+    pub fn attended(self) -> Self {
+        Self { is_attended: true, ..self }
+    }
+
+    /// Adds the answer to a question for dice, or for consent.
+    pub fn answer(&mut self, question: &Question, typed: &str) {
+        self.answered.push(Answered { key: question.key.clone(), typed: typed.into() });
+        self.rolled_for.get_or_insert(question.entry);
+    }
+}

@@ -1,0 +1,133 @@
+//! A book's rules as commands: how each is typed and explained.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::odds::Weigher;
+use super::{Book, clock, params, rule};
+use crate::base::text::{Text, join, keyword, shorten};
+use crate::dice::Vocabulary;
+use crate::engine::command::{Arg, Command, Numbers, Param, Rule, Signature, Takes};
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Action, Op, Program, RoutineId, Shape, Word};
+
+/// A book that has no `next` of its own is given one.
+pub fn all(book: &Rc<Book>) -> Vec<Command> {
+    let mut commands = book.program.rules().map(|rule| command(book, rule)).collect_vec();
+    if commands.iter().all(|command| command.signature.verb != "next") {
+        commands.push(next(book));
+    }
+    commands
+}
+
+/// The signature of one rule, without the prose.
+pub fn bare(book: &Book, rule: RoutineId) -> Signature {
+    let routine = &book.program[rule];
+    Signature {
+        verb: keyword(&routine.name).into(),
+        params: params::of(book, &routine.inputs),
+        ..Signature::default()
+    }
+}
+
+fn command(book: &Rc<Book>, id: RoutineId) -> Command {
+    let (program, routine) = (&book.program, &book.program[id]);
+    let section = program.page.section_of(routine.place);
+    let mut about = section.prose.join("\n");
+    for modifiers in
+        routine.inputs.iter().filter_map(|it| it.modifiers.as_ref()).unique_by(|it| it.chart)
+    {
+        let chart = &program[modifiers.chart];
+        about += &format!(
+            "\n{}: {}.",
+            chart.title,
+            join(chart.rows.words().map(|it| it.key().to_owned()), ", ")
+        );
+    }
+    let goal = if routine.goal.is_some() { "Achieved" } else { "Out" };
+    let runner = book.clone();
+    let signature = Signature {
+        summary: shorten(&section.heading, 50).to_lowercase().into(),
+        about: about.trim().to_owned().into(),
+        gives: join(routine.gives.iter().map(|gift| format!("`{}`", gift.name)), ", ").into(),
+        examples: examples(program, &routine.name),
+        has_odds: true,
+        goal: Some((goal.into(), "try".into())),
+        acts: true,
+        has_steps: true,
+        own_odds: Some(Rc::new(Weigher { book: book.clone(), rule: id })),
+        dice_words: Some(dice_words(program, id)),
+        ..bare(book, id)
+    };
+    let action: Rule = Rc::new(move |play, args| rule::run(&runner, id, play, args));
+    Command { signature: signature.into(), action }
+}
+
+fn next(book: &Rc<Book>) -> Command {
+    let about = match clock::order(book) {
+        none if none.is_empty() => "Goes on to the next turn.".into(),
+        order => format!(
+            "Goes on to the next phase. With a number, it stops early for any news. {order}"
+        ),
+    };
+    let signature = Signature {
+        verb: "next".into(),
+        summary: "move the clock on".into(),
+        about: about.into(),
+        params: vec![
+            Param::new("phases", Takes::Number(Numbers::default()))
+                .help("the most to run on")
+                .otherwise("1"),
+        ],
+        acts: true,
+        gives: "`turn`, `phase`, `playing`".into(),
+        has_odds: true,
+        own_odds: Some(Rc::new(Weigher { book: book.clone(), rule: book.program.next() })),
+        dice_words: Some(dice_words(&book.program, book.program.next())),
+        ..Signature::default()
+    };
+    let book = book.clone();
+    let action: Rule = Rc::new(move |play, args| {
+        let phases = args.all("phases").find_map(|arg| match arg {
+            Arg::Number(number) => Some(number.count("phases")),
+            _ => None,
+        });
+        clock::next(&book, play, phases.transpose()?)
+    });
+    Command { signature: signature.into(), action }
+}
+
+/// The commands of the first example that has the rule, as far as the rule.
+fn examples(program: &Program, verb: &str) -> Vec<Text> {
+    let of_block = |block: &Vec<Place>| {
+        let lines = block.iter().filter_map(|line| line.of(&program.text).trim().strip_prefix('>'));
+        let lines = lines.map(str::trim).collect_vec();
+        let at = lines
+            .iter()
+            .position(|it| it.split(' ').next().is_some_and(|it| it.eq_ignore_ascii_case(verb)))?;
+        Some(lines[..=at].iter().map(|&line| line.to_owned().into()).collect())
+    };
+    program.page.examples.iter().find_map(of_block).unwrap_or_default()
+}
+
+/// The faces, cards and counts that may follow a rule's `=`.
+fn dice_words(program: &Program, rule: RoutineId) -> Vocabulary {
+    let mut words = Vocabulary::default();
+    let bag = |bag: &[(Word, u32)]| bag.iter().map(|(word, _)| word.key().to_owned()).collect_vec();
+    let code = program.reached_from(rule).into_iter().flat_map(|routine| &program[routine].code);
+    for formula in code.map(|it| &it.action).flat_map(Action::formulas) {
+        formula.any(&mut |op| {
+            match op {
+                Op::Count(name) => words.counts.push(name.to_string()),
+                Op::Draw(deck) => words.faces.extend(bag(&program[*deck].cards)),
+                Op::Throw(dice, _) if let Shape::Worded(_, faces) = &dice.shape => {
+                    words.faces.extend(bag(faces))
+                }
+                _ => {}
+            }
+            false
+        });
+    }
+    words
+}
