@@ -15,6 +15,7 @@ mod journal;
 mod marches;
 mod odds;
 mod process;
+mod reading;
 mod rules;
 mod table;
 
@@ -38,6 +39,7 @@ fn main() -> Result {
         ("marches", marches::run),
         ("odds", odds::run),
         ("corrections", corrections::run),
+        ("reading", reading::run),
         ("rules", rules::run),
         ("books", books::run),
     ];

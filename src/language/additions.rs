@@ -13,7 +13,7 @@ use itertools::Itertools;
 use super::binder::{Binder, Bound, MOST_WORDS};
 use super::failure::{Attempt, Failure, Unknown};
 use super::lexer::{Shape, Words};
-use super::names::{check_how_many, numbered_run};
+use super::names::{LONGEST_KIND, check_how_many, numbered_run};
 use super::new_names::{Extent, NewNames};
 use super::terms::{Sense, Terms};
 use crate::base::error::error;
@@ -26,9 +26,8 @@ use crate::model::{Kind, Thing};
 
 const KIND: &str = "kind";
 const NAME: &str = "name";
-/// The most words that may stand before the kind, and the most that it may run to.
+/// The most words that may stand before the kind.
 const MOST_BEFORE: usize = 8;
-const LONGEST_KIND: usize = 4;
 
 /// The words that say what is added.
 struct Sort<'a> {

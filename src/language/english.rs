@@ -1,5 +1,8 @@
 //! The little English that the grammar knows.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use crate::base::text::fold;
 
 /// The only words that may go unused, since none of them can change a meaning.
@@ -54,7 +57,8 @@ pub fn is_idle(key: &str) -> bool {
 }
 
 pub fn is_grammar(key: &str) -> bool {
-    is_idle(key) || GRAMMAR.split_whitespace().any(|word| word == key)
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| GRAMMAR.split_whitespace().collect());
+    is_idle(key) || WORDS.contains(key)
 }
 
 /// Whether a folded word is a form of a verb: `marches`, `dug`, `firing`, `resupplied`.

@@ -90,8 +90,9 @@ pub fn read(line: &str, context: &dyn Context) -> Result<Reading> {
     check_length(line)?;
     let parsed = parser::parse(line, context);
     let parsed = parsed.map_err(|failure| suggestion::refusal(*failure, line, context))?;
+    let is_canonical = plainly(&parsed.invocation, context) == line;
     Ok(Reading {
-        canonical: canonical(&parsed.invocation, context),
+        canonical: if is_canonical { line.into() } else { canonical(&parsed.invocation, context) },
         invocation: parsed.invocation,
         is_inferred: parsed.is_inferred,
         names_a_secret: parsed.names_a_secret,

@@ -1,7 +1,7 @@
 //! The tracked things that some words name: one in full or by its beginning, a numbered run of
 //! them, or all of a side and a kind.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -12,13 +12,15 @@ use super::lexer::{Shape, Words};
 use crate::base::error::{Result, error};
 use crate::base::limits;
 use crate::base::matching;
-use crate::base::text::{fold, is_noun, keyword, plural, tidy};
+use crate::base::text::{fold, keyword, plural, tidy};
 use crate::engine::Game;
 use crate::engine::jargon::{Jargon, sayings};
 use crate::model::{Id, Kind, Thing};
 
 /// The most words that a name may run to without quotes.
 const LONGEST: usize = 10;
+/// The most that a word for a kind may run to.
+pub const LONGEST_KIND: usize = 4;
 
 #[derive(Clone)]
 pub struct Named<'a> {
@@ -47,12 +49,19 @@ pub struct Namer<'a> {
     jargons: &'a [&'a Jargon],
     /// The things whose names begin with each word that has been looked up.
     begun: RefCell<HashMap<String, Rc<[Id]>>>,
+    kind_words: OnceCell<HashMap<String, String>>,
     has_met_a_secret: Cell<bool>,
 }
 
 impl<'a> Namer<'a> {
     pub fn new(game: &'a Game<'a>, jargons: &'a [&'a Jargon]) -> Self {
-        Self { game, jargons, begun: RefCell::default(), has_met_a_secret: Cell::new(false) }
+        Self {
+            game,
+            jargons,
+            begun: RefCell::default(),
+            kind_words: OnceCell::new(),
+            has_met_a_secret: Cell::new(false),
+        }
     }
 
     /// Whether any words have been the full name of something that the screen may not know.
@@ -211,23 +220,29 @@ impl<'a> Namer<'a> {
 
     /// A kind in play, by its own word or another, and the place after that.
     pub fn kind_at(&self, words: Words, at: usize) -> Option<(&'a Kind, usize)> {
-        let is_said = |phrase: &str| {
-            let length = phrase.split([' ', '-']).count();
-            let lengths = [length, 1].into_iter();
-            lengths.filter(|length| at + length <= words.len()).find_map(|length| {
-                let is_whole = words[at..at + length].iter().all(|token| token.is_word());
-                (is_whole && is_noun(&keyword(words.typed(at, length)), &keyword(phrase)))
-                    .then_some(at + length)
-            })
-        };
-        let mut synonyms =
-            self.jargons.iter().flat_map(|jargon| &jargon.kinds).filter(|row| row.2.is_empty());
-        let synonym =
-            synonyms.find_map(|&(said, kind, _)| Some((kind, sayings(said).find_map(is_said)?)));
-        let own =
-            || self.game.rules.kinds().find_map(|kind| Some((kind.word(), is_said(kind.word())?)));
-        let (word, end) = synonym.or_else(own)?;
+        let most =
+            words.from(at).iter().take(LONGEST_KIND).take_while(|token| token.is_word()).count();
+        let (word, end) = (1..=most).rev().find_map(|length| {
+            let said = words[at..at + length].iter().map(|token| &token.key).join("-");
+            let word = self.kind_words().get(&said)?;
+            Some((word.as_str(), at + length))
+        })?;
         Some((self.game.kinds_in_play().into_iter().find(|kind| kind.word() == word)?, end))
+    }
+
+    /// Each word for a kind, with the kind's own.
+    fn kind_words(&self) -> &HashMap<String, String> {
+        self.kind_words.get_or_init(|| {
+            let rows = self.jargons.iter().flat_map(|jargon| &jargon.kinds);
+            let synonyms = rows
+                .filter(|(.., implied)| implied.is_empty())
+                .flat_map(|&(row, kind, _)| sayings(row).map(move |said| (said, kind)));
+            let own = self.game.rules.kinds().map(|kind| (kind.word(), kind.word()));
+            let both_numbers = |(said, kind): (&str, &str)| {
+                [plural(&keyword(said)), keyword(said)].map(|word| (word, kind.to_owned()))
+            };
+            own.chain(synonyms).flat_map(both_numbers).collect()
+        })
     }
 }
 

@@ -106,3 +106,30 @@ fn a_battle_left_on_the_table_comes_back_and_old_letters_are_not_sent_again() {
     table.line("rewind 7");
     assert!(page(&mut table, "handouts june").contains("Letters received"));
 }
+
+#[test]
+fn arguments_that_were_stored_as_typed_are_played_again_by_a_correction() {
+    let mut table = thawed_from("tests/format-1-raw-arguments", &["journal.jsonl"]);
+    table.line("fix 3 add regiments Royal Buffs French 50 men");
+    let royal = table.line("show Royal").result;
+    assert_eq!([&royal["men"], &royal["start"]], [42, 50]);
+    table.line("fix 8 set Buffs men 20");
+    assert_eq!(table.line("show Buffs").result["men"], 17);
+}
+
+#[test]
+fn typed_arguments_earlier_rules_and_a_victory_are_read_back() {
+    let mut table = thawed_from("tests/format-1-typed-arguments", &["journal.jsonl"]);
+    for entry in table.referee.journal.entries().map(Result::unwrap) {
+        let read = Schema::write_all(&table.referee.journal.changes(&entry).unwrap());
+        let [written, read] = [&entry.changes, &read].map(|all| serde_json::to_value(all).unwrap());
+        assert!(is_within(&written, &read), "{written}");
+    }
+    // Only a campaign that remembers its earlier games has their verbs.
+    table.play("odds ladder\nodds response musketry");
+    assert!(table.try_line("cover fieldwork").is_err());
+    assert_eq!(table.line("force strike 7").result["struck"], serde_json::json!([7]));
+    assert_eq!(table.line("show Royal").result["men"], 46);
+    while table.try_line("undo").is_ok() {}
+    assert_eq!(table.records(), []);
+}

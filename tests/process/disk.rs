@@ -55,7 +55,10 @@ mod injected {
         let strace = ["strace", "-f", "-o", "trace", "-e", expression];
         let arguments = ["-c", CAMPAIGN, "--json", "--keep-going"];
         let run = Run::of(sandbox.command_under(&strace, &arguments), script);
-        (run, fs::read_to_string(sandbox.path("trace")).unwrap())
+        let trace = fs::read_to_string(sandbox.path("trace")).unwrap();
+        let without_its_thread =
+            |call: &str| call.split_once(' ').unwrap().1.trim_start().to_owned() + "\n";
+        (run, trace.lines().map(without_its_thread).collect())
     }
 
     #[test]

@@ -27,12 +27,13 @@ pub fn find_kind(word: &str, game: &Game) -> Result<(Kind, Option<Assignment>)> 
         let is_offered = field.choices().iter().any(|choice| *choice == word);
         is_offered.then(|| (kind.clone(), Some((field, word.clone()))))
     };
-    // A rulebook's type of battery is meant before the siege games' kind.
+    // A rulebook's type of battery is meant before the kind of a siege that is not in play.
     let is_of_the_book = |kind: &&Kind| game.active().is_book && game.active().plays_with(kind);
     let of_book = || kinds.iter().copied().filter(is_of_the_book);
-    let found = (of_book().find_map(named).or_else(|| of_book().find_map(typed)))
-        .or_else(|| kinds.iter().copied().find_map(named))
-        .or_else(|| game.rules.kinds().find_map(typed));
+    let found =
+        (game.kinds_in_play().into_iter().find_map(named).or_else(|| of_book().find_map(typed)))
+            .or_else(|| kinds.iter().copied().find_map(named))
+            .or_else(|| game.rules.kinds().find_map(typed));
     if let Some(found) = found {
         return Ok(found);
     }

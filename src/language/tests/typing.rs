@@ -43,3 +43,21 @@ fn an_answer_repeats_its_line_only_if_something_was_inferred() {
     assert_eq!(answer("lose Nav 4"), (true, understood));
     assert_eq!(answer("set Zanzibar length 2"), (false, None));
 }
+
+#[test]
+fn needs_tells_the_first_throw_and_its_score_and_changes_nothing() {
+    let mut table = table();
+    let throws = table.line("needs Anna fires at left range 10").result["throws"].take();
+    assert_eq!([&throws[0]["for"], &throws[0]["need"]], ["to hit", "5-6"]);
+    assert_eq!(table.referee.journal.len(), 5);
+    assert!(table.try_line("needs lose Navarre 4").is_err());
+}
+
+#[test]
+fn what_is_due_is_given_as_lines_that_pay_it() {
+    let mut table = table();
+    table.play("set Anna dismounted\nnext");
+    let commands = table.line("due").result["commands"].take();
+    let lines = Vec::from_iter(commands.as_array().unwrap().iter().map(|owed| &owed["line"]));
+    assert!(lines.contains(&&"repair Anna".into()), "{commands}");
+}

@@ -41,7 +41,9 @@ fn story(referee: &Referee) -> Vec<Entry> {
 /// take the ids that they have in `entry`, so that the two campaigns can be compared.
 fn type_afresh(referee: &mut Referee, entry: &Entry) -> Result<Entry> {
     referee.refresh()?;
-    let call = referee.parse(&entry.line)?;
+    // The `force` of the correction that put it there may have made a field.
+    let call =
+        referee.parse(&entry.line).or_else(|_| referee.parse(&format!("force {}", entry.line)))?;
     let call = Call { secret: entry.command.as_ref().map_or(call.secret, |it| it.secret), ..call };
     let call = Call { force: call.force || entry.forced, ..call };
     let Action::Rule(rule) = &call.action else { panic!("`{}` is no rule", entry.line) };
