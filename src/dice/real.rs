@@ -28,13 +28,15 @@ pub struct Wanted {
     pub dice: String,
     /// The faces that succeed, if the throw is for hits: "4-6".
     pub need: Option<String>,
+    /// How many sides it has, if it is one die whose face is what matters.
+    pub faces: Option<u32>,
     /// What was wrong with the last reply.
     pub fault: Option<Error>,
 }
 
 impl Wanted {
     fn new(label: &str, count: u32, dice: String) -> Self {
-        Self { label: label.into(), count, dice, need: None, fault: None }
+        Self { label: label.into(), count, dice, need: None, faces: None, fault: None }
     }
 
     /// For when there is nobody to ask.
@@ -225,6 +227,8 @@ impl RealDice {
         let mut wanted = Wanted::new(&handful.label.to_string(), left, handful.notation(left));
         if let Brief::Hits(need) = handful.brief {
             wanted.need = need.map(|need| need.to_string());
+        } else if let (1, Die::Plain(sides)) = (handful.count, handful.die) {
+            wanted.faces = Some(*sides);
         }
         loop {
             match parse_given(&ask(&wanted)?).and_then(|given| fitting(given, handful, had)) {

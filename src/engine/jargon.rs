@@ -78,6 +78,7 @@ impl Jargon {
 
 #[derive(Debug, Clone)]
 pub struct VerbSynonym {
+    /// What follows ` … ` in a saying stands at the end of the line: `get … back`.
     pub said: &'static str,
     pub verb: Text,
     /// Flags or choices that it gives the command: `sortie` is `action sortie`.
@@ -99,6 +100,10 @@ pub enum Voice {
     Command,
     /// Only where the odds are asked, since it is an outcome: `can Anna hit left?`.
     Question,
+    /// Only after a subject, which need not be the actor: `the ravelin is carried`.
+    Passive,
+    /// Only at the start of a line, which may end in a question mark: `how far is it to Cork?`.
+    Enquiry,
     /// Its target is whoever last did the same to the actor: `Reed fires back`.
     Retort,
 }

@@ -182,7 +182,7 @@ fn no_kind(words: Words, at: usize, game: &Game) -> Box<Failure> {
     };
     let near = matching::nearest(&token.key, kinds.iter().map(|kind| kind.word()));
     let failure = Failure::in_word(token, error!("no kind called {}", token.text).hint(hint));
-    Box::new(Failure { unknown: Some(Unknown::Kind), ..*failure.meaning(near) })
+    Box::new(Failure { unknown: Some(Unknown::Elsewhere), ..*failure.meaning(near) })
 }
 
 fn imply(args: &mut Args, sort: &Sort, terms: &Terms) {

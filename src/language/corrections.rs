@@ -8,6 +8,7 @@
 
 use itertools::Itertools;
 
+use super::english::is_idle;
 use super::failure::{Attempt, Failure};
 use super::lexer::{Shape, Words};
 use super::names::Namer;
@@ -18,8 +19,12 @@ use crate::dice::parse_given;
 use crate::engine::command::{Arg, Args, Invocation, Mode};
 
 const ENTRY: &str = "entry";
-const REGRETS: [&str; 3] = ["sorry", "oops", "actually"];
-const AMENDMENTS: [&str; 4] = ["that was", "it was", "i meant", "that should be"];
+const REGRETS: [&str; 4] = ["sorry", "oops", "actually", "no"];
+/// These need no regret before them.
+const AMENDMENTS: [&str; 5] =
+    ["i meant", "make that", "that should be", "that should have been", "it should have been"];
+const AMENDMENTS_AFTER_A_REGRET: [&str; 6] =
+    ["that was", "it was", "dice were", "die was", "roll was", "throw was"];
 
 pub fn entry_of(args: &Args) -> Option<u32> {
     args.all(ENTRY)
@@ -100,11 +105,24 @@ pub fn second_thought(parser: &Parser) -> Option<Attempt<Parsed>> {
     {
         return None;
     }
-    let is_regretted = REGRETS.contains(&words.key(0));
+    // `no undo` is not a wish to undo.
+    let is_regretted = REGRETS.contains(&words.key(0))
+        && (words.key(0) != "no" || words.shape(1) == Some(Shape::Comma));
     let at = usize::from(is_regretted)
         + usize::from(is_regretted && words.shape(1) == Some(Shape::Comma));
-    let amended = match words.after_any(at, &AMENDMENTS).filter(|_| is_regretted) {
+    let amendment = words.after_any(at, &AMENDMENTS_AFTER_A_REGRET).filter(|_| is_regretted);
+    let undoing = || {
+        let rest = words.typed(at, words.len().checked_sub(at)?);
+        read_as(rest, parser.is_secret(), parser.context)
+            .filter(|said| is_regretted && said.verb == "undo")
+    };
+    let amended = match amendment.or_else(|| words.after_any(at, &AMENDMENTS)) {
         Some(end) => amend_the_last(parser, words.from(end)),
+        None if is_regretted && let Some(undoing) = undoing() => Ok(undoing),
+        None if is_regretted => instead_of(parser, words.from(at)).unwrap_or_else(|| {
+            Err(error!("cannot tell what to put right")
+                .hint("say `sorry, that was a 6`, or `undo` and type it again, or `fix N COMMAND`"))
+        }),
         None => instead_of(parser, words.from(at))?,
     };
     let end = words.line.len();
@@ -144,7 +162,8 @@ fn amend_the_last(parser: &Parser, words: Words) -> Result<Invocation> {
                 || words.len() > 1
                 || !invocation.args.0.iter().any(|(_, arg)| is_a_number(arg))) =>
         {
-            let dice = parse_given(words.typed(at, words.len().saturating_sub(at)))
+            let said = words.iter().filter(|token| !is_idle(&token.key));
+            let dice = parse_given(&said.map(|token| &token.text).join(" "))
                 .ok()
                 .filter(|dice| !dice.is_empty());
             return Ok(Invocation { dice: Some(dice.ok_or_else(unclear)?), ..fix(parser, entry) });

@@ -13,16 +13,34 @@ pub const IDLE: [&str; 6] = ["a", "an", "the", "please", "now", "also"];
 const GRAMMAR: &str = "about above across after again against all almost already although and \
     another any are as at away back be because been before behind below beside between both but \
     by called can cannot could did do does don't doesn't down during each either else every except \
-    fewer for from had half has have he her here hidden him his how if in instead into is isn't it \
-    its less may maybe might more most must my named near neither never new no none nor not nothing \
-    of off on once only onto or other our out over own same secret secretly shall she should since \
+    fewer for from had half has have he her here hidden him his how i if in instead into is isn't it \
+    its less like may maybe might more most must my named near neither never new no none nor not nothing \
+    of off on once only onto or other our out over own per same secret secretly shall she should since \
     so some still than that their them then there these they this those though through till to too \
     toward towards twice under unless until up upon us v versus via vs was we were what when where \
     whether which while who whose why will with within without won't would yet you";
 
-pub const DENIALS: [&str; 2] = ["no", "not"];
+pub const DENIALS: [&str; 3] = ["no longer", "no", "not"];
 
-const IRREGULAR: [(&str, &str); 27] = [
+/// After a list of names, these go on to say who is meant, so they cannot begin free text.
+pub const QUALIFIERS: [&str; 14] = [
+    "and",
+    "apart",
+    "bar",
+    "besides",
+    "but",
+    "except",
+    "excepting",
+    "excluding",
+    "nor",
+    "not",
+    "only",
+    "or",
+    "plus",
+    "save",
+];
+
+const IRREGULAR: [(&str, &str); 29] = [
     ("are", "is"),
     ("beaten", "beat"),
     ("blew", "blow"),
@@ -39,12 +57,14 @@ const IRREGULAR: [(&str, &str); 27] = [
     ("got", "get"),
     ("have", "has"),
     ("held", "hold"),
+    ("kept", "keep"),
     ("laid", "lay"),
     ("left", "leave"),
     ("lost", "lose"),
     ("sent", "send"),
     ("shot", "shoot"),
     ("taken", "take"),
+    ("threw", "throw"),
     ("took", "take"),
     ("went", "go"),
     ("withdrawn", "withdraw"),

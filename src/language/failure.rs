@@ -25,11 +25,12 @@ pub struct Failure {
     pub names_a_secret: bool,
 }
 
-/// A part of a line that is not in play, though another game may have it.
+/// What a line has that is not in play.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unknown {
     Verb,
-    Kind,
+    /// A verb or a kind that another game may have.
+    Elsewhere,
 }
 
 impl Failure {

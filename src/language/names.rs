@@ -71,7 +71,12 @@ impl<'a> Namer<'a> {
 
     pub fn called(&self, name: &str) -> Option<&'a Thing> {
         let is_short_enough = name.len() <= 4 * limits::NAME_LETTERS;
-        let thing = is_short_enough.then(|| self.game.answering_to(&tidy(name)))??;
+        let name = is_short_enough.then(|| tidy(name))?;
+        // The Prussians have Prussian guns.
+        let side = |other: String| self.game.answering_to(&other).filter(|thing| thing.is_side());
+        let in_the_other_number =
+            || side(name.strip_suffix('s').map_or_else(|| format!("{name}s"), Into::into));
+        let thing = self.game.answering_to(&name).or_else(in_the_other_number)?;
         if self.game.thing(thing.id).is_none() && !thing.is_side() {
             self.has_met_a_secret.set(true);
         }

@@ -9,7 +9,7 @@ use crate::base::error::error;
 use crate::base::matching;
 use crate::base::name::quoted;
 use crate::base::text::tidy;
-use crate::model::Thing;
+use crate::model::{Kind, Thing};
 
 /// Small words that may stand inside a name, before a capitalised one: `Gulf of Finland`.
 const PARTICLES: [&str; 2] = ["of", "the"];
@@ -60,6 +60,16 @@ impl NewNames<'_> {
         self.namer.exact(self.words, at, &Thing::is_side).is_some()
     }
 
+    /// In `add regiment Royal Frnech`, the last word is a slip and not part of the name.
+    fn is_nearly_a_side(&self, at: usize) -> bool {
+        let kind = Kind::SIDE;
+        let sides = self.namer.game.of_kind(&kind).map(|side| &side.name);
+        let is_last = self.words.get(at + 1).is_none_or(|after| !after.is_capitalised());
+        is_last
+            && self.words[at].text.len() > 4
+            && matching::nearest(&self.words[at].text, sides).is_some()
+    }
+
     /// The name that begins at a place, and the place after it.
     pub fn at(&self, at: usize, extent: Extent) -> Attempt<(String, usize)> {
         let first = &self.words[at];
@@ -97,7 +107,10 @@ impl NewNames<'_> {
                 self.is_number(next + 1)
                     && matching::nearest(&token.key, self.terms.own_words()).is_some()
             };
-            if !is_capitalised && is_a_slip() {
+            let is_stray = !is_capitalised && !is_inside && (!takes_small_words || is_a_slip());
+            let is_another =
+                Numbered::of(&first.text).is_some() && Numbered::of(&token.text).is_some();
+            if is_stray || is_another || self.is_nearly_a_side(next) {
                 break;
             }
             if !is_inside && (is_capitalised || takes_small_words) {
@@ -110,12 +123,14 @@ impl NewNames<'_> {
     /// For a keyword with a capital, which may be the last word of the name.
     pub fn two_readings(&self, at: usize, keyword: usize) -> Box<Failure> {
         let (name, token) = (self.words.typed(at, keyword - at + 1), &self.words[keyword]);
+        let in_small_letters =
+            token.is_capitalised().then(|| format!(", or write {} in small letters", token.key));
         let error =
             error!("that can be read in two ways: {} may be a name, or say what it is", token.text)
                 .hint(format!(
-                    "put {} in quotes, or write {} in small letters",
+                    "put {} in quotes{}",
                     quoted(name),
-                    token.key
+                    in_small_letters.unwrap_or_default()
                 ));
         let word = Some(self.words[at].start..token.end);
         Box::new(Failure { word, meant: Some(quoted(name)), ..*Failure::at(token.end, error) })

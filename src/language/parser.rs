@@ -12,6 +12,7 @@
 //!            | "roll" "for" NAME                               (the throw that it owes)
 //!            | "add" addition                                  (additions.rs)
 //!            | ("fix" | "insert") NUMBER [line]                (corrections.rs)
+//! verb       = VERB | SYNONYM | ("roll" | "tries to" | …) VERB | VERB ("check" | "test")
 //! later      = things [verb] clause                            (`Royal loses 4, Talaru 2`)
 //! clause     = (argument | separator | "each")* [said-dice]
 //! argument   = [MARKER | LABEL] things
@@ -36,7 +37,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::binder::{Binder, Bound, MOST_WORDS};
+use super::binder::{Binder, Bound};
 use super::english::is_grammar;
 use super::failure::{Attempt, Failure, Unknown, keep_furthest};
 use super::filling::Owing;
@@ -57,11 +58,12 @@ use crate::engine::{Game, Play};
 use crate::model::{Audience, Thing};
 
 pub const PREFIXES: [&str; 4] = ["secret", "force", "odds", "needs"];
-const ASKING_THE_ODDS: [&str; 9] = [
+const ASKING_THE_ODDS: [&str; 10] = [
     "can",
     "could",
     "what are the odds of",
     "what are the odds that",
+    "what are the odds",
     "what are the chances of",
     "what are the chances that",
     "what is the chance of",
@@ -252,7 +254,7 @@ impl<'a> Parser<'a> {
                 .map_err(|error| Failure::at(self.words.line.len(), error))?;
         }
         let end = self.words.line.len();
-        let is_question = is_question && !bound.has_text;
+        let is_question = is_question && !bound.has_text && verb.voice() != Voice::Enquiry;
         let mode =
             self.mode(verb.signature, is_question).map_err(|error| Failure::at(end, error))?;
         let dice = match bound.dice {
@@ -335,9 +337,11 @@ impl<'a> Parser<'a> {
         for (subject, tiers) in [(None, first)].into_iter().chain(sentence) {
             for tier in tiers {
                 let before = readings.len();
-                for verb in
-                    tier.into_iter().filter(|verb| is_asked || verb.voice() != Voice::Question)
-                {
+                for verb in tier {
+                    if verb.voice() == Voice::Question && !is_asked {
+                        keep_furthest(&mut failure, not_a_deed(words, &verb));
+                        continue;
+                    }
                     match self.bind(words, &verb, subject.as_ref()) {
                         Ok(all) => readings.extend(
                             all.into_iter().map(|bound| Statement { verb: verb.clone(), bound }),
@@ -377,7 +381,9 @@ impl<'a> Parser<'a> {
         begins_with_a_verb: bool,
     ) -> Attempt<Option<(Named<'n>, Vec<Vec<Verb<'a>>>)>> {
         let (mut subject, mut at): (Option<Named>, usize) = (None, 0);
-        while at < words.len().min(MOST_WORDS) {
+        while at < words.len() {
+            let count = subject.as_ref().map_or(0, |subject| subject.things.len());
+            check_how_many(count).map_err(|error| Failure::at(words[at].start, error))?;
             let ways = self.subject_members(words, at, namer, begins_with_a_verb)?;
             let with = |named: &Named<'n>| match &subject {
                 Some(earlier) => Named {
@@ -398,7 +404,8 @@ impl<'a> Parser<'a> {
             (subject, at) = (Some(with(named)), named.end);
             let separators =
                 words.from(at).iter().take(2).take_while(|token| token.is_separator()).count();
-            if separators == 0 {
+            let is_alike = |thing: &Thing| thing.kind == named.things[0].kind;
+            if separators == 0 && namer.exact(words, at, &is_alike).is_none() {
                 break;
             }
             at += separators;
@@ -456,6 +463,7 @@ impl<'a> Parser<'a> {
         let (namer, owing) =
             (Namer::new(game, &jargons), Owing::new(game, self.context, self.is_secret()));
         let is_forced = self.prefixes.force || self.outer.force;
+        let (whole, words) = (words.len(), words.until(words.len() - verb.tail));
         let binder =
             Binder { words, verb, namer: &namer, jargons: &jargons, owing: &owing, is_forced };
         let is_an_addition =
@@ -470,7 +478,11 @@ impl<'a> Parser<'a> {
         {
             self.has_met_a_secret.set(true);
         }
-        bound
+        let with_its_tail = |bound: Bound| Bound {
+            end: if bound.end == words.len() { whole } else { bound.end },
+            ..bound
+        };
+        Ok(bound?.into_iter().map(with_its_tail).collect())
     }
 
     /// The game as one side knows it, if the line ends in `for SIDE`. Its names are read there.
@@ -602,9 +614,20 @@ impl<'a> Parser<'a> {
                     .meaning(near.or_else(|| name().map(|name| crate::base::name::quote(&name))))
             }
         };
-        failure.unknown = Some(Unknown::Verb);
+        failure.unknown =
+            Some(if elsewhere.is_some() { Unknown::Elsewhere } else { Unknown::Verb });
         failure
     }
+}
+
+/// For `Anna hits north`, which says how a throw came out.
+fn not_a_deed(words: Words, verb: &Verb) -> Box<Failure> {
+    let token = &words[verb.end - 1];
+    let error = error!("`{}` is for the dice to say", token.text).hint(format!(
+        "say what is done, with `{}`; or end with ? for the odds",
+        verb.signature.verb
+    ));
+    Box::new(Failure { unknown: Some(Unknown::Verb), ..*Failure::in_word(token, error) })
 }
 
 /// The command that a line begins with, if it begins with a verb.

@@ -31,7 +31,7 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
     let mended =
         mended.map(|(word, meant)| format!("{}{meant}{}", &line[..word.start], &line[word.end..]));
     let is_no_command = failure.unknown == Some(Unknown::Verb);
-    let other_sets = game.rules.sets().filter(|_| failure.unknown.is_some());
+    let other_sets = game.rules.sets().filter(|_| failure.unknown == Some(Unknown::Elsewhere));
     let of_another_set = other_sets.map(|set| format!("{front}{}:{rest}", set.name));
     // A thing and its fields, with no verb, are most likely a change to it.
     let as_a_change = is_no_command.then(|| format!("{front}set {rest}"));

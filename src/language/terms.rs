@@ -17,6 +17,8 @@ const BEFORE_AN_ACTOR: [&str; 2] = ["with", "by"];
 pub enum Sense {
     /// A flag, a modifier, or what a number counts.
     Noun,
+    /// A flag with `un` before it.
+    Opposite,
     /// What a number is measured in. It comes only after the number.
     Unit,
     Choice(Text),
@@ -88,6 +90,12 @@ impl Terms {
                 self.add(&param.label_word(), own(Sense::Label));
             }
             _ => {}
+        }
+        if param.takes == Takes::YesNo {
+            self.add(
+                &format!("un{}", param.noun),
+                Term { spelling: Spelling::Synonym, ..own(Sense::Opposite) },
+            );
         }
         if param.role == WordRole::Actor {
             BEFORE_AN_ACTOR.iter().for_each(|marker| self.add(marker, own(Sense::Marker)));
@@ -189,7 +197,7 @@ impl Terms {
                 && match term.sense {
                     Sense::Noun | Sense::Choice(_) | Sense::StandIn(_) => true,
                     Sense::Label => param.role == WordRole::Field,
-                    Sense::Marker | Sense::Unit | Sense::Group => false,
+                    Sense::Opposite | Sense::Marker | Sense::Unit | Sense::Group => false,
                 }
         };
         let own = self.by_key.iter().filter(move |(_, terms)| terms.iter().any(is_usual));

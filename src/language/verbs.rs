@@ -12,6 +12,19 @@ use crate::engine::command::Signature;
 use crate::engine::jargon::{Jargon, VerbSynonym, Voice, sayings};
 use crate::engine::{Game, RuleSet};
 
+const BEFORE_A_THROW: [&str; 9] = [
+    "roll to",
+    "roll for",
+    "roll",
+    "throw to",
+    "throw for",
+    "throw",
+    "try to",
+    "attempt to",
+    "test for",
+];
+const AFTER_A_THROW: [&str; 2] = ["check", "test"];
+
 /// One thing that the words at some place may mean.
 #[derive(Clone)]
 pub struct Verb<'a> {
@@ -21,6 +34,10 @@ pub struct Verb<'a> {
     pub synonym: Option<&'a VerbSynonym>,
     /// The place after its last word.
     pub end: usize,
+    /// How many words of it stand at the end of the line.
+    pub tail: usize,
+    /// It is a noun here, as in `Cuneo surrender check`, so what comes before need not be the actor.
+    pub is_a_noun: bool,
     /// Among synonyms, that of the set which says so.
     rank: usize,
 }
@@ -100,15 +117,40 @@ impl<'a> Verbs<'a> {
             found.extend(self.own_verbs(words, at, is_sentence));
             found.extend(self.synonyms(words, at, is_sentence));
         }
-        let tier = |verb: &Verb| (Reverse(verb.end), verb.synonym.is_some(), verb.rank);
+        let tier = |verb: &Verb| (Reverse(verb.end + verb.tail), verb.synonym.is_some(), verb.rank);
         found.sort_by_key(tier);
-        found.chunk_by(|one, next| tier(one) == tier(next)).map(<[_]>::to_vec).collect()
+        let tiers = found.chunk_by(|one, next| tier(one) == tier(next)).map(<[_]>::to_vec);
+        tiers
+            .chain(self.throws(words, at, is_sentence).into_iter().map(|verb| vec![verb]))
+            .collect()
+    }
+
+    /// A rule that is spoken of as a throw: `roll to repair`, `tries to rally`, `scurvy check for`.
+    fn throws(&self, words: Words, at: usize, is_sentence: bool) -> Vec<Verb<'a>> {
+        let after_any = |at: usize, phrases: &[&str]| {
+            phrases
+                .iter()
+                .find_map(|phrase| after_verb(words, words.after_idle(at), phrase, is_sentence))
+        };
+        let start = after_any(at, &BEFORE_A_THROW).map_or(at, |end| words.after_idle(end));
+        let mut found = self.own_verbs(words, start, false);
+        found.extend(self.synonyms(words, start, false));
+        let as_a_throw = |verb: Verb<'a>| {
+            let named = after_any(verb.end, &AFTER_A_THROW);
+            let end = named.unwrap_or(verb.end);
+            let end = end + usize::from(!is_sentence && words.key(end) == "for");
+            let is_a_rule =
+                verb.set.command(&verb.signature.verb).is_some() && verb.signature.has_odds;
+            let is_a_noun = named.is_some() && start == at;
+            (is_a_rule && (start > at || is_a_noun)).then_some(Verb { end, is_a_noun, ..verb })
+        };
+        found.into_iter().filter_map(as_a_throw).collect()
     }
 
     fn own_verbs(&self, words: Words, at: usize, is_inflected: bool) -> Vec<Verb<'a>> {
         let said = self.all().filter_map(|(signature, set)| {
             let end = after_verb(words, at, &signature.verb, is_inflected)?;
-            Some(Verb { signature, set, synonym: None, end, rank: 0 })
+            Some(Verb::unsaid((signature, set), end))
         });
         said.unique_by(|verb| &verb.signature.verb).collect()
     }
@@ -121,9 +163,9 @@ impl<'a> Verbs<'a> {
             for synonym in
                 jargon.verbs.iter().filter(|synonym| may_stand(synonym, words, is_sentence))
             {
-                let ends = sayings(synonym.said)
-                    .filter_map(|said| after_verb(words, at, said, is_sentence));
-                let Some(end) = ends.max() else { continue };
+                let places =
+                    sayings(synonym.said).filter_map(|said| around(words, at, said, is_sentence));
+                let Some((end, tail)) = places.max() else { continue };
                 let of_set =
                     set.and_then(|set| Some((&set.command(&synonym.verb)?.signature, set)));
                 let common =
@@ -131,12 +173,11 @@ impl<'a> Verbs<'a> {
                 let meant =
                     of_set.or(common.map(|signature| (signature, self.host(&signature.verb))));
                 let meant = meant.or_else(|| self.called(&synonym.verb));
-                found.extend(meant.map(|(signature, set)| Verb {
-                    signature,
-                    set,
+                found.extend(meant.map(|meant| Verb {
                     synonym: Some(synonym),
-                    end,
+                    tail,
                     rank,
+                    ..Verb::unsaid(meant, end)
                 }));
             }
         }
@@ -147,7 +188,7 @@ impl<'a> Verbs<'a> {
 impl<'a> Verb<'a> {
     /// A command that is meant though its verb was not said.
     pub fn unsaid((signature, set): (&'a Rc<Signature>, &'a Rc<RuleSet>), end: usize) -> Self {
-        Self { signature, set, synonym: None, end, rank: 0 }
+        Self { signature, set, synonym: None, end, tail: 0, is_a_noun: false, rank: 0 }
     }
 
     pub fn voice(&self) -> Voice {
@@ -158,11 +199,21 @@ impl<'a> Verb<'a> {
 fn may_stand(synonym: &VerbSynonym, words: Words, is_sentence: bool) -> bool {
     let has_its_word = |row| sayings(row).any(|word| words.iter().any(|token| token.key == word));
     let is_in_place = match synonym.voice {
-        Voice::Sentence | Voice::Retort => is_sentence,
-        Voice::Command => !is_sentence,
+        Voice::Sentence | Voice::Passive | Voice::Retort => is_sentence,
+        Voice::Command | Voice::Enquiry => !is_sentence,
         Voice::Any | Voice::Question => true,
     };
     is_in_place && synonym.only_with.is_none_or(has_its_word)
+}
+
+/// The place after a saying, and how many words of it end the line.
+fn around(words: Words, at: usize, saying: &str, is_inflected: bool) -> Option<(usize, usize)> {
+    let Some((verb, tail)) = saying.split_once(" … ") else {
+        return Some((after_verb(words, at, saying, is_inflected)?, 0));
+    };
+    let (end, length) = (after_verb(words, at, verb, is_inflected)?, tail.split(' ').count());
+    let start = words.len().checked_sub(length).filter(|&start| start >= end)?;
+    (words.after_phrase(start, tail) == Some(words.len())).then_some((end, length))
 }
 
 /// The place after a verb of one or more words, if it stands here with spaces or with hyphens.

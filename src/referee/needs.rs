@@ -1,12 +1,14 @@
 //! Answering `needs`: what a command's first throw is for, and the score that it needs.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::Call;
 use crate::base::error::{Error, Result, error};
-use crate::base::text::capital;
-use crate::dice::{Random, RealDice, Wanted};
-use crate::engine::command::Rule;
+use crate::base::text::{capital, join};
+use crate::base::value::Values;
+use crate::dice::{Given, Random, RealDice, Wanted};
+use crate::engine::command::{Args, Rule};
 use crate::engine::source::{Live, Moment, Prompt};
 use crate::engine::story::Role;
 use crate::engine::{Game, Play};
@@ -28,24 +30,69 @@ impl Prompt for FirstThrow {
     }
 }
 
+/// The most sides of a die whose faces are each tried.
+const MOST_FACES: u32 = 100;
+
+/// One step of a command, which can be run as often as is needed.
+struct Trial<'a> {
+    game: &'a Game<'a>,
+    call: &'a Call,
+    rule: &'a Rule,
+    step: &'a Args,
+}
+
+impl Trial<'_> {
+    /// Runs it as far as these dice go.
+    fn run(&self, dice: Vec<Given>) -> (Result<Values>, FirstThrow) {
+        let mut first = FirstThrow::default();
+        let dice = RealDice::new(Random::for_sampling(0), dice, false);
+        let mut live = Live { dice, prompt: Some(&mut first) };
+        let mut play = Play::new(self.game.clone(), &self.call.set, self.call.force, &mut live);
+        let ran = (self.rule)(&mut play, self.step);
+        play.game.named().into_iter().for_each(|(word, id)| self.game.note_found(&word, id));
+        drop(play);
+        (ran, first)
+    }
+
+    /// What each face of one die leads to, like `1 destroyed, 2-4 failed, 5-6 repaired`.
+    fn by_face(&self, sides: u32) -> Option<String> {
+        let leads_to = |face: u32| match self.run(vec![Given::Face(face.into())]) {
+            (_, FirstThrow(Some((next, _)))) => Some(format!("then {}", next.label)),
+            (ran, _) => Some(ran.ok()?.get("outcome")?.spoken().to_string()),
+        };
+        let results: Vec<String> = (1..=sides).map(leads_to).collect::<Option<_>>()?;
+        let mut next = 1;
+        let bands = results.iter().dedup_with_count().map(|(count, result)| {
+            let (first, last) = (next, next + count - 1);
+            next += count;
+            if count == 1 {
+                format!("{first} {result}")
+            } else {
+                format!("{first}-{last} {result}")
+            }
+        });
+        Some(join(bands, ", ")).filter(|_| !results.iter().all_equal())
+    }
+}
+
 /// A line with several steps has a first throw for each.
 pub fn answer(game: &Game, call: &Call, rule: &Rule) -> Result<Answer> {
     let (mut report, mut throws) = (Report::default(), Vec::new());
-    for step in call.args.steps() {
-        let mut first = FirstThrow::default();
-        let dice = RealDice::new(Random::for_sampling(0), Vec::new(), false);
-        let mut live = Live { dice, prompt: Some(&mut first) };
-        let mut play = Play::new(game.clone(), &call.set, call.force, &mut live);
-        let ran = rule(&mut play, &step);
-        play.game.named().into_iter().for_each(|(word, id)| game.note_found(&word, id));
-        drop(play);
-        let Some((wanted, working)) = first.0 else {
+    for step in &call.args.steps() {
+        let trial = Trial { game, call, rule, step };
+        let (ran, FirstThrow(first)) = trial.run(Vec::new());
+        let Some((Wanted { label, count, dice, need, faces, .. }, working)) = first else {
             ran?;
             continue;
         };
-        report.push(Tone::Lead, format!("{}: {}.", capital(&wanted.label), wanted.dice));
-        working.iter().for_each(|line| report.line(format!("  {line}")));
-        let Wanted { label, count, dice, need, .. } = wanted;
+        let whose =
+            step.ids().next().and_then(|id| game.thing(id)).filter(|_| call.args.is_several());
+        let whose = whose.map(|thing| format!(" ({})", thing.name)).unwrap_or_default();
+        report.push(Tone::Lead, format!("{}{whose}: {dice}.", capital(&label)));
+        let faces =
+            faces.filter(|&sides| sides <= MOST_FACES).and_then(|sides| trial.by_face(sides));
+        faces.iter().chain(&working).for_each(|line| report.line(format!("  {line}")));
+        let need = need.or(faces);
         throws.push(
             json!({ "for": label, "count": count, "dice": dice, "need": need, "working": working }),
         );

@@ -2,6 +2,7 @@
 
 mod args;
 mod arguments;
+mod doer;
 mod invocation;
 mod param;
 mod results;

@@ -10,7 +10,7 @@ use crate::model::geography::{Place, Road, Terrain};
 arguments! {
     struct NewRoad {
         /// the town at one end
-        from: NameOrNew [Place] => called("town").bystander().marked_by(&["from"]),
+        from: NameOrNew [Place] => called("town").bystander().marked_by(&["from", "between"]),
         /// the town at the other
         to: NameOrNew [Place] => called("town").bystander().marked_by(&["to"]),
         /// its length

@@ -44,7 +44,10 @@ impl Field {
                 let is_a_side = self.kinds == [Kind::SIDE];
                 let names =
                     Names { kinds: self.kinds.clone(), or_new: is_a_side, stand_ins: vec![] };
-                (Takes::Name(names), if is_a_side { &["for"] } else { &["in", "into", "on"] })
+                (
+                    Takes::Name(names),
+                    if is_a_side { &["for", "on"] } else { &["in", "into", "on", "to"] },
+                )
             }
         };
         let param = self

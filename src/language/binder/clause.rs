@@ -285,6 +285,11 @@ impl Clause {
             return Err(error!("cannot tell who goes with whom")
                 .hint("give two lists of one length, or a line for each"));
         }
+        if !self.args.ids().all_unique() {
+            return Err(
+                error!("the same thing is named twice").hint("give each command a line of its own")
+            );
+        }
         self.check_is_each(list)?;
         let step = |at: usize| {
             let is_listed = |key: &Text| lists.iter().any(|param| param.key == *key);

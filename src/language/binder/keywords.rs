@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::{Introduced, Progress, Search};
 use crate::base::error::error;
-use crate::engine::command::{Arg, Bare, Param, Takes, WordRole};
+use crate::engine::command::{Arg, Bare, Param, Takes, Tie, WordRole};
 use crate::language::english::is_grammar;
 use crate::language::failure::Failure;
+use crate::language::lexer::Shape;
 use crate::language::terms::{Sense, Spelling, Term};
 
 /// The argument of a flag or a modifier that is only named.
@@ -122,6 +123,13 @@ impl Search<'_> {
             }
             Sense::StandIn(word) => self.stand_in(term.param, word, end, progress, introduced),
             Sense::Noun if param.numbers().is_some() => self.noun_first(term, (at, end), progress),
+            Sense::Noun if self.is_adrift(param, at, progress, introduced) => {
+                let error = error!("whose is {}?", param.noun);
+                self.fail(
+                    at,
+                    error.hint("put the verb first, and each such word just after its own name"),
+                );
+            }
             Sense::Noun => self.flag(param, end, progress, is_loose),
             Sense::Group if self.is_first_of_its_group(term, progress) => {
                 self.go_on(end, progress, |_, progress| {
@@ -129,11 +137,42 @@ impl Search<'_> {
                     Ok(())
                 });
             }
+            Sense::Opposite => self.deny(term, end, progress),
             Sense::Unit => {
                 self.fail(at, error!("{} needs a number", self.words.typed(at, end - at)))
             }
             Sense::Group | Sense::Label | Sense::Marker => {}
         }
+    }
+
+    /// Whether a word that either of two things could have is not plainly beside one of them. In
+    /// `Greys fight the charging Levy` it stands between them. In `Greys fight Levy charging`, and
+    /// after a comma, English gives it to the subject.
+    fn is_adrift(
+        &self,
+        param: &Param,
+        at: usize,
+        progress: &Progress,
+        introduced: Option<&Introduced>,
+    ) -> bool {
+        let (Tie::After(owner), clause) = (&param.tie, &progress.clause) else { return false };
+        let is_shared = clause
+            .terms
+            .params
+            .iter()
+            .any(|other| other.noun == param.noun && other.key != param.key);
+        let follows_a_comma = clause
+            .latest
+            .as_ref()
+            .is_some_and(|latest| self.words.shape(latest.end) == Some(Shape::Comma));
+        let is_adrift = match &clause.subject {
+            Some(subject) if subject == owner => true,
+            Some(_) => {
+                self.words.key(at).ends_with("ing") || follows_a_comma && introduced.is_none()
+            }
+            None => follows_a_comma && introduced.is_none(),
+        };
+        is_shared && is_adrift && clause.focus != param.group
     }
 
     /// Every row of a group answers to its name, and one of them is enough.
@@ -185,14 +224,23 @@ impl Search<'_> {
         }
     }
 
-    /// What follows `no` or `not`.
+    /// What follows `no` or `not`: a flag, perhaps with its preposition.
     pub(super) fn denial(&mut self, at: usize, progress: &Progress) {
         let Some((terms, end)) = self.senses(at, progress, None) else { return };
+        let of_sense = |sense: Sense| terms.iter().filter(move |term| term.sense == sense);
+        let marked = of_sense(Sense::Marker).map(|term| term.param).collect_vec();
+        let marked = Introduced { params: marked, is_by_marker: true };
+        let after_its_marker = self.senses(self.words.after_idle(end), progress, Some(&marked));
+        let (terms, end) = after_its_marker.unwrap_or((terms, end));
         for term in terms.iter().filter(|term| term.sense == Sense::Noun) {
-            let param = &progress.clause.terms.params[term.param];
-            if param.takes == Takes::YesNo {
-                self.modifier(param, "no".into(), end, progress, false);
-            }
+            self.deny(term, end, progress);
+        }
+    }
+
+    fn deny(&mut self, term: &Term, end: usize, progress: &Progress) {
+        let param = &progress.clause.terms.params[term.param];
+        if param.takes == Takes::YesNo {
+            self.modifier(param, "no".into(), end, progress, false);
         }
     }
 

@@ -18,7 +18,7 @@ use itertools::Itertools;
 pub use values::lone_value;
 
 use super::english::{DENIALS, is_idle};
-use super::failure::{Attempt, Failure, keep_furthest};
+use super::failure::{Attempt, Failure, Unknown, keep_furthest};
 use super::filling::Owing;
 use super::lexer::{Shape, Words};
 use super::names::{Named, Namer, check_how_many};
@@ -36,8 +36,23 @@ pub const MOST_WORDS: usize = 400;
 /// The most words that one reading may look at, counting each time that it does.
 const MOST_WORK: usize = 4_000;
 /// What brings in dice that are said and not put after `=`.
-const BEFORE_DICE: [&str; 11] = [
-    "rolls", "rolled", "rolling", "roll", "throws", "threw", "throwing", "on a", "on an", "with a",
+const BEFORE_DICE: [&str; 17] = [
+    "i rolled",
+    "i threw",
+    "he rolled",
+    "he threw",
+    "they rolled",
+    "they threw",
+    "rolls",
+    "rolled",
+    "rolling",
+    "roll",
+    "throws",
+    "threw",
+    "throwing",
+    "on a",
+    "on an",
+    "with a",
     "with an",
 ];
 
@@ -129,7 +144,14 @@ impl<'a> Binder<'a> {
             Search { binder: self, found: Vec::new(), arrivals: 0, failure: None, work: 0 };
         match search.begin(subject, given) {
             Ok(progress) => search.read(from, progress),
-            Err(error) => search.fail(from, error),
+            // It may be a sentence that is no command, like `Buffs advance 6 inches`.
+            Err(error) => {
+                let unknown = subject.map(|_| Unknown::Verb);
+                search.fail_with(Box::new(Failure {
+                    unknown,
+                    ..*Failure::at(search.byte(from), error)
+                }));
+            }
         }
         if search.work > MOST_WORK {
             let error = error!("that line is too tangled to read").hint("split it into several");
@@ -325,8 +347,8 @@ impl<'a> Search<'a> {
         if words.key(at) == "each" {
             self.go_on(at + 1, progress, |_, progress| progress.clause.say_each());
         }
-        if DENIALS.contains(&words.key(at)) {
-            self.denial(words.after_idle(at + 1), progress);
+        if let Some(end) = words.after_any(at, &DENIALS) {
+            self.denial(words.after_idle(end), progress);
         }
         if !progress.steps.is_empty() && progress.clause.has_only_its_head(at) {
             let said = self.verb.synonym.map_or(&*signature.verb, |synonym| synonym.said);
@@ -363,6 +385,9 @@ impl<'a> Search<'a> {
             return self.fail_with(Failure::spare(&words[next - 1]));
         }
         self.next_clause(next, &progress);
+        if is_and && words.until(at).iter().any(|token| token.key == "between") {
+            return self.read(next, progress);
+        }
         let is_a_list = progress.clause.follows_a_name(at) && self.more_of_a_list(next, &progress);
         // `A and B` is never two arguments, of which one acts upon the other.
         let joins_two_names =
@@ -432,7 +457,18 @@ impl<'a> Search<'a> {
         if self.new_field(at, progress, introduced) {
             return;
         }
-        let keyword = matching::nearest(&token.key, terms.own_words());
+        // In `with cover`, where cover is a keyword, it is `with` that has no place.
+        if introduced.is_some() && self.senses(at, progress, None).is_some() {
+            let before = (0..at).rfind(|&before| !is_idle(words.key(before))).unwrap_or(at);
+            return self.fail_with(Box::new(Failure {
+                reached: token.start,
+                ..*Failure::spare(&words[before])
+            }));
+        }
+        let sides = self.namer.game.things().filter(|thing| thing.is_side());
+        let sides = sides.filter(|side| terms.params.iter().any(|param| param.accepts(&side.kind)));
+        let keyword = matching::nearest(&token.key, terms.own_words())
+            .or_else(|| matching::nearest(&token.text, sides.map(|side| &side.name)));
         let failure = match self.unknown_name(at, progress, introduced) {
             Some(failure) if keyword.is_none() || failure.meant.is_some() => failure,
             _ if let Some(failure) = self.unknown_field(at, progress) => failure.meaning(keyword),

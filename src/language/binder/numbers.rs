@@ -174,17 +174,17 @@ impl Search<'_> {
         let param = &terms.params[term.param];
         let has_link =
             words.key(end) == "of" || words.key(end) == "to" && param.role == WordRole::Field;
-        if self.number_of(term.param, end + usize::from(has_link), progress) {
+        let is_singular = term.spelling != Spelling::Own
+            && !words.key(end - 1).ends_with('s')
+            && param.numbers().is_some_and(|numbers| !numbers.noun_first)
+            && param.role != WordRole::Field;
+        // `turn 5` is the fifth, and not five of them.
+        if !is_singular && self.number_of(term.param, end + usize::from(has_link), progress) {
             return;
         }
         let is_a_choice_too =
             terms.keyed(words.key(at)).iter().any(|term| matches!(term.sense, Sense::Choice(_)));
-        let is_one = term.spelling != Spelling::Own
-            && !words.key(end - 1).ends_with('s')
-            && param.numbers().is_some_and(|numbers| !numbers.noun_first)
-            && param.role != WordRole::Field
-            && !is_a_choice_too
-            && !progress.clause.ends_in_a_number(at);
+        let is_one = is_singular && !is_a_choice_too && !progress.clause.ends_in_a_number(at);
         if is_one {
             let one = Numeral { text: "1".into(), unit: None, length: 1 };
             return self.give_number(param, &one, end, progress);

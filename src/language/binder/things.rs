@@ -10,6 +10,7 @@ use crate::base::matching::Match;
 use crate::base::name::{quote, quoted};
 use crate::base::text::{Text, list};
 use crate::engine::command::{Arg, Bare, Param, WordRole};
+use crate::engine::jargon::Voice;
 use crate::language::english::is_grammar;
 use crate::language::failure::Failure;
 use crate::language::lexer::Shape;
@@ -41,7 +42,9 @@ impl<'a> Search<'a> {
 
     pub(super) fn take_subject(&self, progress: &mut Progress, subject: &Named) -> Result<()> {
         let terms = progress.clause.terms.clone();
-        let actors = terms.params.iter().filter(|param| param.is_actor()).collect_vec();
+        let is_passive = self.verb.is_a_noun || self.verb.voice() == Voice::Passive;
+        let actors =
+            terms.params.iter().filter(|param| param.is_actor() || is_passive).collect_vec();
         let Some(param) = actors.iter().find(|param| takes_all(param, subject)) else {
             let (thing, verb) = (subject.things[0], &self.signature().verb);
             return Err(error!(

@@ -12,7 +12,7 @@ use crate::base::text::{fold, tidy};
 use crate::dice::notation::{Roll, looks_like_dice};
 use crate::engine::charts;
 use crate::engine::command::{Arg, Param, Takes, WordRole};
-use crate::language::english::{is_grammar, is_idle};
+use crate::language::english::{QUALIFIERS, is_grammar, is_idle};
 use crate::language::failure::Failure;
 use crate::language::lexer::{Shape, Words, tokens};
 use crate::language::new_names::{Extent, NewNames};
@@ -69,19 +69,31 @@ impl Search<'_> {
         if self.list_before_text(at, progress) {
             return true;
         }
-        // The word after it may be a slip for one more of those that the text is for.
-        if clause.follows_a_name(at) && self.words.key(at) == "and" {
-            let word = self.words.typed(self.words.after_idle(at + 1), 1);
-            self.fail(
-                at,
-                error!("cannot tell whether it is for {word} too")
-                    .hint("name those that are tracked, and put a colon before the text"),
+        if clause.follows_a_name(at) && QUALIFIERS.contains(&self.words.key(at)) {
+            let error = error!(
+                "cannot tell who is meant by `{}`",
+                self.words.typed(at, 2.min(self.words.len() - at))
             );
+            self.fail(at, error.hint("name each that it is for, and put a colon before the text"));
+            return true;
+        }
+        if self.hides_a_command(at) {
+            let error = error!("the text would take in the command after the ;");
+            self.fail(at, error.hint("give each command a line of its own"));
             return true;
         }
         let has_colon = self.words.shape(at) == Some(Shape::Colon) && !clause.is_empty();
         self.rest_of_line(param, at + usize::from(has_colon), progress);
         true
+    }
+
+    /// In `tell Red …; tell Blue …`, Red would read what was meant for Blue.
+    fn hides_a_command(&self, from: usize) -> bool {
+        let (words, verb) = (self.words, &*self.signature().verb);
+        let begins_one = |at: usize| {
+            [verb, "secret", "tell"].contains(&words.key(at)) && !words[at].is_capitalised()
+        };
+        (from..words.len()).any(|at| words[at].shape == Shape::Semicolon && begins_one(at + 1))
     }
 
     /// `tell Red and Blue …`. A list before free text must end with `and`, since a comma may begin
@@ -481,6 +493,9 @@ impl Search<'_> {
         // A title may have a keyword in it, so it runs to the last.
         let is_a_marker = |&next: &usize| self.senses(next, progress, None).is_some();
         let end = (at + 1..self.words.len()).rfind(is_a_marker).unwrap_or(self.words.len());
+        let is_idle_at =
+            |next: usize| is_idle(self.words.key(next)) && !self.words[next].is_capitalised();
+        let end = (at + 1..end).rfind(|&next| !is_idle_at(next)).unwrap_or(at) + 1;
         let words = self.words.from(at).until(end - at);
         match words.iter().find(|token| token.shape == Shape::Unclosed) {
             Some(quote) => self.fail_with(Failure::spare(quote)),

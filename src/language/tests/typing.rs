@@ -50,6 +50,8 @@ fn needs_tells_the_first_throw_and_its_score_and_changes_nothing() {
     let throws = table.line("needs Anna fires at left range 10").result["throws"].take();
     assert_eq!([&throws[0]["for"], &throws[0]["need"]], ["to hit", "5-6"]);
     assert_eq!(table.referee.journal.len(), 5);
+    let repair = table.line("needs repair").result["throws"][0]["need"].take();
+    assert!(repair.as_str().unwrap().ends_with("6 repaired"), "{repair}");
     assert!(table.try_line("needs lose Navarre 4").is_err());
 }
 

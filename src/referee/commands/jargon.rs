@@ -8,7 +8,7 @@ pub fn jargon() -> Jargon {
     Jargon::default().verbs([
         // These three are the only sentences that are `set`.
         means("set", "is").only_params(is_a_state).voice(Voice::Sentence),
-        means("set", "has").only_params(|param| param.numbers().is_some()).voice(Voice::Sentence),
+        means("set", "has, has … left, has … remaining").only_params(|param| param.numbers().is_some()).voice(Voice::Sentence),
         means("set", "put")
             .only_params(is_a_holder)
             .only_with("in, into, on")
@@ -19,7 +19,10 @@ pub fn jargon() -> Jargon {
             .voice(Voice::Sentence),
         means("victory", "win, win battle").voice(Voice::Sentence),
         means("show", "where is, where are, how is, list").voice(Voice::Command),
-        means("due", "who can fire, what is owed, what is due").voice(Voice::Command),
+        means("show", "how strong is, how many men does … have, how many men has, how many men has … left, how many men have … left, how many figures does … have, how many figures have … left, how many figures has … left").voice(Voice::Command),
+        means("gain", "regain, recover, get … back, receive").only_params(|param| !is_a_tally(param)).voice(Voice::Sentence),
+        means("due", "who can fire, what is owed, what is due, what's owed, what's due").voice(Voice::Command),
+        means("undo", "undo that, undo it, undo last entry, undo last command, take that back").voice(Voice::Command),
         means("remove", "delete").voice(Voice::Command),
         means("quit", "exit").voice(Voice::Command),
         means("help", "?").voice(Voice::Command),

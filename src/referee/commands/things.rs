@@ -203,7 +203,14 @@ fn set(play: &mut Play, Set { name: id, fields }: Set) -> Result<Values> {
     let thing = the(id, &play.game)?;
     play.game.check_usable(&thing.kind)?;
     let given = play.game.assignments(&thing.kind, Some(&thing), &fields.0)?;
-    let before = state_of(&the(id, &play.game)?, &play.game)?.to_string();
+    let is_a_count = |field: &Field| field.input == (Input::Number { may_be_negative: false });
+    if let Some((_, value)) =
+        given.iter().find(|(field, value)| is_a_count(field) && value.starts_with('+'))
+    {
+        return Err(error!("{value} may be the number, or so many more")
+            .hint("leave out the +, or add to it with `gain`"));
+    }
+    let before = state_of(&thing, &play.game)?.to_string();
     assign(play, id, &given, false)?;
     let (thing, linked) = (the(id, &play.game)?, play.game.named());
     let changes = given.iter().map(|(field, value)| {

@@ -3,12 +3,14 @@
 use itertools::Itertools;
 
 use crate::engine::RuleSet;
+use crate::engine::command::Tie;
 use crate::engine::jargon::{Jargon, Voice, means};
 
 /// Rules that are one thing under several names. The others are synonyms only in a book that has
 /// just one of them, since one that has both `charge` and `melee` tells them apart.
 const SHOOTING: [&str; 2] = ["fire", "shoot"];
 const FIGHTING: [&str; 2] = ["melee", "fight"];
+const CHARGING: &str = "charging";
 const DISTANCES: [&str; 2] = ["range", "distance"];
 
 pub fn jargon(set: &RuleSet) -> Jargon {
@@ -18,17 +20,33 @@ pub fn jargon(set: &RuleSet) -> Jargon {
     let mut jargon = Jargon::default();
     if let Some(verb) = only(SHOOTING) {
         jargon = jargon.verbs([
-            means(verb, "fire, shoot, open fire"),
+            means(verb, "fire, shoot, open fire, volley, bombard"),
             means(verb, "fire back, shoot back, return fire").voice(Voice::Retort),
             means(verb, "hit").voice(Voice::Question),
         ]);
     }
     if let Some(verb) = only(FIGHTING) {
-        jargon =
-            jargon.verbs([means(verb, "melee, fight"), means(verb, "beat").voice(Voice::Question)]);
+        jargon = jargon.verbs([
+            means(verb, "melee, fight, attack"),
+            means(verb, "melee with, fight with").voice(Voice::Sentence),
+            means(verb, "beat").voice(Voice::Question),
+        ]);
+        if has_charging(set, verb) {
+            jargon = jargon.verbs([means(verb, "charge").implying(&[CHARGING])]);
+        }
     }
     for distance in DISTANCES {
-        jargon = jargon.units(&[("inch", distance)]).prepositions(&[("at", distance)]);
+        jargon = jargon.units(&[("inch", distance)]).prepositions(&[("at, from", distance)]);
     }
-    jargon
+    jargon.verbs([means("next", "next phase, end phase").voice(Voice::Command)])
+}
+
+/// Whether the first `charging` of a rule is plainly its actor's.
+fn has_charging(set: &RuleSet, verb: &str) -> bool {
+    let params = set.command(verb).map_or(&[][..], |command| &command.signature.params);
+    let actor = params.iter().find(|param| param.is_actor());
+    let charging = params.iter().find(|param| param.noun == CHARGING);
+    charging
+        .zip(actor)
+        .is_some_and(|(charging, actor)| charging.tie == Tie::After(actor.key.clone()))
 }

@@ -9,7 +9,7 @@ use crate::rulebook::program::{ChartId, Input, KindId, Modifiers, Type, Word};
 /// Inputs of these names are acted upon, even when they come first.
 const TARGETS: [&str; 4] = ["target", "targets", "defender", "defenders"];
 /// What may bring in a flag or a modifier: `in cover`.
-const BEFORE_A_MODIFIER: [&str; 3] = ["in", "on", "behind"];
+const BEFORE_A_MODIFIER: [&str; 4] = ["in", "on", "behind", "with"];
 
 pub fn of(book: &Book, inputs: &[Input]) -> Vec<Param> {
     let is_the_actor = |input: &&Input| input.names().is_some() && !TARGETS.contains(&&*input.name);
@@ -79,7 +79,7 @@ fn things(book: &Book, input: &Input, kind: KindId, is_the_actor: bool) -> Param
     };
     let param =
         Param { many: matches!(input.holds, Type::Several(_)), ..param(input, Takes::Name(names)) };
-    if is_the_actor { param } else { param.target() }
+    if is_the_actor { param } else { param.target().marked_by(&["into"]) }
 }
 
 /// One row of an input. A row that is "" is a plain `+1`.

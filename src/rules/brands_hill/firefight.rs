@@ -14,7 +14,7 @@ choice! {
 arguments! {
     struct Firefight {
         /// the regiment that fires first
-        firer: Option<Tracked<Sheet>>,
+        firer: Option<Tracked<Sheet>> => marked_by(&["between"]),
         /// the regiment that it fires at
         target: Option<Tracked<Sheet>> => target().marked_by(&["with"]),
         /// in squares

@@ -5,28 +5,39 @@ use crate::engine::jargon::{Jargon, Voice, means};
 pub fn jargon() -> Jargon {
     Jargon::default()
         .verbs([
-            means("volley", "fire, shoot, open fire, fire volley"),
+            means("volley", "fire, shoot, open fire, fire volley, bombard"),
             means("volley", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("volley", "hit").voice(Voice::Question),
             means("melee", "charge, attack, fight, assault, countercharge, counter-charge"),
             means("melee", "beat").voice(Voice::Question),
             means("response", "respond"),
+            means("response", "react").voice(Voice::Sentence),
             means("response", "is charged").implying(&["charged"]).voice(Voice::Sentence),
             means("firefight", "exchange fire, trade volleys"),
-            means("activate", "activation, how many brigades move"),
-            means("react", "reaction, how many brigades react"),
+            means(
+                "activate",
+                "activation, activate … brigades, how many brigades move, how many … brigades move",
+            ),
+            means("react", "reaction, how many brigades react, how many … brigades react"),
             means("morale", "morale test, test morale, take morale test, check morale"),
             means("morale", "pass morale, pass its morale test, pass morale test")
                 .implying(&["passed"]),
             means("morale", "fail morale, fail its morale test, fail morale test")
                 .implying(&["failed"]),
             means("gain", "take, suffer")
-                .only_with("casualties, casualty, figures, figure")
+                .only_with("casualties, casualty, figures, figure, hits, hit")
                 .voice(Voice::Sentence),
             means("withdraw", "leave battle, leave field, leave table"),
-            means("first", "go first, move first").voice(Voice::Sentence),
-            means("next", "end half-bound, end half, next half-bound, next half")
+            means("set", "put")
+                .only_params(|param| param.noun == "brigade")
+                .only_with("in, into")
                 .voice(Voice::Command),
+            means("first", "go first, move first").voice(Voice::Sentence),
+            means(
+                "next",
+                "end half-bound, end half, next half-bound, next half, end turn, next turn",
+            )
+            .voice(Voice::Command),
         ])
         .kinds(&[
             ("battalion", "regiment", ""),
@@ -42,8 +53,20 @@ pub fn jargon() -> Jargon {
             ("horse", "cavalry"),
             ("artillery, cannon fire, artillery fire", "cannon"),
             ("musket fire", "musketry"),
+            ("charge, being charged", "charged"),
+            ("enemy infantry", "infantry"),
+            ("enemy cavalry", "cavalry"),
+            ("long range", "far"),
+            ("short range, close range", "near"),
         ])
-        .word_of("gain", "figures", "casualties")
+        .word_of("gain", "figures, hits", "casualties")
         .units(&[("square", "range")])
-        .prepositions(&[("at", "range"), ("on", "hill"), ("in", "brigade"), ("with", "figures")])
+        .prepositions(&[
+            ("at, from, within", "range"),
+            ("at", "far"),
+            ("at", "near"),
+            ("on", "hill"),
+            ("in, in brigade, into", "brigade"),
+            ("with", "figures"),
+        ])
 }

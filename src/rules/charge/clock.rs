@@ -9,8 +9,8 @@ use crate::base::calendar::Date;
 use crate::engine::clock::{run_on, steps};
 use crate::engine::prelude::*;
 use crate::model::Calendar;
-use crate::rules::common::SiegeBegins;
-use crate::rules::siege::{Gun, Job, Siege};
+use crate::rules::common::{Role, SiegeBegins};
+use crate::rules::siege::{Gun, Job, Siege, side_in};
 
 single!(Clock = 10 "charge-clock");
 
@@ -87,6 +87,7 @@ arguments! {
 
 pub fn action_command() -> Command {
     Command::new("action", "call an action or a sortie", action)
+        .done_by(&[])
         .about(
             "After any turn either side may call an action of {turn.action-moves} moves, fought \
             by the book. It stops the siege clock, and ends after its last move wherever the \
@@ -106,6 +107,7 @@ fn action(play: &mut Play, Action { sortie, end }: Action) -> Result<()> {
         }
         (true, _) => lead!(play, "The action is over. `next` begins the next siege turn."),
         (false, _) if sortie => {
+            play.acts(side_in(Role::Defender, &play.game));
             lead!(play, "SORTIE: move 1 of {moves}.");
             say!(play, "It starts just beyond the defender's foremost works.");
         }

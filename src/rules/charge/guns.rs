@@ -5,7 +5,7 @@ use super::table::{D6, SpikedGuns};
 use super::{SET, Table, clock};
 use crate::base::choice::Choice;
 use crate::engine::prelude::*;
-use crate::rules::common::Role;
+use crate::rules::common::{Regiment, Role};
 use crate::rules::siege::{Condition, Gun, GunPlaced, side_in};
 
 pub fn check_room(play: &mut Play, GunPlaced(battery): &GunPlaced) -> Result<()> {
@@ -43,6 +43,7 @@ results! { struct Tried { outcome: Verdict } }
 
 pub fn repair_command() -> Command {
     Command::new("repair", "try to repair a gun", repair)
+        .done_by(&[])
         .about(
             "At the start of a turn, one d6 for a gun put out in an earlier one: on \
             {repair.ready} it is ready, and on {repair.scrapped} it is scrapped for good.",
@@ -108,6 +109,7 @@ results! { struct Spiked { spiked: bool } }
 
 pub fn spike_command() -> Command {
     Command::new("spike", "spike a gun in a sortie", spike)
+.done_by(&[Regiment::KIND])
         .about(
             "In a sortie, one figure spikes a gun on {sortie.spike}, or on \
             {sortie.spike-skilled} if he is a gunner or an engineer. There is one try a gun a move.",

@@ -9,18 +9,23 @@ pub fn jargon() -> Jargon {
                 .implying(&["sortie"]),
             means("action", "call action, call for action"),
             means("action", "end action, end sortie").implying(&["end"]),
-            means("small-arms", "musketry"),
+            means("small-arms", "musketry, small arms done, musketry done"),
+ means("sappers", "how many sappers, how many sappers do … get, how many sappers does … get, how many sapper groups").voice(Voice::Enquiry),
+ means("spike", "engineer spikes").implying(&["engineer"]).voice(Voice::Command),
+ means("spike", "gunner spikes").implying(&["gunner"]).voice(Voice::Command),
+ means("survive", "save").voice(Voice::Sentence),
             means("ladder", "raise ladder, put up ladder, climb ladder"),
             means("repair", "remount, mend"),
             means("survive", "saving throw"),
             means("countermine", "counter-mine"),
-            means("next", "end turn").voice(Voice::Command),
+            means("next", "end turn, end move, end of turn").voice(Voice::Command),
             means("lose", "take, suffer")
                 .only_with("casualties, casualty, losses")
                 .voice(Voice::Sentence),
         ])
         .words(&[("figures", "men"), ("infantry", "troops"), ("sapper", "engineer")])
         .word_of("lose", "casualties, losses", "men")
+        .word_of("next", "moves", "turns")
         .units(&[("inch, in", "range"), ("turn", "length"), ("point", "damage")])
         .prepositions(&[("within", "range")])
 }

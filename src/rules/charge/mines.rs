@@ -22,6 +22,7 @@ results! { struct Sprung { destroyed: bool } }
 
 pub fn countermine_command() -> Command {
     Command::new("countermine", "undo a turn's mining", countermine)
+        .done_by(&[])
         .about(
             "On {works.countermine}, a countermine undoes one turn's work on a mine. Against a \
             tracked mine, it is the turn's job of one of the other side's sapper groups.",
@@ -120,6 +121,7 @@ results! { struct Exploded { outcome: Blast, lost: u32 } }
 
 pub fn explode_command() -> Command {
     Command::new("explode", "fire a mine", explode)
+        .done_by(&[])
         .about(
             "A finished mine always works: it destroys {breach.width}\" of wall, or the siege \
             work above it, and all that stands there. Name the regiments or footholds that did, \

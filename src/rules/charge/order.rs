@@ -75,6 +75,7 @@ pub fn yet_to_fire(game: &Game) -> impl Iterator<Item = Tracked<Gun>> {
 
 pub fn small_arms_command() -> Command {
     Command::new("small-arms", "this turn's musketry is done", small_arms)
+        .done_by(&[])
         .about(
             "Marks this turn's small arms as dealt with: the defender's first, then the \
             besieger's, one class lower than usual. The fire itself is by the book; record it with \

@@ -4,7 +4,7 @@ use super::order::{self, Step};
 use super::table::SapLine;
 use super::{MINE_LENGTH, SET, Table, clock, sappers};
 use crate::engine::prelude::*;
-use crate::rules::common::{Role, Side};
+use crate::rules::common::{Regiment, Role, Side};
 use crate::rules::siege::{
     Battery, Job, Mine, Parallel, Plan, Sap, Sappers, Stage, Task, Wall, Work, WorkType, range_of,
     role_of, side_in,
@@ -20,7 +20,7 @@ arguments! {
         /// what is dug, if it is new
         r#type: Option<WorkType>,
         /// its name
-        work: Option<NameOrNew> [Sap | Parallel | Battery | Mine] => object().otherwise("the next number"),
+        work: Option<NameOrNew> [Sap | Parallel | Battery | Mine] => object().marked_by(&["called", "named"]).otherwise("the next number"),
         /// whose it is
         side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the besieger's"),
         /// inches from the covered way
@@ -191,6 +191,7 @@ results! { struct Wrecked { turns: u32 } }
 
 pub fn wreck_command() -> Command {
     Command::new("wreck", "undo digging in a sortie", wreck)
+        .done_by(&[Regiment::KIND])
         .about(
             "In a sortie, each {sortie.wreckers} men left undisturbed for one move undo a turn's \
             digging on a sap, a parallel or a battery.",

@@ -57,7 +57,7 @@ arguments! {
         /// the most to run on
         moves: Option<u32> => otherwise("1"),
         /// when to stop
-        until: Option<Until> => after("until").marked_by(&["till"]),
+        until: Option<Until> => after("until").marked_by(&["till", "to", "for"]),
     }
 }
 results! { struct Moved { steps: u32, day: u32, night: bool, r#move: u32 } }

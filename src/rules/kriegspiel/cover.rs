@@ -81,11 +81,11 @@ choice! {
 arguments! {
     struct Cover {
         /// what the defender holds
-        position: Option<Position>,
+        position: Option<Position> => marked_by(&["in", "behind", "on"]),
         /// the house that he holds
         house: Option<Tracked<House>> => object(),
         /// how many tactical units he has
-        units: Option<Decimal>,
+        units: Option<Decimal> => marked_by(&["for"]),
         /// the regiments that he has
         regiments: Vec<Id> [Regiment] => called("regiment").rare().object(),
     }

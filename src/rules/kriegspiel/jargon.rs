@@ -9,12 +9,16 @@ pub fn jargon() -> Jargon {
             means("counter", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("counter", "hit, dismount").voice(Voice::Question),
             means("counter", "ricochet, enfilade").implying(&["ricochet"]),
-            means("house", "batter"),
+            means("house", "batter, fire at wall of, fire at walls of"),
+            means("cover", "what cover does … give").voice(Voice::Enquiry),
+            means("storm", "storm is carried").implying(&["carried"]).voice(Voice::Command),
+            means("storm", "storm is repulsed").implying(&["repulsed"]).voice(Voice::Command),
+            means("storm", "is carried").implying(&["carried"]).voice(Voice::Passive),
             means("storm", "assault"),
             means("storm", "escalade").implying(&["escalade"]),
             means("repair", "mend"),
-            means("next", "end move").voice(Voice::Command),
-            means("next", "wait").only_with("until, till").voice(Voice::Command),
+            means("next", "end move, end turn, end of move").voice(Voice::Command),
+            means("next", "wait, skip").only_with("until, till, to, for").voice(Voice::Command),
             means("lose", "take, suffer")
                 .only_with("casualties, casualty, losses")
                 .voice(Voice::Sentence),
@@ -32,8 +36,10 @@ pub fn jargon() -> Jargon {
             ("tactical units", "units"),
             ("field work", "fieldwork"),
             ("nightfall", "dusk"),
+            ("barrier", "gorge"),
         ])
         .word_of("lose", "casualties, losses", "men")
+        .word_of("next", "turns", "moves")
         .units(&[
             ("polygon", "range"),
             ("polygon, polygons long", "length"),

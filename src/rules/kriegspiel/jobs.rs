@@ -16,7 +16,7 @@ arguments! {
         /// what is dug, if it is new
         r#type: Option<WorkType>,
         /// its name
-        work: Option<NameOrNew> [Sap | Parallel | Battery | Mine] => object().otherwise("the next number"),
+        work: Option<NameOrNew> [Sap | Parallel | Battery | Mine] => object().marked_by(&["called", "named"]).otherwise("the next number"),
         /// whose it is
         side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the besieger's"),
         /// polygons from the wall
@@ -134,7 +134,7 @@ arguments! {
         /// a gun to remount
         gun: Option<Tracked<Gun>>,
         /// the wall that is mended
-        wall: Option<Tracked<Wall>> => object(),
+        wall: Option<Tracked<Wall>> => object().marked_by(&["in", "of"]),
         /// which part of it
         part: Option<Mend>,
     }
@@ -149,6 +149,7 @@ fn begin(play: &mut Play, task: Task, on: Id, moves: NonZeroU16, what: Phrase) -
 
 pub fn remount_command() -> Command {
     Command::new("remount", "start remounting a gun", remount)
+        .done_by(&[])
         .about("A party of {jobs.party} figures remounts a gun in {jobs.remount} moves.")
         .examples(&["add gun g1 dismounted", "remount g1", "next 5"])
         .has_odds(false)
@@ -164,6 +165,7 @@ fn remount(play: &mut Play, Remount { gun }: Remount) -> Result<Begun> {
 
 pub fn repair_command() -> Command {
     Command::new("repair", "start repairing a wall", repair)
+        .done_by(&[])
         .about(
             "A party of {jobs.party} figures repairs a breach in {jobs.breach} moves, or a parapet \
             in {jobs.parapet}. Either starts over if it is interrupted: `halt` says that it was. \

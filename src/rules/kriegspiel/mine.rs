@@ -18,13 +18,14 @@ arguments! {
         /// the wall above it
         wall: Option<Tracked<Wall>> => target().marked_by(&["under", "beneath"]).otherwise("what it was dug under"),
         /// a unit that stands there
-        regiment: Option<Tracked<Regiment>> => target(),
+        regiment: Option<Tracked<Regiment>> => target().marked_by(&["under", "beneath"]),
     }
 }
 results! { struct Exploded { outcome: Blast } }
 
 pub fn command() -> Command {
     Command::new("explode", "fire a mine", explode)
+        .done_by(&[])
         .about(
             "{mine.dice}d6 for a finished mine. {mine.breach} makes a breach (by the ruling \
             mine-dice: {rulings.mine-dice}), which costs a unit standing there {mine.figures} \

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Wall, role_of};
+use super::{Wall, role_of, side_in};
 use crate::base::text::capital;
 use crate::engine::VictoryClaimed;
 use crate::engine::history::{Engagement, Situation, Step};
@@ -120,6 +120,7 @@ results! {
 pub fn endings() -> [Command; 3] {
     [
         Command::new("terms", "record the answer at the breach", terms)
+            .done_by(&[])
             .about(
                 "Once the main wall is breached the sides may talk. If they agree, the siege is \
                 over; if not, the turns go on. For a town that is being played out with \
@@ -147,6 +148,7 @@ fn terms(play: &mut Play, Terms { reply }: Terms) -> Result<Answered> {
     if !main_walls.is_empty() && main_walls.iter().all(|wall| !wall.breached) {
         play.refuse(error!("terms wait for a breach in the main wall"))?;
     }
+    play.acts(side_in(Role::Defender, &play.game));
     play.announce(&TermsAnswered)?;
     if reply == Reply::Accepted {
         lead!(play, "TERMS ACCEPTED. The fortress has fallen.");

@@ -5,21 +5,23 @@ use crate::engine::jargon::{Jargon, Voice, means};
 pub fn jargon() -> Jargon {
     Jargon::default()
         .verbs([
-            means("dig", "build, construct, lay out, extend, push, continue, resume"),
+            means("dig", "build, construct, lay out, extend, push, continue, resume, rebuild, redig, start, begin, start digging, resume work on, continue work on, start work on"),
             means("breach", "batter, pound, fire, shoot, bombard, open fire"),
             means("fire", "shoot, bombard, shell, cannonade, open fire"),
             means("fire", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("fire", "hit").voice(Voice::Question),
             means("hold-fire", "hold its fire, hold their fire, hold his fire"),
             means("explode", "blow, blow up, spring, detonate, set off, fire"),
-            means("halt", "stop, stop work, stop digging, interrupt"),
-            means("terms", "accept terms, terms are accepted").implying(&["accepted"]),
-            means("terms", "refuse terms, reject terms, terms are refused").implying(&["refused"]),
+            means("halt", "stop, stop work, stop digging, interrupt, interrupt repair of, stop repair of"),
+            means("terms", "accept terms, terms are accepted, governor accepts terms, garrison surrenders, fortress surrenders").implying(&["accepted"]),
+            means("terms", "surrender, capitulate").implying(&["accepted"]).voice(Voice::Sentence),
+            means("terms", "refuse terms, reject terms, terms are refused, governor refuses terms, governor rejects terms").implying(&["refused"]),
             means(
                 "end-siege",
                 "raise siege, lift siege, abandon siege, siege is raised, siege is lifted",
             )
             .implying(&["raised"]),
+            means("gain", "get, receive").only_with("reinforcements").voice(Voice::Sentence),
             means("end-siege", "fortress falls, fortress has fallen").implying(&["fallen"]),
         ])
         .kinds(&[
@@ -40,6 +42,7 @@ pub fn jargon() -> Jargon {
             ("rejected", "refused"),
             ("lifted", "raised"),
         ])
+        .word_of("gain", "reinforcements", "men")
         .prepositions(&[
             ("at", "range"),
             ("with", "guns"),

@@ -155,6 +155,7 @@ arguments! {
 
 pub fn halt_command() -> Command {
     Command::new("halt", "stop or interrupt a job", halt)
+.done_by(&[])
         .about(
             "Takes the party off a job. What it has dug is kept, and the command that began the \
             job resumes it; but the repair of a breach or a parapet, once interrupted, starts over.",

@@ -8,7 +8,7 @@ use crate::engine::prelude::*;
 arguments! {
     struct Engage {
         /// the fleet that attacks
-        attacker: Tracked<Fleet> => called("fleet"),
+        attacker: Tracked<Fleet> => called("fleet").marked_by(&["between"]),
         /// the fleet that it attacks
         defender: Tracked<Fleet> => called("fleet").target().marked_by(&["with"]),
         /// ships in pairs, each followed by her target

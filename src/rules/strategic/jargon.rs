@@ -17,7 +17,11 @@ pub fn jargon() -> Jargon {
             means("capitulate", "surrender, give itself up").voice(Voice::Sentence),
             means("march", "move, go, advance, retreat, retire, withdraw, fall back")
                 .only_with("to, on"),
+            means("march", "send").only_with("to").voice(Voice::Command),
             means("halt", "stop"),
+            means("break-off", "break off battle"),
+            means("fog", "turn fog").voice(Voice::Command),
+            means("fog", "lift fog").implying(&["off"]).voice(Voice::Command),
             means("entrench", "dig in"),
             means("encamp", "camp, make camp, go into camp, go into winter quarters"),
             means("march", "slow down").implying(&["slow"]),
@@ -27,8 +31,8 @@ pub fn jargon() -> Jargon {
                 "commit",
                 "commit reserve, commit reserves, commit its reserve, commit his reserve",
             ),
-            means("reserve", "hold back"),
-            means("route", "distance, how far, how far is, how far is it").voice(Voice::Command),
+            means("reserve", "hold back, hold … in reserve, keep … in reserve"),
+            means("route", "distance, how far, how far is, how far is it").voice(Voice::Enquiry),
             means("gain", "reinforce").voice(Voice::Command),
             means("sack", "plunder, pillage"),
             means("sack", "raze").implying(&["raze"]),
@@ -38,7 +42,7 @@ pub fn jargon() -> Jargon {
             means("dispatch", "despatch, send letter, send dispatch, send courier"),
             means("sighting", "sight").voice(Voice::Sentence),
             means("fog", "fog of war").voice(Voice::Command),
-            means("next", "end month").voice(Voice::Command),
+            means("next", "end month, end of month").voice(Voice::Command),
         ])
         .kinds(&[
             ("nation", "side", ""),
@@ -77,5 +81,6 @@ pub fn jargon() -> Jargon {
             ("with", "cavalry"),
             ("with", "light"),
             ("with", "engineers"),
+            ("back into", "into"),
         ])
 }

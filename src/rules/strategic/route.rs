@@ -94,7 +94,7 @@ pub fn via(journey: &Journey, game: &Game) -> Option<Phrase> {
 arguments! {
     struct Route {
         /// the town or army that it starts from
-        from: Id [Town | Army] => called("town").object().marked_by(&["from"]),
+        from: Id [Town | Army] => called("town").object().marked_by(&["from", "between"]),
         /// the town that it ends at
         to: Id [Town] => called("town").bystander().marked_by(&["to"]),
         /// towns on its way
