@@ -65,17 +65,22 @@ impl Vocabulary {
         self.faces.iter().any(|face| face == word)
     }
 
-    /// The count that a word names, in the singular too unless that is a face.
+    /// The count that a word names, in the singular too unless that is a face. `wounds` are `wounded`.
     fn count(&self, word: &str) -> Option<&String> {
-        let is_singular =
-            |name: &&String| is_noun(word, name) || name.strip_suffix("es") == Some(word);
+        let is_a_noun_of = |name: &str| {
+            name.strip_suffix("ed")
+                .is_some_and(|stem| is_noun(word, stem) || is_noun(word, &format!("{stem}e")))
+        };
+        let is_singular = |name: &&String| {
+            is_noun(word, name) || name.strip_suffix("es") == Some(word) || is_a_noun_of(name)
+        };
         let exact = self.counts.iter().find(|name| *name == word);
         exact.or_else(|| self.counts.iter().find(is_singular).filter(|_| !self.has_face(word)))
     }
 
     /// What a word means to it, and whether that takes the next word too.
     fn read(&self, word: &str, next: &str) -> Option<(Given, bool)> {
-        let count = |name: &String, number: &str| match if number == "no" {
+        let count = |name: &String, number: &str| match if ["no", "none"].contains(&number) {
             0
         } else {
             number.parse().ok()?

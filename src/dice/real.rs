@@ -93,6 +93,12 @@ impl RealDice {
         }
     }
 
+    /// The same dice still to be given, for a trial whose own rolls are of no account.
+    pub fn for_a_trial(&self) -> Self {
+        let trial = Self::new(Random::for_sampling(0), self.given.clone().into(), self.rolls);
+        Self { kept: self.kept.clone(), rolls_secrets: self.rolls_secrets, ..trial }
+    }
+
     pub fn for_sampling(seed: u64) -> Self {
         Self { thrown: None, ..Self::new(Random::for_sampling(seed), Vec::new(), true) }
     }

@@ -22,6 +22,8 @@ pub struct Play<'a, 'dice> {
     /// The rule set that the command was given to.
     pub set: &'a RuleSet,
     pub force: bool,
+    /// The line was typed at a screen that only the referee sees.
+    pub is_private: bool,
     pub(super) dice: &'dice mut dyn DiceSource,
     pub(super) is_for_odds: bool,
     pub(super) shortcuts: Shortcuts,
@@ -43,7 +45,17 @@ impl<'a, 'dice> Play<'a, 'dice> {
         dice: &'dice mut dyn DiceSource,
     ) -> Self {
         let (story, outcome, shortcuts) = Default::default();
-        Self { game, story, outcome, set, force, dice, is_for_odds: false, shortcuts }
+        Self {
+            game,
+            story,
+            outcome,
+            set,
+            force,
+            dice,
+            is_private: false,
+            is_for_odds: false,
+            shortcuts,
+        }
     }
 
     /// The odds are being worked out: nobody reads the story, and nothing is kept.
@@ -54,6 +66,23 @@ impl<'a, 'dice> Play<'a, 'dice> {
     /// What is being done is kept from the public, so it must leave no mark that `due` would show.
     pub fn is_secret(&self) -> bool {
         self.game.is_in_secret()
+    }
+
+    /// The members of a group that a line has named, like the guns of a battery. Only those that
+    /// the screen knows of are meant, so that a masked gun never volunteers.
+    pub fn members<T: Part>(&mut self, test: impl Fn(&Tracked<T>) -> bool) -> Vec<Tracked<T>> {
+        let audience = self.game.replace_audience(Audience::Referee);
+        let mut members = self.game.select(test);
+        self.game.replace_audience(audience);
+        let is_known =
+            |member: &Tracked<T>| self.game.readers(member.id).include(self.game.audience());
+        if !self.is_private {
+            members.retain(is_known);
+        } else if !members.iter().all(is_known) {
+            self.story.is_as_if_secret = true;
+            members.iter().for_each(|member| self.game.note_argument(member.id));
+        }
+        members
     }
 
     /// Whether the command was given to the set of this name.

@@ -14,11 +14,12 @@ use super::lexer::{Shape, Words};
 use super::names::Namer;
 use super::parser::{Parsed, Parser, Prefixes, parse, parse_words};
 use super::{Context, Earlier};
-use crate::base::error::{Result, error};
-use crate::dice::parse_given;
+use crate::base::error::{Error, Result, error};
+use crate::dice::{Given, parse_given};
 use crate::engine::command::{Arg, Args, Invocation, Mode};
 
 const ENTRY: &str = "entry";
+const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
 const REGRETS: [&str; 4] = ["sorry", "oops", "actually", "no"];
 /// These need no regret before them.
 const AMENDMENTS: [&str; 5] =
@@ -118,6 +119,9 @@ pub fn second_thought(parser: &Parser) -> Option<Attempt<Parsed>> {
     };
     let amended = match amendment.or_else(|| words.after_any(at, &AMENDMENTS)) {
         Some(end) => amend_the_last(parser, words.from(end)),
+        None if is_regretted && let Some(amended) = amend_one_die(parser, words.from(at)) => {
+            amended
+        }
         None if is_regretted && let Some(undoing) = undoing() => Ok(undoing),
         None if is_regretted => instead_of(parser, words.from(at)).unwrap_or_else(|| {
             Err(error!("cannot tell what to put right")
@@ -135,11 +139,39 @@ fn fix(parser: &Parser, entry: u32) -> Invocation {
         .with(ENTRY, Arg::Number(entry.into()))
 }
 
+fn nothing_to_correct() -> Error {
+    error!("there is nothing to correct").hint("`journal` shows what has been played")
+}
+
+/// `the second die was a 3`. `None` if the words are not of that form.
+fn amend_one_die(parser: &Parser, words: Words) -> Option<Result<Invocation>> {
+    let at = words.after_idle(0);
+    let which = ORDINALS.iter().position(|ordinal| *ordinal == words.key(at));
+    let value = words.after_idle(words.after_phrase(at + 1, "die was")?);
+    let face = words.key(value).parse().ok().filter(|_| value + 1 == words.len())?;
+    if which.is_none() && words.key(at) != "last" {
+        return None;
+    }
+    let Some(Earlier { entry, mut dice, .. }) = parser.context.recent(parser.is_secret()).next()
+    else {
+        return Some(Err(nothing_to_correct()));
+    };
+    let place = which.unwrap_or(dice.len().saturating_sub(1));
+    // After `3 hits`, it cannot be told which die is the second.
+    let counted = dice.get(if which.is_some() { 0 } else { place }..=place);
+    if !counted.is_some_and(|counted| counted.iter().all(|die| matches!(die, Given::Face(_)))) {
+        let error = error!("entry {entry} has no such die on record");
+        return Some(Err(error.hint(format!("`fix {entry} = DICE` gives it all its dice afresh"))));
+    }
+    dice[place] = Given::Face(face);
+    Some(Ok(Invocation { dice: Some(dice), ..fix(parser, entry) }))
+}
+
 /// The last entry with other dice, another name or another number, whichever it can only be.
 fn amend_the_last(parser: &Parser, words: Words) -> Result<Invocation> {
     let last = parser.context.recent(parser.is_secret()).next();
-    let Earlier { entry, mut invocation, threw_dice, .. } =
-        last.ok_or_else(|| error!("there is nothing to correct"))?;
+    let Earlier { entry, mut invocation, dice, .. } = last.ok_or_else(nothing_to_correct)?;
+    let threw_dice = !dice.is_empty();
     let unclear = || {
         error!("what was wrong with entry {entry}?")
             .hint(format!("`fix {entry} = DICE` gives it other dice, and `fix {entry} COMMAND` makes it that command"))

@@ -12,13 +12,13 @@ pub const IDLE: [&str; 6] = ["a", "an", "the", "please", "now", "also"];
 /// otherwise it is refused. None is ever taken for a new name, or for the beginning of one.
 const GRAMMAR: &str = "about above across after again against all almost already although and \
     another any are as at away back be because been before behind below beside between both but \
-    by called can cannot could did do does don't doesn't down during each either else every except \
+    by called can cannot could did do does don't doesn't down during each earlier either else every except \
     fewer for from had half has have he her here hidden him his how i if in instead into is isn't it \
-    its less like may maybe might more most must my named near neither never new no none nor not nothing \
+    its later less like may maybe might more most must my named near neither never new no none nor not nothing \
     of off on once only onto or other our out over own per same secret secretly shall she should since \
-    so some still than that their them then there these they this those though through till to too \
+    so some still than that their them then there these they this those though through till to today tomorrow tonight too \
     toward towards twice under unless until up upon us v versus via vs was we were what when where \
-    whether which while who whose why will with within without won't would yet you";
+    whether which while who whose why will with within without won't would yesterday yet you";
 
 pub const DENIALS: [&str; 3] = ["no longer", "no", "not"];
 

@@ -33,6 +33,7 @@ pub use printer::{canonical, plainly};
 
 use crate::base::error::{Result, error};
 use crate::base::{limits, matching};
+use crate::dice::Given;
 use crate::engine::Game;
 use crate::engine::command::{Arg, Invocation, Param, Signature};
 use crate::engine::jargon::Jargon;
@@ -69,7 +70,8 @@ pub struct Common {
 pub struct Earlier {
     pub entry: u32,
     pub invocation: Invocation,
-    pub threw_dice: bool,
+    /// Its open dice.
+    pub dice: Vec<Given>,
     /// It has not been undone.
     pub stands: bool,
 }

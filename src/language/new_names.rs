@@ -9,6 +9,7 @@ use crate::base::error::error;
 use crate::base::matching;
 use crate::base::name::quoted;
 use crate::base::text::tidy;
+use crate::engine::command::WordRole;
 use crate::model::{Kind, Thing};
 
 /// Small words that may stand inside a name, before a capitalised one: `Gulf of Finland`.
@@ -60,6 +61,17 @@ impl NewNames<'_> {
         self.namer.exact(self.words, at, &Thing::is_side).is_some()
     }
 
+    /// In `add brig Mouche Brest`, the last word may be its fleet.
+    fn is_a_link(&self, at: usize) -> bool {
+        let is_for_a_field = |thing: &Thing| {
+            self.terms
+                .params
+                .iter()
+                .any(|param| param.role == WordRole::Field && param.accepts(&thing.kind))
+        };
+        self.namer.exact(self.words, at, &is_for_a_field).is_some()
+    }
+
     /// In `add regiment Royal Frnech`, the last word is a slip and not part of the name.
     fn is_nearly_a_side(&self, at: usize) -> bool {
         let kind = Kind::SIDE;
@@ -90,7 +102,7 @@ impl NewNames<'_> {
                 break;
             }
             let is_capitalised = token.is_capitalised();
-            if self.is_keyword(next)
+            if (self.is_keyword(next) || self.is_a_link(next))
                 && is_capitalised
                 && end == next
                 && !is_all_capitals(self.words.line)
@@ -123,8 +135,8 @@ impl NewNames<'_> {
     /// For a keyword with a capital, which may be the last word of the name.
     pub fn two_readings(&self, at: usize, keyword: usize) -> Box<Failure> {
         let (name, token) = (self.words.typed(at, keyword - at + 1), &self.words[keyword]);
-        let in_small_letters =
-            token.is_capitalised().then(|| format!(", or write {} in small letters", token.key));
+        let in_small_letters = (token.is_capitalised() && self.is_keyword(keyword))
+            .then(|| format!(", or write {} in small letters", token.key));
         let error =
             error!("that can be read in two ways: {} may be a name, or say what it is", token.text)
                 .hint(format!(

@@ -38,7 +38,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::binder::{Binder, Bound};
-use super::english::is_grammar;
+use super::english::{is_grammar, is_past};
 use super::failure::{Attempt, Failure, Unknown, keep_furthest};
 use super::filling::Owing;
 use super::lexer::{Shape, Words, tokens};
@@ -325,6 +325,7 @@ impl<'a> Parser<'a> {
             first = verbs.at(words, start, Voice::Sentence);
         }
         if first.is_empty()
+            && (words.len() == 1 || self.game.called(words.key(start)).is_none())
             && looks_like_dice(words.typed(start, words.len() - start.min(words.len())))
         {
             first.extend(verbs.called("roll").map(|roll| vec![Verb::unsaid(roll, start)]));
@@ -340,6 +341,13 @@ impl<'a> Parser<'a> {
                 for verb in tier {
                     if verb.voice() == Voice::Question && !is_asked {
                         keep_furthest(&mut failure, not_a_deed(words, &verb));
+                        continue;
+                    }
+                    let doubt = subject
+                        .as_ref()
+                        .and_then(|subject| self.may_be_a_statement(words, &verb, subject));
+                    if let Some(doubt) = doubt.filter(|_| !is_asked) {
+                        keep_furthest(&mut failure, doubt);
                         continue;
                     }
                     match self.bind(words, &verb, subject.as_ref()) {
@@ -372,6 +380,30 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Refuses to throw dice for a sentence that may only say how things stand: `Levy has rallied`,
+    /// or `50th casualties 2`.
+    fn may_be_a_statement(
+        &self,
+        words: Words,
+        verb: &Verb,
+        subject: &Named,
+    ) -> Option<Box<Failure>> {
+        let (token, thing) = (&words[verb.end - 1], subject.things[0]);
+        let has_dice = self.words.iter().any(|token| token.shape == Shape::Equals);
+        let is_a_result = is_past(&token.key) && verb.end == words.len() && verb.synonym.is_none();
+        let is_a_field = || {
+            let fields = self.game.fields_in_play(&thing.kind, Some(thing));
+            words.numeral(verb.end).is_some()
+                && fields.iter().any(|field| field.word() == token.key)
+        };
+        if has_dice || !verb.signature.has_odds || !(is_a_result || is_a_field()) {
+            return None;
+        }
+        let error = error!("that can be read in two ways: as a throw, or as how things stand")
+            .hint(format!("begin with `{}` to throw for it, or with `set`", verb.signature.verb));
+        Some(Failure::at(words.line.len(), error))
+    }
+
     /// The names that a sentence begins with, and what its verb may be.
     fn subject<'n>(
         &self,
@@ -395,7 +427,9 @@ impl<'a> Parser<'a> {
                 None => named.clone(),
             };
             for named in &ways {
-                let tiers = verbs.at(words, words.after_idle(named.end), Voice::Sentence);
+                let is_a_pair = with(named).things.len() == 2 && words.key(named.end) == "both";
+                let verb = words.after_idle(named.end + usize::from(is_a_pair));
+                let tiers = verbs.at(words, verb, Voice::Sentence);
                 if !tiers.is_empty() {
                     return Ok(Some((with(named), tiers)));
                 }

@@ -141,7 +141,8 @@ impl<'a> Verbs<'a> {
             let end = end + usize::from(!is_sentence && words.key(end) == "for");
             let is_a_rule =
                 verb.set.command(&verb.signature.verb).is_some() && verb.signature.has_odds;
-            let is_a_noun = named.is_some() && start == at;
+            let is_a_noun =
+                named.is_some() && start == at || start > at && words.key(start - 1) == "for";
             (is_a_rule && (start > at || is_a_noun)).then_some(Verb { end, is_a_noun, ..verb })
         };
         found.into_iter().filter_map(as_a_throw).collect()

@@ -1,7 +1,7 @@
 //! The campaign as a command sees it: the recorded state, under the changes that it has made.
 //!
 //! A draft has an audience, and what that audience does not know is not there: no look-up finds it.
-//! So a rule needs no checks of its own to keep a secret.
+//! Only the draft that a rule is really played on [sees everything](Draft::see_everything).
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
@@ -43,7 +43,9 @@ pub struct Draft<'a> {
     pub(super) named: RefCell<Vec<(String, Id)>>,
     /// The hidden things that the line has named, which make it the referee's own doing.
     pub(super) secrets_named: RefCell<Vec<Id>>,
-    /// Shared with the drafts that are made from it.
+    /// If it sees everything: whether it has seen anything that its audience does not know of.
+    /// This and the next are shared with the drafts that are made from it.
+    pub(super) has_peeked: Option<Rc<Cell<bool>>>,
     reads: Option<Rc<RefCell<Reads>>>,
     /// Records read and written, by which the odds keep to a budget without a clock.
     effort: Cell<u64>,
@@ -79,6 +81,7 @@ impl<'a> Draft<'a> {
         let (changes, changed, graph, named, secrets_named, reads, effort) = Default::default();
         Self {
             inserted: Vec::new(),
+            has_peeked: None,
             state,
             audience,
             changes,
@@ -93,7 +96,8 @@ impl<'a> Draft<'a> {
 
     /// The same campaign, for the same audience, under other changes.
     pub fn with_changes(&self, changes: Changes) -> Self {
-        Self { changes, reads: self.reads.clone(), ..Self::new(self.state, self.audience()) }
+        let (reads, has_peeked) = (self.reads.clone(), self.has_peeked.clone());
+        Self { changes, reads, has_peeked, ..Self::new(self.state, self.audience()) }
     }
 
     /// As it was before this command.

@@ -18,7 +18,7 @@ impl Draft<'_> {
 
     /// The thing with exactly this name.
     pub fn called(&self, name: &str) -> Option<&Thing> {
-        self.bearing(&fold(name)).find(|thing| self.sees(thing))
+        self.bearing(&fold(name)).find(|thing| self.knows(thing))
     }
 
     /// The same, for a word that the referee has typed: a hidden thing answers to its full name
@@ -28,7 +28,7 @@ impl Draft<'_> {
         let key = fold(name);
         let recalled = self.state.recalled.names.get(&key).and_then(|&id| self.any_thing(id));
         let mut answering = recalled.into_iter().chain(self.bearing(&key));
-        answering.find(|thing| is_referee_typing || self.sees(thing))
+        answering.find(|thing| is_referee_typing || self.knows(thing))
     }
 
     /// A thing that a line has named, which may be a hidden one.
@@ -80,7 +80,7 @@ impl Draft<'_> {
             [] => Either::Left(self.listed(Among::All)),
             kinds => Either::Right(kinds.iter().flat_map(|kind| self.listed(Among::Kind(kind)))),
         };
-        let among = among.filter(|thing| self.sees(thing) && self.goes_by_its_name(thing));
+        let among = among.filter(|thing| self.knows(thing) && self.goes_by_its_name(thing));
         matching::find(word, among.map(|thing| (&thing.name, thing)))
     }
 
@@ -135,7 +135,7 @@ impl Draft<'_> {
     /// Adds a thing that a rule has made, numbering its name if that is taken. A part of a secret
     /// thing is secret too.
     pub fn make<T: Part>(&mut self, name: &str, side: Option<Id>, fields: T) -> Tracked<T> {
-        let (name, hidden) = self.numbered(name, |thing| self.sees(thing));
+        let (name, hidden) = self.numbered(name, |thing| self.knows(thing));
         // A hidden thing gives way, or the gap in the numbers would tell of it.
         if let Some(hidden) = hidden {
             let (other, _) = self.numbered(name.as_str(), |_| true);

@@ -19,7 +19,26 @@ impl Draft<'_> {
         std::mem::replace(&mut self.audience, audience)
     }
 
+    /// From now on it finds hidden things too, though not by their names.
+    pub fn see_everything(&mut self) {
+        self.has_peeked = Some(Rc::default());
+    }
+
+    /// Whether it may look at something that its audience does not know of. It is taken to do so.
+    pub fn peeks(&self) -> bool {
+        self.has_peeked.as_ref().inspect(|has_peeked| has_peeked.set(true)).is_some()
+    }
+
+    pub fn has_peeked(&self) -> bool {
+        self.has_peeked.as_ref().is_some_and(|has_peeked| has_peeked.get())
+    }
+
     pub(super) fn sees(&self, thing: &Thing) -> bool {
+        self.knows(thing) || self.peeks()
+    }
+
+    /// Whether its audience knows of a thing.
+    pub(super) fn knows(&self, thing: &Thing) -> bool {
         !thing.secret || thing.readers().include(self.audience())
     }
 
@@ -28,11 +47,6 @@ impl Draft<'_> {
         let drafted = self.changes.get(&id).and_then(Option::as_ref);
         let thing = drafted.or_else(|| self.state.records.get(&id)).and_then(|it| it.thing());
         thing.map_or(Readers::EVERYONE, |thing| thing.readers())
-    }
-
-    /// Whether one thing can leave its mark on another without giving a secret away.
-    pub fn is_as_public(&self, cause: Id, marked: Id) -> bool {
-        self.readers(cause).is_everyone() || !self.readers(marked).is_everyone()
     }
 
     /// Every thing of a kind, hidden or not.
@@ -54,7 +68,7 @@ impl Draft<'_> {
     }
 
     pub(super) fn is_hidden_name(&self, name: &str) -> bool {
-        self.bearing(&fold(name)).any(|thing| !thing.is_side() && !self.sees(thing))
+        self.bearing(&fold(name)).any(|thing| !thing.is_side() && !self.knows(thing))
     }
 
     pub fn has_secrets(&self) -> bool {
@@ -124,7 +138,7 @@ impl Draft<'_> {
     /// The same, for only the things that this draft's audience does not know of.
     pub fn has_hidden_name_in(&self, text: &str) -> bool {
         self.has_secrets()
-            && self.named_in(text).iter().any(|thing| !thing.is_side() && !self.sees(thing))
+            && self.named_in(text).iter().any(|thing| !thing.is_side() && !self.knows(thing))
     }
 
     /// "The French" must not hide a note because their first unit was a secret one.

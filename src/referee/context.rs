@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Referee, Verbs, stored};
 use crate::base::error::Result;
 use crate::base::text::fold;
+use crate::dice::{Given, Thrown};
 use crate::engine::command::Invocation;
 use crate::engine::{Game, Rules, Weight};
 use crate::journal::Standing;
@@ -38,7 +39,7 @@ impl Context for Referee {
             Some(Earlier {
                 entry: entry.number,
                 invocation: stored::invocation(&entry, &self.present(true)).ok()?,
-                threw_dice: entry.dice.iter().any(|throw| !throw.secret),
+                dice: open_dice(&entry.dice),
                 stands: journal.standing(entry.number) != Some(Standing::Undone),
             })
         }))
@@ -130,4 +131,10 @@ impl Context for Past {
     fn common(&self) -> &Common {
         &self.verbs.common
     }
+}
+
+/// As they would be typed.
+fn open_dice(throws: &[Thrown]) -> Vec<Given> {
+    let given = throws.iter().filter(|throw| !throw.secret).flat_map(Thrown::given);
+    given.filter(|given| !matches!(given, Given::Earlier { .. })).collect()
 }

@@ -6,6 +6,7 @@ pub mod commands;
 mod context;
 mod correct;
 mod desk;
+mod discretion;
 mod folder;
 mod home;
 mod listed;
@@ -189,7 +190,9 @@ impl Referee {
     pub fn may_be_recalled(&self, line: &str) -> bool {
         let is_open = |invocation: &Invocation| {
             let call = Call::of(invocation.clone(), line, &self.verbs, &self.rules);
+            let game = self.game(Audience::Public);
             !invocation.secret
+                && invocation.args.ids().all(|id| game.readers(id).is_everyone())
                 && call.is_ok_and(|call| {
                     !call.signature.is_confidential && !self.corrects_a_secret(&call)
                 })

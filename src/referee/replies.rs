@@ -83,11 +83,14 @@ pub struct DicePrompt<'a> {
 impl Prompt for DicePrompt<'_> {
     fn ask(&mut self, wanted: &Wanted, Moment { story, draft }: Moment) -> Result<String> {
         let is_withheld = self.screen == Audience::Public
-            && (draft.has_named_a_secret() || story.has_secret_in_free_text(draft));
+            && (draft.has_named_a_secret()
+                || story.has_secret_in_free_text(draft)
+                || draft.has_peeked() && draft.is_secret_named_in(&wanted.label));
         let is_news = |line: &&Line| {
             matches!(line.role, Role::Plain | Role::Alert | Role::Tip)
                 && line.readers.include(self.screen)
-                && !is_withheld
+                // What may be told of it is not known until the command is done.
+                && !(is_withheld || self.screen == Audience::Public && draft.has_peeked())
                 && Some(&line.number) > self.shown.last()
         };
         let lines = Vec::from_iter(story.lines.iter().filter(is_news).cloned());

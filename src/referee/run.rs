@@ -2,9 +2,9 @@
 
 use super::replies::{DicePrompt, Replies};
 use super::{Call, Referee};
-use crate::base::error::{Result, error};
+use crate::base::error::{Cause, Result, error};
 use crate::base::value::Values;
-use crate::dice::{Given, Random, RealDice, Thrown};
+use crate::dice::{Given, Kept, Random, RealDice, Thrown};
 use crate::engine::command::Rule;
 use crate::engine::source::{Live, Prompt};
 use crate::engine::story::Story;
@@ -19,6 +19,8 @@ pub struct Order<'a> {
     pub rule: &'a Rule,
     /// Whom its answer is for.
     pub screen: Audience,
+    /// It has just been typed at a private screen, and is not being played again.
+    pub is_private: bool,
 }
 
 /// A rule that has been run, and not yet recorded.
@@ -30,20 +32,57 @@ pub struct Ran<'a> {
     pub dice: Vec<Thrown>,
     pub has_stopped: bool,
     pub reads: Reads,
+    /// Its result cannot be told without telling of something hidden.
+    pub hinges_on_a_secret: bool,
 }
 
 impl<'a> Order<'a> {
-    /// A private screen changes what is shown, and never what happens.
     fn audience(&self) -> Audience {
         if self.call.secret { Audience::Referee } else { Audience::Public }
     }
 
+    /// Runs the rule with everything in sight. If it has looked at anything hidden, it is run once
+    /// more without, only to learn what can be told.
     pub fn run<'g>(&self, state: &'g State, rules: &'g Rules, live: &mut Live) -> Result<Ran<'g>>
     where
         'a: 'g,
     {
+        let (blindfold, unthrown) =
+            (Game::new(state, rules, self.audience()), live.dice.for_a_trial());
+        let mut game = blindfold.clone();
+        game.see_everything();
+        let witness = game.clone();
+        let ran = self.run_in(game, live);
+        if !witness.has_peeked() {
+            return ran;
+        }
+        match ran {
+            Ok(ran) => {
+                let mut same = RealDice::new(Random::for_sampling(0), Vec::new(), true);
+                same.kept = Some(Kept::of(&ran.dice, ran.has_stopped));
+                let blind = self.run_in(blindfold, &mut Live { dice: same, prompt: None });
+                Ok(ran.told_beside(blind.ok(), self.screen))
+            }
+            Err(fault) if self.screen != Audience::Public || fault.cause != Cause::Refused => {
+                Err(fault)
+            }
+            Err(fault) => {
+                let mut again = Live { dice: unthrown, prompt: None };
+                match self.run_in(blindfold, &mut again) {
+                    Err(open) if live.dice.has_run_out || !again.dice.has_run_out => Err(open),
+                    _ => Err(Play::secret_refusal(fault)),
+                }
+            }
+        }
+    }
+
+    fn run_in<'g>(&self, game: Game<'g>, live: &mut Live) -> Result<Ran<'g>>
+    where
+        'a: 'g,
+    {
         let Call { set, force, args, .. } = self.call;
-        let mut play = Play::new(Game::new(state, rules, self.audience()), set, *force, live);
+        let mut play = Play::new(game, set, *force, live);
+        play.is_private = self.is_private;
         self.call.signature.note_named(args, &play.game);
         let from = play.game.date();
         play.game.note_reads();
@@ -59,9 +98,16 @@ impl<'a> Order<'a> {
         let Play { mut game, story, outcome, .. } = play;
         let (reads, has_stopped) = (game.take_reads(), live.dice.has_stopped());
         match results.and_then(|results| Ok((results, live.dice.finish()?))) {
-            Ok((results, dice)) => {
-                Ok(Ran { game, story, outcome, results, dice, has_stopped, reads })
-            }
+            Ok((results, dice)) => Ok(Ran {
+                game,
+                story,
+                outcome,
+                results,
+                dice,
+                has_stopped,
+                reads,
+                hinges_on_a_secret: false,
+            }),
             Err(fault) if game.has_named_a_secret() && self.screen == Audience::Public => {
                 Err(Play::secret_refusal(fault))
             }
@@ -79,7 +125,8 @@ impl Referee {
         rule: &Rule,
         replies: Option<&mut Replies>,
     ) -> Result<Answer> {
-        let order = Order { call, rule, screen: self.screen(call.secret) };
+        let screen = self.screen(call.secret);
+        let order = Order { call, rule, screen, is_private: screen == Audience::Referee };
         let (state, rules) = (&self.journal.state, &self.rules);
         let rolls = call.dice.is_none() && state.single::<Settings>().dice == DiceMode::Auto;
         let (seen, seed, now) = (self.journal.revision(), self.seed, self.now);
@@ -89,7 +136,6 @@ impl Referee {
             Live { dice, prompt: None }
         };
 
-        let screen = order.screen;
         let number = replies.as_ref().map_or(self.journal.len() + 1, |replies| replies.entry);
         let mut prompt = replies.map(|replies| DicePrompt { replies, screen, shown: Vec::new() });
         let mut live = Live {

@@ -66,6 +66,7 @@ impl Ran<'_> {
             true => done_in_secret(),
             false => self.answer(order, shown),
         };
+        let answer = Answer { is_secret: secrecy.is_secret, ..answer };
         Ok((self.entry(order, at, &secrecy)?.map(|(entry, _)| entry), answer))
     }
 
@@ -81,7 +82,8 @@ impl Ran<'_> {
         let in_text = self.game.named().into_iter().map(|(_, id)| (Stance::Bystander, id));
         let named = call.args.named(&call.signature).chain(in_text).collect_vec();
         let has_secret_text = self.story.has_secret_in_free_text(&self.game);
-        let names_a_secret = has_secret_text || self.game.still_names_a_secret();
+        let names_a_secret =
+            has_secret_text || self.hinges_on_a_secret || self.game.still_names_a_secret();
         let is_secret = call.secret || names_a_secret || self.story.kept_for.is_some();
 
         self.game.replace_audience(Audience::Referee);
@@ -236,7 +238,7 @@ impl Ran<'_> {
                 args: call.args.clone(),
                 names: game.named().into_iter().collect(),
                 force: call.force,
-                secret: call.secret,
+                secret: call.secret || story.is_as_if_secret,
                 stopped: self.has_stopped,
                 side: parties.actor,
             });

@@ -14,6 +14,7 @@ pub mod properties;
 mod secrets;
 mod transcripts;
 mod twins;
+mod unveiled;
 
 use std::path::{Path, PathBuf};
 

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use serde_json::Value;
 
 use super::Table;
-use super::lines::{Playable, likely_line, playable};
+use super::lines::{Playable, likely_line, playable, playable_among};
 use super::properties::config;
 use crate::base::text::join;
 use crate::dice::Thrown;
@@ -24,6 +24,8 @@ struct Twins {
     outsider: Option<(Id, String)>,
     /// What has been typed, for reading a failure.
     log: Vec<String>,
+    /// A public line has been undone, perhaps in only one of them.
+    has_taken_back: bool,
 }
 
 impl Twins {
@@ -34,7 +36,7 @@ impl Twins {
         let sides = Vec::from_iter(game.things().filter(|thing| thing.is_side()));
         let outsider = outsider.and_then(|at| sides.get(at % sides.len().max(1)));
         let outsider = outsider.map(|side| (side.id, side.name.typed()));
-        let mut twins = Self { tables, outsider, log: Vec::new() };
+        let mut twins = Self { tables, outsider, log: Vec::new(), has_taken_back: false };
         // Secrets that both have, so that the outsider's view has some of its own.
         for (_, side) in twins.outsider.clone().iter() {
             twins.both(&format!("secret add regiment Ourselves side {side} men 30"));
@@ -90,9 +92,11 @@ impl Twins {
     }
 
     fn even_up(&mut self) {
-        let [plotter, twin] = &mut self.tables;
-        while twin.referee.journal.len() < plotter.referee.journal.len() {
-            twin.line("secret note So that the entries have the same numbers");
+        let most = self.tables.iter().map(|table| table.referee.journal.len()).max().unwrap();
+        for table in &mut self.tables {
+            while table.referee.journal.len() < most {
+                table.line("secret note So that the entries have the same numbers");
+            }
         }
     }
 
@@ -108,6 +112,7 @@ impl Twins {
             _ => line.to_owned(),
         };
         self.log.push(line.clone());
+        let before = self.tables.each_ref().map(|table| table.referee.journal.len());
         let answers = self.tables.each_mut().map(|table| {
             let answer = table.try_line(&line);
             let file = answer.as_ref().ok().and_then(|it| it.result.get("file")?.as_str());
@@ -116,7 +121,22 @@ impl Twins {
                 None => to_json(answer, None, None),
             }
         });
-        self.expect_same(answers.map(|answer| without_ids(&answer)));
+        let answers = answers.map(|answer| without_ids(&answer));
+        let has_played = [0, 1].map(|at| self.tables[at].referee.journal.len() > before[at]);
+        let [first, second] = self.tables.each_ref().map(in_plain_sight);
+        if has_played[0] == has_played[1] && first == second {
+            return self.expect_same(answers);
+        }
+        // The secrets have had an effect that all can see, so the games part here.
+        assert!(!answers[0].contains("Hidden"), "{} after\n{}", answers[0], self.log.join("\n"));
+        self.log.push("(taken back)".into());
+        self.has_taken_back = true;
+        for (table, _) in
+            self.tables.iter_mut().zip(has_played).filter(|(_, has_played)| *has_played)
+        {
+            table.line("secret undo");
+        }
+        self.even_up();
     }
 
     fn expect_same(&self, [first, second]: [String; 2]) {
@@ -148,8 +168,11 @@ impl Twins {
             }
         }
         self.compare_handouts();
-        for look in ["recap", "why", "chart", "find e", "journal undone"] {
+        for look in ["recap", "why", "chart", "find e"] {
             self.both(look);
+        }
+        if !self.has_taken_back {
+            self.both("journal undone");
         }
         let game = self.tables[1].referee.game(Audience::Public);
         let dues = game.rules.sets().map(|set| format!("{}:due", set.name));
@@ -162,6 +185,16 @@ impl Twins {
             join(lines.map(|line| table.complete(&line).1.join(" ")), "\n")
         }));
     }
+}
+
+/// The date, the turn and every public thing.
+fn in_plain_sight(table: &Table) -> Vec<String> {
+    let game = table.referee.game(Audience::Public);
+    let things = game.things().map(|thing| format!("{} {:?}", thing.name, game.all_values(thing)));
+    let is_a_clock =
+        |record: &Record| matches!(record, Record::Single("calendar" | "rulebook-clocks", _));
+    let clocks = table.records().into_iter().filter(is_a_clock).map(|clock| format!("{clock:?}"));
+    things.chain(clocks).collect()
 }
 
 /// A throw's `side` is an id, and ids, like entries' numbers, count the hidden things too.
@@ -182,7 +215,7 @@ fn without_ids(answer: &str) -> String {
 }
 
 /// A new hidden thing of some kind, on some side, and linked to something if it can be.
-fn hidden_thing(table: &Table, number: usize, picks: &[usize]) -> String {
+pub fn hidden_thing(table: &Table, number: usize, picks: &[usize]) -> String {
     let game = table.referee.game(Audience::Referee);
     let kinds = game.kinds_in_play();
     let kind = kinds[picks[0] % kinds.len()];
@@ -211,13 +244,13 @@ proptest! {
     ) {
         let mut twins = Twins::new(EXAMPLES[example].script, outsider);
         let active = twins.tables[0].referee.game(Audience::Public).active().name.clone();
-        let mut commands = playable();
+        let mut commands = playable_among(&twins.tables[0].referee);
         commands.retain(|(set, signature)| {
             !BY_NUMBER.contains(&signature.verb.as_ref()) && set.as_ref().is_none_or(|set| *set == active)
         });
         let (of_the_set, others): (Vec<Playable>, _) = commands.into_iter().partition(|it| it.0.is_some());
         let line = |table: &Table, audience, picks: &[usize]| {
-            let among = if picks[0].is_multiple_of(4) || of_the_set.is_empty() { &others } else { &of_the_set };
+            let among = if picks[0].is_multiple_of(4) { &others } else { &of_the_set };
             let line = likely_line(&table.referee.game(audience), &among[picks[1] % among.len()], &picks[3..]);
             format!("{}{line}", if picks[2].is_multiple_of(3) { "force " } else { "" })
         };

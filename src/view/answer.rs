@@ -19,6 +19,8 @@ pub struct Answer {
     pub understood: Option<String>,
     /// It stands in for an answer that the screen may not have.
     pub is_withheld: bool,
+    /// Its entry is not for all to read.
+    pub is_secret: bool,
     /// What the terminal should do next.
     pub then: Option<Then>,
 }

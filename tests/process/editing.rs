@@ -90,11 +90,16 @@ fn history_survives_a_restart_without_its_secrets() {
         terminal.enter(line);
     }
     assert_has(&terminal.drawn_for(UP), "note in the open");
+    for line in
+        ["scrt nte the postern", "screen private", "lose Amb 1", "show Amb", "note in the open"]
+    {
+        terminal.enter(line);
+    }
     terminal.leave();
 
     assert_has(&Terminal::open(&sandbox).drawn_for(UP), "note in the open");
     let history = fs::read_to_string(sandbox.path("history.txt")).unwrap();
-    ["Ambush", "password", "slip"].iter().for_each(|secret| assert_lacks(&history, secret));
+    ["Amb", "password", "slip", "postern"].iter().for_each(|secret| assert_lacks(&history, secret));
 }
 
 #[test]

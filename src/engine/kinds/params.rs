@@ -46,7 +46,7 @@ impl Field {
                     Names { kinds: self.kinds.clone(), or_new: is_a_side, stand_ins: vec![] };
                 (
                     Takes::Name(names),
-                    if is_a_side { &["for", "on"] } else { &["in", "into", "on", "to"] },
+                    if is_a_side { &["for", "on", "to"] } else { &["in", "into", "on", "to"] },
                 )
             }
         };

@@ -29,6 +29,8 @@ pub struct Story {
     pub actor: Option<Id>,
     /// Who may read the entry, if it is secret though its answer is not.
     pub kept_for: Option<Readers>,
+    /// A private screen has let hidden things take part, as only `secret` would on any other.
+    pub is_as_if_secret: bool,
     pub disclosures: Vec<Disclosure>,
     /// What it has added for all to see, though the entry is secret.
     pub in_the_open: Vec<Id>,

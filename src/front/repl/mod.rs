@@ -73,9 +73,13 @@ pub fn run(desk: &Desk, output: Output) -> io::Result<bool> {
                 (about(Referee::may_be_recalled), about(Referee::switches));
             let exchange = exchange(desk, line, Some(&mut questions));
             let editor = questions.editor().map_err(io::Error::other)?;
-            if was_public && about(Referee::may_be_recalled) {
-                let _ =
-                    editor.add_history_entry(line).and_then(|_| editor.append_history(&history));
+            let is_secret = exchange.answer.as_ref().is_ok_and(|answer| answer.is_secret);
+            if was_public && !is_secret && about(Referee::may_be_recalled) {
+                let _ = editor.add_history_entry(line);
+                // A refused line can be called back and mended, but who knows what it was meant for?
+                if exchange.answer.is_ok() {
+                    let _ = questions::keep_in_history(&history, line);
+                }
             }
             let then = exchange.answer.as_ref().ok().and_then(|answer| answer.then);
             let fault = exchange.answer.as_ref().err();

@@ -1,9 +1,10 @@
 //! Reading the keyboard: commands, answers to questions, and blocks of both that were pasted.
 
 use std::collections::VecDeque;
+use std::path::Path;
 
 use rustyline::error::ReadlineError;
-use rustyline::history::FileHistory;
+use rustyline::history::{FileHistory, History};
 use rustyline::{Cmd, CompletionType, Config, Editor, Event, KeyEvent};
 
 use super::helper::Helper;
@@ -27,6 +28,14 @@ pub struct Questions {
     pasted: VecDeque<String>,
     /// For telling a pasted command from a pasted reply.
     desk: Desk,
+}
+
+/// Adds a line to the file, which has fewer than the editor remembers.
+pub fn keep_in_history(file: &Path, line: &str) -> rustyline::Result<()> {
+    let mut history = FileHistory::new();
+    history.set_max_len(HISTORY_LINES)?;
+    history.add(line)?;
+    history.append(file)
 }
 
 fn new_editor(history: Option<FileHistory>) -> rustyline::Result<LineEditor> {

@@ -176,6 +176,7 @@ impl Clause {
                         .keyed(unit)
                         .iter()
                         .any(|term| term.param == at && term.sense == Sense::Unit)
+                        && param.bare != Bare::Rare
                 };
                 let stands_bare = match param.bare {
                     Bare::Usual => true,
@@ -203,7 +204,8 @@ impl Clause {
             match takers[..] {
                 [only] => self.give(only, number_for(only, numeral)?)?,
                 [] if numeral.unit.is_some() => {
-                    return Err(error!("nothing here is measured in inches"));
+                    return Err(error!("cannot tell what is {text} inches")
+                        .hint("put its word before it, like `range`"));
                 }
                 [] => {
                     return Err(error!("{text} has no meaning here")

@@ -290,6 +290,9 @@ impl<'a> Search<'a> {
         let is_dice = introduced.is_none()
             && (self.dice_value(at, progress) || !is_keyword && self.ratio(at, progress));
         let is_number = self.number(at, progress, introduced);
+        if introduced.is_none() {
+            self.article_as_one(at, progress);
+        }
         if self.arrivals > arrivals {
             return;
         }

@@ -8,7 +8,7 @@ use crate::base::error::{Result, error};
 use crate::base::number::Decimal;
 use crate::base::text::singular;
 use crate::dice::notation::looks_like_dice;
-use crate::engine::command::{Arg, Param, Takes, Tie, WordRole};
+use crate::engine::command::{Arg, Bare, Param, Takes, Tie, WordRole};
 use crate::language::lexer::Numeral;
 use crate::language::terms::{Sense, Spelling, Term};
 
@@ -89,6 +89,14 @@ impl Search<'_> {
         }
         let mut counted = self.counted(end, progress);
         counted.retain(|(param, _)| numeral.unit.is_none() && is_allowed(param));
+        // A sap of `12 inches` may be so long, or so far off.
+        let is_by_its_unit = |param: &Param| {
+            param.numbers().is_some_and(|numbers| numbers.noun_first)
+                && self.words.key(end) != param.noun
+        };
+        counted.retain(|(param, _)| {
+            !(param.bare == Bare::Rare && introduced.is_none() && is_by_its_unit(param))
+        });
         if self.arrives(|search| {
             search.without_a_noun(numeral.clone(), (at, end), progress, introduced)
         }) {
@@ -161,6 +169,28 @@ impl Search<'_> {
             });
         }
         takers.iter().for_each(|param| self.give_number(param, &numeral, end, progress));
+    }
+
+    /// `a` before a choice in the singular is one of it: `takes a pin`.
+    pub(super) fn article_as_one(&mut self, at: usize, progress: &Progress) {
+        let clause = &progress.clause;
+        let is_the_amount = |param: &&Param| {
+            param.bare == Bare::Usual && param.numbers().is_some_and(|numbers| numbers.has_no_noun)
+        };
+        let Some(amount) = clause.terms.params.iter().find(is_the_amount) else { return };
+        let is_one_of_a_choice = self.senses(at + 1, progress, None).is_some_and(|(terms, end)| {
+            !self.words.key(end - 1).ends_with('s')
+                && terms.iter().any(|term| matches!(term.sense, Sense::Choice(_)))
+        });
+        if ["a", "an"].contains(&self.words.key(at)) && is_one_of_a_choice {
+            let one = Numeral { text: "1".into(), unit: None, length: 1 };
+            self.give_number(
+                amount,
+                &one,
+                at + 1,
+                &Progress { is_inferred: true, ..progress.clone() },
+            );
+        }
     }
 
     /// `range 6`, `range of 6 inches`, `men to 40`; or a count's noun in the singular, which is one.

@@ -113,7 +113,10 @@ impl<'a> Search<'a> {
                 self.senses(at, progress, introduced).is_some_and(|(terms, _)| is_a_choice(&terms))
             })
         };
-        let with_kind = namer.with_kind(words, at, &passes).filter(|named| !has_a_choice(named));
+        let with_kind = namer.with_kind(words, at, &passes);
+        let with_kind = with_kind.filter(|named| {
+            introduced.is_some() && named.end == words.len() || !has_a_choice(named)
+        });
         let exact = namer.exact(words, at, &passes);
         let run =
             namer.run(words, at, &passes).filter(|_| self.senses(at + 1, progress, None).is_none());

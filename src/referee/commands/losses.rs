@@ -123,6 +123,18 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
     let key = said.unwrap_or(game.usual_loss(&thing.kind)).replace('-', "_");
     let field = game.field_keyed(&thing.kind, Some(&thing), &key)?;
     let word = field.word();
+    let values = game.all_values(&thing)?;
+    let is_more_than_it_has =
+        matches!(values.get(&field.key), Some(&Value::Whole(had)) if number.to_f64() > had as f64);
+    if said.is_none()
+        && way == Way::Down
+        && is_more_than_it_has
+        && word != "men"
+        && values.get("men").is_some()
+    {
+        return Err(error!("that is more {word} than {} has", thing.name)
+            .hint(format!("end with `men` or `{word}`")));
+    }
     let now = changed(&thing, &field, (way, number), game)?.ok_or_else(|| {
         let hint = format!(
             "`set {} {word} N` gives it one; or end with another field",

@@ -125,7 +125,7 @@ impl Replay {
                 .hint("give a command that does; `strike N` takes an entry out")
         };
         let Action::Rule(rule) = &call.action else { return Err(leaves_no_entry().into()) };
-        let order = Order { call, rule, screen };
+        let order = Order { call, rule, screen, is_private: false };
         let mut prompt =
             dice.replies.map(|replies| DicePrompt { replies, screen, shown: Vec::new() });
         let mut live = Live {

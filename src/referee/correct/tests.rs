@@ -53,7 +53,7 @@ fn type_afresh(referee: &mut Referee, entry: &Entry) -> Result<Entry> {
         things.map(|it| (it.kind.clone(), it.name.clone(), it.id)).collect();
     let mut dice = RealDice::new(Random::for_sampling(0), Vec::new(), false);
     dice.kept = Some(Kept::of(&entry.dice, entry.is_stopped()));
-    let order = Order { call: &call, rule, screen: referee.screen(call.secret) };
+    let order = Order { call: &call, rule, screen: referee.screen(call.secret), is_private: false };
     let ran =
         order.run(&referee.journal.state, &referee.rules, &mut Live { dice, prompt: None })?;
     let typed = ran.write_up(&order, entry.at, &[])?.0.unwrap();

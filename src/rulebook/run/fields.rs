@@ -92,7 +92,7 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn thrown_field(&mut self, thing: Thing, field: FieldId) -> Result<Value> {
         match self.field(thing, field)? {
             Value::Roll(roll) => Ok(self.host.roll(&self.program[field].name, &roll)?.into()),
-            link if self.is_hidden(&link) && !self.is_hidden(&Value::Thing(thing)) => {
+            link if self.is_out_of_sight(&link) && !self.is_hidden(&Value::Thing(thing)) => {
                 Ok(Value::None)
             }
             value => Ok(value),
@@ -114,7 +114,11 @@ impl<H: Host> Machine<'_, H> {
     pub fn all(&mut self, kind: KindId) -> Result<Value> {
         let all = self.all_and_hidden(kind)?;
         self.spend(all.items().len())?;
-        Ok(all.items().iter().filter(|thing| !self.is_hidden(thing)).cloned().collect())
+        Ok(all.items().iter().filter(|thing| !self.is_out_of_sight(thing)).cloned().collect())
+    }
+
+    fn is_out_of_sight(&mut self, value: &Value) -> bool {
+        self.is_hidden(value) && !self.host.campaign().peeks()
     }
 
     pub(super) fn is_hidden(&mut self, value: &Value) -> bool {

@@ -19,8 +19,13 @@ pub trait Campaign {
 
     fn name(&mut self, thing: Thing) -> String;
 
-    /// Whether it is kept from whoever gave the command. Only a phase's `each` then reaches it.
+    /// Whether it is kept from whoever gave the command.
     fn is_hidden(&mut self, _thing: Thing) -> bool {
+        false
+    }
+
+    /// Whether a hidden thing may be looked at even so. If not, only a phase's `each` reaches it.
+    fn peeks(&mut self) -> bool {
         false
     }
 }

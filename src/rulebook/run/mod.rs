@@ -52,7 +52,7 @@ pub struct Machine<'a, H> {
     held: Vec<Value>,
 }
 
-/// A pass of `each` for a hidden thing, which must leave no mark on what the rule does in the open.
+/// A pass of `each` for a hidden thing, which leaves no mark on a rule that may not peek.
 struct Secret {
     /// The frame and the address of the loop's top.
     top: (usize, Address),
@@ -95,7 +95,10 @@ impl<'a, H: Host> Machine<'a, H> {
             let is_over = |top| top == at || at >= routine.code.len();
             let frame = self.frame;
             if let Some(secret) = self.secret.take_if(|it| it.top.0 == frame && is_over(it.top.1)) {
-                (self.position.slots, at) = (secret.slots, secret.top.1);
+                if !self.host.campaign().peeks() {
+                    self.position.slots = secret.slots;
+                }
+                at = secret.top.1;
                 self.host.tell(Event::Concerning(None))?;
             }
             let Some(instruction) = routine.code.get(at) else { return Ok(()) };

@@ -9,25 +9,26 @@ use crate::engine::jargon::{Jargon, Voice, means};
 /// Rules that are one thing under several names. The others are synonyms only in a book that has
 /// just one of them, since one that has both `charge` and `melee` tells them apart.
 const SHOOTING: [&str; 2] = ["fire", "shoot"];
-const FIGHTING: [&str; 2] = ["melee", "fight"];
+const FIGHTING: [&str; 3] = ["melee", "fight", "assault"];
+const FIGURES: [&str; 3] = ["men", "models", "figures"];
 const CHARGING: &str = "charging";
 const DISTANCES: [&str; 2] = ["range", "distance"];
 
 pub fn jargon(set: &RuleSet) -> Jargon {
-    let only = |family: [&'static str; 2]| {
-        family.into_iter().filter(|verb| set.command(verb).is_some()).exactly_one().ok()
+    let only = |family: &[&'static str]| {
+        family.iter().copied().filter(|verb| set.command(verb).is_some()).exactly_one().ok()
     };
     let mut jargon = Jargon::default();
-    if let Some(verb) = only(SHOOTING) {
+    if let Some(verb) = only(&SHOOTING) {
         jargon = jargon.verbs([
             means(verb, "fire, shoot, open fire, volley, bombard"),
             means(verb, "fire back, shoot back, return fire").voice(Voice::Retort),
             means(verb, "hit").voice(Voice::Question),
         ]);
     }
-    if let Some(verb) = only(FIGHTING) {
+    if let Some(verb) = only(&FIGHTING) {
         jargon = jargon.verbs([
-            means(verb, "melee, fight, attack"),
+            means(verb, "melee, fight, attack, assault"),
             means(verb, "melee with, fight with").voice(Voice::Sentence),
             means(verb, "beat").voice(Voice::Question),
         ]);
@@ -35,10 +36,17 @@ pub fn jargon(set: &RuleSet) -> Jargon {
             jargon = jargon.verbs([means(verb, "charge").implying(&[CHARGING])]);
         }
     }
+    for noun in FIGURES {
+        jargon =
+            jargon.words(&[("men, models, figures", noun)]).word_of("lose", "casualties", noun);
+    }
     for distance in DISTANCES {
         jargon = jargon.units(&[("inch", distance)]).prepositions(&[("at, from", distance)]);
     }
-    jargon.verbs([means("next", "next phase, end phase").voice(Voice::Command)])
+    jargon.verbs([
+        means("next", "next phase, end phase").voice(Voice::Command),
+        means("lose", "take, suffer").only_with("casualties, casualty").voice(Voice::Sentence),
+    ])
 }
 
 /// Whether the first `charging` of a rule is plainly its actor's.

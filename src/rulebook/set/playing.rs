@@ -155,6 +155,10 @@ impl Campaign for Playing<'_, '_, '_, '_> {
         let game = &self.play.game;
         self.reader.id(thing).is_some_and(|id| !game.readers(id).include(game.audience()))
     }
+
+    fn peeks(&mut self) -> bool {
+        self.play.game.peeks()
+    }
 }
 
 impl Host for Playing<'_, '_, '_, '_> {

@@ -35,7 +35,7 @@ pub fn jargon() -> Jargon {
             means("first", "go first, move first").voice(Voice::Sentence),
             means(
                 "next",
-                "end half-bound, end half, next half-bound, next half, end turn, next turn",
+                "end half-bound, end half, next half-bound, next half, end turn, next turn, end of half-bound, end of turn",
             )
             .voice(Voice::Command),
         ])
@@ -60,6 +60,7 @@ pub fn jargon() -> Jargon {
             ("short range, close range", "near"),
         ])
         .word_of("gain", "figures, hits", "casualties")
+        .word_of("melee", "uphill", "hill")
         .units(&[("square", "range")])
         .prepositions(&[
             ("at, from, within", "range"),

@@ -37,13 +37,11 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// Keeps count of a rule's by-product, unless that is secret: anyone may read the clock.
+    /// Keeps count of a rule's by-product.
     pub fn note(play: &mut Play, change: impl FnOnce(&mut Self)) {
-        if !play.is_secret() {
-            let mut clock = play.game.single();
-            change(&mut clock);
-            play.game.put_single(clock);
-        }
+        let mut clock = play.game.single();
+        change(&mut clock);
+        play.game.put_single(clock);
     }
 }
 

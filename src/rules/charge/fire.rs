@@ -162,7 +162,7 @@ fn need(play: &mut Play, args: &Fire, firer: &Firer, role: Role, mark: Mark) -> 
     Ok(need.widened(rule.exposed_multiplier.into()))
 }
 
-/// Whose guns they are. A side that has had to be told its role in public remembers it.
+/// Whose guns they are. A side that has had to be told its role remembers it.
 fn role(play: &mut Play, args: &Fire, firer: &Firer, mark: Mark) -> Result<Role> {
     let game = &play.game;
     let known = role_of(firer.side, game);
@@ -174,7 +174,7 @@ fn role(play: &mut Play, args: &Fire, firer: &Firer, mark: Mark) -> Result<Role>
             error!("whose guns are they?")
                 .hint("add `besieger` or `defender`; a side remembers which it is")
         })?;
-    if known.is_none() && !play.is_secret() {
+    if known.is_none() {
         play.game.update(firer.side, |side: &mut Combatant| side.role = Some(role));
     }
     Ok(role)

@@ -8,15 +8,15 @@ pub fn jargon() -> Jargon {
             means("action", "sortie, sally, call sortie, make sortie, launch sortie")
                 .implying(&["sortie"]),
             means("action", "call action, call for action"),
-            means("action", "end action, end sortie").implying(&["end"]),
+            means("action", "end action, end sortie, sortie is over, action is over")
+                .implying(&["end"]),
             means("small-arms", "musketry, small arms done, musketry done"),
- means("sappers", "how many sappers, how many sappers do … get, how many sappers does … get, how many sapper groups").voice(Voice::Enquiry),
- means("spike", "engineer spikes").implying(&["engineer"]).voice(Voice::Command),
- means("spike", "gunner spikes").implying(&["gunner"]).voice(Voice::Command),
- means("survive", "save").voice(Voice::Sentence),
+            means("spike", "engineer spikes").implying(&["engineer"]).voice(Voice::Command),
+            means("spike", "gunner spikes").implying(&["gunner"]).voice(Voice::Command),
+            means("survive", "save").voice(Voice::Sentence),
             means("ladder", "raise ladder, put up ladder, climb ladder"),
             means("repair", "remount, mend"),
-            means("survive", "saving throw"),
+            means("survive", "saving throw, make saving throw"),
             means("countermine", "counter-mine"),
             means("next", "end turn, end move, end of turn").voice(Voice::Command),
             means("lose", "take, suffer")

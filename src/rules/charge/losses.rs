@@ -69,10 +69,8 @@ pub fn pay(play: &mut Play, regiment: &Tracked<Regiment>) {
         lost -= paid;
         owed - paid
     };
-    // A hidden regiment's losses would show in what a public parallel is still owed.
     let can_pay = |parallel: &Tracked<Unclaimed>| {
         parallel.side.zip(regiment.side).is_none_or(|(side, own)| side == own)
-            && play.game.is_as_public(regiment.id, parallel.id)
     };
     for mut parallel in play.game.select(can_pay) {
         parallel.men_owed = parallel.men_owed.map(&mut pay).filter(|&left| left > 0);

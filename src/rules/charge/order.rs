@@ -53,7 +53,10 @@ pub fn take(play: &mut Play, step: Step) {
     if step <= reached.max(Step::Posting) {
         return;
     }
-    Clock::note(play, |clock| clock.step = step);
+    // The order is only for warnings, which must not tell of a secret move.
+    if !play.is_secret() {
+        Clock::note(play, |clock| clock.step = step);
+    }
     let is_defending = |gun: &Tracked<Gun>| {
         role_of(gun.side, &play.game).map_or(gun.wall.is_some(), |role| role == Role::Defender)
     };

@@ -85,8 +85,7 @@ pub fn endanger(play: &mut Play, work: Id) {
         return;
     };
     if let Some(mut group) = play.game.get::<Sappers>(job.party) {
-        // A throw owed by a public group would give a secret job away, so that is only told.
-        group.in_danger |= play.game.is_as_public(job.id, group.id);
+        group.in_danger = true;
         play.game.put(&group);
         let advice = advice!(": `survive {}`.", group.name.typed());
         alert!(play, "{} was at work on {}{}", group, job.subject(&play.game), advice);

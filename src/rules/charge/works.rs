@@ -24,7 +24,7 @@ arguments! {
         /// whose it is
         side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the besieger's"),
         /// inches from the covered way
-        range: Option<Decimal> => measure(),
+        range: Option<Decimal> => measure().rare(),
         /// the turns that a mine takes
         length: Option<Decimal> => measure(),
         /// what a mine runs under

@@ -20,7 +20,7 @@ arguments! {
         /// whose it is
         side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the besieger's"),
         /// polygons from the wall
-        range: Option<Decimal> => measure(),
+        range: Option<Decimal> => measure().rare(),
         /// of a mine or a parallel, in polygons
         length: Option<Decimal> => measure(),
         /// what a mine runs under

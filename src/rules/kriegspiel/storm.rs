@@ -78,7 +78,9 @@ fn storm(play: &mut Play, args: Storm) -> Result<Stormed> {
 /// The wall at which a storm is being fought.
 pub fn under_way(game: &Game) -> Option<Tracked<Wall>> {
     let Clock { storm, secret_storm, .. } = game.single();
-    game.get(secret_storm.filter(|_| game.audience() == Audience::Referee).or(storm))
+    game.get(
+        secret_storm.filter(|_| game.audience() == Audience::Referee || game.peeks()).or(storm),
+    )
 }
 
 /// The only wall that could be meant, or a stand-in if none is tracked.

@@ -25,7 +25,7 @@ impl Firer {
                 play.refuse(refusal.hint("guns that fire together have one target"))?;
             }
             side = thing.party();
-            let members = play.game.select::<Gun>(|gun| gun.answers_to(id));
+            let members = play.members::<Gun>(|gun| gun.answers_to(id));
             if members.is_empty() && wanted.is_none() {
                 return Err(error!("{} has no tracked guns", thing.name)
                     .hint("say how many fire, like `2 guns`"));

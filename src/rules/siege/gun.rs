@@ -64,7 +64,7 @@ impl Gun {
 
     /// The ranges at which it has fired, apart from those to hidden targets.
     pub fn known_ranges(&self, game: &Game) -> impl Iterator<Item = Decimal> {
-        let is_known = |target| game.readers(target).include(game.audience());
+        let is_known = |target| game.readers(target).include(game.audience()) || game.peeks();
         self.ranges.iter().filter(move |(target, _)| is_known(**target)).map(|(_, range)| *range)
     }
 }

@@ -26,7 +26,7 @@ pub fn hold_fire_command() -> Command {
 }
 
 fn hold_fire(play: &mut Play, HoldFire { firer }: HoldFire) -> Result<Held> {
-    let guns = guns_yet_to_fire(&firer, &play.game)?;
+    let guns = guns_yet_to_fire(&firer, play)?;
     for gun in &guns {
         play.game.update(gun.id, |gun: &mut Gun| gun.held = true);
     }
@@ -37,10 +37,10 @@ fn hold_fire(play: &mut Play, HoldFire { firer }: HoldFire) -> Result<Held> {
 }
 
 /// Each gun, battery or side that is named must have one.
-fn guns_yet_to_fire(named: &[Id], game: &Game) -> Result<Vec<Tracked<Gun>>> {
-    let guns = game
-        .select::<Gun>(|gun| gun.is_yet_to_fire() && named.iter().any(|&id| gun.answers_to(id)));
-    for thing in named.iter().filter_map(|&id| game.thing(id)) {
+fn guns_yet_to_fire(named: &[Id], play: &mut Play) -> Result<Vec<Tracked<Gun>>> {
+    let guns = play
+        .members::<Gun>(|gun| gun.is_yet_to_fire() && named.iter().any(|&id| gun.answers_to(id)));
+    for thing in named.iter().filter_map(|&id| play.game.thing(id)) {
         if !guns.iter().any(|gun| gun.answers_to(thing.id)) {
             return Err(error!("{} has no fire to hold", thing.name)
                 .hint("`due` lists the guns that are yet to fire"));

@@ -72,7 +72,7 @@ impl Behaviour for Tracked<Wall> {
     }
 
     fn settle(&mut self, edit: &Edit, play: &mut Play) -> Result<()> {
-        if edit.is_new && !play.is_secret() {
+        if edit.is_new {
             Siege::resume(&mut play.game);
         }
         if edit.is_new && !edit.has("ravelin") {

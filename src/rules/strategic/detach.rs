@@ -38,7 +38,7 @@ arguments! {
         /// the first joins the second instead
         into: bool,
         /// the army that joins it
-        other: Tracked<Army> => called("army").object().marked_by(&["with"]),
+        other: Tracked<Army> => called("army").object(),
     }
 }
 results! { struct Formed { men: u32 } }

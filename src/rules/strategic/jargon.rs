@@ -9,11 +9,11 @@ pub fn jargon() -> Jargon {
             means("battle", "another round, next round").voice(Voice::Command),
             means("battle", "beat").voice(Voice::Question),
             means("engage", "attack, fight, battle"),
-            means("broadside", "fire, open fire, fire broadside"),
+            means("broadside", "fire, shoot, open fire, fire broadside"),
             means("broadside", "fire back, return fire").voice(Voice::Retort),
             means("broadside", "sink").voice(Voice::Question),
             means("besiege", "invest, lay siege to"),
-            means("surrender", "siege check, surrender check"),
+            means("surrender", "siege check, siege roll, surrender check"),
             means("capitulate", "surrender, give itself up").voice(Voice::Sentence),
             means("march", "move, go, advance, retreat, retire, withdraw, fall back")
                 .only_with("to, on"),

@@ -18,7 +18,7 @@ arguments! {
         /// where it goes
         place: Option<String> => after("to").label().marked_by(&["on"]),
         /// towns on its way
-        via: Vec<Id> [Town] => called("town").after("via").bystander().marked_by(&["through"]),
+        via: Vec<Id> [Town] => called("town").after("via").bystander().marked_by(&["through", "by way of"]),
         /// a town that it keeps away from
         avoided: Option<Id> [Town] => called("town").after("avoiding").bystander(),
         /// it goes slowly, and can live on a stripped road

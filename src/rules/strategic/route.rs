@@ -98,7 +98,7 @@ arguments! {
         /// the town that it ends at
         to: Id [Town] => called("town").bystander().marked_by(&["to"]),
         /// towns on its way
-        via: Vec<Id> [Town] => called("town").after("via").bystander().marked_by(&["through"]),
+        via: Vec<Id> [Town] => called("town").after("via").bystander().marked_by(&["through", "by way of"]),
         /// a town that it keeps away from
         avoided: Option<Id> [Town] => called("town").after("avoiding").bystander(),
         /// for light infantry, which rough country does not slow
