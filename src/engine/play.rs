@@ -152,6 +152,7 @@ impl<'a, 'dice> Play<'a, 'dice> {
     /// Declares words of the referee's own, which may name things that he has hidden.
     pub fn free_text(&mut self, text: &str) {
         if !self.is_for_odds {
+            self.story.has_free_text |= !text.is_empty();
             self.story.in_free_text.extend(self.game.named_in(text).iter().map(|thing| thing.id));
         }
     }

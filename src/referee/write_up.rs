@@ -17,6 +17,7 @@ use crate::engine::tables::Setting;
 use crate::journal::{Aside, Entry, Understood};
 use crate::model::{Audience, Changes, Id, Readers, Schema, Thing};
 use crate::view::answer::Answer;
+use crate::view::report::Tone;
 use crate::view::telling;
 
 /// More dice than this wait behind `why`.
@@ -32,6 +33,11 @@ pub fn withheld() -> Answer {
 pub fn done_in_secret() -> Answer {
     Answer { is_withheld: true, ..Answer::says("Done, in secret. `secret why` shows the result.") }
         .with("secret", true)
+}
+
+/// Says who can read the referee's own words.
+pub fn noted(is_secret: bool) -> &'static str {
+    if is_secret { "Noted, in secret." } else { "Noted, for everyone." }
 }
 
 /// Whose business an entry is.
@@ -64,7 +70,7 @@ impl Ran<'_> {
         let answer = match order.screen == Audience::Public && secrecy.names_a_secret {
             true if self.outcome.only_shows => withheld(),
             true => done_in_secret(),
-            false => self.answer(order, shown),
+            false => self.answer(order, shown, secrecy.is_secret),
         };
         let answer = Answer { is_secret: secrecy.is_secret, ..answer };
         Ok((self.entry(order, at, &secrecy)?.map(|(entry, _)| entry), answer))
@@ -172,7 +178,7 @@ impl Ran<'_> {
         }
     }
 
-    fn answer(&self, order: &Order, shown: &[u32]) -> Answer {
+    fn answer(&self, order: &Order, shown: &[u32], is_secret: bool) -> Answer {
         let Order { call, screen, .. } = *order;
         let lines = self.story.lines.iter();
         let lines =
@@ -186,6 +192,10 @@ impl Ran<'_> {
             report.tag(&format!("({dice})"));
         }
         call.name_the_set(&mut report, &self.game.before());
+        if self.story.has_free_text && self.story.kept_for.is_none() {
+            let tone = if report.blocks.is_empty() { Tone::Lead } else { Tone::Faint };
+            report.push(tone, noted(is_secret));
+        }
         Answer { dice: seen.cloned().collect(), ..Answer::new(report).with_all(&self.results) }
     }
 

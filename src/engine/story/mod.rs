@@ -34,6 +34,8 @@ pub struct Story {
     pub disclosures: Vec<Disclosure>,
     /// What it has added for all to see, though the entry is secret.
     pub in_the_open: Vec<Id>,
+    /// It has words of the referee's own.
+    pub has_free_text: bool,
     /// The things that the referee's own words name.
     pub in_free_text: Vec<Id>,
     told: u32,

@@ -37,8 +37,6 @@ arguments! {
 fn note(play: &mut Play, Note { text }: Note) -> Result<()> {
     play.free_text(&text);
     attempt!(play, "{text}");
-    let is_secret = play.is_secret() || play.story.has_secret_in_free_text(&play.game);
-    lead!(play, "Noted, for {}.", if is_secret { "the referee alone" } else { "everyone" });
     play.outcome.weight = Weight::Note;
     Ok(())
 }

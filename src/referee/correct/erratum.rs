@@ -11,7 +11,7 @@ use crate::engine::Game;
 use crate::engine::story::{Line, Role};
 use crate::journal::{Aside, Entry};
 use crate::model::{Audience, Changes, Id, Readers, Schema};
-use crate::referee::write_up::done_in_secret;
+use crate::referee::write_up::{done_in_secret, noted};
 use crate::referee::{Call, Referee};
 use crate::view::answer::Answer;
 use crate::view::report::{Block, Report, Tone};
@@ -43,7 +43,11 @@ pub fn write_up(
         entry.why = full.report.plain().lines().skip(1).map(Into::into).collect();
         done_in_secret()
     } else {
-        erratum.answer(referee, &before, &after)
+        let mut answer = erratum.answer(referee, &before, &after);
+        if let Correction::Strike { reason: Some(_), .. } = correction {
+            answer.report.push(Tone::Faint, noted(entry.secret));
+        }
+        answer
     };
     if let Correction::Insert { before, .. } = correction {
         entry.before = Some(*before);

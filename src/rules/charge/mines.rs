@@ -132,7 +132,7 @@ pub fn explode_command() -> Command {
 }
 
 fn explode(play: &mut Play, args: Explode) -> Result<Exploded> {
-    let mut mine = Mine::to_fire(play, args.mine)?;
+    let mut mine = Mine::to_fire(play, args.mine, args.target)?;
     mine.state = MineState::Exploded;
     play.game.put(&mine);
     if mine.is_tracked() {

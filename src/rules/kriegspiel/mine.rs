@@ -37,7 +37,7 @@ pub fn command() -> Command {
 
 fn explode(play: &mut Play, args: Explode) -> Result<Exploded> {
     let Table { mine: rule, rulings, .. } = play.game.table()?;
-    let mut mine = Mine::to_fire(play, args.mine)?;
+    let mut mine = Mine::to_fire(play, args.mine, args.wall.as_ref().map(|wall| wall.id))?;
     play.rests_on(SET, "mine-dice");
     let (dice, breaches) = (rule.dice.into(), |score| rule.breach.0.contains(score));
     let works = match rulings.mine_dice {

@@ -158,9 +158,31 @@ impl Mine {
         self.work.or(self.wall)
     }
 
-    /// The mine that an `explode` names, which must be finished; firing it ends its secrecy.
-    pub fn to_fire(play: &mut Play, named: Option<Tracked<Self>>) -> Result<Tracked<Self>> {
-        let Some(mine) = named else { return Ok(Tracked::stand_in("a mine")) };
+    /// The only tracked mine that can be meant. `None` if mines are not tracked.
+    fn under(target: Option<Id>, game: &Game) -> Result<Option<Tracked<Self>>> {
+        let mut mines = game.select::<Self>(|_| true);
+        if mines.is_empty() {
+            return Ok(None);
+        }
+        mines.retain(|mine| {
+            mine.state == MineState::Ready
+                && target.is_none_or(|target| mine.target().is_none_or(|own| own == target))
+        });
+        match mines.len() {
+            1 => Ok(mines.pop()),
+            _ => Err(error!("which mine?").hint("name it; `show mines` lists them")),
+        }
+    }
+
+    /// The mine of an `explode`, which must be finished; firing it ends its secrecy.
+    pub fn to_fire(
+        play: &mut Play,
+        named: Option<Tracked<Self>>,
+        target: Option<Id>,
+    ) -> Result<Tracked<Self>> {
+        let mine =
+            named.map_or_else(|| Self::under(target, &play.game), |named| Ok(Some(named)))?;
+        let Some(mine) = mine else { return Ok(Tracked::stand_in("a mine")) };
         match mine.state {
             MineState::Ready => {}
             MineState::Unfinished => {
