@@ -1,10 +1,12 @@
 //! The one way on that a refusal offers: a whole line, which has been read and would be accepted.
 
+use super::english::is_grammar;
 use super::failure::{Failure, Unknown};
-use super::lexer::{Words, tokens};
+use super::lexer::{Token, Words, tokens};
 use super::parser::{Prefixes, parse};
 use super::{Context, canonical};
 use crate::base::error::Error;
+use crate::base::number::spelt_number;
 use crate::base::text::list;
 use crate::engine::command::Mode;
 
@@ -30,6 +32,10 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
     let mended = failure.word.clone().zip(failure.meant.as_ref());
     let mended =
         mended.map(|(word, meant)| format!("{}{meant}{}", &line[..word.start], &line[word.end..]));
+    let spare = tokens.iter().find(|token| Some(token.start..token.end) == failure.word);
+    let without_colour = spare
+        .filter(|token| failure.unknown.is_none() && is_colour(token))
+        .map(|token| format!("{}{}", line[..token.start].trim_end(), &line[token.end..]));
     let is_no_command = failure.unknown == Some(Unknown::Verb);
     let other_sets = game.rules.sets().filter(|_| failure.unknown == Some(Unknown::Elsewhere));
     let of_another_set = other_sets.map(|set| format!("{front}{}:{rest}", set.name));
@@ -42,8 +48,19 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
         && prefixes.mode == Mode::Play;
     let as_a_note = is_a_sentence
         .then(|| format!("{}note {rest}", if prefixes.secret { "secret " } else { "" }));
-    let mut lines = mended.into_iter().chain(of_another_set).chain(as_a_change).chain(as_a_note);
+    let mut lines = mended
+        .into_iter()
+        .chain(without_colour)
+        .chain(of_another_set)
+        .chain(as_a_change)
+        .chain(as_a_note);
     let is_accepted =
         |line: &String| parse(line, context).is_ok_and(|parsed| !parsed.names_a_secret);
     Error { suggestion: lines.find(is_accepted).map(Into::into), ..failure.error }
+}
+
+/// A word like `bravely`. One that may be a name, a number or a denial is never offered to be dropped.
+fn is_colour(token: &Token) -> bool {
+    let is_plain = token.is_word() && token.text.chars().all(char::is_lowercase);
+    is_plain && spelt_number(&token.key).is_none() && !is_grammar(&token.key)
 }

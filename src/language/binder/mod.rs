@@ -489,7 +489,12 @@ impl<'a> Search<'a> {
             Vec::from_iter(fields.map(|param| param.group.as_ref().unwrap_or(&param.noun)));
         let fields = list(fields.into_iter().dedup(), "or");
         let more = self.signature().more?;
-        let making = if more.if_forced.is_some() { "; `force set` makes a new field" } else { "" };
+        let is_narrowed = self.verb.synonym.is_some_and(|synonym| synonym.only_params.is_some());
+        let making = match more.if_forced {
+            Some(_) if is_narrowed => "; `set NAME FIELD VALUE` changes any other field",
+            Some(_) => "; `force set` makes a new field",
+            None => "",
+        };
         (!fields.is_empty())
             .then(|| Failure::spare(&self.words[at]).or_hint(format!("it can be {fields}{making}")))
     }
