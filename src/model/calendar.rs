@@ -57,6 +57,17 @@ impl Calendar {
         Ok(self.month_of(self.today()?))
     }
 
+    /// The day on which one of the campaign's months begins.
+    pub fn first_day(self, month: Month) -> Result<Date> {
+        month.day(self.turning_day())
+    }
+
+    /// What holds on this day holds for most of a month.
+    pub fn middle_of(self, month: Month) -> Result<Date> {
+        let first = self.first_day(month)?;
+        Ok(first.plus_days(15).unwrap_or(first))
+    }
+
     /// The first day of the campaign's next month.
     pub fn next_month(self) -> Result<Self> {
         let day = self.turning_day();

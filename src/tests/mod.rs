@@ -1,6 +1,7 @@
 //! Tests that play whole commands through a [`Referee`], with the clock and the seed pinned.
 
 mod books;
+mod catch_up;
 mod charts;
 mod corrections;
 mod examples;

@@ -27,6 +27,7 @@ macro_rules! files {
 files! {
     battles,
     brands_hill,
+    campaign,
     charge,
     charts,
     corrections,

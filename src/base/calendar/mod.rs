@@ -161,6 +161,12 @@ impl Date {
         u64::try_from((self.0 - earlier.0).num_days()).unwrap_or(0)
     }
 
+    /// Whole months: from 31 May, the first is complete on 30 June.
+    pub fn months_since(self, earlier: Self) -> u32 {
+        let is_short = self.month().day(earlier.day()).is_ok_and(|complete| self < complete);
+        self.month().since(earlier.month()).saturating_sub(is_short.into())
+    }
+
     /// "17 June 1775".
     pub fn spoken(self) -> String {
         format!("{} {}", self.day(), self.month().spoken())

@@ -107,7 +107,12 @@ impl<Action> Command<Action> {
     }
 
     pub fn one_against_one(self, instead: &'static str) -> Self {
-        self.with(|signature| signature.if_outnumbered = Some(instead.into()))
+        self.with(|signature| signature.if_outnumbered = Some(("is one against one", instead)))
+    }
+
+    /// Several may act together, but none against more than one.
+    pub fn one_target(self, instead: &'static str) -> Self {
+        self.with(|signature| signature.if_outnumbered = Some(("has only one target", instead)))
     }
 
     /// One line runs it only once.

@@ -41,10 +41,10 @@ fn run_steps(
     play: &mut Play,
     steps: &[Args],
 ) -> Result<Values> {
-    if let Some(instead) = &signature.if_outnumbered
+    if let Some((why, instead)) = signature.if_outnumbered
         && !steps.iter().flat_map(|step| step.ids().unique()).all_unique()
     {
-        return Err(error!("`{}` is one against one", signature.verb).hint(instead.to_string()));
+        return Err(error!("`{}` {why}", signature.verb).hint(instead));
     }
     let (mut results, mut outcomes) = (Values::default(), Vec::new());
     for step in steps {

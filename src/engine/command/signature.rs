@@ -36,8 +36,8 @@ pub struct Signature {
     pub has_steps: bool,
     /// Given several things at once, its one result is their number, under this name.
     pub tally: Option<Text>,
-    /// What to do instead of naming several against one, if that is not one after another.
-    pub if_outnumbered: Option<Text>,
+    /// Why it cannot be done to several one after another, if it cannot, and what to do instead.
+    pub if_outnumbered: Option<(&'static str, &'static str)>,
     /// Its text is kept as typed, `=` and all.
     pub is_verbatim: bool,
     /// Its text may be secret without its being told so, and is kept out of the history.

@@ -49,6 +49,10 @@ pub fn command() -> Command {
 fn sighting(play: &mut Play, report: Report) -> Result<()> {
     let (side, whose) = (report.side, Phrase::of(&play.game.thing(report.side)));
     if report.forget {
+        if report.place.is_some() || report.men.is_some() || report.enemy.is_some() {
+            return Err(error!("`forget` takes the whole sighting away")
+                .hint("name only the side and the army"));
+        }
         forget(play, side, &report.army)?;
     } else {
         let (name, belief) = belief(play, report)?;

@@ -64,6 +64,7 @@ pub fn commands() -> [Command; 4] {
                 cavalry unit destroys one unit, with no throw. It ends the battle, and both \
                 regroup.",
             )
+            .one_against_one("the same horse cannot ride down two armies: `merge` them first")
             .examples(&[
                 "add army Eugene cavalry 2",
                 "add army Villars infantry 1",
@@ -102,6 +103,11 @@ fn commit(play: &mut Play, Commit { army, units }: Commit) -> Result<()> {
     let committed = force.count(is_called);
     if committed == 0 {
         return Err(error!("{} has no such reserve", force.name).hint("`reserve` holds units back"));
+    }
+    let is_held = |id: &Id| force.members.iter().any(|member| member.id == *id && member.reserve);
+    if let Some(stray) = game.thing(units.iter().copied().find(|id| !is_held(id))) {
+        return Err(error!("{} is not in the reserve of {}", stray.name, force.name)
+            .hint("leave it out, or `commit` it on a line of its own"));
     }
     force.members.iter_mut().for_each(|member| member.reserve &= !is_called(member));
     force.save(&mut play.game);

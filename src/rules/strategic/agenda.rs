@@ -79,6 +79,7 @@ impl Due {
             Check::Attrition => ("attrition", "army"),
             Check::Scurvy => ("scurvy", "ship"),
             Check::Wear => ("wear", "ship"),
+            Check::Regrouping => ("regroup", "army"),
         };
         Invocation::bare(SET, verb).with(key, self.id)
     }
@@ -92,7 +93,7 @@ fn marches(game: &Game, agenda: &mut Agenda) -> Result<()> {
     let is_undecided = |army: &Tracked<Army>| {
         army.marching().is_none()
             && !army.is_wiped_out(game)
-            && game.all::<Battle>().all(|battle| !battle.involves(army.id))
+            && !Battle::is_fought_by(army.id, game)
             && army.town(game).is_none_or(|town| town.besieged.is_none() || !army.is_within(&town))
     };
     for army in game.all::<Army>() {
@@ -103,9 +104,13 @@ fn marches(game: &Game, agenda: &mut Agenda) -> Result<()> {
             for enemy in
                 army.enemies_at_hand(game).iter().filter(|it| it.id > army.id && is_undecided(it))
             {
-                let (at, choice) =
-                    (army.position(game).map(|at| at.told(game)), movement::decision(&army, enemy));
-                let ways = [fight(army.id, enemy.id), fight(enemy.id, army.id)];
+                let (at, choice) = (
+                    army.position(game).map(|at| at.told(game)),
+                    movement::decision(&army, enemy, game),
+                );
+                let ways = [(&army, enemy), (enemy, &army)].map(|(attacker, defender)| {
+                    fight(attacker.id, defender.fortress(game).map_or(defender.id, |town| town.id))
+                });
                 agenda
                     .owed
                     .push(Owed::new(phrase!("{} faces {} {}: {choice}", army, enemy, at), ways));

@@ -1,10 +1,11 @@
 //! An army, and where and how it stands.
 
+use super::backlog::Stood;
 use super::force::Force;
 use super::orders::{Orders, Trodden};
 use super::supply::{self, Region, Supply};
 use super::unit::{self, UnitType};
-use super::{Town, history, scouting, siege};
+use super::{Town, history, map, scouting, siege};
 use crate::base::calendar::{Date, Month, Season};
 use crate::engine::prelude::*;
 use crate::model::geography::{Location, Place, Position, Terrain};
@@ -91,12 +92,20 @@ fields! {
         trail: Vec<Trodden>,
         /// The last of the campaign's months in which it kept its pace on a stripped road.
         stripped_in: Option<Month>,
+        /// How it stood in the months that `catch-up` has still to make up.
+        skipped: Vec<Stood>,
     }
 }
 
 impl Army {
     fn is_on_a_road(&self) -> bool {
         self.orders.as_ref().is_some_and(Orders::is_on_a_road)
+    }
+
+    /// Only where and how it stands.
+    pub fn without_its_past(&self) -> Self {
+        let orders = self.orders.clone().and_then(|orders| orders.cut_to(1));
+        Self { orders, trail: Vec::new(), skipped: Vec::new(), ..self.clone() }
     }
 
     pub fn is_at(&self, town: &Tracked<Town>) -> bool {
@@ -186,7 +195,17 @@ impl Tracked<Army> {
     }
 
     pub fn is_within(&self, town: &Tracked<Town>) -> bool {
-        !self.outside && self.holds(town)
+        self.stays_inside() && self.holds(town)
+    }
+
+    /// With orders to march it has left, though no day has gone by.
+    pub fn stays_inside(&self) -> bool {
+        !self.outside && self.marching().is_none()
+    }
+
+    /// The fortress that it is within, which an enemy must assault to come at it.
+    pub fn fortress(&self, game: &Game) -> Option<Tracked<Town>> {
+        self.town(game).filter(|town| self.is_within(town) && map::is_fortress(town.id, game))
     }
 
     pub fn dig_in(&mut self, game: &Game) {
@@ -242,7 +261,7 @@ impl Behaviour for Tracked<Army> {
 
     fn summary(&self, game: &Game) -> Result<Phrase> {
         let force = Force::of(self.id, game)?;
-        let supply = game.date().map(|date| supply::of(self, date.month(), game)).transpose()?;
+        let supply = game.date().map(|date| supply::on(self, date, game)).transpose()?;
         let progress = self.marching().map(|orders| orders.progress(game)).transpose()?;
         let words = [
             Some(force.describe().into()),
@@ -274,6 +293,7 @@ impl Behaviour for Tracked<Army> {
         }
         if edit.has("side") {
             unit::follow_side(&mut play.game, self.id, self.side);
+            siege::end_if_joined(play, self)?;
         }
         if edit.has("stripped") {
             self.stripped_in = None;

@@ -83,6 +83,9 @@ pub fn command() -> Command {
 fn attack(play: &mut Play, args: Attack) -> Result<Attacked> {
     let table = play.game.table::<Table>()?;
     let Attack { value, better, poor, guards, rough, tl, .. } = args;
+    if args.brigades.is_some() && args.units.is_some() {
+        return Err(error!("that has both units and brigades").hint("give one number for them all"));
+    }
     let units = args.brigades.or(args.units).ok_or_else(|| Error::missing("units"))?;
     let modifiers =
         Modifiers { better, poor, guards, rough, tl: tl.unwrap_or(table.battle.full_tl) };

@@ -1,17 +1,21 @@
 //! Attrition, and regrouping after it.
 
+use serde::{Deserialize, Serialize};
+
 use super::clock::{self, Check, Clock};
 use super::force::Force;
 use super::supply::{self, Region, Shortage, Supply};
 use super::table::{AttritionDice, AttritionPeriod, OddRemnant};
-use super::{Army, BRIGADES_ONLY, MONSOON, SET, Table, Town, WINTER, WITHIN, siege};
+use super::{
+    Army, BRIGADES_ONLY, ELAPSED, MONSOON, SET, Table, Town, WINTER, WITHIN, logistics, siege,
+};
 use crate::base::calendar::{Month, Season};
 use crate::dice::Need;
 use crate::engine::prelude::*;
 use crate::model::Audience;
 
 /// What an army has to bear in one month.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hardship {
     pub supply: Supply,
     pub disease: bool,
@@ -102,6 +106,9 @@ pub fn suffer(
     if hardship.supply == Supply::Short(Shortage::Winter) {
         play.assumes(WINTER);
     }
+    if hardship.supply == Supply::Short(Shortage::Siege) {
+        play.assumes(ELAPSED);
+    }
     if army.region == Region::Monsoon {
         play.assumes(MONSOON);
     }
@@ -183,9 +190,14 @@ fn attrition(play: &mut Play, args: Attrition) -> Result<Worn> {
         return Ok(Worn { shattered });
     };
     let mut force = Force::of(army.id, &play.game)?;
+    logistics::refuse_own_number(args.brigades, "brigades", &force)?;
+    if args.foraging && args.unsupplied {
+        return Err(error!("an army that forages is in supply").hint("say one or the other"));
+    }
     if let Some(month) = play.game.date().map(|date| date.month()) {
-        hardship = Hardship::of(army, month, &play.game)?;
-        if !clock::mark_done(&mut play.game, month, army.id, Check::Attrition) {
+        let counted = clock::mark_done(&mut play.game, month, army.id, Check::Attrition);
+        hardship = Hardship::of(army, counted.unwrap_or(month), &play.game)?;
+        if counted.is_none() {
             let month = month.spoken();
             play.refuse_repeat(error!("{} has had its attrition for {month}", army.name))?;
         }
@@ -204,6 +216,7 @@ fn regroup(play: &mut Play, args: Regroup) -> Result<Regrouped> {
     let table = play.game.table::<Table>()?;
     if let Some(army) = args.army {
         let mut force = Force::of(army, &play.game)?;
+        logistics::refuse_own_number(args.shattered, "shattered units", &force)?;
         let shattered = force.shattered();
         let whole = force.regroup(play)?;
         lead!(

@@ -2,6 +2,7 @@
 
 use super::force::{Force, Member};
 use super::{Army, Table, Town, army, figures, scouting};
+use crate::base::calendar::Month;
 use crate::base::text::grouped;
 use crate::engine::prelude::*;
 
@@ -28,6 +29,8 @@ fields! {
         figures: Vec<Id>,
         /// Those that the last round left with nothing fresh in line, as both sides could see.
         spent: Vec<Id>,
+        /// The skipped month whose end would have broken it off, unless it has been fought on.
+        outlasted: Option<Month>,
     }
 }
 
@@ -49,6 +52,14 @@ impl Battle {
         [self.attacker, self.defender].contains(&Some(force))
     }
 
+    /// Whether an army is in any battle, if only as part of a garrison.
+    pub fn is_fought_by(army: Id, game: &Game) -> bool {
+        game.all::<Self>().any(|battle| {
+            battle.involves(army)
+                || army::within(battle.defender, game).iter().any(|within| within.id == army)
+        })
+    }
+
     /// The battle that two forces are fighting, begun if they are not.
     pub fn between([attacker, defender]: &[Force; 2], play: &mut Play) -> Tracked<Self> {
         let game = &mut play.game;
@@ -68,6 +79,7 @@ impl Battle {
         let total =
             if is_attacker { &mut self.attacker_casualties } else { &mut self.defender_casualties };
         *total = total.saturating_add(force.casualties(table));
+        self.outlasted = None;
         self.spent.retain(|&id| id != force.id);
         self.spent.extend((force.count(Member::is_engaged) == 0).then_some(force.id));
     }

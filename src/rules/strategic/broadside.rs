@@ -57,6 +57,7 @@ pub fn command() -> Command {
             "add frigate Aigle",
             "odds until broadside Kent Aigle",
         ])
+        .one_target("all of a ship's guns fire at one target: choose hers")
         .until("Sunk", "broadside")
 }
 

@@ -7,19 +7,17 @@ use serde::{Deserialize, Serialize};
 use super::fleet::FleetType;
 use super::force::Force;
 use super::unit::Condition;
-use super::{Army, Fleet, Table, Town, dispatch, movement, siege, upkeep};
+use super::{Army, Fleet, Table, Town, backlog, dispatch, movement, siege};
 use crate::base::calendar::{Date, Month};
 use crate::base::is_default;
 use crate::engine::DateMoved;
 use crate::engine::prelude::*;
 use crate::model::Calendar;
 
-/// Of a long leap of the calendar, only so many months are remembered as skipped.
-const MONTHS_REMEMBERED: u32 = 24;
-
 choice! {
     pub enum Check: "check" {
         Siege = "siege", Attrition = "attrition", Scurvy = "scurvy", Wear = "wear",
+        Regrouping = "regrouping",
     }
 }
 
@@ -57,27 +55,28 @@ pub struct Clock {
     pub has_had_attrition: bool,
 }
 
-/// Notes that a check has been made, and says whether it was still to make.
+/// Notes that a check has been made, and gives the month that it counts for, unless it was made
+/// already.
 /// In a month that began on 20 June, a check on 5 July is June's, unless June has had one.
-pub fn mark_done(game: &mut Game, month: Month, id: Id, check: Check) -> bool {
+pub fn mark_done(game: &mut Game, month: Month, id: Id, check: Check) -> Option<Month> {
     let mut clock = game.single::<Clock>();
     let due = Due { month, check, id };
     // Wear is checked by the season, and `month` is the season's last.
     let running = game.single::<Calendar>().month().ok().filter(|_| check != Check::Wear);
-    let is_new = match running.map(|month| Due { month, ..due }).filter(|owed| *owed < due) {
-        Some(owed) if clock.late.contains(&owed) => false,
-        Some(owed) if clock.done.insert(owed) => clock.late.insert(owed),
-        _ => clock.done.insert(due),
+    let counted = match running.map(|month| Due { month, ..due }).filter(|owed| *owed < due) {
+        Some(owed) if clock.late.contains(&owed) => None,
+        Some(owed) if clock.done.insert(owed) => clock.late.insert(owed).then_some(owed.month),
+        _ => clock.done.insert(due).then_some(month),
     };
     game.put_single(clock);
-    is_new
+    counted
 }
 
 /// Whatever moved the date, what was passed over is noted, and what was waiting for it happens.
 pub fn date_moved(play: &mut Play, &DateMoved { from }: &DateMoved) -> Result<()> {
     let today = play.game.today()?;
+    pass_over_months(play, from)?;
     movement::catch_up(play, today)?;
-    note_skipped(play, from)?;
     dispatch::deliver(play, today)?;
     if from.is_some_and(|from| today.month().year() > from.month().year()) {
         play.game.update_all(|town: &mut Town| town.ravaged = Decimal::ZERO);
@@ -98,39 +97,56 @@ pub fn date_moved(play: &mut Play, &DateMoved { from }: &DateMoved) -> Result<()
         }
         Ok(())
     })?;
-    play.each(|play, army| send_warriors_home(play, &army, today.month()))?;
-    Ok(())
+    send_warriors_home(play, today)
 }
 
-fn note_skipped(play: &mut Play, from: Option<Date>) -> Result<()> {
-    let (before, month) = (play.game.single::<Clock>(), play.game.single::<Calendar>().month()?);
-    let mut clock = before.clone();
-    let left = from.map_or(month, |date| play.game.before().single::<Calendar>().month_of(date));
-    let passed = month.since(left);
-    for step in passed.saturating_sub(MONTHS_REMEMBERED)..passed {
-        clock.skipped.extend(upkeep::outstanding(play, left.plus(step))?);
+/// Takes the armies through each month that the date has left, and notes what it still owes.
+fn pass_over_months(play: &mut Play, from: Option<Date>) -> Result<()> {
+    let (today, running) = (play.game.today()?, play.game.single::<Calendar>().month()?);
+    let (calendar, before) = (play.game.before().single::<Calendar>(), play.game.before().single());
+    let left = from.map_or(running, |date| calendar.month_of(date));
+    let passed = running.since(left);
+    let forgotten = passed.saturating_sub(backlog::MONTHS_REMEMBERED);
+    for month in (forgotten..passed).map(|step| left.plus(step)) {
+        let ends = calendar.first_day(month.plus(1))?.min(today);
+        movement::march_to(play, ends)?;
+        backlog::pass_over(play, month)?;
+        send_warriors_home(play, ends)?;
     }
-    clock.done.retain(|due| due.month >= month);
-    clock.late.retain(|due| due.month >= month);
-    clock.skipped.retain(|due| due.month < month);
-    if clock.skipped.difference(&before.skipped).any(|due| due.is_in_sight(&play.game)) {
+
+    let (mut clock, Clock { skipped: earlier, .. }) = (play.game.single::<Clock>(), before);
+    clock.done.retain(|due| due.month >= running);
+    clock.late.retain(|due| due.month >= running);
+    let is_remembered = |due: &Due| earlier.contains(due) || due.month >= left.plus(forgotten);
+    clock.skipped.retain(|due| due.month < running && is_remembered(due));
+    if clock.skipped.difference(&earlier).any(|due| due.is_in_sight(&play.game)) {
         tip!(play, "Monthly checks were passed over: see `due`.");
+        if forgotten > 0 {
+            tip!(play, "Only the last {} months are owed.", backlog::MONTHS_REMEMBERED);
+        }
     }
-    if clock != before {
+    if clock != play.game.single() {
         play.game.put_single(clock);
     }
+    backlog::tidy(&mut play.game, running);
     Ok(())
 }
 
-fn send_warriors_home(play: &mut Play, army: &Tracked<Army>, month: Month) -> Result<()> {
-    let Some(raised) = army.native else { return Ok(()) };
-    let mut force = Force::of(army.id, &play.game)?;
-    let term = play.game.table::<Table>()?.supply.native_months;
-    if force.members.is_empty() || month.since(raised.month()) < term {
-        return Ok(());
-    }
-    force.members.iter_mut().for_each(|member| member.state = Condition::Destroyed);
-    force.save(&mut play.game);
-    alert!(play, "The warriors of {} go home.", army);
-    siege::lift_if_spent(play, &force)
+/// Those whose siege has skipped checks wait for them, since the town may have fallen first.
+pub fn send_warriors_home(play: &mut Play, day: Date) -> Result<()> {
+    play.each(|play, army: Tracked<Army>| {
+        let Some(raised) = army.native else { return Ok(()) };
+        let mut force = Force::of(army.id, &play.game)?;
+        let has_served =
+            day.months_since(raised) >= play.game.table::<Table>()?.supply.native_months;
+        if force.members.is_empty() || !has_served || backlog::is_owed_a_siege(army.id, &play.game)
+        {
+            return Ok(());
+        }
+        force.members.iter_mut().for_each(|member| member.state = Condition::Destroyed);
+        force.save(&mut play.game);
+        alert!(play, "The warriors of {} go home.", army);
+        siege::lift_if_spent(play, &force)
+    })?;
+    Ok(())
 }

@@ -257,7 +257,7 @@ impl Columns {
     }
 
     fn has_regrown(&self, trodden: Date, day: Date) -> bool {
-        day.month().since(trodden.month()) >= self.stripped_months
+        day.months_since(trodden) >= self.stripped_months
     }
 
     /// Armies that take a road on the same day share what it has.

@@ -145,6 +145,11 @@ fn merge(play: &mut Play, Merge { army, other, into }: Merge) -> Result<Formed> 
         play.refuse(error!("{name} and {other_name} are not in one place"))?;
     }
 
+    if !army.has_fared_as(&other) {
+        let refusal = error!("{name} and {other_name} have fared differently in skipped months");
+        play.refuse(refusal.hint("`catch-up` first"))?;
+    }
+
     let (from, into) = (Some(other.id), Some(army.id));
     let hand_over = |link: &mut Option<Id>| *link = if *link == from { into } else { *link };
     play.game.update_all(|unit: &mut Unit| hand_over(&mut unit.army));

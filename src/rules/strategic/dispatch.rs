@@ -93,11 +93,21 @@ fn dispatch(play: &mut Play, letter: Letter) -> Result<Sent> {
     let ends = play.game.thing(letter.sender).zip(play.game.thing(letter.army));
     if let Some((from, to)) = ends.filter(|_| letter.weeks.is_none() && letter.place.0.0.is_empty())
     {
+        if let Some(side) = letter.side.as_ref().filter(|side| Some(side.id) != to.side) {
+            return Err(error!(
+                "a courier's letter is for the side of {}, not {}",
+                to.name, side.name
+            )
+            .hint("leave out the side; if it begins the text, put a colon before it"));
+        }
         let ride = Ride { from: from.clone(), to: to.clone(), text };
         return by_courier(play, &ride);
     }
     let (weeks, place) = address(&letter, &play.game)?;
     let Some(side) = &letter.side else {
+        if !text.is_empty() {
+            return Err(error!("the letter is for nobody").hint("name a side before its text"));
+        }
         attempt!(play, "A letter to {place}:");
         lead!(play, "{}.", count(weeks, "week").to_uppercase());
         play.outcome.weight = Weight::Clerical;

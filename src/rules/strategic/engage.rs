@@ -42,6 +42,7 @@ pub fn command() -> Command {
             "odds until engage Byng Forbin",
             "engage Byng Forbin",
         ])
+        .one_against_one("a fleet fires once in a round: give each action a line of its own")
         .until("The attacker wins", "round")
 }
 

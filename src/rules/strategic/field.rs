@@ -46,7 +46,7 @@ impl Field {
         let siege = game.get::<Town>(defender.id).and_then(|town| town.besieged).zip(game.date());
         let is_sapped = attacker.fresh_of_type(UnitType::Engineers) > 0
             && siege.is_some_and(|(opened, now)| {
-                now.month().since(opened.month()) >= table.surrender.engineer_months
+                now.months_since(opened) >= table.surrender.engineer_months
             });
         let is_fort = defender.fresh_of_type(UnitType::Fort) > 0 && !is_sapped;
         let held = army_of(defender, game);

@@ -142,6 +142,12 @@ impl Force {
         self.count(|member| member.state == Condition::Shattered)
     }
 
+    /// Whether regrouping would change it.
+    pub fn has_remnants(&self) -> bool {
+        self.count(|member| member.state == Condition::Shattered && member.r#type != UnitType::Fort)
+            > 0
+    }
+
     pub fn brigades(&self) -> u32 {
         self.count(|member| member.r#type.is_brigade())
     }

@@ -1,7 +1,7 @@
 //! Feeding, foraging and shipping an army.
 
 use super::force::Force;
-use super::{Army, Fleet, Table, Town};
+use super::{Army, Fleet, Table, Town, map};
 use crate::base::calendar::Date;
 use crate::base::text::grouped;
 use crate::engine::prelude::*;
@@ -58,7 +58,7 @@ pub fn supply_commands() -> [Command; 2] {
                 season. {forage.taxes-men} men may instead void the year's `taxes` of up to a \
                 million people, a tenth of whom die that winter unless their government pays a \
                 point a million: a European hex in a season, an Asian hex in two. A tracked army \
-                is left foraging, and a town's land keeps the mark.",
+                is left foraging, and the land of a town that it is at keeps the mark.",
             )
             .examples(&["forage 20,000 men", "forage 50,000 men scorched"]),
     ]
@@ -81,7 +81,19 @@ pub fn men(given: Option<u32>, army: Option<&Tracked<Army>>, game: &Game) -> Res
     Ok(given.or(force.map(|force| force.men())))
 }
 
+/// Refuses a number that is only for an untracked army, beside a tracked one.
+pub fn refuse_own_number(given: Option<u32>, what: &str, army: &Force) -> Result<()> {
+    if given.is_none() {
+        return Ok(());
+    }
+    Err(error!("{} is tracked, so its {what} are counted already", army.name)
+        .hint("leave out the number; for a part of the army, `detach` it first"))
+}
+
 fn supply(play: &mut Play, args: Supply) -> Result<Eaten> {
+    if let Some(army) = &args.army {
+        refuse_own_number(args.men, "men", &Force::of(army.id, &play.game)?)?;
+    }
     let rule = &play.game.table::<Table>()?.supply;
     let men =
         men(args.men, args.army.as_ref(), &play.game)?.ok_or_else(|| Error::missing("men"))?;
@@ -101,7 +113,10 @@ fn forage(play: &mut Play, args: Forage) -> Result<Foraged> {
     let Forage { scorched, taxes, .. } = args;
     let men =
         men(args.men, args.army.as_ref(), &play.game)?.ok_or_else(|| Error::missing("men"))?;
-    if taxes && men < rule.taxes_men {
+    if taxes && scorched {
+        return Err(error!("voiding the taxes takes the place of scorching the land")
+            .hint("say `taxes` or `scorched`"));
+    } else if taxes && men < rule.taxes_men {
         play.refuse(error!("it takes {} men to void a land's taxes", grouped(rule.taxes_men)))?;
     }
     let points = match (taxes, scorched) {
@@ -112,6 +127,10 @@ fn forage(play: &mut Play, args: Forage) -> Result<Foraged> {
     if let Some(mut army) = args.army {
         if army.terrain.is_barren(play.game.date().map(Date::season)) {
             play.refuse(error!("{} is in {}, where nobody can forage", army.name, army.terrain))?;
+        }
+        let town = args.town.as_ref();
+        if let Some(refusal) = town.and_then(|town| map::apart(army.id, town.id, &play.game)) {
+            play.refuse(refusal)?;
         }
         army.foraging = true;
         play.game.put(&army);
@@ -148,6 +167,10 @@ fn transport(play: &mut Play, args: Transport) -> Result<Shipping> {
     let rule = &play.game.table::<Table>()?.transport;
     play.outcome.weight = Weight::Clerical;
     if let Some(fleet) = args.fleet {
+        if args.army.is_some() || args.brigades.is_some() {
+            return Err(error!("warships carry only light regiments, and brigades need flotillas")
+                .hint("ask about the fleet alone, or about the army alone"));
+        }
         let sailors = fleet.sailors(&play.game);
         let regiments = sailors / rule.sailors;
         let carried = count(regiments, "light regiment");
@@ -155,7 +178,11 @@ fn transport(play: &mut Play, args: Transport) -> Result<Shipping> {
         return Ok(Shipping { flotillas: None, cost: None, regiments: Some(regiments) });
     }
     let brigades = match args.army {
-        Some(army) => Force::of(army, &play.game)?.brigades(),
+        Some(army) => {
+            let force = Force::of(army, &play.game)?;
+            refuse_own_number(args.brigades, "brigades", &force)?;
+            force.brigades()
+        }
         None => args.brigades.ok_or_else(|| Error::missing("brigades"))?,
     };
     let flotillas = brigades.div_ceil(rule.brigades.get().into());

@@ -48,7 +48,7 @@ pub fn command() -> Command {
             With no miles, it sets out by the quickest roads and moves as the date does; a new \
             order replaces the last. Going `slow`, at {march.slow} of the pace, it can live on a \
             stripped road; with no town, that slows the march that it is on. With miles, it is put \
-            at the place at once.",
+            at the place at once, which for an army on a map needs `force`.",
         )
         .examples(&[
             "march 310 miles rough",
@@ -73,10 +73,16 @@ pub fn halt_command() -> Command {
 }
 
 fn march(play: &mut Play, args: March) -> Result<Marched> {
+    if let Some(army) = &args.army {
+        logistics::refuse_own_number(args.men, "men", &Force::of(army.id, &play.game)?)?;
+    }
     match (args.miles, args.army.clone(), args.place.clone()) {
-        (Some(_), ..) if !args.via.is_empty() => {
-            Err(error!("a march by road has its own miles").hint("leave them out, or the `via`"))
+        (Some(_), ..) if !args.via.is_empty() || args.avoided.is_some() => {
+            Err(error!("a march by road has its own miles")
+                .hint("leave them out, or the `via` or `avoiding`"))
         }
+        (_, None, Some(place)) => Err(error!("no army is named to march to {place}")
+            .hint("name one; or leave out the place, for the time alone")),
         (Some(miles), ..) => across_country(play, miles, args),
         (None, Some(army), Some(place)) if !play.game.network().is_empty() => {
             by_road(play, army, &place, args)
@@ -86,7 +92,9 @@ fn march(play: &mut Play, args: March) -> Result<Marched> {
             if let Some(orders) = army.marching().filter(|_| args.slow)
                 && let Some(town) = play.game.thing(orders.bound()) =>
         {
-            let (to, via) = (town.name.to_string(), orders.journey.via().collect());
+            let keeps_its_way = args.via.is_empty() && args.avoided.is_none();
+            let via = if keeps_its_way { orders.journey.via().collect() } else { args.via.clone() };
+            let to = town.name.to_string();
             by_road(play, army.clone(), &to, March { via, ..args })
         }
         (None, ..) => Err(Error::missing("miles")),
@@ -95,6 +103,12 @@ fn march(play: &mut Play, args: March) -> Result<Marched> {
 
 fn by_road(play: &mut Play, mut army: Tracked<Army>, to: &str, args: March) -> Result<Marched> {
     let (today, town) = (play.game.today()?, play.game.find(to, &[Town::KIND])?.clone());
+    if let Some(terrain) = args.terrain.filter(|terrain| !terrain.slows()) {
+        return Err(error!(
+            "each road has its own ground, so the march cannot be through {terrain}"
+        )
+        .hint("leave that out; `set` changes a road's `terrain`"));
+    }
     let rough = args.rough || args.terrain.is_some_and(Terrain::slows);
     let gait = Gait { light: args.light, rough, slow: args.slow, avoided: args.avoided };
     let stops = [args.via, vec![town.id]].concat();
@@ -102,12 +116,6 @@ fn by_road(play: &mut Play, mut army: Tracked<Army>, to: &str, args: March) -> R
     if journey.legs.is_empty() {
         let hint = format!("`halt {}` ends any march", army.name.typed());
         return Err(error!("{} is at {} already", army.name, town.name).hint(hint));
-    } else if army.is_wiped_out(&play.game) {
-        return Err(error!("{} has been destroyed", army.name).hint("`set` gives it new units"));
-    } else if let Some(town) =
-        army.town(&play.game).filter(|it| it.besieged.is_some() && army.is_within(it))
-    {
-        play.refuse(error!("{} is shut in at {}", army.name, town.name))?;
     }
     break_camp(play, &mut army)?;
 
@@ -126,14 +134,19 @@ fn by_road(play: &mut Play, mut army: Tracked<Army>, to: &str, args: March) -> R
     attempt!(play, "{} marches for {}.", army, town);
     let (time, on) = (count(days, "day").to_uppercase(), arrives.spoken());
     lead!(play, "{time} for {miles}{}, to {on}.", via);
+    break_off_battles(play, army.id)?;
+    Ok(Marched { days, arrives: Some(arrives) })
+}
+
+fn break_off_battles(play: &mut Play, army: Id) -> Result<()> {
     play.each(|play, battle: Tracked<Battle>| {
-        if battle.involves(army.id) {
+        if battle.involves(army) {
             say!(play, "{} is broken off.", battle);
             battle.close(play)?;
         }
         Ok(())
     })?;
-    Ok(Marched { days, arrives: Some(arrives) })
+    Ok(())
 }
 
 fn halt(play: &mut Play, Halt { mut army }: Halt) -> Result<()> {
@@ -174,6 +187,13 @@ fn across_country(play: &mut Play, miles: Decimal, args: March) -> Result<Marche
 /// Frees an army to move.
 fn break_camp(play: &mut Play, army: &mut Tracked<Army>) -> Result<()> {
     let name = army.name.typed();
+    if army.is_wiped_out(&play.game) {
+        return Err(error!("{} has been destroyed", army.name).hint("`set` gives it new units"));
+    }
+    let is_shut_in = |town: &Tracked<Town>| town.besieged.is_some() && army.is_within(town);
+    if let Some(town) = army.town(&play.game).filter(is_shut_in) {
+        play.refuse(error!("{} is shut in at {}", army.name, town.name))?;
+    }
     if army.encamped {
         let refusal = error!("{} is encamped, and cannot march", army.name);
         play.refuse(refusal.hint(format!("`set {name} encamped no`")))?;
@@ -197,6 +217,10 @@ fn put_at(
         play.game.note_named(place, &[]);
     }
     let (name, place) = (army.name.typed(), place.map(|it| Location::typed(it, &play.game)));
+    if army.position(&play.game).is_some() && !play.game.network().is_empty() {
+        let refusal = error!("{} is on the map, where a march takes time", army.name);
+        play.refuse(refusal.hint("leave out the miles, and it goes by road"))?;
+    }
     break_camp(play, &mut army)?;
     army.terrain = terrain;
     army.move_to(place, &mut play.game);
@@ -209,8 +233,6 @@ fn put_at(
     play.game.put(&army);
     let to = army.place.as_ref().and_then(|place| place.told(&play.game));
     attempt!(play, "{} marches{}.", army, to.map(|place| phrase!(" to {}", place)));
-    if !play.game.network().is_empty() {
-        tip!(play, "It has been moved at once. Without the miles, it would go by road.");
-    }
+    break_off_battles(play, army.id)?;
     scouting::look_around(play, army.id)
 }

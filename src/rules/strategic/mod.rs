@@ -5,6 +5,7 @@ mod agenda;
 mod army;
 mod attack;
 mod attrition;
+mod backlog;
 mod battle;
 mod broadside;
 mod camp;
@@ -135,18 +136,21 @@ const BRIGADES_ONLY: &str =
 const HIT_ORDER: &str =
     "Hits fall on units in the order they were added, and never on the reserve.";
 const FORTIFIED: &str = "A fort is fortified ground, and mere trenches are not.";
-const GARRISON: &str =
-    "When a town falls its garrison is lost, and it passes to the side that took it.";
+const GARRISON: &str = "When a town falls its garrison is lost, and it passes to the side that took \
+    it. Its fort goes with it after a surrender, and is destroyed by a storm.";
 const CAPITULATION: &str =
     "A besieged town may give itself up at any time, and then fares as if the die had made it.";
 const WITHIN: &str = "An army at a town of its own side is within it, unless it came up during a \
-    siege: it lives on a fortress's stores, meets an assault, and is lost if the town falls.";
+    siege or has orders to march: it lives on a fortress's stores, meets an assault, and is lost \
+    if the town falls.";
 const LAST_BRIGADE: &str = "An army's last brigade has no others to replenish, and so becomes a \
     regiment instead of being written off.";
 const TABLE_REGIMENTS: &str = "A regiment on the table stands for part of its army, and adds \
     nothing to it unless it has a full regiment's men or the army has no other troops.";
 const MONTHS: &str =
     "Months run from the date last set, and each has the season of the day that it begins on.";
+const ELAPSED: &str = "Months of siege, at sea or in service are counted from the day that they \
+    began. A month's check goes by what holds in the middle of that month.";
 const EVADED: &str =
     "A fleet that has evaded is in no zone, until it is given one or has a new mission.";
 const LOST_YEARS: &str =
@@ -179,6 +183,7 @@ const ASSUMPTIONS: &[&str] = &[
     losses::ODD_MEN,
     TABLE_REGIMENTS,
     MONTHS,
+    ELAPSED,
     EVADED,
     LOST_YEARS,
     FIGURES,

@@ -1,10 +1,8 @@
 //! Turning the month, and making up those that were passed over.
 
-use super::clock::{Check, Clock, Due};
-use super::force::Force;
-use super::unit::{Condition, UnitType};
+use super::clock::{self, Check, Clock, Due};
 use super::upkeep::{self, Harm};
-use super::{Army, Battle, MONTHS, agenda, movement};
+use super::{Army, Battle, MONTHS, agenda, backlog, movement};
 use crate::base::calendar::{Date, Season};
 use crate::base::interrupt;
 use crate::engine::clock::steps;
@@ -57,7 +55,8 @@ pub fn commands() -> [Command; 2] {
             .about(
                 "Makes the checks of months that `advance`, `date` or a siege on the table have \
                 passed over, oldest first, and leaves the date alone. With `waive` they are \
-                forgotten instead.",
+                forgotten instead. Each month is judged by where and how the armies stood at its \
+                end, so it comes out as `next` would have had it.",
             )
             .examples(&["date 20 June 1702", "besiege Mons", "advance 2 months", "catch-up = 3 4"])
             .gives(GIVES),
@@ -66,9 +65,11 @@ pub fn commands() -> [Command; 2] {
 
 fn next(play: &mut Play, Next { until, event, months }: Next) -> Result<Turned> {
     let (stops_for_news, mut all) = (until || event, Harm::default());
-    let mut months = steps(months, "months")?.unwrap_or(1);
+    let most = steps(months, "months")?;
+    let mut turned = 0;
     loop {
-        months = months.saturating_sub(1);
+        turned += 1;
+        let is_last = most.map_or(!stops_for_news, |most| turned == most);
         let (alerts, calendar) = (play.story.alerts, play.game.single::<Calendar>());
         if let Some(stopped) = play.pass_time(calendar.next_month()?, stops_for_news)? {
             play.game.put_single(stopped);
@@ -76,7 +77,7 @@ fn next(play: &mut Play, Next { until, event, months }: Next) -> Result<Turned> 
             tip!(play, "{} has not ended: `next` goes on.", stopped.month()?.name());
             return Ok(Turned::on(stopped.today()?, all));
         }
-        all += end_month(play, calendar, !stops_for_news && months == 0)?;
+        all += end_month(play, calendar, is_last)?;
         let today = calendar.next_month()?.today()?;
         if play.story.alerts > alerts
             && play.outcome.weight == Weight::Clock
@@ -85,15 +86,10 @@ fn next(play: &mut Play, Next { until, event, months }: Next) -> Result<Turned> 
             play.outcome.weight = Weight::Event;
         }
         let goes_on =
-            months > 0 || stops_for_news && movement::is_any_on_its_way(today, &play.game);
+            !is_last && (most.is_some() || movement::is_any_on_its_way(today, &play.game));
         if !goes_on || play.story.alerts > alerts {
             return Ok(Turned::on(today, all));
         }
-        // Where the armies come to later must not make this month's checks seem skipped.
-        let (mut clock, month) = (play.game.single::<Clock>(), calendar.month()?);
-        let armies = play.game.ids_of(&Army::KIND).into_iter();
-        clock.done.extend(armies.map(|id| Due { month, check: Check::Attrition, id }));
-        play.game.put_single(clock);
         interrupt::check()?;
     }
 }
@@ -106,22 +102,26 @@ fn end_month(play: &mut Play, calendar: Calendar, is_last: bool) -> Result<Harm>
     // The table of checks comes before the lines that follow from it.
     row!(play, header []);
     play.each(|play, battle: Tracked<Battle>| battle.close(play))?;
-    play.each(regroup)?;
+    play.each(upkeep::regroup)?;
     let checks = upkeep::outstanding(play, month)?;
-    let harm = upkeep::make(play, &checks)?;
+    let harm = upkeep::make(play, &checks, false)?;
+    harm.weigh(play)?;
     if is_last && play.wants_only_results() {
         return Ok(harm);
     }
-    play.each(regroup)?;
+    play.each(upkeep::regroup)?;
 
     // Nothing of this month is to count as skipped, though its checks have changed what is due.
     let mut clock = play.game.single::<Clock>();
     clock.done.extend(upkeep::outstanding(play, month)?);
+    let armies = play.game.ids_of(&Army::KIND).into_iter();
+    clock.done.extend(armies.map(|id| Due { month, check: Check::Attrition, id }));
     let has_skipped = clock.skipped.iter().any(|due| due.is_in_sight(&play.game));
     play.game.put_single(clock);
     play.game.put_single(calendar.next_month()?);
     let (ended, today) = (month.name().to_uppercase(), play.game.today()?);
     lead!(play, "{ended} ENDS. It is {}, {}.", today.spoken(), today.season());
+    clock::send_warriors_home(play, today)?;
     for id in upkeep::subjects(&play.game) {
         play.concerning(id, |play| {
             if let Some(warning) = agenda::warning(id, today.month(), &play.game)? {
@@ -136,21 +136,9 @@ fn end_month(play: &mut Play, calendar: Calendar, is_last: bool) -> Result<Harm>
     Ok(harm)
 }
 
-/// Gathers up whatever has been shattered other than by attrition.
-fn regroup(play: &mut Play, army: Tracked<Army>) -> Result<()> {
-    let mut force = Force::of(army.id, &play.game)?;
-    if force.count(|member| member.state == Condition::Shattered && member.r#type != UnitType::Fort)
-        > 0
-    {
-        force.regroup(play)?;
-        say!(play, "{} regroups as {}.", army, force.describe());
-    }
-    Ok(())
-}
-
 fn catch_up(play: &mut Play, CatchUp { waive }: CatchUp) -> Result<Turned> {
     let mut clock = play.game.single::<Clock>();
-    let skipped = Vec::from_iter(std::mem::take(&mut clock.skipped));
+    let skipped = std::mem::take(&mut clock.skipped);
     if !skipped.iter().any(|due| due.is_in_sight(&play.game)) {
         return Err(error!("nothing has been skipped").hint("`next` turns this month"));
     }
@@ -160,12 +148,16 @@ fn catch_up(play: &mut Play, CatchUp { waive }: CatchUp) -> Result<Turned> {
         false => lead!(play, "The skipped months are made up."),
     }
     row!(play, header []);
-    let harm = upkeep::make(play, if waive { &[] } else { &skipped })?;
-    Ok(Turned::on(play.game.today()?, harm))
+    let harm = if waive { Harm::default() } else { backlog::make_up(play, &skipped)? };
+    harm.weigh(play)?;
+    let (today, running) = (play.game.today()?, play.game.single::<Calendar>().month()?);
+    backlog::tidy(&mut play.game, running);
+    clock::send_warriors_home(play, today)?;
+    Ok(Turned::on(today, harm))
 }
 
 impl Turned {
-    fn on(date: Date, Harm { surrendered, shattered, ships_harmed }: Harm) -> Self {
+    fn on(date: Date, Harm { surrendered, shattered, ships_harmed, .. }: Harm) -> Self {
         Self { surrendered, shattered, ships_harmed, date, season: date.season() }
     }
 }

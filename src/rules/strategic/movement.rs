@@ -1,13 +1,13 @@
 //! Marches as the days go by, and who is told what of them.
 
 use super::columns::{Columns, Happening};
-use super::{Army, Dispatch, MEETING, STRIPPED, Town, WITHIN, scouting};
+use super::{Army, Dispatch, MEETING, STRIPPED, Town, WITHIN, backlog, clock, scouting};
 use crate::base::calendar::Date;
 use crate::base::interrupt;
 use crate::engine::TimePasses;
 use crate::engine::prelude::*;
 use crate::model::geography::Position;
-use crate::model::{Audience, Readers};
+use crate::model::{Audience, Calendar, Readers};
 
 pub fn time_passes(play: &mut Play, time: &TimePasses) -> Result<()> {
     let mut until = time.until.get();
@@ -21,22 +21,51 @@ pub fn time_passes(play: &mut Play, time: &TimePasses) -> Result<()> {
         Happening::Reaches { is_last, .. } => *is_last && time.stops_for_news,
         Happening::FindsStripped { .. } => time.stops_for_news,
     };
-    time.until.set(march_until(play, until, stops)?);
+    time.until.set(march_by_months(play, until, stops)?);
     Ok(())
+}
+
+/// Notes where the armies stand at each month's end on the way, and gives the day reached.
+fn march_by_months(
+    play: &mut Play,
+    until: Date,
+    stops: impl Fn(&Happening) -> bool,
+) -> Result<Date> {
+    let calendar = play.game.single::<Calendar>();
+    let mut month = calendar.month()?;
+    while let Some(ends) = calendar.first_day(month.plus(1)).ok().filter(|&ends| ends < until)
+        && play.as_referee(|game| Ok(game.all().any(|army| is_on_the_march(&army, game))))?
+    {
+        if let Some(stopped) = march_until(play, ends, &stops)? {
+            return Ok(stopped);
+        }
+        backlog::pass_over(play, month)?;
+        clock::send_warriors_home(play, ends)?;
+        if let Some(town) = backlog::town_in_doubt(&play.game) {
+            tip!(play, "`catch-up` first: the siege of {} decides who bars the road there.", town);
+            return Ok(ends);
+        }
+        month = month.plus(1);
+    }
+    Ok(march_until(play, until, stops)?.unwrap_or(until))
+}
+
+fn is_on_the_march(army: &Tracked<Army>, game: &Game) -> bool {
+    army.marching().is_some() && !army.is_wiped_out(game)
 }
 
 /// Whether an army or a letter that is in sight has still to arrive, and no letter does today.
 pub fn is_any_on_its_way(today: Date, game: &Game) -> bool {
     let arrivals = Vec::from_iter(game.all::<Dispatch>().filter_map(|letter| letter.arrives));
-    let is_marching = |army: Tracked<Army>| army.marching().is_some() && !army.is_wiped_out(game);
     !arrivals.contains(&today)
-        && (game.all().any(is_marching) || arrivals.iter().any(|&day| day > today))
+        && (game.all().any(|army| is_on_the_march(&army, game))
+            || arrivals.iter().any(|&day| day > today))
 }
 
 /// The date has been set, or moved by another game's clock, so there is no stopping short of it.
 /// If it has gone back, the armies march on from where they are.
 pub fn catch_up(play: &mut Play, today: Date) -> Result<()> {
-    march_until(play, today, |_| false)?;
+    march_to(play, today)?;
     play.as_referee(|game| {
         for mut army in game.select::<Army>(|it| it.marching().is_some_and(|it| it.as_of != today))
         {
@@ -47,14 +76,19 @@ pub fn catch_up(play: &mut Play, today: Date) -> Result<()> {
     })
 }
 
-/// Gives the day reached. Only what is in sight can stop it early.
+/// Whatever they meet on the way.
+pub fn march_to(play: &mut Play, day: Date) -> Result<()> {
+    march_until(play, day, |_| false).map(drop)
+}
+
+/// Gives the day on which something stopped it, if anything did. Only what is in sight can.
 fn march_until(
     play: &mut Play,
     mut until: Date,
     stops: impl Fn(&Happening) -> bool,
-) -> Result<Date> {
+) -> Result<Option<Date>> {
     let audience = play.game.audience();
-    let mut story = Vec::new();
+    let (mut story, mut stopped) = (Vec::new(), None);
     play.as_referee(|game| {
         if game.all::<Army>().all(|army| army.marching().is_none_or(|it| it.as_of >= until)) {
             return Ok(());
@@ -66,7 +100,7 @@ fn march_until(
             let date = day.plus_days(1)?;
             for happening in columns.march(day, game)? {
                 if stops(&happening) && happening.readers(game).include(audience) {
-                    until = date;
+                    (until, stopped) = (date, Some(date));
                 }
                 story.push((date, happening));
             }
@@ -85,7 +119,7 @@ fn march_until(
             Ok(())
         })?;
     }
-    Ok(until)
+    Ok(stopped)
 }
 
 impl Happening {
@@ -184,16 +218,27 @@ fn meet(play: &mut Play, armies: [Id; 2], at: Position, on: &str) -> Result<()> 
         return Ok(());
     };
     play.assumes(MEETING);
-    let choice = advice!(". Decide: {}.", decision(&one, &other));
+    let choice = advice!(". Decide: {}.", decision(&one, &other, &play.game));
     alert!(play, "{} MEETS {} {} on {on}{}", one, other, at.told(&play.game), choice);
     Ok(())
 }
 
 /// What the referee may do about two enemies in one spot.
-pub fn decision(one: &Tracked<Army>, other: &Tracked<Army>) -> String {
+pub fn decision(one: &Tracked<Army>, other: &Tracked<Army>, game: &Game) -> String {
+    let sheltered = [(one, other), (other, one)].into_iter().find_map(|(outside, within)| {
+        Some((outside.name.typed(), within.name.typed(), within.fortress(game)?))
+    });
+    let Some((outside, within, fortress)) = sheltered else {
+        let (one, other) = (one.name.typed(), other.name.typed());
+        return format!("`battle {one} {other}`, attacker first, or `march` one away");
+    };
+    let town = fortress.name.typed();
+    let siege = match fortress.besieged {
+        None => format!("`besiege {town} with {outside}`, "),
+        Some(_) => String::new(),
+    };
     format!(
-        "`battle {} {}`, attacker first, or `march` one away",
-        one.name.typed(),
-        other.name.typed()
+        "{siege}`battle {outside} {town}` to assault it, `battle {within} {outside}` to sally \
+        out, or `march` one away"
     )
 }

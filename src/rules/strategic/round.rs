@@ -3,7 +3,9 @@
 use super::field::{Field, Hits};
 use super::force::{Force, Member};
 use super::unit::Condition;
-use super::{Army, Battle, HIT_ORDER, SET, TABLE_REGIMENTS, Table, Town, Unit, WITHIN, map, siege};
+use super::{
+    Army, Battle, HIT_ORDER, SET, Service, TABLE_REGIMENTS, Table, Town, Unit, WITHIN, map, siege,
+};
 use crate::base::text::grouped;
 use crate::engine::prelude::*;
 use crate::rules::common::{Fall, Regiment};
@@ -61,7 +63,8 @@ pub fn command() -> Command {
             free fire. Then both fire at once, as in `attack`. A brigade's hit shatters a brigade \
             or {rulings.regiments-per-hit} regiments; a regiment's, one unit. Fresh units are hit \
             first, unless you name others, and a hit destroys a shattered one. Against a town it \
-            is an assault, which the armies within help to meet. Dice: the free fire, the \
+            is an assault, which the armies within help to meet; an army within a fortress can be \
+            attacked in no other way. Dice: the free fire, the \
             attacker's, the defender's; each by brigades and then regiments, from the highest \
             value down.",
         )
@@ -79,6 +82,7 @@ pub fn command() -> Command {
 fn battle(play: &mut Play, mut args: Round) -> Result<Fought> {
     let mut forces = play.once("forces", |play| {
         let forces = opponents(play, args.attacker, args.defender)?;
+        check_named(&args, &forces, &play.game)?;
         check_can_fight(play, &forces).map(|()| forces)
     })?;
     let mut battle = Battle::between(&forces, play);
@@ -138,7 +142,49 @@ pub fn opponents(play: &mut Play, first: Id, second: Id) -> Result<[Force; 2]> {
     if let Some(refusal) = map::apart(first.id, second.id, &play.game) {
         play.refuse_repeat(refusal)?;
     }
+    check_in_the_open(play, &first, &second)?;
     Ok([first, second])
+}
+
+/// An army that has sallied out of its fortress stays out until that battle ends.
+fn check_in_the_open(play: &mut Play, attacker: &Force, defender: &Force) -> Result<()> {
+    let game = &play.game;
+    let fortress = game.get::<Army>(defender.id).and_then(|army| army.fortress(game));
+    let Some(fortress) = fortress else { return Ok(()) };
+    if game
+        .all::<Battle>()
+        .any(|battle| battle.involves(attacker.id) && battle.involves(defender.id))
+    {
+        return Ok(());
+    }
+    let hint = format!(
+        "`battle {} {}` is the assault, and `set {} outside` brings it into the open",
+        attacker.name.typed(),
+        fortress.name.typed(),
+        defender.name.typed()
+    );
+    play.refuse(error!("{} is within the fortress of {}", defender.name, fortress.name).hint(hint))
+}
+
+/// The better army and the units to be hit first must be in the battle. A pick that has been
+/// destroyed lapses, so that `again` goes on.
+fn check_named(args: &Round, forces: &[Force; 2], game: &Game) -> Result<()> {
+    let is_in_it = |id: Id| forces.iter().any(|force| force.includes(id));
+    if let Some(better) = game.thing(args.better).filter(|better| !is_in_it(better.id)) {
+        return Err(error!("{} is not in this battle", better.name).hint("name one that is"));
+    }
+    for pick in args.picks.iter().filter_map(|&id| game.thing(id)) {
+        let member = forces.iter().flat_map(|force| &force.members).find(|unit| unit.id == pick.id);
+        let army = pick.owner().or_else(|| game.get::<Service>(pick.id)?.army);
+        let has_lapsed = army.is_some_and(is_in_it)
+            && (game.is_out(pick.id)
+                || game.get::<Unit>(pick.id).is_some_and(|unit| !unit.is_alive()));
+        if !member.map_or(has_lapsed, |member| !member.reserve) {
+            return Err(error!("{} is not in line in this battle, and cannot be hit", pick.name)
+                .hint("leave it out; if it is in reserve, `commit` it first"));
+        }
+    }
+    Ok(())
 }
 
 pub fn check_can_fight(play: &mut Play, [attacker, defender]: &[Force; 2]) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::force::{Force, Member};
 use super::table::SackTerms;
 use super::unit::{self, UnitType};
-use super::{Army, LOST_YEARS, Nation, Table, Town, attrition, siege};
+use super::{Army, LOST_YEARS, Nation, Table, Town, attrition, map, siege};
 use crate::base::text::keyword;
 use crate::engine::prelude::*;
 use crate::model::Calendar;
@@ -51,6 +51,9 @@ fn sack(play: &mut Play, args: Sacking) -> Result<Sacked> {
         Sack::Raze => &rule.raze,
     };
 
+    if how == Sack::Raze && args.years.is_some() {
+        return Err(error!("a razed town's income never returns").hint("leave out the years"));
+    }
     let (town, value) = town_and_value(&args, &play.game)?;
     if town.besieged.is_some() || (town.side.is_some() && town.fall.is_none()) {
         play.refuse(error!("{} has not fallen", town.name))?;
@@ -58,6 +61,9 @@ fn sack(play: &mut Play, args: Sacking) -> Result<Sacked> {
         play.refuse(error!("{} surrendered, and the laws of war forbid its sack", town.name))?;
     }
     let army = play.game.get::<Army>(args.by.or(town.besieger));
+    if let Some(refusal) = army.as_ref().and_then(|army| map::apart(army.id, town.id, &play.game)) {
+        play.refuse(refusal)?;
+    }
     let sacker = army.as_ref().and_then(|army| army.side);
     let victim = town.taken_from.or(town.side).filter(|&side| Some(side) != sacker);
 

@@ -3,7 +3,7 @@
 use super::supply::Region;
 use super::table::ShipPenalty;
 use super::{Fleet, Table};
-use crate::base::calendar::{Date, Month};
+use crate::base::calendar::Date;
 use crate::engine::prelude::*;
 
 choice! {
@@ -63,10 +63,13 @@ impl Ship {
         self.region.or_else(|| Some(game.get::<Fleet>(self.fleet)?.region)).unwrap_or_default()
     }
 
-    pub fn months_at_sea(&self, month: Month) -> Option<u32> {
-        self.sailed
-            .filter(|sailed| sailed.month() <= month)
-            .map(|sailed| month.since(sailed.month()))
+    /// Afloat, and not disabled.
+    pub fn is_seaworthy(&self) -> bool {
+        self.fate == Fate::Afloat
+    }
+
+    pub fn months_at_sea(&self, day: Date) -> Option<u32> {
+        self.sailed.map(|sailed| day.months_since(sailed))
     }
 
     /// Takes one hit, and says whether it cost her attack and speed too.
@@ -129,7 +132,8 @@ impl Behaviour for Tracked<Ship> {
         if !self.is_afloat() {
             return Ok(Phrase::of(&self.fate).loud());
         }
-        let at_sea = game.date().and_then(|today| self.months_at_sea(today.month()));
+        let at_sea = game.date().filter(|&today| self.sailed <= Some(today));
+        let at_sea = at_sea.and_then(|today| self.months_at_sea(today));
         let words = [
             Some(format!(
                 "attack {}/{}, defence {}/{}",
@@ -175,7 +179,7 @@ impl Behaviour for Tracked<Ship> {
     }
 
     fn derived(&self, game: &Game) -> Result<Values> {
-        let months = game.date().and_then(|today| self.months_at_sea(today.month()));
+        let months = game.date().and_then(|today| self.months_at_sea(today));
         Ok(Values::default().with("seasons_at_sea", months.unwrap_or(0) / 3))
     }
 

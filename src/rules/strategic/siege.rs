@@ -2,7 +2,7 @@
 
 use super::force::Force;
 use super::unit::{Condition, UnitType};
-use super::{Army, GARRISON, Service, Town, Unit, WITHIN, army, map, scouting};
+use super::{Army, GARRISON, Service, Town, Unit, WITHIN, army, map, scouting, unit};
 use crate::engine::prelude::*;
 use crate::model::Readers;
 use crate::model::geography::Location;
@@ -23,7 +23,7 @@ pub fn command() -> Command {
             "Opens a siege on the campaign's date, adding the town if it is new. An army needs a \
             brigade of infantry, not light or horse, and entrenches; the siege is lifted if it is \
             all shattered or leaves its trenches. An army of the town's side whose `place` it is \
-            is shut in, and is lost if it falls.",
+            is shut in, and is lost if it falls, unless it has orders to march already.",
         )
         .examples(&[
             "date 20 June 1702",
@@ -80,14 +80,34 @@ fn besiege(play: &mut Play, args: Besiege) -> Result<()> {
 }
 
 /// Ends a siege, and lets in any relief that was waiting outside.
+pub fn end(play: &mut Play, town: &mut Tracked<Town>) -> Result<()> {
+    (town.besieged, town.besieger) = (None, None);
+    play.game.put(town);
+    open_the_lines(play, town)
+}
+
+fn open_the_lines(play: &mut Play, town: &Tracked<Town>) -> Result<()> {
+    play.each_of(town.armies(&play.game), |play, relief: Tracked<Army>| {
+        if relief.outside && relief.holds(town) {
+            play.game.update(relief.id, |army: &mut Army| army.outside = false);
+        }
+        Ok(())
+    })?;
+    Ok(())
+}
+
+/// The same, because its besieger cannot keep it up.
 pub fn lift(play: &mut Play, mut town: Tracked<Town>, because: &str) -> Result<()> {
     let army = play.game.thing(town.besieger).map_or("the besieger".into(), Phrase::of);
-    (town.besieged, town.besieger) = (None, None);
-    play.game.put(&town);
     alert!(play, "The siege of {} is LIFTED: {} {because}.", town, army);
-    play.each_of(town.armies(&play.game), |play, relief: Tracked<Army>| {
-        if relief.outside && relief.holds(&town) {
-            play.game.update(relief.id, |army: &mut Army| army.outside = false);
+    end(play, &mut town)
+}
+
+/// An army that goes over to a town's side besieges it no longer.
+pub fn end_if_joined(play: &mut Play, army: &Tracked<Army>) -> Result<()> {
+    play.each_linked_to(&army.id, |play, town: Tracked<Town>| {
+        if town.besieged.is_some() && town.side.is_some() && town.side == army.side {
+            return lift(play, town, "is now of its side");
         }
         Ok(())
     })?;
@@ -123,25 +143,28 @@ pub fn fall(play: &mut Play, held: &Tracked<Town>, captor: Option<Id>, how: Fall
         Ok(())
     })?;
     play.game.put(&town);
-    destroy_units(play, town.id)?;
+    destroy_units(play, town.id, |unit| how == Fall::Surrendered && unit.r#type == UnitType::Fort)?;
+    if how == Fall::Surrendered {
+        unit::hand_over_forts(&mut play.game, town.id, town.side);
+    }
     let sack = if town.may_be_sacked() { "may be sacked" } else { "may not be sacked" };
     alert!(play, "{} has fallen, and {sack}.", town);
     play.each_of(held.armies(&play.game), |play, army: Tracked<Army>| {
         let is_shut_in = army.is_within(held) && captor != Some(army.id);
         if is_shut_in && !Force::of(army.id, &play.game)?.members.is_empty() {
-            destroy_units(play, army.id)?;
+            destroy_units(play, army.id, |_| false)?;
             play.assumes(WITHIN);
             alert!(play, "{} is lost with {}.", army, town);
         }
         Ok(())
     })?;
-    Ok(())
+    open_the_lines(play, held)
 }
 
-/// Destroys all that serve with an army or a town, hidden or not.
-fn destroy_units(play: &mut Play, owner: Id) -> Result<()> {
+/// Destroys all that serve with an army or a town, hidden or not, but for those that are spared.
+fn destroy_units(play: &mut Play, owner: Id, is_spared: impl Fn(&Unit) -> bool) -> Result<()> {
     play.only_for(Readers::REFEREE, |Play { game, .. }| {
-        for unit in Vec::from_iter(game.owned_by::<Unit>(owner)) {
+        for unit in Vec::from_iter(game.owned_by::<Unit>(owner).filter(|unit| !is_spared(unit))) {
             game.update(unit.id, |unit: &mut Unit| unit.state = Condition::Destroyed);
         }
         for regiment in game.linked_to::<Service>(&owner) {

@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::army::Supplied;
 use super::force::Force;
 use super::unit::UnitType;
 use super::{Army, Nation, Table, Town, map};
-use crate::base::calendar::{Month, Season};
+use crate::base::calendar::{Date, Month, Season};
 use crate::engine::prelude::*;
+use crate::model::Calendar;
 
 choice! {
     /// What a side's troops are used to.
@@ -31,7 +34,8 @@ choice! {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Supply {
     Supplied,
     Foraging,
@@ -48,18 +52,25 @@ impl fmt::Display for Supply {
     }
 }
 
+/// For the greater part of one of the campaign's months.
 pub fn of(army: &Tracked<Army>, month: Month, game: &Game) -> Result<Supply> {
+    on(army, game.single::<Calendar>().middle_of(month)?, game)
+}
+
+pub fn on(army: &Tracked<Army>, day: Date, game: &Game) -> Result<Supply> {
+    let month = game.single::<Calendar>().month_of(day);
     let grace = game.table::<Table>()?.supply.grace;
     let fed = if army.foraging { Supply::Foraging } else { Supply::Supplied };
     let is_barren = army.terrain.is_barren(Some(month.season()));
     let is_shut_in = || {
         let is_own =
             |town: &Tracked<Town>| town.side == army.side && town.besieger != Some(army.id);
-        !army.outside && army.town(game).filter(is_own).is_some_and(|town| town.besieged.is_some())
+        army.stays_inside()
+            && army.town(game).filter(is_own).is_some_and(|town| town.besieged.is_some())
     };
     let is_long_at_siege = || {
         let sieges = game.linked_to::<Town>(&army.id).into_iter();
-        sieges.filter_map(|town| town.besieged).any(|opened| month.since(opened.month()) >= grace)
+        sieges.filter_map(|town| town.besieged).any(|opened| day.months_since(opened) >= grace)
     };
     let is_deep_winter = month.season() == Season::Winter && month.of_season() >= grace;
     Ok(match army.supply {
@@ -99,7 +110,8 @@ pub fn depot(army: &Tracked<Army>, game: &Game) -> Result<Option<Tracked<Town>>>
 }
 
 pub fn is_fed_by_fortress(army: &Tracked<Army>, game: &Game) -> Result<bool> {
-    let town = army.friendly_town(game).filter(|town| !army.outside || town.besieged.is_none());
+    let town =
+        army.friendly_town(game).filter(|town| army.stays_inside() || town.besieged.is_none());
     let Some(town) = town else { return Ok(false) };
     Ok(Force::of(town.id, game)?.of_type(UnitType::Fort) > 0)
 }

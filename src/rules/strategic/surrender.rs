@@ -51,6 +51,12 @@ fn surrender(play: &mut Play, args: Surrender) -> Result<Checked> {
             error!("{} is not besieging {}", army.name, town.name).hint("name the town alone")
         );
     }
+    // The odds may be asked of a siege that has yet to open.
+    if town.is_tracked() && args.month.is_some() && (town.besieged.is_some() || !play.is_for_odds())
+    {
+        return Err(error!("the siege of {} runs from its own date", town.name)
+            .hint("leave out the month, or the town"));
+    }
     let mut month = match &args.month {
         Some(word) => Month::named(word)
             .ok_or_else(|| error!("no month called {word}").hint("say `from june`"))?,
@@ -62,7 +68,7 @@ fn surrender(play: &mut Play, args: Surrender) -> Result<Checked> {
             let hint = format!("`besiege {}` first", town.name.typed());
             play.refuse_repeat(error!("{} is not besieged", town.name).hint(hint))?;
         }
-        if !clock::mark_done(&mut play.game, month, town.id, Check::Siege) {
+        if clock::mark_done(&mut play.game, month, town.id, Check::Siege).is_none() {
             let refusal = error!("{} has had its check for {}", town.name, month.spoken());
             play.refuse_repeat(refusal.hint("`advance 1 month`"))?;
             // The odds are then of next month's check.

@@ -63,7 +63,9 @@ fn month(play: &mut Play, town: Tracked<Town>, die: Die) -> Result<()> {
     if town.besieged.is_none() {
         play.refuse(error!("{} is not besieged", town.name))?;
     }
-    if die == Die::Instead && !clock::mark_done(&mut play.game, month, town.id, Check::Siege) {
+    if die == Die::Instead
+        && clock::mark_done(&mut play.game, month, town.id, Check::Siege).is_none()
+    {
         play.refuse(
             error!("{} has had its die for {}", town.name, month.spoken()).hint("say `also`"),
         )?;

@@ -3,7 +3,7 @@
 use super::force::Force;
 use super::sack::Sack;
 use super::unit::{self, UnitType};
-use super::{Army, Table, Unit};
+use super::{Army, Table, Unit, siege};
 use crate::base::calendar::{Date, Month};
 use crate::base::text::keyword;
 use crate::engine::prelude::*;
@@ -55,10 +55,8 @@ impl Tracked<Town> {
         let famous = cities.get(&keyword(self.name.as_str())).copied();
         let full =
             self.value.or(famous).unwrap_or(if self.capital { sack.capital } else { sack.city });
-        let years = self
-            .sacked
-            .zip(game.date())
-            .map_or(0, |(then, now)| now.month().since(then.month()) / 12);
+        let years =
+            self.sacked.zip(game.date()).map_or(0, |(then, now)| now.months_since(then) / 12);
         Ok(match self.sack {
             None => full,
             Some(Sack::Plain | Sack::Deliberate) if self.capital || famous.is_some() => {
@@ -84,6 +82,10 @@ impl Tracked<Town> {
 
     pub fn besieging_side(&self, game: &Game) -> Option<Id> {
         game.thing(self.besieger)?.side
+    }
+
+    fn is_besiegers_own(&self, game: &Game) -> bool {
+        self.side.is_some() && self.side == self.besieging_side(game)
     }
 
     pub fn may_be_sacked(&self) -> bool {
@@ -140,6 +142,11 @@ impl Behaviour for Tracked<Town> {
                     army.terrain = if army.is_at(self) { ground } else { army.terrain };
                 });
             }
+        }
+        let is_given = edit.has("side") || edit.has("besieger");
+        if is_given && self.besieged.is_some() && self.is_besiegers_own(game) {
+            siege::end(play, self)?;
+            alert!(play, "The siege of {} is OVER: it is now of its besieger's side.", self);
         }
         Ok(())
     }

@@ -120,6 +120,15 @@ pub fn follow_side(game: &mut Game, owner: Id, side: Option<Id>) {
     }
 }
 
+/// A town's forts pass to its new side. Its lost garrison stays on the old side's rolls.
+pub fn hand_over_forts(game: &mut Game, town: Id, side: Option<Id>) {
+    let forts =
+        game.owned_by::<Unit>(town).filter(|unit| unit.r#type == UnitType::Fort && unit.is_alive());
+    for fort in Vec::from_iter(forts) {
+        game.update_thing(fort.id, |fort| fort.side = side);
+    }
+}
+
 impl Behaviour for Tracked<Unit> {
     fn summary(&self, game: &Game) -> Result<Phrase> {
         let words = [

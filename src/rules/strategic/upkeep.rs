@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-
 use super::attrition::{self, Hardship};
 use super::clock::{Check, Clock, Due};
 use super::force::Force;
 use super::surrender::{self, Verdict};
 use super::voyage::{self, Wear};
-use super::{Army, Ship, Town, Unit, siege};
+use super::{Army, Battle, Ship, Town, Unit, backlog, siege};
 use crate::base::calendar::Month;
 use crate::engine::prelude::*;
 use crate::model::Calendar;
@@ -22,13 +20,12 @@ pub fn subjects(game: &Game) -> Vec<Id> {
 /// The checks that one thing has in a month, less those that are `done`.
 pub fn checks(id: Id, month: Month, done: &BTreeSet<Due>, game: &Game) -> Result<Vec<Due>> {
     let (due, mut checks) = (|check| Due { month, check, id }, Vec::new());
-    if let Some(opened) = game.get::<Town>(id).and_then(|town| town.besieged) {
-        let has_opened = game.single::<Calendar>().month_of(opened) <= month;
-        checks.extend(has_opened.then_some(Check::Siege));
+    if is_besieged_in(id, month, game) {
+        checks.push(Check::Siege);
     } else if let Some(army) = game.get::<Army>(id)
         && !done.contains(&due(Check::Attrition))
     {
-        let suffers = game.glance_at_owned::<Unit>(id).any(|(_, unit)| unit.is_a_fresh_brigade())
+        let suffers = has_fresh_brigade(id, game)
             && Hardship::of(&army, month, game)?.is_due(&army, month, game.table()?);
         checks.extend(suffers.then_some(Check::Attrition));
     } else if let Some(ship) = game.get::<Ship>(id) {
@@ -36,6 +33,25 @@ pub fn checks(id: Id, month: Month, done: &BTreeSet<Due>, game: &Game) -> Result
         checks.extend(voyage::risks_wear(&ship, month, game).then_some(Check::Wear));
     }
     Ok(checks.into_iter().map(due).filter(|due| !done.contains(due)).collect())
+}
+
+pub fn is_besieged_in(town: Id, month: Month, game: &Game) -> bool {
+    let opened = game.get::<Town>(town).and_then(|town| town.besieged);
+    opened.is_some_and(|opened| game.single::<Calendar>().month_of(opened) <= month)
+}
+
+pub fn has_fresh_brigade(army: Id, game: &Game) -> bool {
+    game.glance_at_owned::<Unit>(army).any(|(_, unit)| unit.is_a_fresh_brigade())
+}
+
+/// Gathers up whatever has been shattered other than by attrition, once any battle is over.
+pub fn regroup(play: &mut Play, army: Tracked<Army>) -> Result<()> {
+    let mut force = Force::of(army.id, &play.game)?;
+    if force.has_remnants() && !Battle::is_fought_by(army.id, &play.game) {
+        force.regroup(play)?;
+        say!(play, "{} regroups as {}.", army, force.describe());
+    }
+    Ok(())
 }
 
 /// The checks of a month that are still to make, those of hidden things among them.
@@ -56,6 +72,21 @@ pub struct Harm {
     pub surrendered: u32,
     pub shattered: u32,
     pub ships_harmed: u32,
+    /// Any check has been made, whatever came of it.
+    is_checked: bool,
+    has_had_attrition: bool,
+}
+
+impl Harm {
+    /// Says how much the checks matter, once they have all been made.
+    pub fn weigh(&self, play: &mut Play) -> Result<()> {
+        if self.has_had_attrition {
+            attrition::name_the_ruling(play)?;
+        }
+        play.outcome.weight = if self.is_checked { Weight::Event } else { Weight::Clock };
+        play.outcome.major_if(self.surrendered > 0);
+        Ok(())
+    }
 }
 
 impl std::ops::AddAssign for Harm {
@@ -63,41 +94,31 @@ impl std::ops::AddAssign for Harm {
         self.surrendered += more.surrendered;
         self.shattered += more.shattered;
         self.ships_harmed += more.ships_harmed;
+        self.is_checked |= more.is_checked;
+        self.has_had_attrition |= more.has_had_attrition;
     }
 }
 
 /// Makes the checks, and tells each as a row of a table.
-pub fn make(play: &mut Play, checks: &[Due]) -> Result<Harm> {
-    let in_sight = checks.iter().filter(|due| due.is_in_sight(&play.game));
-    let only_month = in_sight.map(|due| due.month).all_equal_value().ok();
-    let running = play.game.single::<Calendar>().month().ok();
-    play.outcome.weight = Weight::Clock;
-    let start = (Harm::default(), false);
-    let (harm, has_had_attrition) =
-        play.fold(checks, start, |play, (harm, had_attrition), &due| {
-            let made = play.concerning(due.id, |play| {
-                let Some((amount, result)) = make_one(play, due)? else { return Ok(None) };
-                let is_plain = [only_month, running].contains(&Some(due.month));
-                let month = if is_plain { "" } else { due.month.name() };
-                row!(play, [month, play.game.thing(due.id), due.check, result]);
-                Ok(Some(amount))
-            })?;
-            if let Some(amount) = made.flatten() {
-                *match due.check {
-                    Check::Siege => &mut harm.surrendered,
-                    Check::Attrition => &mut harm.shattered,
-                    Check::Scurvy | Check::Wear => &mut harm.ships_harmed,
-                } += amount;
-                *had_attrition |= due.check == Check::Attrition;
-                play.outcome.weight = Weight::Event;
-            }
-            Ok(())
+pub fn make(play: &mut Play, checks: &[Due], names_the_month: bool) -> Result<Harm> {
+    play.fold(checks, Harm::default(), |play, harm, &due| {
+        let made = play.concerning(due.id, |play| {
+            let Some((amount, result)) = make_one(play, due)? else { return Ok(None) };
+            let month = if names_the_month { due.month.name() } else { "" };
+            row!(play, [month, play.game.thing(due.id), due.check, result]);
+            Ok(Some(amount))
         })?;
-    if has_had_attrition {
-        attrition::name_the_ruling(play)?;
-    }
-    play.outcome.major_if(harm.surrendered > 0);
-    Ok(harm)
+        if let Some(amount) = made.flatten() {
+            *match due.check {
+                Check::Siege => &mut harm.surrendered,
+                Check::Attrition | Check::Regrouping => &mut harm.shattered,
+                Check::Scurvy | Check::Wear => &mut harm.ships_harmed,
+            } += amount;
+            harm.is_checked = true;
+            harm.has_had_attrition |= due.check == Check::Attrition;
+        }
+        Ok(())
+    })
 }
 
 /// The harm done and its telling, or nothing if there is no longer anything to check.
@@ -113,9 +134,13 @@ fn make_one(play: &mut Play, Due { month, check, id }: Due) -> Result<Option<(u3
     }
     if let Some(army) = game.get::<Army>(id) {
         let mut force = Force::of(id, game)?;
-        let hardship = Hardship::of(&army, month, game)?;
+        let hardship = backlog::hardship(&army, month, game)?;
         let shattered = attrition::suffer(play, &army, &mut force, hardship)?;
-        force.regroup(play)?;
+        if Battle::is_fought_by(id, &play.game) {
+            force.save(&mut play.game);
+        } else {
+            force.regroup(play)?;
+        }
         siege::lift_if_spent(play, &force)?;
         let (left, supply) = (count(force.fresh(), "unit"), hardship.supply);
         let disease = if hardship.disease { ", disease" } else { "" };

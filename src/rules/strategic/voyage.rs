@@ -6,11 +6,15 @@ use super::supply::{self, Region};
 use super::{Fleet, Ship, Table};
 use crate::base::calendar::Month;
 use crate::engine::prelude::*;
+use crate::model::Calendar;
 
 pub fn risks_scurvy(ship: &Tracked<Ship>, month: Month, game: &Game) -> Result<bool> {
-    let Some(months) = ship.months_at_sea(month).filter(|_| ship.is_afloat()) else {
+    let calendar = game.single::<Calendar>();
+    let has_sailed = ship.sailed.is_some_and(|sailed| calendar.month_of(sailed) <= month);
+    if !has_sailed || !ship.is_afloat() {
         return Ok(false);
-    };
+    }
+    let months = ship.months_at_sea(calendar.middle_of(month)?).unwrap_or(0);
     let region = ship.region_in(game);
     let is_sickly =
         region != Region::Temperate && supply::is_sickly(ship.side, region, month, game)?;
@@ -19,7 +23,7 @@ pub fn risks_scurvy(ship: &Tracked<Ship>, month: Month, game: &Game) -> Result<b
 
 /// The season's check for wear falls in its last month.
 pub fn risks_wear(ship: &Tracked<Ship>, month: Month, game: &Game) -> bool {
-    ship.fate == Fate::Afloat
+    ship.is_seaworthy()
         && ship.region_in(game) != Region::Temperate
         && month.plus(1).of_season() == 0
 }
@@ -107,7 +111,7 @@ fn checked_ship(play: &mut Play, AtSea { ship }: AtSea, check: Check) -> Result<
     ship.check_afloat(play)?;
     if let Some(now) = play.game.date().map(|date| date.month()) {
         let month = if check == Check::Wear { now.plus(2 - now.of_season()) } else { now };
-        if !clock::mark_done(&mut play.game, month, ship.id, check) {
+        if clock::mark_done(&mut play.game, month, ship.id, check).is_none() {
             play.refuse_repeat(
                 error!("{} has had that check already", ship.name).hint("move the date on"),
             )?;
