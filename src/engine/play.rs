@@ -235,6 +235,19 @@ impl<'a, 'dice> Play<'a, 'dice> {
         done.map(|_| None).map_err(Self::secret_refusal)
     }
 
+    /// Tells what has become of a thing. If the thing is public then so is that, whatever secret
+    /// has brought it about.
+    pub fn openly(&mut self, id: Id, tell: impl FnOnce(&mut Self)) {
+        if !self.game.readers(id).is_everyone() {
+            return tell(self);
+        }
+        let scope = std::mem::replace(&mut self.story.scope, Readers::EVERYONE);
+        let earlier = self.story.told;
+        tell(self);
+        self.story.public_results.extend(earlier + 1..=self.story.told);
+        self.story.scope = scope;
+    }
+
     /// Does the referee's bookkeeping, or finds something out as he would, whoever is at the
     /// screen. What it gives must reach only those who may know it.
     pub fn as_referee<R: Default>(

@@ -233,7 +233,10 @@ impl Ran<'_> {
                 Some(readers) => readers.sides().iter().copied().exactly_one().ok(),
                 None => parties.actor.filter(knows_all),
             };
-            for line in lines.iter_mut().filter(|line| line.readers.is_everyone()) {
+            let is_for_the_parties = |line: &&mut Line| {
+                line.readers.is_everyone() && !story.public_results.contains(&line.number)
+            };
+            for line in lines.iter_mut().filter(is_for_the_parties) {
                 line.readers =
                     story.kept_for.clone().unwrap_or_else(|| parties.readers_of(line, entry.side));
             }
@@ -253,7 +256,7 @@ impl Ran<'_> {
                 side: parties.actor,
             });
             entry.reads = self.reads;
-            if lines.iter().any(|line| !line.is_public() || line.role == Role::Row) {
+            if lines.iter().any(|line| is_secret || !line.is_public() || line.role == Role::Row) {
                 entry.story = lines;
             }
         }

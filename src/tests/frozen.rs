@@ -133,3 +133,16 @@ fn typed_arguments_earlier_rules_and_a_victory_are_read_back() {
     while table.try_line("undo").is_ok() {}
     assert_eq!(table.records(), []);
 }
+
+#[test]
+fn skipped_months_are_made_up_by_where_the_armies_stood() {
+    let mut table = thawed_from("tests/format-1-skipped-months", &["journal.jsonl"]);
+    for entry in table.referee.journal.entries().map(Result::unwrap) {
+        let read = Schema::write_all(&table.referee.journal.changes(&entry).unwrap());
+        let [written, read] = [&entry.changes, &read].map(|all| serde_json::to_value(all).unwrap());
+        assert!(is_within(&written, &read), "{written}");
+    }
+    // Rex spent February far from its fortress: 6 in 10 are shattered, and regroup as 3.
+    assert!(table.line("catch-up").report.plain().contains("Scouts lost"));
+    assert_eq!(table.line("show Rex").result["infantry"], 7);
+}

@@ -7,8 +7,9 @@ use super::{Passage, View};
 use crate::base::calendar::Date;
 use crate::base::error::Result;
 use crate::engine::Game;
+use crate::engine::command::Arg;
 use crate::journal::{Entry, Standing};
-use crate::model::State;
+use crate::model::{Audience, State};
 
 #[derive(Default)]
 pub struct News {
@@ -20,15 +21,20 @@ pub struct News {
 }
 
 impl View<'_> {
-    /// What has happened, or been revealed or corrected, since a verb was last used. With `is_repeat`, a use
-    /// that nothing has followed does not count.
+    /// What has happened, or been revealed or corrected, since a verb was last used for this reader
+    /// or for all. With `is_repeat`, a use that nothing has followed does not count.
     pub fn news(&self, verb: &str, is_repeat: bool) -> Result<News> {
         let (mut told, mut pending) = (None, None);
         for entry in self.journal.story() {
             let entry = entry?;
-            match entry.command.is_some_and(|command| command.verb == verb) {
-                true => pending = Some((entry.number, entry.date)),
-                false => told = pending.take().or(told),
+            let is_reader =
+                |side: &Arg| side.id().map(Audience::Side) == Some(self.game.audience());
+            match entry.command.filter(|command| command.verb == verb) {
+                Some(command) if command.args.all("side").all(is_reader) => {
+                    pending = Some((entry.number, entry.date));
+                }
+                Some(_) => {}
+                None => told = pending.take().or(told),
             }
         }
         let (last, since) = pending.filter(|_| !is_repeat).or(told).unwrap_or_default();

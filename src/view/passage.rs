@@ -123,7 +123,9 @@ impl<'a> Reader<'a> {
             } else {
                 entry.weight
             },
-            secret: entry.secret && !is_revealed,
+            secret: entry.secret
+                && !is_revealed
+                && (is_whole || !story.iter().all(Line::is_public)),
             forced: entry.forced && is_whole,
             dice: entry.dice,
             story,

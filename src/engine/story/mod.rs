@@ -36,9 +36,12 @@ pub struct Story {
     pub in_the_open: Vec<Id>,
     /// It has words of the referee's own.
     pub has_free_text: bool,
+    /// The numbers of the lines that everyone may read, though the entry is secret.
+    pub public_results: Vec<u32>,
     /// The things that the referee's own words name.
     pub in_free_text: Vec<Id>,
-    told: u32,
+    /// How many lines have been told.
+    pub(super) told: u32,
 }
 
 /// Hidden things that some sides have before their eyes, as armies do in a battle.

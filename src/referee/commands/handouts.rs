@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::prelude::*;
 use crate::base::files;
 use crate::engine::command::Rule;
+use crate::engine::kinds::Side;
 use crate::formats::export;
 use crate::journal::is_journal;
 use crate::model::{Audience, Kind};
@@ -18,7 +19,8 @@ pub fn commands() -> Commands {
             .about(
                 "Writes SIDE.html in the folder, for each side: its map, the letters and the news \
                 that it has had since the last handouts, its own forces, and what it believes of \
-                the enemy. Each holds only what that side knows. `force` replaces pages that are \
+                the enemy. Each holds only what that side knows. `for SIDE` writes that side's alone, \
+                and leaves the others' news for their next. `force` replaces pages that are \
                 there. After `undo`, the next handouts have the same news again.",
             )
             .gives("`files`")
@@ -29,16 +31,29 @@ pub fn commands() -> Commands {
 arguments! {
     struct Handouts {
         /// where to write them
-        folder: String => suggests(Suggests::Files),
+        folder: Option<String> => suggests(Suggests::Files).otherwise("for one side, the working folder"),
+        /// the only side to have one
+        side: Option<Tracked<Side>> => after("for").viewpoint().otherwise("every side"),
     }
 }
 
-fn handouts(referee: &mut Referee, call: &Call, Handouts { folder }: Handouts) -> Result<Answer> {
-    let (folder, everything) = (files::path(&folder), referee.game(Audience::Referee));
+fn handouts(referee: &mut Referee, call: &Call, args: Handouts) -> Result<Answer> {
+    let Handouts { folder, side: only } = args;
+    let folder = match (folder, &only) {
+        (Some(folder), _) => files::path(&folder),
+        (None, Some(_)) => std::env::current_dir().unwrap_or_else(|_| ".".into()),
+        (None, None) => {
+            return Err(error!("where are they to go?").hint("name a folder, like `handouts june`"));
+        }
+    };
+    let everything = referee.game(Audience::Referee);
     let (mut taken, mut pages, mut shown) = (BTreeSet::new(), Vec::new(), Vec::new());
     // A secret side has its page too, but must not change what the others' are called.
     for side in everything.of_kind(const { &Kind::SIDE }).sorted_by_key(|side| side.is_secret()) {
         let name = export::file_name(side.name.as_str(), &mut taken);
+        if only.as_ref().is_some_and(|only| only.id != side.id) {
+            continue;
+        }
         let view = referee.view(Audience::Side(side.id));
         let news = view.news(&call.signature.verb, call.force)?;
         pages.push((folder.join(&name), export::handout(&view, side, &news)?));
@@ -57,8 +72,11 @@ fn handouts(referee: &mut Referee, call: &Call, Handouts { folder }: Handouts) -
     pages.iter().try_for_each(|(path, page)| files::write(path, page, call.force))?;
 
     // The entry is what the next handouts take their news from. The folder is no one's business.
-    let mark: Rule = Rc::new(|play, _| {
-        attempt!(play, "Each side is sent its handout.");
+    let mark: Rule = Rc::new(move |play, _| {
+        match &only {
+            Some(side) => attempt!(play, "A handout is sent to {}.", side),
+            None => attempt!(play, "Each side is sent its handout."),
+        }
         play.outcome.weight = Weight::Clock;
         Ok(Values::default())
     });

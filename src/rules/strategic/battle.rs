@@ -102,20 +102,32 @@ impl Tracked<Battle> {
             if lost == 0 && force.shattered() == 0 {
                 continue;
             }
-            force.regroup(play)?;
             let prisoners = grouped(table.battle.prisoners.times(lost).round_up());
-            let left = match force.fresh() {
-                0 => "has nothing fresh left".into(),
-                _ => format!("regroups as {}", force.describe()),
-            };
-            say!(play, "{} lost {} ({prisoners} prisoners), and {left}.", force, grouped(lost));
+            let cost = phrase!("{} lost {} ({prisoners} prisoners)", force, grouped(lost));
+            let is_hidden = !play.game.readers(id).is_everyone();
+            if is_hidden {
+                say!(play, "{}.", cost);
+            }
+            play.concerning(id, |play| {
+                force.regroup(play)?;
+                let left = match force.fresh() {
+                    0 => "has nothing fresh left".into(),
+                    _ => format!("regroups as {}", force.describe()),
+                };
+                let who = if is_hidden { Phrase::of(&force) } else { phrase!("{}, and", cost) };
+                say!(play, "{} {left}.", who);
+                Ok(())
+            })?;
             // Whoever has just stormed a town is now within it.
             let within = army::within(id, &play.game).into_iter();
             let attacker = play.game.thing(self.attacker).and_then(|army| army.side);
             for army in within.filter(|army| army.side != attacker) {
-                let mut force = Force::of(army.id, &play.game)?;
-                force.regroup(play)?;
-                say!(play, "{} regroups as {}.", army, force.describe());
+                play.concerning(army.id, |play| {
+                    let mut force = Force::of(army.id, &play.game)?;
+                    force.regroup(play)?;
+                    say!(play, "{} regroups as {}.", army, force.describe());
+                    Ok(())
+                })?;
             }
         }
         scouting::after_battle(play, &self)

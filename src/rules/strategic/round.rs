@@ -4,10 +4,12 @@ use super::field::{Field, Hits};
 use super::force::{Force, Member};
 use super::unit::Condition;
 use super::{
-    Army, Battle, HIT_ORDER, SET, Service, TABLE_REGIMENTS, Table, Town, Unit, WITHIN, map, siege,
+    Army, Battle, HIT_ORDER, SET, Service, TABLE_REGIMENTS, Table, Town, Unit, WITHIN, map,
+    scouting, siege,
 };
 use crate::base::text::grouped;
 use crate::engine::prelude::*;
+use crate::engine::story::Role;
 use crate::rules::common::{Fall, Regiment};
 
 arguments! {
@@ -229,13 +231,39 @@ impl Fought {
     }
 }
 
+/// Each side sees what the other loses, but not how much a hidden enemy has left.
+fn tell_losses(play: &mut Play, forces: &[Force; 2], hits: [u32; 2]) -> Result<()> {
+    if play.is_for_odds() {
+        return Ok(());
+    }
+    let table = play.game.table::<Table>()?;
+    let readers = forces.each_ref().map(|force| scouting::own_readers(force, &play.game));
+    let is_open = readers.iter().all(|readers| readers.is_everyone());
+    let columns = if is_open { 6 } else { 5 };
+    let header = ["", "hits", "shattered", "destroyed", "casualties", "fresh"];
+    play.story.tell(Role::Header, header.iter().take(columns).map(Phrase::of).collect());
+    for (force, hits) in forces.iter().zip(hits) {
+        let [shattered, destroyed] =
+            [Condition::Shattered, Condition::Destroyed].map(|state| force.newly(state));
+        let figures = [hits, shattered, destroyed, force.casualties(table), force.fresh()];
+        let cells = [Phrase::of(force)].into_iter().chain(figures.map(|n| grouped(n).into()));
+        play.story.tell(Role::Row, cells.take(columns).collect());
+    }
+    for (force, readers) in forces.iter().zip(readers).filter(|_| !is_open) {
+        play.only_for(readers, |play| {
+            say!(play, "{} has {} fresh.", force, count(force.fresh(), "unit"));
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
 fn end_round(
     play: &mut Play,
     battle: Tracked<Battle>,
     forces: &[Force; 2],
     &Fought { outcome, attacker_hits, defender_hits, .. }: &Fought,
 ) -> Result<()> {
-    let table = play.game.table::<Table>()?;
     let ([attacker, defender], round) = (forces, battle.rounds);
     let attacker_stands = matches!(outcome, Victor::Open | Victor::Attacker);
     let spent = match outcome {
@@ -248,20 +276,7 @@ fn end_round(
         Some(spent) => lead!(play, "ROUND {round}. {} has nothing fresh in line.", spent),
         None => lead!(play, "ROUND {round}. Both still stand."),
     }
-    row!(play, header ["", "hits", "shattered", "destroyed", "casualties", "fresh"]);
-    for (force, hits) in forces.iter().zip([attacker_hits, defender_hits]) {
-        row!(
-            play,
-            [
-                force,
-                grouped(hits),
-                grouped(force.newly(Condition::Shattered)),
-                grouped(force.newly(Condition::Destroyed)),
-                grouped(force.casualties(table)),
-                grouped(force.fresh()),
-            ]
-        );
-    }
+    tell_losses(play, forces, [attacker_hits, defender_hits])?;
     forces.iter().try_for_each(|force| siege::lift_if_spent(play, force))?;
     match play.game.get::<Town>(defender.id) {
         Some(town) if attacker_stands && defender.fresh() == 0 => {

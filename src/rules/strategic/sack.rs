@@ -84,7 +84,7 @@ fn sack(play: &mut Play, args: Sacking) -> Result<Sacked> {
         side.has_sacked |= how == Sack::Deliberate;
     });
 
-    attempt!(play, "The sack of {}.", town);
+    tell_of(play, &town, |play| attempt!(play, "The sack of {}.", town));
     lead!(play, "LOOT {loot}, prestige {prestige}. It takes {}.", count(terms.days, "day"));
     if args.years.is_none() && how != Sack::Raze {
         play.assumes(LOST_YEARS);
@@ -136,12 +136,17 @@ fn ruin(play: &mut Play, mut town: Tracked<Town>, how: Sack, years: u32) -> Resu
     };
     play.game.put(&town);
     let years = count(years, "year");
-    match how {
+    tell_of(play, &town, |play| match how {
         Sack::Plain => say!(play, "No income for {years}."),
         Sack::Deliberate => say!(play, "Half the people die; no income for {years}."),
         Sack::Raze => say!(play, "A tenth escape; the city starts again as an outpost."),
-    }
+    });
     Ok(())
+}
+
+/// What a sack does to a tracked town is there for all to see.
+fn tell_of(play: &mut Play, town: &Tracked<Town>, tell: impl FnOnce(&mut Play)) {
+    if town.is_tracked() { play.openly(town.id, tell) } else { tell(play) }
 }
 
 /// A side's armies, or its garrisons.

@@ -1,5 +1,6 @@
 //! What armies and towns see of the enemy, in the fog.
 
+use super::force::Force;
 use super::{Army, Battle, SCOUTING, Table, army};
 use crate::base::calendar::Date;
 use crate::engine::geography::FogFalls;
@@ -81,6 +82,11 @@ pub fn share_fight(play: &mut Play, fighting: impl IntoIterator<Item = Id>) {
         let sides = fighting.iter().filter_map(|&id| play.game.thing(id)?.side).collect();
         play.disclose(fighting, sides);
     }
+}
+
+/// Who may know a force's own figures: its fresh units, its reserve, and how it regroups.
+pub fn own_readers(force: &Force, game: &Game) -> Readers {
+    force.armies.iter().fold(game.readers(force.id), |all, &army| all.and(&game.readers(army)))
 }
 
 /// Both players stand at the table, so its regiments are hidden only if there is a third side.

@@ -50,7 +50,9 @@ fn besiege(play: &mut Play, args: Besiege) -> Result<()> {
     (town.besieged, town.fall, town.refused) = (Some(today), None, false);
     town.besieger = args.army.as_ref().map(|army| army.id);
     play.game.put(&town);
-    lead!(play, "{} IS BESIEGED, from {}.", town.loud(), today.spoken());
+    play.openly(town.id, |play| {
+        lead!(play, "{} IS BESIEGED, from {}.", town.loud(), today.spoken())
+    });
     if let Some(mut army) = args.army {
         if Force::of(army.id, &play.game)?.fresh_of_type(UnitType::Infantry) == 0 {
             play.refuse(error!(
@@ -99,7 +101,18 @@ fn open_the_lines(play: &mut Play, town: &Tracked<Town>) -> Result<()> {
 /// The same, because its besieger cannot keep it up.
 pub fn lift(play: &mut Play, mut town: Tracked<Town>, because: &str) -> Result<()> {
     let army = play.game.thing(town.besieger).map_or("the besieger".into(), Phrase::of);
-    alert!(play, "The siege of {} is LIFTED: {} {because}.", town, army);
+    match town.besieger.filter(|&army| !play.game.readers(army).is_everyone()) {
+        Some(hidden) => {
+            play.openly(town.id, |play| alert!(play, "The siege of {} is LIFTED.", town));
+            play.concerning(hidden, |play| {
+                say!(play, "{} {because}.", play.game.thing(hidden));
+                Ok(())
+            })?;
+        }
+        None => play.openly(town.id, |play| {
+            alert!(play, "The siege of {} is LIFTED: {} {because}.", town, army);
+        }),
+    }
     end(play, &mut town)
 }
 
@@ -148,7 +161,7 @@ pub fn fall(play: &mut Play, held: &Tracked<Town>, captor: Option<Id>, how: Fall
         unit::hand_over_forts(&mut play.game, town.id, town.side);
     }
     let sack = if town.may_be_sacked() { "may be sacked" } else { "may not be sacked" };
-    alert!(play, "{} has fallen, and {sack}.", town);
+    play.openly(town.id, |play| alert!(play, "{} has fallen, and {sack}.", town));
     play.each_of(held.armies(&play.game), |play, army: Tracked<Army>| {
         let is_shut_in = army.is_within(held) && captor != Some(army.id);
         if is_shut_in && !Force::of(army.id, &play.game)?.members.is_empty() {

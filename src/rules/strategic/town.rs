@@ -146,7 +146,15 @@ impl Behaviour for Tracked<Town> {
         let is_given = edit.has("side") || edit.has("besieger");
         if is_given && self.besieged.is_some() && self.is_besiegers_own(game) {
             siege::end(play, self)?;
-            alert!(play, "The siege of {} is OVER: it is now of its besieger's side.", self);
+            play.openly(self.id, |play| {
+                alert!(play, "The siege of {} is OVER: it is now of its besieger's side.", self);
+            });
+        }
+        let has_changed_hands =
+            play.game.before().thing(self.id).is_some_and(|was| was.side != self.side);
+        if has_changed_hands && play.is_secret() && play.game.readers(self.id).is_everyone() {
+            let holder = play.game.thing(self.side).map_or("nobody".into(), Phrase::of);
+            play.openly(self.id, |play| say!(play, "{} is now held by {}.", self, holder));
         }
         Ok(())
     }

@@ -99,6 +99,52 @@ fn both_sides_know_who_won_in_the_fog_but_not_each_others_strength() {
 }
 
 #[test]
+fn a_battle_in_the_fog_tells_only_its_own_side_what_an_army_has_left() {
+    let held = "set Eugene place Lille cavalry 4\nreserve Eugene 3 cavalry";
+    for ending in ["secret break-off", "march Eugene to Ghent", "next = roll"] {
+        let mut table = campaign(&format!("{BLIND}\n{held}"));
+        table.play(&format!("battle Eugene Villars = 1 hit 0 hits 2 hits\n{ending}"));
+        let [allies, french] = handouts(&mut table, "handouts june");
+        for own in ["Eugene has 11 units fresh", "8 infantry, 4 cavalry, 3 of them in reserve"] {
+            assert!(allies.contains(own), "{ending}: {own}");
+        }
+        for hidden in ["11 units", ">11<", "8 infantry", "cavalry", "reserve"] {
+            assert!(!french.contains(hidden), "{ending}: {hidden}");
+        }
+        assert!(french.contains("Eugene lost 2,500") && !allies.contains("Villars has 1"));
+    }
+}
+
+#[test]
+fn what_hidden_armies_do_to_a_town_is_public_on_its_own_date() {
+    let opening = "set Lille fort 1\nset Villars place Ghent\nset Eugene place Lille\n\
+        advance 2 days\nbesiege Lille with Eugene\nadvance 3 days";
+    for (deed, told) in [
+        ("battle Eugene Lille = 0 hits 1 hit 0 hits", "Lille has fallen"),
+        ("secret capitulate Lille", "Lille has fallen"),
+        ("force march Eugene to Ghent", "The siege of Lille is LIFTED."),
+        ("secret set Lille side Allies", "Lille is now held by Allies."),
+    ] {
+        let mut table = campaign(&format!("{BLIND}\n{opening}\n{deed}\nadvance 4 days"));
+        let journal = table.line("journal all").report.plain();
+        let (_, since) = journal.split_once("FOG OF WAR").unwrap();
+        expect_in_order(since, &["LILLE IS BESIEGED", "6 June 1708", told, "10 June 1708"]);
+        assert!(!since.contains("Eugene") && !since.contains("(secret)"), "{since}");
+    }
+}
+
+#[test]
+fn one_side_may_have_its_handout_without_the_others_losing_their_news() {
+    let mut table = campaign("note A wet spring");
+    let files = table.line("handouts early for French").result["files"].clone();
+    assert_eq!(fs::read_dir(table.home.path().join("early")).unwrap().count(), 1);
+    let file = files[0].as_str().unwrap();
+    assert!(file.ends_with("French.html") && fs::read_to_string(file).unwrap().contains("A wet"));
+    let [allies, french] = handouts(&mut table, "handouts june");
+    assert!(allies.contains("A wet spring") && !french.contains("A wet spring"));
+}
+
+#[test]
 fn an_enemy_wiped_out_in_the_fog_keeps_its_name_and_leaves_no_ghost() {
     let lines = "set Eugene place Lille\nbattle Eugene Villars = 4 hits 0 hits\nsecret break-off";
     let [page, _] = handouts(&mut campaign(&format!("{BLIND}\n{lines}")), "handouts june");
