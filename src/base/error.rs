@@ -21,8 +21,8 @@ pub enum Cause {
     Refused,
     /// The argument with this noun is missing; a terminal asks for it, showing any choices.
     Missing {
-        noun: String,
-        choices: Option<String>,
+        noun: Box<str>,
+        choices: Option<Box<str>>,
     },
     /// The campaign has no date; a terminal asks for one.
     NoDate,

@@ -20,7 +20,7 @@ impl Play<'_, '_> {
     /// calendar of that day. It changes neither.
     pub fn pass_time(&mut self, to: Calendar, stops_for_news: bool) -> Result<Option<Calendar>> {
         if self.is_secret() && self.game.is_foggy() {
-            // It is secret only so as to stop for hidden armies: each side still has its news.
+            // Only the referee's screen is kept from the players: each side still has its news.
             self.keep_for(self.game.ids_of(&Kind::SIDE));
         }
         let passing = TimePasses { until: to.today()?.into(), stops_for_news };

@@ -6,6 +6,8 @@
 //!                | line "not" (NUMBER | NAME)
 //! ```
 
+use std::mem::discriminant;
+
 use itertools::Itertools;
 
 use super::english::is_idle;
@@ -171,45 +173,41 @@ fn amend_one_die(parser: &Parser, words: Words) -> Option<Result<Invocation>> {
 fn amend_the_last(parser: &Parser, words: Words) -> Result<Invocation> {
     let last = parser.context.recent(parser.is_secret()).next();
     let Earlier { entry, mut invocation, dice, .. } = last.ok_or_else(nothing_to_correct)?;
-    let threw_dice = !dice.is_empty();
     let unclear = || {
-        error!("what was wrong with entry {entry}?")
-            .hint(format!("`fix {entry} = DICE` gives it other dice, and `fix {entry} COMMAND` makes it that command"))
+        error!("what was wrong with entry {entry}?").hint(format!(
+            "`fix {entry} = DICE` gives it other dice, and `fix {entry} COMMAND` makes it that command"
+        ))
     };
-    let at = words.after_idle(0);
-    let named = Namer::new(parser.game, &[])
-        .exact(words, at, &|thing| parser.game.thing(thing.id).is_some());
-    let is_a_number = |arg: &Arg| matches!(arg, Arg::Number(_));
-    let (right, is_alike): (Arg, Box<dyn Fn(&Arg) -> bool>) = match named {
-        Some(named) if named.end == words.len() => {
-            let kind = named.things[0].kind.clone();
-            let is_alike = move |arg: &Arg| {
-                parser.game.thing(arg.id()).is_some_and(|thing| thing.kind == kind)
-            };
-            (named.things[0].id.into(), Box::new(is_alike))
-        }
-        // `that was 4` may be a range as well as a die, but `that was a 4` is a die.
-        _ if threw_dice
-            && (at > 0
-                || words.len() > 1
-                || !invocation.args.0.iter().any(|(_, arg)| is_a_number(arg))) =>
-        {
-            let said = words.iter().filter(|token| !is_idle(&token.key));
-            let dice = parse_given(&said.map(|token| &token.text).join(" "))
-                .ok()
-                .filter(|dice| !dice.is_empty());
+    let (game, at) = (parser.game, words.after_idle(0));
+    let named = Namer::new(game, &[]).exact(words, at, &|thing| game.thing(thing.id).is_some());
+    let right: Arg = match named.filter(|named| named.end == words.len()) {
+        Some(named) => named.things[0].id.into(),
+        None if !dice.is_empty() => {
+            // `that was 4` may be a range as well as a die, but `that was a 4` is a die.
+            let has_a_number =
+                invocation.args.0.iter().any(|(_, arg)| matches!(arg, Arg::Number(_)));
+            let dice = dice_in(words).filter(|_| words.len() > 1 || !has_a_number);
             return Ok(Invocation { dice: Some(dice.ok_or_else(unclear)?), ..fix(parser, entry) });
         }
-        _ => {
-            let numeral = words
-                .numeral(at)
-                .filter(|numeral| numeral.unit.is_none() && at + 1 == words.len() && !threw_dice);
-            (Arg::Number(numeral.ok_or_else(unclear)?.text.parse()?), Box::new(is_a_number))
+        None => {
+            let numeral =
+                words.numeral(at).filter(|numeral| numeral.unit.is_none() && at + 1 == words.len());
+            Arg::Number(numeral.ok_or_else(unclear)?.text.parse()?)
         }
     };
-    let wrong = invocation.args.0.iter_mut().map(|(_, arg)| arg).filter(|arg| is_alike(arg));
-    *wrong.exactly_one().map_err(|_| unclear())? = right;
+    let kind_of = |arg: &Arg| game.thing(arg.id()).map(|thing| &thing.kind);
+    let is_alike = |arg: &&mut Arg| {
+        discriminant(&**arg) == discriminant(&right) && kind_of(arg) == kind_of(&right)
+    };
+    let wrong = invocation.args.0.iter_mut().map(|(_, arg)| arg).filter(is_alike);
+    *wrong.exactly_one().map_err(|_| unclear())? = right.clone();
     Ok(Invocation { inner: Some(invocation.into()), ..fix(parser, entry) })
+}
+
+/// `a 6 and a 5`.
+fn dice_in(words: Words) -> Option<Vec<Given>> {
+    let said = words.iter().filter(|token| !is_idle(&token.key));
+    parse_given(&said.map(|token| &token.text).join(" ")).ok().filter(|dice| !dice.is_empty())
 }
 
 /// `Navarre lost 4 not 6`: the entry that the line would be with the 6 becomes the line with the 4.

@@ -31,6 +31,8 @@ pub enum Unknown {
     Verb,
     /// A verb or a kind that another game may have.
     Elsewhere,
+    /// A word that stands where no name is wanted.
+    Word,
 }
 
 impl Failure {
@@ -59,7 +61,7 @@ impl Failure {
             }
             _ => error!("{} has no meaning here", shorten(&token.text, 40)),
         };
-        Self::in_word(token, error)
+        Box::new(Self { unknown: Some(Unknown::Word), ..*Self::in_word(token, error) })
     }
 
     pub fn meaning(mut self: Box<Self>, meant: Option<String>) -> Box<Self> {

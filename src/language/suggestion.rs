@@ -34,7 +34,7 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
         mended.map(|(word, meant)| format!("{}{meant}{}", &line[..word.start], &line[word.end..]));
     let spare = tokens.iter().find(|token| Some(token.start..token.end) == failure.word);
     let without_colour = spare
-        .filter(|token| failure.unknown.is_none() && is_colour(token))
+        .filter(|token| is_colour(token, failure.unknown))
         .map(|token| format!("{}{}", line[..token.start].trim_end(), &line[token.end..]));
     let is_no_command = failure.unknown == Some(Unknown::Verb);
     let other_sets = game.rules.sets().filter(|_| failure.unknown == Some(Unknown::Elsewhere));
@@ -60,7 +60,8 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
 }
 
 /// A word like `bravely`. One that may be a name, a number or a denial is never offered to be dropped.
-fn is_colour(token: &Token) -> bool {
+fn is_colour(token: &Token, unknown: Option<Unknown>) -> bool {
     let is_plain = token.is_word() && token.text.chars().all(char::is_lowercase);
-    is_plain && spelt_number(&token.key).is_none() && !is_grammar(&token.key)
+    let is_no_name = unknown.map_or(token.key.ends_with("ly"), |unknown| unknown == Unknown::Word);
+    is_plain && is_no_name && spelt_number(&token.key).is_none() && !is_grammar(&token.key)
 }

@@ -88,7 +88,7 @@ impl Referee {
             Cause::Missing { noun, choices } => {
                 match self.param_called(noun, &request.invocation) {
                     Some(param) => {
-                        (noun.as_str(), choices.as_ref(), Lacking::Argument(param.into()))
+                        (&**noun, choices.as_ref(), Lacking::Argument(param.into()))
                     }
                     None => return Reply::Refused(fault),
                 }

@@ -340,7 +340,7 @@ proptest! {
             twins.only_first(&rear_line(&picks[4..]));
             twins.both(&front_line(&picks[9..]));
             let clock = ["next", "advance 3 days", "advance 9 days"][picks[12] % 3];
-            // A secret clock stops for any meeting, and the date is public.
+            // Only `both` allows for a meeting of the second war, which stops the date.
             match picks[13].is_multiple_of(2) && !has_a_second_war {
                 true => twins.both_in_secret(clock),
                 false => twins.both(clock),

@@ -59,9 +59,10 @@ pub fn choose(
         None => {
             let several = error!("{name} has several columns");
             let choices = Some(list(&headings, "or"));
-            return Err(several
-                .hint(offer())
-                .cause(Cause::Missing { noun: "column".into(), choices }));
+            return Err(several.hint(offer()).cause(Cause::Missing {
+                noun: "column".into(),
+                choices: choices.map(Into::into),
+            }));
         }
     };
     let by_beginning = matching::find(word, headings.iter().zip(0..));

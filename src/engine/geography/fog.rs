@@ -26,7 +26,7 @@ pub fn command() -> Command {
             "While it is on, an army or a fleet, and what it does, is known only to its own side. \
             Towns, roads and who holds them are public, and a battle is known to both sides. By \
             our assumption, a side sights an army that comes to one of its towns or armies. The \
-            clock stops for a hidden meeting only if `secret` is put first. `off` shows all but \
+            clock stops for a meeting, though it is hidden. `off` shows all but \
             what was secret for other reasons.",
         )
         .examples(&["add army Eugene side Allies infantry 8", "fog on", "show for Allies"])

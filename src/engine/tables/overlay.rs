@@ -108,7 +108,7 @@ fn lay(
     printed: &Printed,
     tree: &mut Table,
     changes: Vec<(String, Value)>,
-) -> Result<(), (String, Error)> {
+) -> Result<(), (Box<str>, Error)> {
     let read = &printed.read;
     let with = |changes: &[(String, Value)]| {
         let mut changed = tree.clone();
@@ -135,7 +135,7 @@ fn lay(
         }
         _ => error!("{key}: {}", plain_english(fault.message())),
     };
-    Err((key, fault))
+    Err((key.into(), fault))
 }
 
 /// serde's complaints, without the names of Rust's types.

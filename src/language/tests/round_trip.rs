@@ -167,10 +167,8 @@ fn every_invocation_reads_back_as_itself() {
                     invocation.args.0[0].1 = 2u32.into();
                 }
                 let line = canonical(&invocation, context);
-                verbs_tried.insert(
-                    (!is_common).then(|| set.name.to_string()).unwrap_or_default()
-                        + &signature.verb,
-                );
+                let owner = if is_common { "" } else { &set.name };
+                verbs_tried.insert(format!("{owner}{}", signature.verb));
                 match invocation_in(&line, context) {
                     Ok(read) if read == invocation => {}
                     other => faults.push(format!(

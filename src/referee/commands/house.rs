@@ -88,7 +88,7 @@ fn rules(play: &mut Play, WhichSet { set: word }: WhichSet) -> Result<Playing> {
         let others = all.sets().map(|other| &other.name).filter(|other| *other != name);
         let shipped = SHIPPED.iter().map(|(name, _)| *name).filter(|name| all.set(name).is_none());
         tip!(play, "The others are {}.", list(others.map(AsRef::as_ref).chain(shipped), "and"));
-    } else if set.commands.iter().next().is_some() {
+    } else if !set.commands.is_empty() {
         tip!(play, "`help {name}` lists its commands.");
     }
     play.game.pick(name);

@@ -39,17 +39,11 @@ pub struct Column {
     pub army: Tracked<Army>,
     /// `None` if it is off the map, or has been destroyed.
     position: Option<Position>,
-    /// It takes no part in what happens to armies that are in sight.
-    is_hidden: bool,
 }
 
 impl Column {
     fn marches_on(&self, day: Date) -> bool {
         self.position.is_some() && self.army.marching().is_some_and(|orders| orders.as_of <= day)
-    }
-
-    fn heeds(&self, other: &Self) -> bool {
-        self.is_hidden || !other.is_hidden
     }
 }
 
@@ -61,28 +55,25 @@ struct Plan {
     is_halted: bool,
 }
 
-/// The days on which each road was trodden, and by whom. Those of hidden armies are kept apart.
+/// The days on which each road was trodden, and by whom.
 #[derive(Default)]
-struct Trails(BTreeMap<(Id, Id, bool), BTreeSet<(Date, Id)>>);
+struct Trails(BTreeMap<(Id, Id), BTreeSet<(Date, Id)>>);
 
 impl Trails {
     /// Follows the change of a column's trail from what it `was`.
-    fn follow(&mut self, Column { army, is_hidden, .. }: &Column, was: &[Trodden]) {
+    fn follow(&mut self, Column { army, .. }: &Column, was: &[Trodden]) {
         for &Trodden { from, to, on } in was {
-            self.0.entry((from, to, *is_hidden)).or_default().remove(&(on, army.id));
+            self.0.entry((from, to)).or_default().remove(&(on, army.id));
         }
         for &Trodden { from, to, on } in &army.trail {
-            self.0.entry((from, to, *is_hidden)).or_default().insert((on, army.id));
+            self.0.entry((from, to)).or_default().insert((on, army.id));
         }
     }
 
-    /// The last day before this on which a road was trodden by any army that a column heeds.
-    fn last(&self, road: Leg, day: Date, marcher: &Column) -> Option<Date> {
-        let last = |is_hidden| {
-            let days = self.0.get(&(road.from, road.to, is_hidden))?;
-            days.range(..(day, Id::NONE)).next_back().map(|&(on, _)| on)
-        };
-        last(false).max(last(marcher.is_hidden))
+    /// The last day before this on which a road was trodden.
+    fn last(&self, road: Leg, day: Date) -> Option<Date> {
+        let days = self.0.get(&(road.from, road.to))?;
+        days.range(..(day, Id::NONE)).next_back().map(|&(on, _)| on)
     }
 }
 
@@ -95,10 +86,9 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn of(game: &Game, is_hidden: impl Fn(Id) -> bool) -> Result<Self> {
+    pub fn of(game: &Game) -> Result<Self> {
         let column = |army: Tracked<Army>| Column {
             position: army.position(game).filter(|_| !army.is_wiped_out(game)),
-            is_hidden: is_hidden(army.id),
             army,
         };
         let (all, mut trails) = (game.all().map(column).collect_vec(), Trails::default());
@@ -159,11 +149,10 @@ impl Columns {
                 continue;
             };
             let mut replanned = Vec::new();
-            let halted = [pair, [pair[1], pair[0]]].map(|[own, other]| {
+            let halted = pair.map(|own| {
                 let (column, plan) = (&self.all[own], &mut plans[own]);
                 let is_free = plan.as_ref().is_some_and(|it| it.effort.is_some() && !it.is_halted);
-                let orders =
-                    column.army.marching().filter(|_| is_free && column.heeds(&self.all[other]));
+                let orders = column.army.marching().filter(|_| is_free);
                 let Some(journey) = orders.map(|orders| &orders.journey) else { return false };
                 let effort = track::effort_until(journey, moment, self.pace.daily);
                 *plan =
@@ -228,7 +217,7 @@ impl Columns {
         let begun = orders.journey.legs.first().copied().filter(|_| orders.is_on_a_road());
         for (number, &road) in finished.iter().chain(&begun).enumerate() {
             if number > 0 || was_in_a_town {
-                orders.is_road_stripped = !orders.is_slow && self.is_stripped(road, index, day);
+                orders.is_road_stripped = !orders.is_slow && self.is_stripped(road, day);
                 let stripped = Happening::FindsStripped { army: army.id, road };
                 happenings.extend(orders.is_road_stripped.then_some(stripped));
                 self.tread(&mut army, Trodden { from: road.from, to: road.to, on: day });
@@ -261,8 +250,8 @@ impl Columns {
     }
 
     /// Armies that take a road on the same day share what it has.
-    fn is_stripped(&self, road: Leg, marcher: usize, day: Date) -> bool {
-        let last = self.trails.last(road, day, &self.all[marcher]);
+    fn is_stripped(&self, road: Leg, day: Date) -> bool {
+        let last = self.trails.last(road, day);
         last.is_some_and(|trodden| !self.has_regrown(trodden, day))
     }
 

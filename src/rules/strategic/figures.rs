@@ -263,10 +263,8 @@ fn end_battle(play: &mut Play, args: EndBattle) -> Result<Returned> {
 
 fn settle(play: &mut Play, ruled: Option<Vec<(Id, u32)>>) -> Result<Returned> {
     let mut battle = on_the_table(&play.game).ok_or_else(|| {
-        error!("no battle is on the table").hint(match play.game.is_foggy() {
-            true => "in the fog, put `secret` first; `tabletop ARMY ARMY` takes one there",
-            false => "`tabletop ARMY ARMY` takes one there; `break-off` ends any other",
-        })
+        error!("no battle is on the table")
+            .hint("`tabletop ARMY ARMY` takes one there; `break-off` ends any other")
     })?;
     let armies = Return::of(&battle, &play.game)?;
     if armies.iter().flat_map(|army| &army.arms).any(|arm| arm.is_unsettled) {

@@ -85,8 +85,9 @@ fn next(play: &mut Play, Next { until, event, months }: Next) -> Result<Turned> 
         {
             play.outcome.weight = Weight::Event;
         }
-        let goes_on =
-            !is_last && (most.is_some() || movement::is_any_on_its_way(today, &play.game));
+        let goes_on = !is_last
+            && (most.is_some()
+                || play.as_referee(|game| Ok(movement::is_any_on_its_way(today, game)))?);
         if !goes_on || play.story.alerts > alerts {
             return Ok(Turned::on(today, all));
         }

@@ -7,14 +7,14 @@ use crate::base::interrupt;
 use crate::engine::TimePasses;
 use crate::engine::prelude::*;
 use crate::model::geography::Position;
-use crate::model::{Audience, Calendar, Readers};
+use crate::model::{Calendar, Readers};
 
 pub fn time_passes(play: &mut Play, time: &TimePasses) -> Result<()> {
     let mut until = time.until.get();
     if time.stops_for_news {
         let today = play.game.date();
-        let letters = play.game.all::<Dispatch>().filter_map(|letter| letter.arrives);
-        until = letters.filter(|&date| Some(date) > today).fold(until, Date::min);
+        let letters = play.as_referee(|game| Ok(arrivals_of_letters(game)))?;
+        until = letters.into_iter().filter(|&date| Some(date) > today).fold(until, Date::min);
     }
     let stops = |happening: &Happening| match happening {
         Happening::Meet { .. } => true,
@@ -54,9 +54,13 @@ fn is_on_the_march(army: &Tracked<Army>, game: &Game) -> bool {
     army.marching().is_some() && !army.is_wiped_out(game)
 }
 
-/// Whether an army or a letter that is in sight has still to arrive, and no letter does today.
+fn arrivals_of_letters(game: &Game) -> Vec<Date> {
+    game.all::<Dispatch>().filter_map(|letter| letter.arrives).collect()
+}
+
+/// Whether an army or a letter has still to arrive, and no letter does today.
 pub fn is_any_on_its_way(today: Date, game: &Game) -> bool {
-    let arrivals = Vec::from_iter(game.all::<Dispatch>().filter_map(|letter| letter.arrives));
+    let arrivals = arrivals_of_letters(game);
     !arrivals.contains(&today)
         && (game.all().any(|army| is_on_the_march(&army, game))
             || arrivals.iter().any(|&day| day > today))
@@ -81,25 +85,23 @@ pub fn march_to(play: &mut Play, day: Date) -> Result<()> {
     march_until(play, day, |_| false).map(drop)
 }
 
-/// Gives the day on which something stopped it, if anything did. Only what is in sight can.
+/// Gives the day on which something stopped it, if anything did.
 fn march_until(
     play: &mut Play,
     mut until: Date,
     stops: impl Fn(&Happening) -> bool,
 ) -> Result<Option<Date>> {
-    let audience = play.game.audience();
     let (mut story, mut stopped) = (Vec::new(), None);
     play.as_referee(|game| {
         if game.all::<Army>().all(|army| army.marching().is_none_or(|it| it.as_of >= until)) {
             return Ok(());
         }
-        let is_hidden = |army| !game.readers(army).include(audience);
-        let mut columns = Columns::of(game, is_hidden)?;
+        let mut columns = Columns::of(game)?;
         while let Some(day) = columns.next_day().filter(|&day| day < until) {
             interrupt::check()?;
             let date = day.plus_days(1)?;
             for happening in columns.march(day, game)? {
-                if stops(&happening) && happening.readers(game).include(audience) {
+                if stops(&happening) {
                     (until, stopped) = (date, Some(date));
                 }
                 story.push((date, happening));
@@ -111,13 +113,13 @@ fn march_until(
     for &(date, happening) in &story {
         tell(play, date, happening)?;
     }
-    let is_passed =
-        |(date, it): &(Date, Happening)| matches!(it, Happening::Meet { .. }) && *date < until;
-    if audience != Audience::Referee && story.iter().any(is_passed) {
-        play.only_for(Readers::REFEREE, |play| {
-            tip!(play, "To stop on the day of a hidden meeting, `undo`, and put `secret` first.");
-            Ok(())
-        })?;
+    let is_a_hidden_stop = |(_, happening): &(Date, Happening)| {
+        stops(happening) && !happening.readers(&play.game).include(play.game.audience())
+    };
+    if story.iter().any(is_a_hidden_stop) {
+        // A hidden alert is not counted, and a run of months must not go on past this.
+        play.story.alerts += 1;
+        tip!(play, "The date has stopped for the referee: see `secret due`.");
     }
     Ok(stopped)
 }
