@@ -93,7 +93,7 @@ pub fn singular(noun: &str) -> String {
     match noun {
         "men" => "man".into(),
         "feet" => "foot".into(),
-        _ if noun.ends_with("ss") => noun.into(),
+        _ if noun.ends_with("ss") || noun.ends_with("us") => noun.into(),
         _ if let Some(stem) = stem("ies") => format!("{stem}y"),
         _ if noun.ends_with("ches") || noun.ends_with("sses") => noun[..noun.len() - 2].into(),
         _ => stem("s").unwrap_or(noun).into(),
@@ -104,6 +104,11 @@ pub fn singular(noun: &str) -> String {
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
     if number == "1" { number + " " + noun } else { number + " " + &plural(noun) }
+}
+
+/// With a full stop, unless it ends in a stop of its own: "Charge!"
+pub fn stopped(text: &str) -> String {
+    if text.ends_with(['.', '!', '?']) { text.into() } else { format!("{text}.") }
 }
 
 /// "12,500".

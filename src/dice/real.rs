@@ -136,6 +136,11 @@ impl RealDice {
         }
     }
 
+    /// How many throws are on record so far.
+    pub fn throws(&self) -> usize {
+        self.thrown.as_ref().map_or(0, Vec::len)
+    }
+
     pub(super) fn is_recording(&self) -> bool {
         self.thrown.is_some()
     }

@@ -89,6 +89,7 @@ impl Play<'_, '_> {
     }
 
     pub fn roll(&mut self, label: &str, roll: &Roll) -> Result<Rolled> {
+        roll.check_is_meant()?;
         if self.dice.walk().is_none() {
             self.game.note_effort(roll.letters() as u64 * effort::LETTER);
         }

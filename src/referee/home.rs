@@ -33,7 +33,7 @@ impl Place {
     }
 
     /// Whether `typed` is only the beginning of its name.
-    pub fn is_abbreviated_by(&self, typed: &str) -> bool {
+    fn is_abbreviated_by(&self, typed: &str) -> bool {
         let (name, begun) = (fold(&self.name()), fold(typed));
         Self::at(typed).is_none() && name != begun && name.starts_with(&begun)
     }
@@ -45,13 +45,6 @@ impl Place {
         let is_journal = path.ends_with(crate::journal::FILE_NAME);
         is_path.then(|| Self(path.parent().filter(|_| is_journal).unwrap_or(&path).into()))
     }
-}
-
-/// "flan" can only be short for Flanders, but "Flanders" may be meant apart from "Flanders 1709".
-fn cuts_a_word(typed: &str, place: &Place) -> bool {
-    let (name, begun) = (fold(&place.name()), fold(typed));
-    begun.ends_with(char::is_alphabetic)
-        && name.strip_prefix(&begun).is_some_and(|rest| rest.starts_with(char::is_alphabetic))
 }
 
 /// Like "Blenheim 1704/5".
@@ -111,7 +104,7 @@ impl Home {
         })
     }
 
-    /// A near miss is refused, or an evening would go into a campaign made by a slip.
+    /// A near miss or a beginning is refused, or an evening would go into the wrong campaign.
     pub fn find_or_make(&self, typed: &str) -> Result<Place> {
         match self.search(typed).or_numbered_anew(typed) {
             Match::Nothing => match Place::at(typed) {
@@ -119,7 +112,7 @@ impl Home {
                 // Another terminal may have made it since the search, which is no fault.
                 _ => self.place_for(typed),
             },
-            Match::One(place) if place.is_abbreviated_by(typed) && !cuts_a_word(typed, &place) => {
+            Match::One(place) if place.is_abbreviated_by(typed) => {
                 Err(error!("no campaign called {typed}").hint(format!(
                     "did you mean {}? `new {}` starts another",
                     place.name(),
@@ -180,6 +173,13 @@ impl Home {
         noted
             .filter(|place| place.journal().exists())
             .or_else(|| self.campaigns().into_iter().max_by_key(written))
+    }
+
+    /// What names a campaign after `-c`: its name if it is kept here, and otherwise its path.
+    pub fn way_to(&self, place: &Place) -> String {
+        let whole = |path: &Path| path.canonicalize().ok();
+        let is_here = place.0.parent().and_then(whole) == whole(&self.0.join("campaigns"));
+        quote(&if is_here { place.name() } else { place.0.display().to_string() })
     }
 
     pub fn note_last(&self, folder: &Path) {

@@ -12,7 +12,7 @@ use crate::base::text::join;
 use crate::dice::Thrown;
 use crate::engine::Weight;
 use crate::engine::command::Stance;
-use crate::engine::story::{Line, Role};
+use crate::engine::story::{Line, Role, StepEnd};
 use crate::engine::tables::Setting;
 use crate::journal::{Aside, Entry, Understood};
 use crate::model::{Audience, Changes, Id, Readers, Schema, Thing};
@@ -38,6 +38,18 @@ pub fn done_in_secret() -> Answer {
 /// Says who can read the referee's own words.
 pub fn noted(is_secret: bool) -> &'static str {
     if is_secret { "Noted, in secret." } else { "Noted, for everyone." }
+}
+
+fn seen(dice: &[Thrown], screen: Audience) -> impl Iterator<Item = &Thrown> {
+    dice.iter().filter(move |throw| screen == Audience::Referee || !throw.secret)
+}
+
+/// "(5 · 2 4)", if there are few enough to show.
+fn dice_tag(dice: &[Thrown], order: &Order) -> Option<String> {
+    let dice = join(seen(dice, order.screen).map(Thrown::typed), " · ");
+    let is_shown =
+        (1..=DICE_SHOWN).contains(&dice.chars().count()) && !order.call.signature.shows_its_dice;
+    is_shown.then(|| format!("({dice})"))
 }
 
 /// Whose business an entry is.
@@ -184,19 +196,35 @@ impl Ran<'_> {
         let lines =
             lines.filter(|line| line.readers.include(screen) && !shown.contains(&line.number));
         let knows = |thing: &Mention| thing.readers.include(screen);
-        let lines = lines.filter_map(|line| line.clone().without_unknown(knows));
-        let mut report = telling::report(&lines.collect_vec());
-        let seen = self.dice.iter().filter(|throw| screen == Audience::Referee || !throw.secret);
-        let dice = join(seen.clone().map(Thrown::typed), " · ");
-        if (1..=DICE_SHOWN).contains(&dice.chars().count()) && !call.signature.shows_its_dice {
-            report.tag(&format!("({dice})"));
+        let mut lines = lines.filter_map(|line| line.clone().without_unknown(knows)).collect_vec();
+        self.tag_steps(&mut lines, order);
+        let mut report = telling::report(&lines);
+        if let Some(tag) = dice_tag(&self.dice, order).filter(|_| self.story.step_ends.is_empty()) {
+            report.tag(&tag);
         }
         call.name_the_set(&mut report, &self.game.before());
         if self.story.has_free_text && self.story.kept_for.is_none() {
             let tone = if report.blocks.is_empty() { Tone::Lead } else { Tone::Faint };
             report.push(tone, noted(is_secret));
         }
-        Answer { dice: seen.cloned().collect(), ..Answer::new(report).with_all(&self.results) }
+        let dice = seen(&self.dice, screen).cloned().collect();
+        Answer { dice, ..Answer::new(report).with_all(&self.results) }
+    }
+
+    /// Puts each step's dice after the first line that the screen has of it.
+    fn tag_steps(&self, lines: &mut [Line], order: &Order) {
+        let ends = self.story.step_ends.iter().copied();
+        for (start, end) in std::iter::once(StepEnd::default()).chain(ends).tuple_windows() {
+            let is_its_own = |line: &&mut Line| {
+                matches!(line.role, Role::Lead | Role::Plain | Role::Alert)
+                    && (start.lines + 1..=end.lines).contains(&line.number)
+            };
+            let first = lines.iter_mut().find(is_its_own).and_then(|line| line.cells.last_mut());
+            let tag = self.dice.get(start.throws..end.throws).and_then(|own| dice_tag(own, order));
+            if let Some((first, tag)) = first.zip(tag) {
+                first.add_words(&format!("  {tag}"));
+            }
+        }
     }
 
     fn entry(

@@ -146,3 +146,13 @@ fn skipped_months_are_made_up_by_where_the_armies_stood() {
     assert!(table.line("catch-up").report.plain().contains("Scouts lost"));
     assert_eq!(table.line("show Rex").result["infantry"], 7);
 }
+
+#[test]
+fn hits_owed_a_carried_outwork_and_a_reinforced_foothold_are_read_back() {
+    let mut table = thawed_from("tests/format-1-siege-marks", &["journal.jsonl"]);
+    assert!(table.try_line("reinforce Webb").is_err());
+    table.line("rules kriegspiel");
+    assert_eq!(table.line("show Hessians").result["hits_owed"], 1);
+    assert_eq!(table.line("show party").result["hits_owed"], 1);
+    assert_eq!(table.line("show Demilune").result["carried"], true);
+}

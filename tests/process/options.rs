@@ -52,10 +52,12 @@ fn a_seed_repeats_its_dice_in_a_script_or_singly() {
 }
 
 #[test]
-fn a_scratch_table_warns_only_if_something_is_lost() {
+fn a_single_command_that_would_be_lost_is_refused() {
     let sandbox = Sandbox::new();
-    for line in ["add wall curtain", "note The ravelin fell"] {
-        assert_has(&sandbox.run(&[line]).done().err, "Nothing was saved");
+    for line in ["add wall curtain", "note The ravelin fell", "secret note Mine", "rules charge"] {
+        let run = sandbox.run(&[line]).refused("`-c NAME`");
+        assert_eq!(run.out, "");
+        assert_has(&sandbox.script(&[], line).done().err, "Nothing was saved");
     }
     for line in ["2d6", "ladder", "odds ladder", "help"] {
         assert_eq!(sandbox.run(&[line]).done().err, "", "{line}");
@@ -64,10 +66,27 @@ fn a_scratch_table_warns_only_if_something_is_lost() {
 }
 
 #[test]
-fn a_campaign_is_found_by_its_beginning_or_path_but_not_by_a_near_miss() {
+fn the_refusal_names_the_campaign_to_use() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new Fort St Philip"]).done();
+    sandbox.run(&["note", "astray"]).refused("`-c \"Fort St Philip\"`");
+    assert_eq!(sandbox.run(&["--json", "note", "astray"]).json()["ok"], false);
+    sandbox.run(&["new ./club/night"]).done();
+    sandbox.run(&["note", "astray"]).refused("club");
+}
+
+#[test]
+fn a_campaign_is_announced_only_when_it_is_made() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.play("note first").done().err, "Started a new campaign, Flanders.");
+    assert_eq!(sandbox.play("note second").done().err, "");
+}
+
+#[test]
+fn a_campaign_is_found_by_its_name_or_path_but_not_by_a_near_miss() {
     let sandbox = Sandbox::after(&["note first"]);
     sandbox.run(&["-c", "flandres", "note", "astray"]).refused(CAMPAIGN);
-    for name in ["flan", "campaigns/Flanders", "campaigns/Flanders/journal.jsonl"] {
+    for name in ["flanders", "campaigns/Flanders", "campaigns/Flanders/journal.jsonl"] {
         sandbox.run(&["--campaign", name, "note", "more"]).done();
     }
     assert_eq!(sandbox.story(), ["first", "more", "more", "more"]);
@@ -78,13 +97,12 @@ fn a_campaign_is_found_by_its_beginning_or_path_but_not_by_a_near_miss() {
 }
 
 #[test]
-fn a_beginning_that_could_be_a_name_of_its_own_does_not_pick_a_campaign() {
+fn the_beginning_of_its_name_does_not_pick_a_campaign() {
     let sandbox = Sandbox::new();
     sandbox.run(&["new Flanders 1709"]).done();
-    for name in ["Flanders", "flanders 17"] {
+    for name in ["Flanders", "flanders 17", "flan"] {
         sandbox.run(&["-c", name, "note", "astray"]).refused("did you mean Flanders 1709?");
     }
-    assert_has(&sandbox.run(&["-c", "flan", "show"]).done().err, "Playing in Flanders 1709");
     sandbox.run(&["new Flanders"]).done();
     sandbox.play("note here").done();
     assert_eq!(sandbox.story(), ["here"]);
@@ -127,7 +145,7 @@ fn an_argument_with_spaces_is_one_name() {
     assert_eq!((&regiment["men"], &regiment["side"]), (&json!(46), &json!("Two Crowns")));
     assert_has(&play(&["show", "Royal Scots"]).out, "46");
     assert_eq!(sandbox.story().last().unwrap(), "Rain all day");
-    assert_has(&sandbox.run(&["import", "the roster.csv"]).done().out, "Royal Scots");
+    assert_has(&sandbox.run(&["-c", "Copy", "import", "the roster.csv"]).done().out, "Royal Scots");
 }
 
 #[test]

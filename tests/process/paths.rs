@@ -46,7 +46,7 @@ fn a_path_may_have_spaces_and_any_alphabet() {
     let roster = roster.to_str().unwrap();
     sandbox.run(&["-c", campaign, "add", "regiment", "Ελλάς"]).done();
     sandbox.run(&["-c", &native(&format!("{campaign}/")), "export", roster]).done();
-    assert_has(&sandbox.run(&["import", roster]).done().out, "Ελλάς");
+    assert_has(&sandbox.run(&["-c", "Copy", "import", roster]).done().out, "Ελλάς");
     assert_has(&sandbox.script(&[], format!("import \"{roster}\"")).done().out, "Ελλάς");
     let relative = native("./Anne's games/Полтава 関ヶ原/journal.jsonl");
     assert_has(&sandbox.run(&["-c", &relative, "show"]).done().out, "Ελλάς");
@@ -101,7 +101,7 @@ mod windows {
     fn a_file_open_in_a_spreadsheet_can_be_imported_but_not_replaced() {
         let sandbox = Sandbox::after(&["add regiment 50th", "export roster.csv"]);
         let held = hold(&sandbox.path("roster.csv"));
-        assert_has(&sandbox.run(&["import roster.csv"]).done().out, "50th");
+        assert_has(&sandbox.script(&[], "import roster.csv").done().out, "50th");
         sandbox.play("force export roster.csv").refused("another program has it open");
         assert_eq!(sandbox.path("").read_dir().unwrap().count(), 2, "a draft was left behind");
         drop(held);

@@ -43,7 +43,7 @@ impl Bare {
     /// So many of them.
     pub fn roll(&self, count: u32) -> Result<Roll> {
         let expr = Expr::Pool(self.pool.with_count(count.into())?.into());
-        Ok(Roll { text: format!("{count}{}", self.text), times: 1, expr, hint: None })
+        Ok(Roll { text: format!("{count}{}", self.text), times: 1, expr, meant: None })
     }
 
     /// Throws so many, and gives the faces that are kept.

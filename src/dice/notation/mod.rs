@@ -31,20 +31,25 @@ pub struct Roll {
     text: String,
     times: u32,
     expr: Expr,
-    hint: Option<String>,
+    /// The test of the total that was probably meant, if it has a count that every die meets.
+    meant: Option<String>,
 }
 stored_as_text!(Roll);
 
 impl Default for Roll {
     fn default() -> Self {
-        Self { text: "0".into(), times: 1, expr: Expr::Number(0), hint: None }
+        Self { text: "0".into(), times: 1, expr: Expr::Number(0), meant: None }
     }
 }
 
 impl Roll {
-    /// What was probably meant, if the notation is sound but looks like a slip.
-    pub fn hint(&self) -> Option<&str> {
-        self.hint.as_deref()
+    /// Refuses a count that every die meets. It is still read, since a stored chart may have one.
+    pub fn check_is_meant(&self) -> Result<()> {
+        match &self.meant {
+            Some(test) => Err(error!("this counts dice, and every one of them meets it")
+                .hint(format!("to test the total, say `{test}`"))),
+            None => Ok(()),
+        }
     }
 
     /// How long it is as written, which is a measure of the work of going through it.

@@ -48,7 +48,7 @@ impl FromStr for Roll {
             at: 0,
             depth: 0,
             dice: 0,
-            hint: None,
+            meant: None,
         };
         let times = parser.repeats()?;
         let expr = parser.test()?;
@@ -59,7 +59,7 @@ impl FromStr for Roll {
         if parser.dice.max(1).saturating_mul(times) > limits::DICE.into() {
             return Err(too_many_dice());
         }
-        Ok(Self { times: times as u32, expr, hint: parser.hint, text })
+        Ok(Self { times: times as u32, expr, meant: parser.meant, text })
     }
 }
 
@@ -70,7 +70,7 @@ struct Parser {
     at: usize,
     depth: usize,
     dice: i64,
-    hint: Option<String>,
+    meant: Option<String>,
 }
 
 impl Parser {
@@ -321,11 +321,11 @@ impl Parser {
             self.spaces();
             pool.counts = Some(Condition(relation, self.signed()?));
         }
-        let hint = check(&pool, &dice).map_err(|fault| {
+        let meant = check(&pool, &dice).map_err(|fault| {
             self.at = start.min(self.letters.len().saturating_sub(1));
             Error { hint: fault.hint, ..self.fault(&fault.message) }
         })?;
-        self.hint = self.hint.take().or(hint);
+        self.meant = self.meant.take().or(meant);
         Ok(pool)
     }
 
@@ -363,7 +363,7 @@ impl Parser {
 }
 
 /// Refuses dice that could never finish, and comparisons that are probably slips.
-/// One that is only pointless gets a hint.
+/// For a count that every die meets, it gives the test that was probably meant.
 fn check(pool: &Pool, typed: &str) -> Result<Option<String>> {
     let Pool { count, die, .. } = pool;
     let (lowest, highest) = die.ends();
@@ -408,7 +408,5 @@ fn check(pool: &Pool, typed: &str) -> Result<Option<String>> {
         return Err(error!("this counts dice, and no {die} can meet it")
             .hint(format!("to test the total, say `{test}`")));
     }
-    Ok((*count != 1 && faces.iter().all(meets)).then(|| {
-        format!("This counts dice, and every {die} meets it. To test the total, say `{test}`.")
-    }))
+    Ok((*count != 1 && faces.iter().all(meets)).then_some(test))
 }

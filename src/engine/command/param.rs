@@ -134,6 +134,8 @@ pub enum Bare {
     IfUntracked,
     /// A number never is, and a word only if no thing has that name.
     Rare,
+    /// A number alone, or with only its unit, may mean something else, and is refused.
+    Never,
 }
 
 /// Whose a modifier is. Each has the key of the parameter that names its owner.
@@ -302,6 +304,10 @@ impl Param {
 
     pub fn rare(self) -> Self {
         Self { bare: Bare::Rare, ..self }
+    }
+
+    pub fn never_bare(self) -> Self {
+        Self { bare: Bare::Never, ..self }
     }
 
     /// It describes the thing that another parameter names.

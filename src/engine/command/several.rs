@@ -51,7 +51,8 @@ fn run_steps(
         let subject = step.ids().next().and_then(|id| play.game.thing(id)).cloned();
         let earlier = std::mem::take(&mut play.story.lines);
         let mut given = play.apart(|play| rule(play, step))?;
-        play.story.follow(earlier, subject.as_ref());
+        let throws = play.source().0.throws();
+        play.story.follow(earlier, subject.as_ref(), throws);
         outcomes.push(std::mem::take(&mut play.outcome));
         for (name, value) in
             given.0.iter_mut().filter(|_| signature.has_odds && !signature.gives.is_empty())

@@ -58,6 +58,10 @@ impl DiceSource for Live<'_> {
         self.dice.restart()
     }
 
+    fn throws(&self) -> usize {
+        self.dice.throws()
+    }
+
     fn has_stopped(&self) -> bool {
         self.dice.has_stopped()
     }

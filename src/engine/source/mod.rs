@@ -40,6 +40,11 @@ pub trait DiceSource {
         Used::default()
     }
 
+    /// How many throws are on record so far. The odds keep none.
+    fn throws(&self) -> usize {
+        0
+    }
+
     /// Whether the last throw failed because the referee said `stop`.
     fn has_stopped(&self) -> bool {
         false

@@ -40,8 +40,17 @@ pub struct Story {
     pub public_results: Vec<u32>,
     /// The things that the referee's own words name.
     pub in_free_text: Vec<Id>,
+    /// Where each step ended, in a command that had several.
+    pub step_ends: Vec<StepEnd>,
     /// How many lines have been told.
     pub(super) told: u32,
+}
+
+/// How many lines had been told, and how many throws made, by the end of a step.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct StepEnd {
+    pub lines: u32,
+    pub throws: usize,
 }
 
 /// Hidden things that some sides have before their eyes, as armies do in a battle.
@@ -69,7 +78,8 @@ impl Story {
 
     /// Puts the lines of one step of a command after those of its earlier steps. Only the first
     /// result leads the answer, and each says whose it is.
-    pub fn follow(&mut self, earlier: Vec<Line>, subject: Option<&Thing>) {
+    pub fn follow(&mut self, earlier: Vec<Line>, subject: Option<&Thing>, throws: usize) {
+        self.step_ends.push(StepEnd { lines: self.told, throws });
         let mut step = std::mem::replace(&mut self.lines, earlier);
         step.sort_by_key(|line| (line.role != Role::Attempt, line.role != Role::Lead));
         let is_first = self.lines.is_empty();

@@ -58,16 +58,7 @@ fn run(options: &Options) -> io::Result<bool> {
     let is_at_a_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
     let done = match options.command.clone() {
         arguments if !arguments.is_empty() => {
-            let line = desk.ask(move |referee| language::line_of_arguments(&arguments, referee));
-            let mut questions = repl::Questions::new(desk.clone());
-            let exchange = exchange(
-                &desk,
-                &line,
-                (is_at_a_terminal && !options.json).then_some(&mut questions),
-            );
-            let done = exchange.answer.is_ok();
-            output::warn(desk.ask(Referee::notices));
-            output.answer(exchange, None).map(|()| done).inspect(|_| questions.drop_pasted())
+            run_command(&desk, output, arguments, is_at_a_terminal && !options.json)
         }
         _ if is_at_a_terminal => repl::run(&desk, output),
         _ => run_script(&desk, output, options.keep_going),
@@ -76,7 +67,7 @@ fn run(options: &Options) -> io::Result<bool> {
         desk.ask(|referee| (referee.parting_notices(), referee.would_lose_something()));
     // All is on disk, and the system frees a long campaign sooner than the referee's thread could.
     std::mem::forget(desk);
-    if would_lose {
+    if would_lose && options.command.is_empty() {
         warnings.push(
             "Nothing was saved: this was a scratch table. `-c NAME` keeps a campaign.".into(),
         );
@@ -94,12 +85,43 @@ fn open(campaign: Option<&str>, seed: Option<u64>) -> Result<Referee> {
     let mut referee = Referee::new(Home::find()?, seed)?;
     if let Some(campaign) = campaign {
         let place = referee.home.find_or_make(campaign)?;
-        if place.is_abbreviated_by(campaign) {
-            output::warn(vec![format!("Playing in {}.", place.name())]);
-        }
+        let is_new = !place.journal().exists();
         referee.open(place)?;
+        if is_new {
+            output::warn(vec![format!("Started a new campaign, {}.", referee.name())]);
+        }
     }
     Ok(referee)
+}
+
+fn run_command(
+    desk: &Desk,
+    output: Output,
+    arguments: Vec<String>,
+    may_ask: bool,
+) -> io::Result<bool> {
+    let line = desk.ask(move |referee| language::line_of_arguments(&arguments, referee));
+    let mut questions = repl::Questions::new(desk.clone());
+    let mut exchange = exchange(desk, &line, may_ask.then_some(&mut questions));
+    // Only running it shows whether it leaves anything, and a scratch table comes to no harm.
+    exchange.answer = exchange.answer.and_then(|answer| desk.ask(check_is_kept).map(|()| answer));
+    let done = exchange.answer.is_ok();
+    output::warn(desk.ask(Referee::notices));
+    output.answer(exchange, None).map(|()| done).inspect(|_| questions.drop_pasted())
+}
+
+fn check_is_kept(referee: &mut Referee) -> Result<()> {
+    if !referee.would_lose_something() {
+        return Ok(());
+    }
+    let hint = match referee.home.last() {
+        Some(last) => format!(
+            "add `-c {}` for the campaign last played, or name another",
+            referee.home.way_to(&last)
+        ),
+        None => "add `-c NAME`, which starts a campaign".into(),
+    };
+    Err(error!("that would not be kept, since no campaign is named").hint(hint))
 }
 
 fn run_script(desk: &Desk, output: Output, keep_going: bool) -> io::Result<bool> {

@@ -13,7 +13,7 @@ use crate::dice::notation::looks_like_dice;
 #[derive(Parser, Default)]
 #[command(name = "tableside", version, after_help = AFTER_HELP)]
 pub struct Options {
-    /// The campaign, by name or by its folder's path; made if need be
+    /// The campaign, by its whole name or its folder's path; made if need be
     #[arg(short, long, value_name = "NAME|PATH")]
     pub campaign: Option<String>,
     /// Repeatable dice: the same for the same commands on the same journal

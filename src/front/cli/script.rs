@@ -24,7 +24,8 @@ pub fn lines(
 }
 
 fn decode_whole(input: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
+    // Left to grow, it would double just past the limit.
+    let mut bytes = Vec::with_capacity(limits::FILE_BYTES as usize + 1);
     input.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(io::Error::other("a script in UTF-16 has a limit of 16 MiB; save it as UTF-8"));

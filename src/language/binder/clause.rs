@@ -182,7 +182,7 @@ impl Clause {
                     Bare::Usual => true,
                     Bare::Possible => param.role != WordRole::Field && param.group.is_none(),
                     Bare::IfUntracked => !is_named,
-                    Bare::Rare => false,
+                    Bare::Rare | Bare::Never => false,
                 };
                 let is_placed = param.tie == Tie::Nobody && !param.is_marked();
                 param.numbers().is_some()

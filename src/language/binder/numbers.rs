@@ -67,6 +67,16 @@ impl Search<'_> {
     ) -> bool {
         let Some(numeral) = self.words.numeral(at) else { return false };
         let (terms, end) = (&progress.clause.terms, at + numeral.length);
+        if introduced.is_none()
+            && let Some(param) = terms.params.iter().find(|param| param.bare == Bare::Never)
+        {
+            let hint = format!("`{}` gives {}", param.bare_usage(), param.help);
+            self.fail(
+                at,
+                error!("is {} the {}, or a change to it?", numeral.text, param.noun).hint(hint),
+            );
+            return true;
+        }
         let is_allowed = |param: &Param| {
             introduced.is_none_or(|introduced| {
                 introduced.params.iter().any(|&own| terms.params[own].key == param.key)

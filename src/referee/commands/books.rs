@@ -6,6 +6,7 @@ use std::rc::Rc;
 use serde_json::{Map, Value};
 
 use super::prelude::*;
+use crate::base::text::stopped;
 use crate::base::{files, interrupt};
 use crate::engine::Rules;
 use crate::engine::command::Rule;
@@ -72,7 +73,7 @@ pub fn take_shipped(play: &mut Play, word: &str) -> Result<Option<String>> {
 
 fn take_in(play: &mut Play, book: &Book) {
     book.install(&mut play.game);
-    lead!(play, "Playing {}: {}.", book.name, book.title());
+    lead!(play, "Playing {}: {}", book.name, stopped(book.title()));
     let kinds = list(book.kind_words().map(|kind| format!("`add {kind} NAME`")), "or");
     let kinds = (!kinds.is_empty()).then(|| format!("{kinds} tracks something, and "));
     tip!(play, "{}`help {}` lists its rules.", kinds, book.name);

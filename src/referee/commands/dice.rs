@@ -102,9 +102,6 @@ fn roll(play: &mut Play, Throw { dice, chart, asked, label }: Throw) -> Result<R
 
 fn roll_notation(play: &mut Play, roll: &Roll, label: Option<&str>) -> Result<Rolled> {
     let rolled = play.roll(label.unwrap_or("roll"), roll)?;
-    if let Some(hint) = roll.hint() {
-        tip!(play, "{hint}");
-    }
     let name = label.map_or(String::new(), |label| format!("{}: ", capital(label)));
     play.outcome.won_if(rolled.total != 0);
     let totals = match &rolled.repeats[..] {

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::base::matching;
-use crate::base::text::{fold, join, keyword};
+use crate::base::text::{fold, join, keyword, stopped};
 use crate::engine::Rules;
 use crate::engine::tables::Setting;
 use crate::model::{Audience, Rulings};
@@ -83,7 +83,7 @@ fn rules(play: &mut Play, WhichSet { set: word }: WhichSet) -> Result<Playing> {
         None => play.game.active(),
     };
     let (name, title) = (&set.name, &set.title);
-    lead!(play, "Playing {name}: {title}.");
+    lead!(play, "Playing {name}: {}", stopped(title));
     if word.is_none() {
         let others = all.sets().map(|other| &other.name).filter(|other| *other != name);
         let shipped = SHIPPED.iter().map(|(name, _)| *name).filter(|name| all.set(name).is_none());

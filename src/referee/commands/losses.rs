@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::prelude::*;
 use super::things::{conclude, state_of, the};
-use crate::base::text::Text;
+use crate::base::text::{Text, singular};
 use crate::base::value::Value;
 use crate::engine::kinds::assign;
 use crate::model::{Field, Input, Thing};
@@ -145,7 +145,7 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
     let own = field.is_own().then(|| format!(": {now} {remains}."));
     assign(play, thing.id, &[(field, now)], false)?;
     let thing = the(thing.id, &play.game)?;
-    let amount = if word == "men" { count(number, "man") } else { format!("{number} {word}") };
+    let amount = format!("{number} {}", if number == 1u32.into() { singular(&word) } else { word });
     let state = own.map_or_else(|| state_of(&thing, &play.game), |own| Ok(own.into()))?;
     lead!(play, "{} {verb}s {amount}{}{}", thing, cause.map(|cause| format!(" to {cause}")), state);
     conclude(play, &thing, Weight::Event)

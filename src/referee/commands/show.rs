@@ -103,11 +103,17 @@ fn record(game: &Game, thing: &Thing) -> Result<Answer> {
     let mut report = Report::of(Tone::Lead, title);
     // Its name and kind are in the title.
     let fields = game.values_shown(thing)?.0.into_iter().skip(2);
-    let fields = fields.filter(|(_, value)| *value != Value::Flag(false));
-    report.line(join(
-        fields.map(|(key, value)| format!("{} {}", key.replace('_', "-"), value.spoken())),
-        " · ",
-    ));
+    // A side's men are a total, which is 0 in a game that counts none.
+    let is_worth_saying = |(key, value): &(Text, Value)| {
+        *value != Value::Flag(false)
+            && !(thing.is_side() && key == "men" && *value == Value::Whole(0))
+    };
+    let fields = fields.filter(is_worth_saying);
+    let fields = fields.map(|(key, value)| format!("{} {}", key.replace('_', "-"), value.spoken()));
+    let fields = join(fields, " · ");
+    if !fields.is_empty() {
+        report.line(fields);
+    }
     // A part that a rule makes, like a job, shows in the summary instead.
     let is_part = |other: &Thing| match thing.is_side() {
         true => other.side == Some(thing.id) && stands_alone(other, game),

@@ -134,7 +134,7 @@ impl<H: Host> Machine<'_, H> {
 
     pub(super) fn too_large(&self, place: Place) -> Error {
         let what = format!("{} comes to too long a number", self.written(place));
-        self.fault(place, what, "round it sooner, or keep it smaller")
+        self.fault(place, what, "round it sooner: each half of a fraction must fit in 64 bits")
     }
 
     fn round(&mut self, way: Rounding, parts: &[Expr], place: Place) -> Result<Value> {

@@ -13,7 +13,7 @@ arguments! {
         /// how many there are
         brigades: Option<u32> => otherwise("those of the side"),
         /// whose they are
-        side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the side whose half it is"),
+        side: Option<Id> [Side] => marked_by(&["for"]).otherwise("for `activate`, the side whose half it is"),
     }
 }
 results! { struct Acting { brigades: u32 } }
@@ -29,25 +29,31 @@ pub fn activate_command() -> Command {
 }
 
 fn activate(play: &mut Play, args: Brigades) -> Result<Acting> {
-    let game = &play.game;
-    let side = args.side.or_else(|| Some(bound::moving_side(game)?.id));
+    let side = args.side.or_else(|| Some(bound::moving_side(&play.game)?.id));
+    how_many(play, args.brigades.or_else(|| brigades_of(side, &play.game)), side, "move")
+}
+
+/// Those that are still on the field, if any are tracked.
+fn brigades_of(side: Option<Id>, game: &Game) -> Option<u32> {
     let can_move = |id| !game.is_out(id) && !has_withdrawn(id, game);
     let standing = game.all::<Regiment>().filter(|own| own.side == side && can_move(own.id));
     let tracked = standing.filter_map(|own| own.brigade.as_deref().map(fold)).unique().count();
-    how_many(play, args.brigades.or((tracked > 0).then_some(tracked as u32)), side, "move")
+    (tracked > 0).then_some(tracked as u32)
 }
 
 pub fn react_command() -> Command {
     Command::new("react", "how many brigades react", react)
         .about(
             "How many of the brigades that have been triggered go to the response chart: the \
-            same throw as `activate`.",
+            same throw as `activate`. Given only a side, it takes all of its brigades to have \
+            been triggered.",
         )
         .examples(&["react 5 brigades = 68"])
 }
 
 fn react(play: &mut Play, args: Brigades) -> Result<Acting> {
-    how_many(play, args.brigades, args.side, "react")
+    let counted = || brigades_of(Some(args.side?), &play.game);
+    how_many(play, args.brigades.or_else(counted), args.side, "react")
 }
 
 fn how_many(

@@ -2,7 +2,7 @@
 
 use super::melee::{self, Fighter, Winner};
 use super::response::{Response, Row, orders, respond};
-use super::{COUNTERCHARGE, Sheet, opponents, volley};
+use super::{Sheet, charge, opponents, volley};
 use crate::engine::prelude::*;
 
 choice! {
@@ -36,6 +36,9 @@ pub fn command() -> Command {
             retreats or charges. A charged unit responds too (`fire` is one last volley), and \
             unless it retreats there is a melee. `stop` in place of any throw ends the chain and \
             keeps what has happened. `hill` and `supported` are the firer's.",
+        )
+        .one_against_one(
+            "give each firefight a line of its own, since the first may move the target",
         )
         .examples(&[
             "add regiment 50th",
@@ -91,7 +94,7 @@ type End = (Ending, Tracked<Sheet>);
 impl Chain {
     /// One volley, and the response to it.
     fn exchange(&mut self, play: &mut Play) -> Result<Option<End>> {
-        self.volley(play, Some(self.rows[0]))?;
+        self.volley(play)?;
         let response = match self.target.regiment.provoked {
             Some(row) => respond(play, &mut self.target.regiment, row)?,
             None => Response::Hold,
@@ -109,38 +112,21 @@ impl Chain {
         }
     }
 
-    fn volley(&mut self, play: &mut Play, row: Option<Row>) -> Result<()> {
+    fn volley(&mut self, play: &mut Play) -> Result<()> {
         let (firer, target) = (&mut self.firer.regiment, &mut self.target.regiment);
-        let figures = volley::fire(play, firer, target, row)?.figures;
+        let fires = if self.volleys > 0 { "fires back" } else { "fires" };
+        volley::fire_in_chain(play, firer, target, Some(self.rows[0]), fires)?;
         self.volleys += 1;
-        let back = if self.volleys > 1 { " back" } else { "" };
-        match figures {
-            0 => say!(play, "{} fires{back}, and misses.", firer.capital()),
-            _ => say!(
-                play,
-                "{} fires{back}: {} on {}.",
-                firer.capital(),
-                count(figures, "figure"),
-                target
-            ),
-        }
         Ok(())
     }
 
     /// The target charges the firer.
     fn charge(&mut self, play: &mut Play) -> Result<End> {
-        let (charged, charger) = (&mut self.firer.regiment, &self.target.regiment);
-        say!(play, "{} CHARGES.", charger.capital());
-        let row = Row::for_charge(charged.arm(&play.game), charger.arm(&play.game));
-        match respond(play, charged, row)? {
-            Response::Retreat => return break_off(play, charged, Response::Retreat),
-            Response::Fire | Response::Advance => self.volley(play, None)?,
-            Response::Hold => say!(play, "{} stands to receive it.", charged.capital()),
-            Response::Charge => {
-                play.assumes(COUNTERCHARGE);
-                say!(play, "{} charges to meet it.", charged.capital());
-                self.firer.hill = false;
-            }
+        say!(play, "{} CHARGES.", self.target.regiment.capital());
+        match charge::receive(play, &mut self.target, &mut self.firer, "fires back")? {
+            Response::Retreat => return Ok((Ending::Retreat, self.firer.regiment.clone())),
+            Response::Fire | Response::Advance => self.volleys += 1,
+            Response::Hold | Response::Charge => {}
         }
         // Who wins is not among the results.
         if play.wants_only_results() {

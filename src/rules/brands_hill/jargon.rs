@@ -8,7 +8,8 @@ pub fn jargon() -> Jargon {
             means("volley", "fire, shoot, open fire, fire volley, bombard"),
             means("volley", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("volley", "hit").voice(Voice::Question),
-            means("melee", "charge, attack, fight, assault, countercharge, counter-charge"),
+            means("charge-home", "charge, attack, assault"),
+            means("melee", "fight, countercharge, counter-charge"),
             means("melee", "beat").voice(Voice::Question),
             means("response", "respond"),
             means("response", "react").voice(Voice::Sentence),
@@ -61,6 +62,7 @@ pub fn jargon() -> Jargon {
         ])
         .word_of("gain", "figures, hits", "casualties")
         .word_of("melee", "uphill", "hill")
+        .word_of("charge-home", "uphill", "hill")
         .units(&[("square", "range")])
         .prepositions(&[
             ("at, from, within", "range"),

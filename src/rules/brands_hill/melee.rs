@@ -11,7 +11,7 @@ choice! {
 }
 
 arguments! {
-    struct Melee {
+    pub struct Melee {
         /// the regiment that charges
         attacker: Option<Tracked<Sheet>>,
         /// the regiment that is charged
@@ -28,16 +28,22 @@ arguments! {
 }
 results! { pub struct Fought { winner: Winner, attacker_dice: u32, defender_dice: u32 } }
 
+/// The article has no melee of two against one, but only a unit in support.
+pub const ONE_MELEE: &str =
+    "one regiment fights, and another may support it: add `supported-by NAME`";
+
 pub fn command() -> Command {
     Command::new("melee", "fight a melee", melee)
         .about(
-            "Both take {melee.contact} figure on contact. Each throws hit dice for its strength, \
+            "The fight alone, once the defender has responded to the charge. Both take \
+            {melee.contact} figure on contact. Each throws hit dice for its strength, \
             the figures on the enemy, {melee.support} for support and, defending high ground, \
             {melee.hill} more. Then each throws a d10 times its strength plus the figures now on \
             the enemy. The loser drops {melee.levels} levels, takes {melee.figures} more figure \
             and falls back {melee.fall-back}. `hill` and `supported` are the defender's; a \
             tracked regiment can have them as fields.",
         )
+        .one_against_one(ONE_MELEE)
         .examples(&[
             "add regiment 50th casualties 1",
             "add regiment Prescott",
@@ -55,6 +61,15 @@ pub struct Fighter {
 }
 
 fn melee(play: &mut Play, args: Melee) -> Result<Fought> {
+    let [mut attacker, mut defender] = fighters(play, args)?;
+    let fought = fight(play, &mut attacker, &mut defender)?;
+    let winner = if fought.winner == Winner::Attacker { attacker } else { defender };
+    lead!(play, "{} WINS.", winner.regiment.loud());
+    Ok(fought)
+}
+
+/// The attacker and the defender that a line names.
+pub fn fighters(play: &mut Play, args: Melee) -> Result<[Fighter; 2]> {
     let [attacker, defender] =
         opponents(play, [args.attacker, args.defender], ["attacker", "defender"])?;
     attempt!(play, "{} charges {}.", attacker.capital(), defender);
@@ -66,13 +81,9 @@ fn melee(play: &mut Play, args: Melee) -> Result<Fought> {
             .hint("say `supported` for the defender, or `attacker-supported`"));
     }
     let supported = args.attacker_supported || helps_attacker;
-    let attacker = &mut Fighter { regiment: attacker, hill: false, supported };
+    let attacker = Fighter { regiment: attacker, hill: false, supported };
     let supported = args.supported || helps_defender;
-    let defender = &mut Fighter { regiment: defender, hill: args.hill, supported };
-    let fought = fight(play, attacker, defender)?;
-    let winner = if fought.winner == Winner::Attacker { attacker } else { defender };
-    lead!(play, "{} WINS.", winner.regiment.loud());
-    Ok(fought)
+    Ok([attacker, Fighter { regiment: defender, hill: args.hill, supported }])
 }
 
 /// The sheets are kept true after every throw, since a firefight may be stopped at any of them.
@@ -111,7 +122,7 @@ pub fn fight(play: &mut Play, attacker: &mut Fighter, defender: &mut Fighter) ->
         false => (Winner::Defender, &mut *attacker),
     };
 
-    (loser.el, loser.hill) = (loser.el.saturating_sub(rule.levels.into()), false);
+    loser.el = loser.el.saturating_sub(rule.levels.into());
     take_figures(play, loser, rule.figures.into());
     let back = rule.fall_back;
     say!(
@@ -120,6 +131,7 @@ pub fn fight(play: &mut Play, attacker: &mut Fighter, defender: &mut Fighter) ->
         loser.capital(),
         count(loser.el, "level")
     );
+    loser.leave_the_hill(play);
     loser.destroy_if_spent(play)?;
     play.outcome.major_if(loser.el == 0);
     let figures = |regiment: &Tracked<Sheet>| phrase!("{} on {}", regiment.casualties, regiment);

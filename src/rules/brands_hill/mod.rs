@@ -3,6 +3,7 @@
 mod bound;
 mod brigades;
 mod casualties;
+mod charge;
 mod firefight;
 mod history;
 mod jargon;
@@ -44,6 +45,7 @@ pub fn rules() -> RuleSet {
             response::command(),
             volley::command(),
             firefight::command(),
+            charge::command(),
             melee::command(),
             casualties::command(),
             casualties::morale_command(),

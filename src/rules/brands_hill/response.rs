@@ -83,19 +83,29 @@ fn response(play: &mut Play, args: Provocation) -> Result<Responded> {
     check_on_the_field(play, &regiment)?;
     let enemy = args.enemy.as_ref().or(args.charger.as_ref()).map(|enemy| enemy.arm);
     let Some(row) = pick_row(play, &args, &regiment, enemy)? else {
-        play.show(&chart(&play.game)?);
         if regiment.is_tracked() {
-            tip!(play, "Nothing has provoked it. Say what did: `charged`, or `cavalry near`.");
+            return Err(error!("{} has nothing to respond to", regiment.name).hint(
+                "say what has provoked it, like `charged` or `cavalry near`; `response` alone \
+                shows the chart",
+            ));
         }
+        play.show(&chart(&play.game)?);
         play.outcome.only_shows = true;
         return Ok(Responded { outcome: None });
     };
+    if row == Row::Charged && enemy.is_none() && regiment.arm(&play.game) == Arm::Cavalry {
+        let refusal = error!("cavalry has one row for a charge by infantry, and one for cavalry");
+        play.refuse(refusal.hint("add `by REGIMENT`, or say `cavalry-clash`"))?;
+    }
     let response = respond(play, &mut regiment, row)?;
 
     attempt!(play, "{} responds ({}).", regiment.capital(), row.spoken());
     lead!(play, "{}. {}", response.word().to_uppercase(), orders(play, &regiment, response)?);
-    if row == Row::Charged && enemy.is_none() && regiment.arm(&play.game) == Arm::Cavalry {
-        tip!(play, "That was for a charge by infantry. By cavalry, the row is cavalry-clash.");
+    if let Some(charger) = args.charger.filter(|_| regiment.is_tracked())
+        && matches!(row, Row::Charged | Row::CavalryClash)
+        && response != Response::Retreat
+    {
+        tip!(play, "Then the fight: `melee {} {}`.", charger.name.typed(), regiment.name.typed());
     }
     play.outcome.miss_if(response == Response::Hold);
     Ok(Responded { outcome: Some(response) })
@@ -119,6 +129,15 @@ fn pick_row(
             return Err(error!("the trigger is missing").hint("say cannon, cavalry or infantry"));
         }
         None => return Ok(regiment.provoked),
+        Some(arm @ (Trigger::Infantry | Trigger::Cavalry))
+            if args.trigger.is_none() && regiment.provoked == Some(Row::Musketry) =>
+        {
+            return Err(error!(
+                "{} has been fired on: is it that, or the enemy's move?",
+                regiment.name
+            )
+            .hint(format!("add `musketry`, or `{arm}` with `near` or `far`")));
+        }
         Some(Trigger::Musketry) => return Ok(Some(Row::Musketry)),
         Some(Trigger::CavalryClash) => return Ok(Some(Row::CavalryClash)),
         Some(Trigger::Charged) => {
@@ -139,6 +158,9 @@ fn pick_row(
             range <= squares.near
         }
         (None, Some(distance)) => distance == Distance::Near,
+        (None, None) if regiment.provoked.is_some_and(|owed| owed == near || owed == far) => {
+            return Ok(regiment.provoked);
+        }
         (None, None) => return Err(Error::missing("range").hint("add `near`, `far` or `range N`")),
     };
     Ok(Some(if is_near { near } else { far }))
@@ -149,8 +171,10 @@ pub fn respond(play: &mut Play, regiment: &mut Tracked<Sheet>, row: Row) -> Resu
     play.thrown_by(regiment.side);
     let response = play.band(format_args!("{} responds to {row}", regiment.name), bands, 0)?;
     regiment.provoked = None;
-    regiment.hill &= matches!(response, Response::Fire | Response::Hold);
     play.game.put(regiment);
+    if !matches!(response, Response::Fire | Response::Hold) {
+        regiment.leave_the_hill(play);
+    }
     Ok(response)
 }
 

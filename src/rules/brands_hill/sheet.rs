@@ -60,6 +60,14 @@ impl Tracked<Sheet> {
         format!("{gauge} {:>2}, strength {}", self.el, table.strength(self.el))
     }
 
+    /// It has moved from where it stood.
+    pub fn leave_the_hill(&mut self, play: &mut Play) {
+        if std::mem::take(&mut self.hill) {
+            play.game.put(self);
+            say!(play, "{} is no longer on the hill.", self.capital());
+        }
+    }
+
     /// Takes it off the table if it has no level left.
     pub fn destroy_if_spent(&mut self, play: &mut Play) -> Result<()> {
         if self.el > 0 {
@@ -93,7 +101,17 @@ impl Behaviour for Tracked<Sheet> {
     fn settle(&mut self, edit: &Edit, play: &mut Play) -> Result<()> {
         if edit.has("withdrawn") && self.withdrawn {
             play.assumes(WITHDRAWAL);
-            self.withdraw();
+            // A new one owes nothing but what it is given, as by an imported roster.
+            if !edit.is_new {
+                self.withdraw();
+            }
+        }
+        let full = table(&play.game)?.full_levels();
+        // A house rule may have lowered the limit beneath what it has already.
+        let had = play.game.before().get::<Sheet>(self.id).map_or(0, |before| before.el);
+        if edit.has("el") && self.el > full.max(had) {
+            let refusal = error!("a regiment has {full} levels at most, not {}", self.el);
+            play.refuse(refusal.hint("`rule regiment.levels N` changes that for all"))?;
         }
         if edit.has("el") && !edit.is_new { self.destroy_if_spent(play) } else { Ok(()) }
     }

@@ -85,13 +85,30 @@ pub fn response_row(
     Ok(if is_near { Row::CannonNear } else { Row::CannonFar })
 }
 
-pub struct Effect {
-    pub hits: u32,
-    pub figures: u32,
+/// A volley that is one line of a longer story, with `fires` for its verb.
+pub fn fire_in_chain(
+    play: &mut Play,
+    firer: &mut Tracked<Sheet>,
+    target: &mut Tracked<Sheet>,
+    row: Option<Row>,
+    fires: &str,
+) -> Result<()> {
+    match fire(play, firer, target, row)?.figures {
+        0 => say!(play, "{} {fires}, and misses.", firer.capital()),
+        figures => {
+            say!(play, "{} {fires}: {} on {}.", firer.capital(), count(figures, "figure"), target);
+        }
+    }
+    Ok(())
+}
+
+struct Effect {
+    hits: u32,
+    figures: u32,
 }
 
 /// Fires, and leaves the target provoked to throw on `row` if the rulings let it.
-pub fn fire(
+fn fire(
     play: &mut Play,
     firer: &mut Tracked<Sheet>,
     target: &mut Tracked<Sheet>,

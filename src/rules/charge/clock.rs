@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::losses::MenOwed;
 use super::order::Step;
-use super::{Foothold, SET, Table, due, escalade, foothold, works};
+use super::{SET, Table, due, escalade, foothold, works};
 use crate::base::calendar::Date;
 use crate::engine::clock::{run_on, steps};
 use crate::engine::prelude::*;
@@ -65,7 +65,9 @@ pub fn is_action(game: &Game) -> bool {
 }
 
 pub fn check_siege_turn(play: &mut Play) -> Result<()> {
-    if !is_action(&play.game) {
+    if let Some(end) = due::end(&play.game)? {
+        return play.refuse_repeat(error!("{end}"));
+    } else if !is_action(&play.game) {
         return Ok(());
     }
     play.refuse_repeat(
@@ -113,6 +115,9 @@ fn action(play: &mut Play, Action { sortie, end }: Action) -> Result<()> {
     }
     play.game.put_single(Clock { action: (!end).then_some(1), ..clock });
     escalade::lower_ladders(&mut play.game);
+    if !end {
+        foothold::start_afresh(&mut play.game);
+    }
     Ok(())
 }
 
@@ -152,12 +157,7 @@ fn next_move(play: &mut Play) -> Result<bool> {
     play.game.put_single(clock);
     play.game.update_all(|gun: &mut Gun| gun.tampered = false);
     escalade::lower_ladders(&mut play.game);
-    play.each(
-        |play, mut held: Tracked<Foothold>| {
-            if held.men > 0 && !held.joined { foothold::join(play, &mut held) } else { Ok(0) }
-        },
-    )?;
-    play.game.update_all(|held: &mut Foothold| held.joined = false);
+    play.each(foothold::end_move)?;
     match clock.action {
         Some(number) => lead!(play, "MOVE {number} of {moves}."),
         None => {
@@ -179,7 +179,7 @@ fn next_turn(play: &mut Play) -> Result<()> {
 
     play.game.update_all(Gun::new_turn);
     escalade::lower_ladders(&mut play.game);
-    play.game.update_all(|held: &mut Foothold| held.joined = false);
+    foothold::start_afresh(&mut play.game);
     play.game.update_all(|job: &mut Job| job.worked = !job.halted);
     play.each(|play, job: Tracked<Job>| if job.halted { Ok(()) } else { works::work(play, job) })?;
     due::remind(play)

@@ -70,8 +70,13 @@ pub fn remind(play: &mut Play) -> Result<()> {
 }
 
 /// How the siege has ended, if it has. Nothing is owed after that.
+pub fn end(game: &Game) -> Result<Option<String>> {
+    Ok(Siege::over(game).or(front::defeat(game)?))
+}
+
+/// The same as a sentence.
 fn over(game: &Game) -> Result<Option<String>> {
-    Ok(Siege::over(game).or(front::defeat(game)?).map(|end| format!("{}.", capital(&end))))
+    Ok(end(game)?.map(|end| format!("{}.", capital(&end))))
 }
 
 /// One line for things that each owe the same command, as its parameter `key`.

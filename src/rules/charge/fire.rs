@@ -1,8 +1,10 @@
 //! Guns firing at works, guns and men, in either direction.
 
+use itertools::Itertools;
+
 use super::order::{self, Step};
 use super::table::D6;
-use super::{Table, clock, losses, works};
+use super::{GUN_RANGE, Table, clock, losses, works};
 use crate::base::choice::Choice;
 use crate::dice::Need;
 use crate::engine::prelude::*;
@@ -61,7 +63,8 @@ pub fn command() -> Command {
             be exposed. The besieger hits guns or troops, never a position, on {fire.near} within \
             {fire.near-range}\" and on {fire.far} beyond. A hit on troops or a parallel costs \
             {fire.men-dice}d6 men. `exposed` doubles the faces that hit. With tracked things, name \
-            the firer and the target, and give a range only once.",
+            the firer and the target, and give a range only once. Each gun throws at its own \
+            range, in the order named.",
         )
         .examples(&[
             "fire defender sap 2 guns = 5 2",
@@ -88,10 +91,10 @@ fn fire(play: &mut Play, mut args: Fire) -> Result<Fired> {
     let role = role(play, &args, &firer, mark)?;
     clock::check_siege_turn(play)?;
     check_target(play, &firer, target)?;
-    let need = need(play, &args, &firer, role, mark)?;
+    let needs = needs(play, &args, &firer, role, mark)?;
 
     firer.fires_for(play, role);
-    let hits = play.hits("to hit", firer.count(), need)?;
+    let hits = throw(play, &firer, &needs)?;
     let men_dice = if mark.has_men() { hits * u32::from(rule.men_dice) } else { 0 };
     let lost = play.sum("men lost to the hits", men_dice, D6)?;
     firer.has_fired(play, target, args.range);
@@ -104,10 +107,13 @@ fn fire(play: &mut Play, mut args: Fire) -> Result<Fired> {
     }
     let (struck, men) = (count(hits, "hit").to_uppercase(), count(lost, "man"));
     match mark {
-        _ if hits == 0 => lead!(play, "MISS, needing {need}."),
+        _ if hits == 0 => lead!(play, "MISS, needing {}.", list(needs.iter().dedup(), "and")),
         Mark::Troops => lead!(play, "{struck}. {men} lost."),
         Mark::Parallel => lead!(play, "{struck}. The parallel is destroyed, with {men}."),
-        Mark::Sap => lead!(play, "{struck}. Take up {} of the sap.", count(hits, "turn")),
+        Mark::Sap => {
+            let turns = target.map_or(hits, |sap| works::turns_undone(sap, hits, &play.game));
+            lead!(play, "{struck}. Take up {} of the sap.", count(turns, "turn"));
+        }
         Mark::Battery => {
             lead!(play, "{struck}. The battery is destroyed, and its guns are exposed.");
         }
@@ -128,38 +134,70 @@ fn fire(play: &mut Play, mut args: Fire) -> Result<Fired> {
     Ok(Fired { hits, lost })
 }
 
+/// Neighbours that need the same score throw together.
+fn throw(play: &mut Play, firer: &Firer, needs: &[Need]) -> Result<u32> {
+    let runs = needs.iter().dedup_with_count().collect_vec();
+    if let [(_, &need)] = runs[..] {
+        return play.hits("to hit", firer.count(), need);
+    }
+    let (hits, _) = play.fold(runs, (0, 0), |play, (hits, thrown), (guns, &need)| {
+        let names = list(firer.guns[*thrown..][..guns].iter().map(|gun| &gun.name), "and");
+        *hits += play.hits(format_args!("{names} to hit"), guns as u32, need)?;
+        *thrown += guns;
+        Ok(())
+    })?;
+    Ok(hits)
+}
+
 /// What each gun's die needs.
-fn need(play: &mut Play, args: &Fire, firer: &Firer, role: Role, mark: Mark) -> Result<Need> {
+fn needs(play: &mut Play, args: &Fire, firer: &Firer, role: Role, mark: Mark) -> Result<Vec<Need>> {
     let rule = &play.game.table::<Table>()?.fire;
-    let is_exposed = args.exposed || play.game.get::<Gun>(args.target).is_some_and(|it| it.exposed);
-    let need = Need::from(match (role, mark) {
-        (Role::Defender, Mark::Parallel) => rule.parallel,
+    let is_exposed =
+        args.exposed || play.game.get::<Gun>(args.target).is_some_and(|gun| gun.exposed);
+    let for_all = |need| vec![Need::from(need); firer.guns.len()];
+    let needs = match (role, mark) {
+        (Role::Defender, Mark::Parallel) => for_all(rule.parallel),
         (Role::Defender, Mark::Troops) => {
             if !is_exposed {
                 let refusal =
                     error!("the defender's guns can aim at troops only when they are exposed");
                 play.refuse(refusal.hint("add `exposed`"))?;
             }
-            rule.troops
+            for_all(rule.troops)
         }
-        (Role::Defender, _) => rule.works,
+        (Role::Defender, _) => for_all(rule.works),
         (Role::Besieger, _) => {
             if mark.is_position() {
                 play.refuse(error!("the besieger's guns destroy guns and men, never a position"))?;
             }
-            let any_given = || firer.tracked().find_map(|gun| gun.known_ranges(&play.game).next());
-            let range = (args.range.or_else(|| firer.range(args.target, &play.game)))
-                .or_else(any_given)
-                .ok_or_else(|| Error::missing("range"))?;
-            why!(play, "The range is {range}\"; up to {}\" is near.", rule.near_range);
-            if range <= rule.near_range { rule.near } else { rule.far }
+            let at = |range| if range <= rule.near_range { rule.near } else { rule.far };
+            ranges(play, args, firer)?.into_iter().map(|range| at(range).into()).collect()
         }
-    });
+    };
     if !is_exposed {
-        return Ok(need);
+        return Ok(needs);
     }
-    why!(play, "Exposed: {} times the faces of {need}.", rule.exposed_multiplier);
-    Ok(need.widened(rule.exposed_multiplier.into()))
+    let times = rule.exposed_multiplier;
+    why!(play, "Exposed: {times} times the faces of {}.", list(needs.iter().dedup(), "and"));
+    Ok(needs.into_iter().map(|need| need.widened(times.into())).collect())
+}
+
+/// How far each of the besieger's guns is from the target.
+fn ranges(play: &mut Play, args: &Fire, firer: &Firer) -> Result<Vec<Decimal>> {
+    let game = &play.game;
+    let near = game.table::<Table>()?.fire.near_range;
+    let ranges = firer.ranges(|gun| {
+        (args.range.or_else(|| firer.range(gun, args.target, game)))
+            .or_else(|| gun.known_ranges(game).next())
+    })?;
+    let is_new_target =
+        |gun: &Tracked<Gun>| !gun.ranges.contains_key(&args.target.unwrap_or(Id::NONE));
+    if args.range.is_none() && firer.guns.iter().any(is_new_target) {
+        play.assumes(GUN_RANGE);
+    }
+    let inches = ranges.iter().dedup().map(|range| format!("{range}\""));
+    why!(play, "The range is {}; up to {near}\" is near.", list(inches, "and"));
+    Ok(ranges)
 }
 
 /// Whose guns they are. A side that has had to be told its role remembers it.

@@ -14,6 +14,8 @@ fields! {
     bookkeeping {
         /// Men have joined it this move.
         joined: bool,
+        /// `next` has brought up its men for the move just fought.
+        brought_up: bool,
     }
 }
 
@@ -38,7 +40,7 @@ impl Behaviour for Tracked<Foothold> {
 /// Tracks the men of one ladder, who have just gained the wall.
 pub fn gain(play: &mut Play, regiment: &Tracked<Regiment>) -> Result<()> {
     let men = u32::from(play.game.table::<Table>()?.ladder.men).min(below(regiment, &play.game));
-    let foothold = Foothold { regiment: Some(regiment.id), men, joined: false };
+    let foothold = Foothold { regiment: Some(regiment.id), men, ..Foothold::default() };
     let foothold = play.game.make(&format!("foothold-{}", regiment.name), regiment.side, foothold);
     if clock::is_action(&play.game) {
         tip!(play, "It is {}; `next` adds to it each move.", foothold);
@@ -71,7 +73,7 @@ pub fn thin(regiment: &Tracked<Regiment>, game: &mut Game) {
 }
 
 /// More men come up to a foothold that has survived a turn of melee. Gives how many.
-pub fn join(play: &mut Play, foothold: &mut Tracked<Foothold>) -> Result<u32> {
+fn join(play: &mut Play, foothold: &mut Tracked<Foothold>) -> Result<u32> {
     let most = u32::from(play.game.table::<Table>()?.rulings.foothold_men);
     let regiment = play.game.get(foothold.regiment);
     let joining = regiment.map_or(most, |regiment| below(&regiment, &play.game).min(most));
@@ -83,6 +85,22 @@ pub fn join(play: &mut Play, foothold: &mut Tracked<Foothold>) -> Result<u32> {
         alert!(play, "Put {joining} more on the wall: {} has {men}.", foothold);
     }
     Ok(joining)
+}
+
+/// The end of a move of an action. Men come up, unless the referee has sent them already.
+pub fn end_move(play: &mut Play, mut foothold: Tracked<Foothold>) -> Result<()> {
+    let is_due = foothold.men > 0 && !foothold.joined;
+    if is_due {
+        join(play, &mut foothold)?;
+    }
+    (foothold.joined, foothold.brought_up) = (false, is_due);
+    play.game.put(&foothold);
+    Ok(())
+}
+
+/// A new turn or action, in which no men have come up yet.
+pub fn start_afresh(game: &mut Game) {
+    game.update_all(|held: &mut Foothold| (held.joined, held.brought_up) = (false, false));
 }
 
 arguments! {
@@ -107,10 +125,20 @@ fn reinforce(play: &mut Play, Reinforce { foothold: named }: Reinforce) -> Resul
     let is_meant = |held: &Tracked<Foothold>| {
         held.id == named || (held.regiment == Some(named) && held.men > 0)
     };
-    let mut foothold = (play.game.all().find(is_meant))
-        .ok_or_else(|| error!("that regiment has no foothold").hint("`ladder` may win one"))?;
+    let mut foothold = match &play.game.select(is_meant)[..] {
+        [] => return Err(error!("that regiment has no foothold").hint("`ladder` may win one")),
+        [only] => only.clone(),
+        several => {
+            let names = list(several.iter().map(|held| &held.name), "or");
+            return Err(error!("that regiment has {} footholds", several.len())
+                .hint(format!("name {names}")));
+        }
+    };
     if foothold.men == 0 {
         play.refuse(error!("{} has been wiped out", foothold.name))?;
+    } else if foothold.brought_up || (foothold.joined && clock::is_action(&play.game)) {
+        let refusal = error!("{} has had its men for this turn of melee", foothold.name);
+        play.refuse(refusal.hint("in an action, each `next` brings them up"))?;
     }
     let joined = join(play, &mut foothold)?;
     if joined == 0 {

@@ -36,6 +36,8 @@ fn countermine(play: &mut Play, args: Countermine) -> Result<Sprung> {
     let mine = args.mine.unwrap_or_else(|| Tracked::stand_in("a mine"));
     if matches!(mine.state, MineState::Exploded | MineState::Discovered) {
         play.refuse(error!("{} has been {} already", mine.name, mine.state))?;
+    } else if !mine.is_tracked() {
+        check_none_is_meant(play)?;
     }
     let role = works::owner(mine.id, &play.game).other();
     let side = side_in(role, &play.game);
@@ -59,14 +61,21 @@ fn countermine(play: &mut Play, args: Countermine) -> Result<Sprung> {
     }
     if destroyed && mine.is_tracked() {
         set_back(play, mine)?;
-    } else if destroyed && play.game.all::<Mine>().next().is_some() {
-        tip!(
-            play,
-            "No mine was named, so none is set back: `undo`, then name it and add `= same`."
-        );
     }
     play.outcome.miss_if(!destroyed).won_if(destroyed);
     Ok(Sprung { destroyed })
+}
+
+/// A throw against no mine would set none back, so one that is tracked must be named.
+fn check_none_is_meant(play: &mut Play) -> Result<()> {
+    let is_live =
+        |mine: &Tracked<Mine>| matches!(mine.state, MineState::Unfinished | MineState::Ready);
+    let mines = play.game.select(is_live);
+    if mines.is_empty() {
+        return Ok(());
+    }
+    let names = list(mines.iter().map(|mine| &mine.name), "or");
+    play.refuse_repeat(error!("no mine is named").hint(format!("name {names}")))
 }
 
 /// Spends a group's turn on a countermine, and gives the group if it is tracked.

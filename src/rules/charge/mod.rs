@@ -34,6 +34,8 @@ const MINE_LENGTH: &str =
     "A mine has no length in the article; it is ready after a turn's digging, unless told more.";
 const UNKNOWN_RANGE: &str =
     "Guns whose place has not been given are taken to be near enough to fire at walls.";
+const GUN_RANGE: &str = "Until its range to a target is given, a besieging gun fires at its distance \
+    from the covered way, or failing that at a range given for another target.";
 const MINED_GUNS: &str = "Guns on a mined wall are put out like any others, and may be repaired.";
 const UNTRACKED_GROUPS: &str =
     "A side with no tracked sappers has as many groups as its role allows.";
@@ -111,6 +113,7 @@ pub fn rules() -> RuleSet {
         .assumptions(&[
             MINE_LENGTH,
             UNKNOWN_RANGE,
+            GUN_RANGE,
             MINED_GUNS,
             UNTRACKED_GROUPS,
             MINED_WORKS,

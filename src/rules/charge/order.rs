@@ -66,7 +66,7 @@ pub fn take(play: &mut Play, step: Step) {
         let guns = Phrase::list(waiting, "and");
         tip!(
             play,
-            "Out of order, unless the defender holds the fire of {}: `hold-fire {typed}`.",
+            "The defender's guns come first. If he holds the fire of {}: `hold-fire {typed}`.",
             guns
         );
     }

@@ -85,6 +85,9 @@ pub fn endanger(play: &mut Play, work: Id) {
         return;
     };
     if let Some(mut group) = play.game.get::<Sappers>(job.party) {
+        if group.lost {
+            return;
+        }
         group.in_danger = true;
         play.game.put(&group);
         let advice = advice!(": `survive {}`.", group.name.typed());
@@ -107,7 +110,7 @@ pub fn survive_command() -> Command {
     Command::new("survive", "the sappers' saving throw", survive)
         .about(
             "Sappers at work on something that is destroyed survive on {sappers.survive}, and \
-            are otherwise lost.",
+            are otherwise lost. A tracked group throws only when it owes the throw.",
         )
         .examples(&["survive = 5"])
 }
@@ -115,11 +118,16 @@ pub fn survive_command() -> Command {
 fn survive(play: &mut Play, args: Survive) -> Result<Saved> {
     let need = play.game.table::<Table>()?.sappers.survive;
     let saves_owed = play.game.single::<Clock>().saves_owed;
-    let mut in_danger = play.game.select::<Sappers>(|group| group.in_danger);
-    let obvious = in_danger.pop().filter(|_| in_danger.is_empty() && saves_owed == 0);
-    let mut group = args.sappers.or(obvious).unwrap_or_else(|| Tracked::stand_in("the sappers"));
+    let mut group = match args.sappers {
+        Some(named) => named,
+        None if saves_owed > 0 || play.is_for_odds() => Tracked::stand_in("the sappers"),
+        None => obvious_group(&play.game)?,
+    };
     if group.lost {
         play.refuse(error!("{} is lost already", group.name))?;
+    } else if group.is_tracked() && !group.in_danger {
+        let refusal = error!("{} owes no saving throw", group.name);
+        play.refuse_repeat(refusal.hint("sappers throw when their work is destroyed"))?;
     } else if !group.is_tracked() && saves_owed > 0 {
         Clock::note(play, |clock| clock.saves_owed -= 1);
     }
@@ -137,6 +145,18 @@ fn survive(play: &mut Play, args: Survive) -> Result<Saved> {
         stop_work(play, group.id)?;
     }
     Ok(Saved { saved })
+}
+
+/// The only group that owes the throw, or a stand-in if none does.
+fn obvious_group(game: &Game) -> Result<Tracked<Sappers>> {
+    match &game.select::<Sappers>(|group| group.in_danger)[..] {
+        [] => Ok(Tracked::stand_in("the sappers")),
+        [only] => Ok(only.clone()),
+        several => {
+            let names = list(several.iter().map(|group| &group.name), "or");
+            Err(error!("whose saving throw?").hint(format!("name {names}")))
+        }
+    }
 }
 
 /// Halts the job of a group that is lost, though that may be a secret one.

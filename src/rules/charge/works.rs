@@ -6,8 +6,8 @@ use super::{MINE_LENGTH, SET, Table, clock, sappers};
 use crate::engine::prelude::*;
 use crate::rules::common::{Regiment, Role, Side};
 use crate::rules::siege::{
-    Battery, Job, Mine, Parallel, Plan, Sap, Sappers, Stage, Task, Wall, Work, WorkType, range_of,
-    role_of, side_in,
+    Battery, Job, Mine, Parallel, Plan, Sap, Sappers, Stage, Task, Wall, Work, WorkType, role_of,
+    side_in, starting_range,
 };
 
 /// Whose a mine or a siege work is: the besieger's, unless its side says otherwise.
@@ -52,7 +52,7 @@ pub fn dig_command() -> Command {
 
 fn dig(play: &mut Play, args: Dig) -> Result<()> {
     let Dig { r#type, work, side, range, length, target: under, sappers: group, start } = args;
-    let range = range.or(range_of(start, &play.game));
+    let range = starting_range(range, start, &play.game)?;
     clock::check_siege_turn(play)?;
     let usual_side = group.as_ref().and_then(|group| group.side).or_else(|| {
         let enemy_work = under.filter(|&id| play.game.get::<Wall>(id).is_none());
@@ -150,6 +150,16 @@ fn tell_gain(play: &mut Play, sap: &Tracked<Sap>) {
     }
 }
 
+/// How many turns of digging there are to undo, up to `most`. A sap with none on record was laid out
+/// by the referee, who alone knows its length.
+pub fn turns_undone(work: Id, most: u32, game: &Game) -> u32 {
+    match game.get::<Sap>(work) {
+        Some(sap) if sap.turns.is_empty() => most,
+        Some(sap) => most.min(sap.turns.len() as u32),
+        None => 1,
+    }
+}
+
 /// Destroys a battery or a parallel, or so many turns of a sap.
 pub fn destroy(play: &mut Play, work: Id, turns: u32) {
     if let Some(sap) = play.game.get(work) {
@@ -209,7 +219,10 @@ fn wreck(play: &mut Play, Wreck { work, men }: Wreck) -> Result<Wrecked> {
     if men < needed {
         play.refuse(error!("it takes {needed} men to undo a turn's digging"))?;
     }
-    let turns = (men / needed).max(1);
+    if Work::stage(work, &play.game) == Some(Stage::Destroyed) {
+        play.refuse(error!("that work is destroyed already"))?;
+    }
+    let turns = turns_undone(work, (men / needed).max(1), &play.game);
     play.acts(side_in(owner(work, &play.game).other(), &play.game));
     attempt!(play, "The sortie sets {} on {}.", count(men, "man"), play.game.thing(work));
     lead!(play, "WRECKED: {} of digging on {}.", count(turns, "turn"), play.game.thing(work));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DAY_LENGTH, Exposure, House, SET, Table, jobs, storm};
+use super::{DAY_LENGTH, Exposure, House, SET, Table, hits, jobs, shot, storm};
 use crate::base::limits;
 use crate::base::text::capital;
 use crate::engine::clock::{run_on, steps};
@@ -77,7 +77,7 @@ fn next(play: &mut Play, Next { moves, until }: Next) -> Result<Moved> {
         return Err(error!("no job is under way").hint("`dig`, `remount` and `repair` start them"));
     }
     let most = steps(moves, "moves")?.unwrap_or(if until.is_some() { limits::TURNS } else { 1 });
-    let began = play.game.single::<Clock>();
+    let (began, jobs) = (play.game.single::<Clock>(), play.game.all::<Job>().count());
     let steps = run_on(play, most, "move", |play| {
         let clock = next_move(play, until.is_some())?;
         Ok(until.is_some() && until == clock.turning())
@@ -86,6 +86,9 @@ fn next(play: &mut Play, Next { moves, until }: Next) -> Result<Moved> {
     let clock = play.game.single::<Clock>();
     let turning = clock.turning().map(|turning| phrase!("{turning}. ").loud());
     lead!(play, "{}{}.", turning, capital(&clock.to_string()));
+    if let Some(until) = until.filter(|&until| steps < most && Some(until) != clock.turning()) {
+        tell_why_early(play, until, play.game.all::<Job>().count() < jobs);
+    }
     // Only the last move is told, so a dawn before it has not said where the trenches stand.
     if clock.days > began.days && clock.turning() != Some(Until::Dawn) {
         tell_trenches(play)?;
@@ -96,6 +99,14 @@ fn next(play: &mut Play, Next { moves, until }: Next) -> Result<Moved> {
     }
     let (day, r#move) = (clock.days.saturating_add(1), clock.moves.saturating_add(1));
     Ok(Moved { steps, day, night: clock.night, r#move })
+}
+
+/// Only two things stop a clock that is waiting.
+fn tell_why_early(play: &mut Play, until: Until, is_job_done: bool) {
+    if until != Until::Done || !is_job_done {
+        let reason = if is_job_done { "a job is done" } else { "a fire has burnt out" };
+        tip!(play, "It stopped early because {reason}: `next until {until}` goes on.");
+    }
 }
 
 /// The change of light stops a counted run, but not one that `is_waiting` for something.
@@ -167,7 +178,7 @@ fn owed(game: &Game) -> Vec<Owed> {
             phrase!("nobody is remounting {}{}", gun, advice!(": `remount {}`", gun.name.typed()));
         Owed::new(told, [Invocation::bare(SET, "remount").with("gun", gun.id)])
     });
-    storm.into_iter().chain(guns).chain(Mine::agenda(SET, game)).collect()
+    storm.into_iter().chain(hits::owed(game)).chain(guns).chain(Mine::agenda(SET, game)).collect()
 }
 
 pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
@@ -176,7 +187,7 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
         return Ok(());
     }
     agenda.owed.extend(owed(game));
-    let unfired = game.select::<Gun>(|gun| gun.is_yet_to_fire() && !gun.moved);
+    let unfired = shot::yet_to_fire(game);
     if !unfired.is_empty() {
         let each =
             |verb| unfired.iter().map(move |gun| Invocation::bare(SET, verb).with("firer", gun.id));
@@ -189,7 +200,10 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
 
     agenda.coming.extend(Job::agenda(game)?);
     let stormed = storm::under_way(game).map(|wall| wall.id);
-    for wall in game.all::<Wall>().filter(|wall| wall.breached && Some(wall.id) != stormed) {
+    let is_open = |wall: &Tracked<Wall>| {
+        wall.breached && Some(wall.id) != stormed && !storm::is_carried(wall, game)
+    };
+    for wall in game.all().filter(is_open) {
         let storm = advice!(": `storm {}`", wall.name.typed());
         agenda.coming.push(phrase!("{} is breached{}", wall, storm));
     }

@@ -128,19 +128,14 @@ fn firer_and_target(play: &mut Play, args: &Counter) -> (Vec<Id>, Option<Id>) {
 }
 
 fn check_range(play: &mut Play, shot: &Shot, mounting: Mounting) -> Result<()> {
-    let table @ Table { counter: rule, rulings, guns, .. } = play.game.table()?;
+    let Table { counter: rule, rulings, .. } = play.game.table()?;
     if mounting == Mounting::Casemate {
         shot.check_reach(play, "fire at a casemate", rule.casemate_range)?;
     } else if shot.range > rule.middle_range {
         play.rests_on(SET, "counter-range");
         shot.check_reach(play, "counter-battery fire", rulings.counter_range)?;
     }
-    for gun in shot.firer.tracked() {
-        if let Some(r#type) = table.type_of(&play.game.also::<Ordnance, _>(gun)) {
-            shot.check_reach(play, gun.name.as_str(), guns[&r#type].most)?;
-        }
-    }
-    Ok(())
+    shot.check_guns_reach(play)
 }
 
 fn one_try(play: &mut Play, shot: &Shot, mounting: Mounting) -> Result<Harm> {

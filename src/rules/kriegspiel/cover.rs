@@ -1,10 +1,10 @@
 //! Cover, and battering the houses that give it.
 
 use super::shot::{Light, Shot, darkness, ready_guns};
-use super::{House, SET, Table};
+use super::{GunType, House, Ordnance, SET, Table, WHOLE_UNIT};
 use crate::engine::prelude::*;
 use crate::rules::common::{Regiment, Side};
-use crate::rules::siege::{Battery, Gun};
+use crate::rules::siege::{Battery, Firer, Gun};
 
 arguments! {
     struct Batter {
@@ -36,10 +36,12 @@ fn house(play: &mut Play, args: Batter) -> Result<Battered> {
     let table @ Table { house: rule, .. } = play.game.table()?;
     let mut house = args.house.clone().unwrap_or_else(|| Tracked::stand_in("the house"));
     let firer = ready_guns(play, &args.firer, None)?;
-    // The throw is the same at any range, but the night limits it.
+    check_fires_shot(play, &firer, &house)?;
+    // The throw is the same at any range that the guns and the light allow.
     let (firer, need) = match args.range {
         Some(_) => {
             let shot = Shot::aim(play, firer, Some(house.id), args.range, args.light)?;
+            shot.check_guns_reach(play)?;
             let need = shot.need(rule.hit);
             (shot.firer, need)
         }
@@ -71,6 +73,18 @@ fn house(play: &mut Play, args: Batter) -> Result<Battered> {
     Ok(Battered { hit: hits > 0 })
 }
 
+fn check_fires_shot(play: &mut Play, firer: &Firer, house: &Tracked<House>) -> Result<()> {
+    for gun in firer.tracked() {
+        if play.game.also::<Ordnance, _>(gun).r#type.is_some_and(GunType::throws_shells) {
+            let at = if house.is_tracked() { house.name.typed() } else { "building".into() };
+            let refusal =
+                error!("{} throws shells, which burn a house and do not batter it", gun.name);
+            play.refuse(refusal.hint(format!("say `fire {} {at}`", gun.name.typed())))?;
+        }
+    }
+    Ok(())
+}
+
 choice! {
     pub enum Position: "position" {
         Escalade = "escalade", Breach = "breach", Fieldwork = "fieldwork", House = "house",
@@ -99,16 +113,17 @@ pub fn command() -> Command {
             proportion: {rulings.escalade-points} against an escalade of a permanent fort, \
             {cover.breach} in the breach of a permanent work. Flat: a field work \
             {cover.fieldwork}, a house {cover.house} or {cover.battered-house} once battered, a \
-            barrier across a gorge {cover.gorge}, the top of a ramp {cover.ramp}.",
+            barrier across a gorge {cover.gorge}, the top of a ramp {cover.ramp}. A regiment that \
+            is named counts for the share of its starting men that it still has.",
         )
         .examples(&["cover escalade 1.5 units", "cover fieldwork"])
 }
 
 fn cover(play: &mut Play, args: Cover) -> Result<Points> {
-    let units = args.units.unwrap_or((args.regiments.len().max(1) as u32).into());
+    let defenders = Defenders::of(play, args.units, &args.regiments)?;
     let points = match (args.house, args.position) {
         (Some(house), _) => play.game.table::<Table>()?.house_cover(house.hits).into(),
-        (None, Some(position)) => points(play, position, units)?,
+        (None, Some(position)) => points(play, position, &defenders)?,
         (None, None) => {
             return Err(
                 error!("what cover?").hint(format!("it goes: {}", command().signature.usage()))
@@ -124,7 +139,39 @@ fn cover(play: &mut Play, args: Cover) -> Result<Points> {
     Ok(Points { points })
 }
 
-pub fn points(play: &mut Play, position: Position, units: Decimal) -> Result<Decimal> {
+/// Tactical units, each as what it has and what a whole one has.
+pub struct Defenders(Vec<(Decimal, u32)>);
+
+impl Defenders {
+    /// So many units, or these regiments, or else one unit.
+    pub fn of(play: &mut Play, units: Option<Decimal>, regiments: &[Id]) -> Result<Self> {
+        if regiments.is_empty() {
+            return Ok(Self(vec![(units.unwrap_or(1u32.into()), 1)]));
+        } else if units.is_some() {
+            return Err(
+                error!("that has both a number of units and regiments").hint("give one of them")
+            );
+        }
+        play.assumes(WHOLE_UNIT);
+        let mut shares = Vec::new();
+        for &id in regiments {
+            let Some(regiment) = play.game.get::<Regiment>(id) else { continue };
+            let (men, start) = regiment.men.zip(regiment.start).unwrap_or((1, 1));
+            if let Some(heads) = regiment.head_count() {
+                why!(play, "{} has {heads} men.", regiment);
+            }
+            shares.push((men.into(), start));
+        }
+        Ok(Self(shares))
+    }
+
+    /// So much for each whole unit, and for parts their due proportion.
+    pub fn times(&self, each: u32) -> Decimal {
+        self.0.iter().fold(Decimal::ZERO, |sum, &(has, whole)| sum + has.scaled(each, whole))
+    }
+}
+
+pub fn points(play: &mut Play, position: Position, units: &Defenders) -> Result<Decimal> {
     let Table { cover, rulings, .. } = play.game.table()?;
     Ok(match position {
         Position::Escalade => {

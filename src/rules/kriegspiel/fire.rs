@@ -2,12 +2,14 @@
 
 use super::shot::{Light, Shot, ready_guns};
 use super::table::{D6, HeavyHowitzer, SecondSalvo};
-use super::{Exposure, GunType, House, Ordnance, SET, TYPED_GUNS, Table, UNDER_FIRE, UNTYPED_GUNS};
+use super::{
+    Exposure, GunType, House, Ordnance, SET, TYPED_GUNS, Table, UNDER_FIRE, UNTYPED_GUNS, hits,
+};
 use crate::base::grid::Grid;
 use crate::dice::Need;
 use crate::engine::prelude::*;
 use crate::rules::common::{Arm, Regiment, Side};
-use crate::rules::siege::{Battery, Gun, Job, Parallel, Sap, Sappers};
+use crate::rules::siege::{Battery, Firer, Gun, Job, Parallel, Sap, Sappers};
 
 arguments! {
     struct Fire {
@@ -46,7 +48,8 @@ pub fn command() -> Command {
             {fire.canister-range}. At night nothing reaches past {night.range} and only \
             {night.hit} counts. `chart guns` has the ranges. Tracked guns remember their type, \
             their ranges and their last target; one of no type is a siege gun from \
-            {breach.heavy-pounder} pounds.",
+            {breach.heavy-pounder} pounds. What a hit costs is the base game's, so tracked troops \
+            owe their losses until you `lose` them. For a gun at a tracked house, use `house`.",
         )
         .examples(&[
             "fire range 4 = 5",
@@ -59,6 +62,7 @@ pub fn command() -> Command {
 fn fire(play: &mut Play, args: Fire) -> Result<Hits> {
     let table = play.game.table::<Table>()?;
     let firer = ready_guns(play, &args.firer, args.guns)?;
+    check_can_harm_house(play, &args, &firer)?;
     let shot = Shot::aim(play, firer, args.target, args.range, args.light)?;
     let is_building = play.game.get::<House>(args.target).map_or(args.building, |it| !it.bombproof);
     let can_burn = is_building && !args.canister;
@@ -84,6 +88,9 @@ fn fire(play: &mut Play, args: Fire) -> Result<Hits> {
     attempt!(play, "Fire from {}{}{}.", shot.firer.told(&play.game), at, shot.told_range(play));
     let verdict = if hits == 0 { "MISS".into() } else { count(hits, "hit").to_uppercase() };
     lead!(play, "{verdict}{}{}.", at, is_second.then_some(" (second salvo)"));
+    if let Some(target) = args.target.filter(|_| hits > 0) {
+        hits::record(play, target, hits);
+    }
     if burning > 0 {
         alert!(play, "The building is ON FIRE for {}.", count(burning, "move"));
         play.game.update(args.target, |it: &mut House| it.burning = it.burning.max(burning));
@@ -98,6 +105,22 @@ fn fire(play: &mut Play, args: Fire) -> Result<Hits> {
     shot.fired(play);
     play.outcome.miss_if(hits == 0).won_if(hits > 0).repeat_with(&Fire { second: true, ..args });
     Ok(Hits { hits })
+}
+
+/// Only a shell does anything to a house by this rule. Round shot has a throw of its own.
+fn check_can_harm_house(play: &mut Play, args: &Fire, firer: &Firer) -> Result<()> {
+    let Some(house) = play.game.get::<House>(args.target) else { return Ok(()) };
+    for gun in &firer.guns {
+        let r#type = type_of(play, args.r#type, play.game.get(gun.id))?;
+        if args.canister || !r#type.throws_shells() {
+            let name = if gun.is_tracked() { format!(" {}", gun.name.typed()) } else { "".into() };
+            return Err(error!(
+                "`fire` harms a house only with the shell of a howitzer or a mortar"
+            )
+            .hint(format!("a gun batters it with `house {}{name}`", house.name.typed())));
+        }
+    }
+    Ok(())
 }
 
 /// The type that the line gives, or else the gun's own.

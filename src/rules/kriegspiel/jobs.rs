@@ -7,8 +7,8 @@ use super::{Exposure, NIGHT_TRENCHES, Table};
 use crate::engine::prelude::*;
 use crate::rules::common::{Role, Side};
 use crate::rules::siege::{
-    Battery, Condition, Gun, Job, Mine, Parallel, Plan, Sap, Task, Wall, Work, WorkType, range_of,
-    side_in,
+    Battery, Condition, Gun, Job, Mine, Parallel, Plan, Sap, Task, Wall, Work, WorkType, side_in,
+    starting_range,
 };
 
 arguments! {
@@ -50,7 +50,7 @@ pub fn dig_command() -> Command {
 fn dig(play: &mut Play, args: Dig) -> Result<()> {
     let jobs = &play.game.table::<Table>()?.jobs;
     let Dig { r#type, work, side, range, length, wall: under, under_fire, start } = args;
-    let range = range.or(range_of(start, &play.game));
+    let range = starting_range(range, start, &play.game)?;
     let besieger = side_in(Role::Besieger, &play.game);
     let work = Work::lay_out(play, Plan { r#type, work, side, range, length, under }, besieger)?;
     let moves = moves_to_dig(&work, &play.game)?;

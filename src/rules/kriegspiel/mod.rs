@@ -5,6 +5,7 @@ mod clock;
 mod counter;
 mod cover;
 mod fire;
+mod hits;
 mod jargon;
 mod jobs;
 mod mine;
@@ -32,6 +33,8 @@ const ONE_SHOT: &str = "Every gun fires once a move, as the article says of sieg
 const UNTYPED_GUNS: &str =
     "A tracked gun of no type or weight fires as a field gun, and breaches as a siege gun.";
 const TYPED_GUNS: &str = "A gun given a type fires as that type, whatever its weight.";
+const WHOLE_UNIT: &str = "A regiment at its starting strength is one tactical unit.";
+const LOST_BATTERY: &str = "A gun cannot fire from a destroyed battery, until it moves out of it.";
 
 const TOPICS: &[(&str, &str)] = &[
     (
@@ -65,6 +68,8 @@ pub fn rules() -> RuleSet {
         .part::<Ordnance>()
         .part::<Sappers>()
         .part::<Regiment>()
+        .part::<hits::HitRegiment>()
+        .part::<hits::HitSappers>()
         .part::<Exposure>()
         .single::<clock::Clock>()
         .troops::<Regiment>()
@@ -98,6 +103,8 @@ pub fn rules() -> RuleSet {
             ONE_SHOT,
             UNTYPED_GUNS,
             TYPED_GUNS,
+            WHOLE_UNIT,
+            LOST_BATTERY,
             siege::HELD_FIRE,
             siege::ENDINGS,
         ])

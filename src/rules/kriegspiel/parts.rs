@@ -19,6 +19,8 @@ fields! {
         thickness: Option<Decimal>,
         /// the range of the untracked guns that batter it
         range: Option<Decimal>,
+        /// it is an outwork that has been taken by storm
+        carried: bool,
     }
 }
 
@@ -36,6 +38,11 @@ impl Masonry {
 
 impl Behaviour for Tracked<Masonry> {
     const TALLIES: &'static [&'static str] = &["hits"];
+    const VERDICTS: &'static [&'static str] = &["carried"];
+
+    fn summary(&self, _: &Game) -> Result<Phrase> {
+        Ok(Phrase::of(&self.carried.then_some("CARRIED")))
+    }
 
     fn settle(&mut self, edit: &Edit, play: &mut Play) -> Result<()> {
         if !edit.has("breached") && (edit.has("hits") || (edit.has("thickness") && self.hits > 0)) {

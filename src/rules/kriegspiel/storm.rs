@@ -1,7 +1,8 @@
 //! Storming a wall, and the end of the siege.
 
+use super::Masonry;
 use super::clock::Clock;
-use super::cover::{self, Position};
+use super::cover::{self, Defenders, Position};
 use crate::engine::prelude::*;
 use crate::model::Audience;
 use crate::model::Thing;
@@ -38,7 +39,8 @@ pub fn command() -> Command {
         .about(
             "The besieger storms a breach, where each defending unit adds {cover.breach} points, \
             or goes up by `escalade`, where each adds {rulings.escalade-points}. Give their \
-            number, or name the defender's regiments. The melee is the base game's: record its \
+            number, or name the defender's regiments, which count for the share of their starting \
+            men that they still have. The melee is the base game's: record its \
             losses with `lose`, and its end with `storm carried` or `storm repulsed`. We assume \
             that the fortress falls with its main wall, and not with an outwork.",
         )
@@ -50,8 +52,18 @@ fn storm(play: &mut Play, args: Storm) -> Result<Stormed> {
     let stormed = under_way(&play.game);
     let wall = match args.wall.or(stormed.clone()) {
         Some(wall) => wall,
+        None if args.outcome.is_some() => {
+            let hint = "name the wall; or `end-siege fallen` records the fall of the fortress";
+            return Err(error!("no storm is under way").hint(hint));
+        }
         None => obvious_wall(&play.game, args.escalade)?,
     };
+    if let Some(end) = over(&play.game).filter(|_| args.outcome.is_none()) {
+        play.refuse_repeat(error!("{end}"))?;
+    } else if is_carried(&wall, &play.game) {
+        let hint = format!("if it has been retaken, `set {} carried no`", wall.name.typed());
+        play.refuse(error!("{} has been carried already", wall.name).hint(hint))?;
+    }
     let is_ending = args.outcome.is_some() && stormed.is_some_and(|it| it.id == wall.id);
     if wall.is_tracked() && !wall.breached && !args.escalade && !is_ending {
         play.refuse(error!("{} has no breach", wall.name).hint("for ladders, add `escalade`"))?;
@@ -65,14 +77,25 @@ fn storm(play: &mut Play, args: Storm) -> Result<Stormed> {
     if let Some(thing) = stormers.iter().find(is_defending) {
         play.refuse(error!("{} defends the fortress, and cannot storm it", thing.name))?;
     }
-    let named = args.regiments.iter().filter_map(|&id| play.game.thing(id)?.side);
-    let defending = named.filter(|&side| Some(side) == defender).count().max(1) as u32;
+    let is_outside =
+        |thing: &&Thing| thing.side.zip(defender).is_some_and(|(own, held)| own != held);
+    if let Some(thing) =
+        args.regiments.iter().filter_map(|&id| play.game.thing(id)).find(is_outside)
+    {
+        let hint = format!("if it makes the assault, say `with {}`", thing.name.typed());
+        play.refuse(error!("{} is not of the garrison", thing.name).hint(hint))?;
+    }
     match args.outcome {
         Some(verdict) => decide(play, &wall, verdict),
         None => {
-            begin(play, &stormers, &wall, args.escalade, args.units.unwrap_or(defending.into()))
+            let defenders = Defenders::of(play, args.units, &args.regiments)?;
+            begin(play, &stormers, &wall, args.escalade, &defenders)
         }
     }
+}
+
+pub fn is_carried(wall: &Tracked<Wall>, game: &Game) -> bool {
+    game.also::<Masonry, _>(wall).carried
 }
 
 /// The wall at which a storm is being fought.
@@ -86,6 +109,9 @@ pub fn under_way(game: &Game) -> Option<Tracked<Wall>> {
 /// The only wall that could be meant, or a stand-in if none is tracked.
 fn obvious_wall(game: &Game, is_escalade: bool) -> Result<Tracked<Wall>> {
     let mut walls = game.select::<Wall>(|_| true);
+    if !walls.iter().all(|wall| is_carried(wall, game)) {
+        walls.retain(|wall| !is_carried(wall, game));
+    }
     if walls.len() > 1 && !is_escalade && walls.iter().any(|wall| wall.breached) {
         walls.retain(|wall| wall.breached);
     }
@@ -101,10 +127,10 @@ fn begin(
     stormers: &[Thing],
     wall: &Tracked<Wall>,
     is_escalade: bool,
-    units: Decimal,
+    defenders: &Defenders,
 ) -> Result<Stormed> {
     let position = if is_escalade { Position::Escalade } else { Position::Breach };
-    let points = cover::points(play, position, units)?;
+    let points = cover::points(play, position, defenders)?;
     if wall.is_tracked() {
         let mut clock = play.game.single::<Clock>();
         let storm = if play.is_secret() { &mut clock.secret_storm } else { &mut clock.storm };
@@ -121,8 +147,13 @@ fn begin(
             Phrase::list(stormers, "and")
         );
     }
-    lead!(play, "STORM. {} POINTS to the defender, for {}.", points.brief(), count(units, "unit"));
-    tip!(play, "Fight it by the base game; then `storm carried` or `storm repulsed`.");
+    let units = count(defenders.times(1).brief(), "unit");
+    lead!(play, "STORM. {} POINTS to the defender, for {units}.", points.brief());
+    if wall.is_tracked() {
+        tip!(play, "Fight it by the base game; then `storm carried` or `storm repulsed`.");
+    } else {
+        tip!(play, "Fight it by the base game. If the fortress falls, `end-siege fallen`.");
+    }
     Ok(Stormed { points: Some(points), outcome: None, fallen: None })
 }
 
@@ -140,6 +171,9 @@ fn decide(play: &mut Play, wall: &Tracked<Wall>, verdict: Verdict) -> Result<Sto
         say!(play, "The fortress has fallen.");
         Siege::finish(play, Some(Fall::Stormed))?;
     } else {
+        if verdict == Verdict::Carried {
+            play.game.update(wall.id, |outwork: &mut Masonry| outwork.carried = true);
+        }
         say!(play, "The siege goes on.");
     }
     play.outcome.weight = Weight::Major;

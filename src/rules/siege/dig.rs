@@ -33,11 +33,44 @@ impl Plan {
     fn is_placed(&self) -> bool {
         self.range.is_some() || self.under.is_some()
     }
+
+    /// Refuses what this type of work would make no use of.
+    fn check_suits(&self, r#type: WorkType) -> Result<()> {
+        let is_mine = r#type == WorkType::Mine;
+        if is_mine && self.range.is_some() {
+            Err(error!("a mine has no range, and starts from no work")
+                .hint("give its `length`, and what it runs `under`"))
+        } else if !is_mine && self.under.is_some() {
+            Err(error!("only a mine runs under anything")
+                .hint(format!("give the {type}'s `range`")))
+        } else if matches!(r#type, WorkType::Sap | WorkType::Battery) && self.length.is_some() {
+            Err(error!("a {type} has no length").hint("give its `range`"))
+        } else {
+            Ok(())
+        }
+    }
 }
 
-/// How far back a work is, and so another that starts from it.
-pub fn range_of(work: Option<Id>, game: &Game) -> Option<Decimal> {
-    let of_sap = game.get::<Sap>(work).and_then(|it| it.range);
+/// How far back a new work is: at the range given, or at that of the work that it starts from.
+pub fn starting_range(
+    given: Option<Decimal>,
+    start: Option<Id>,
+    game: &Game,
+) -> Result<Option<Decimal>> {
+    let Some(start) = game.thing(start) else { return Ok(given) };
+    match (range_of(start.id, game), given) {
+        (None, _) => Err(error!("{} has no range to start from", start.name)
+            .hint("leave out `from`, and give `range N`")),
+        (Some(own), Some(given)) if own != given => {
+            Err(error!("work from {} starts at range {own}, and not at {given}", start.name)
+                .hint("give either `from` or the range"))
+        }
+        (own, _) => Ok(own),
+    }
+}
+
+fn range_of(work: Id, game: &Game) -> Option<Decimal> {
+    let of_sap = game.get::<Sap>(work).and_then(|sap| sap.range);
     of_sap
         .or_else(|| game.get::<Parallel>(work)?.range)
         .or_else(|| game.get::<Battery>(work)?.range)
@@ -70,6 +103,7 @@ impl Work {
             return Err(error!("{} is a {}", work.name, work.r#type)
                 .hint("give the new work a name of its own"));
         }
+        plan.check_suits(work.r#type)?;
         let side = plan.side.or(thing.side).or(usual_side);
         play.acts(side);
         play.game.update_thing(id, |thing| thing.side = side);

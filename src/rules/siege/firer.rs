@@ -1,5 +1,7 @@
 //! Who fires when a command names a gun, a battery or a whole side.
 
+use itertools::Itertools;
+
 use super::{Battery, Condition, Gun, side_in};
 use crate::base::limits;
 use crate::dice::too_many_dice;
@@ -32,8 +34,8 @@ impl Firer {
             }
             guns.extend(those_able(play, members)?);
         }
-        guns.sort_by_key(|gun| gun.id);
-        guns.dedup_by_key(|gun| gun.id);
+        // Their dice come in the order in which they were named.
+        let mut guns = guns.into_iter().unique_by(|gun| gun.id).collect_vec();
         let wanted = wanted.unwrap_or(guns.len().max(1) as u32);
         if wanted == 0 {
             return Err(error!("0 guns cannot fire").hint("say 1 or more"));
@@ -84,14 +86,37 @@ impl Firer {
         }
     }
 
-    /// The range remembered for this target, or else how far back the guns stand.
-    pub fn range(&self, target: Option<Id>, game: &Game) -> Option<Decimal> {
-        let guns = || self.guns.iter();
-        let remembered =
-            guns().find_map(|gun| gun.ranges.get(&target.unwrap_or(Id::NONE)).copied());
-        remembered
-            .or_else(|| guns().find_map(|gun| gun.standing(game)))
-            .or_else(|| self.named.iter().find_map(|&id| game.get::<Battery>(id)?.range))
+    /// The range remembered for this target, by one of the guns or by a neighbour in its battery;
+    /// or else how far back it stands.
+    pub fn range(&self, gun: &Gun, target: Option<Id>, game: &Game) -> Option<Decimal> {
+        let remembered = |gun: &Gun| gun.ranges.get(&target.unwrap_or(Id::NONE)).copied();
+        let stands_with_it = |other: &&Tracked<Gun>| {
+            gun.battery.is_some() && (other.battery, other.range) == (gun.battery, gun.range)
+        };
+        let of_named_battery = || {
+            let is_unplaced = self.tracked().next().is_none();
+            self.named.iter().filter(|_| is_unplaced).find_map(|&id| game.get::<Battery>(id)?.range)
+        };
+        remembered(gun)
+            .or_else(|| self.guns.iter().filter(stands_with_it).find_map(|other| remembered(other)))
+            .or_else(|| gun.standing(game))
+            .or_else(of_named_battery)
+    }
+
+    /// The range of each gun in turn, by `range_of`. One gun's range is never taken for another's.
+    pub fn ranges(&self, range_of: impl Fn(&Gun) -> Option<Decimal>) -> Result<Vec<Decimal>> {
+        let known = self.guns.iter().map(|gun| range_of(gun)).collect_vec();
+        let Some(first) = known.iter().flatten().next() else {
+            return Err(Error::missing("range"));
+        };
+        let own = |(gun, range): (&Tracked<Gun>, &Option<Decimal>)| match range {
+            Some(range) => Ok(*range),
+            // `force` has added it to those that are tracked.
+            None if !gun.is_tracked() => Ok(*first),
+            None => Err(error!("the range of {} is not known", gun.name)
+                .hint("add `range N` for them all, or give it a line of its own")),
+        };
+        self.guns.iter().zip(&known).map(own).collect()
     }
 
     /// Marks the guns as having fired, and remembers the range if one was given.

@@ -12,7 +12,7 @@ mod sappers;
 mod wall;
 mod works;
 
-pub use dig::{Plan, Work, WorkType, range_of};
+pub use dig::{Plan, Work, WorkType, starting_range};
 pub use end::{ENDINGS, End, Siege, TermsAnswered, endings};
 pub use firer::Firer;
 pub use gun::{Condition, Gun, GunPlaced};
