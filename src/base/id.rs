@@ -14,9 +14,17 @@ impl Id {
     /// Lower ids are kept for the records that a campaign has one of.
     const FIRST_THING: Self = Self(100);
 
+    /// The gap in [`order`](Self::order) between one id and the next.
+    pub const ROOM: u64 = 1 << 32;
+
     pub const fn single(number: u32) -> Self {
         assert!(number > Self::NONE.0 && number < Self::FIRST_THING.0);
         Self(number)
+    }
+
+    /// A thing's place among the others, with room for those that are inserted between them.
+    pub fn order(self) -> u64 {
+        u64::from(self.0) * Self::ROOM
     }
 
     /// The id for a new thing, when this is the highest so far.

@@ -30,13 +30,44 @@ pub struct Wanted {
     pub need: Option<String>,
     /// How many sides it has, if it is one die whose face is what matters.
     pub faces: Option<u32>,
+    /// What has gone into that score, or will be added to the throw: "need 5, cover +1".
+    pub modifiers: String,
     /// What was wrong with the last reply.
     pub fault: Option<Error>,
 }
 
+/// What a rule can say of a throw beforehand, beyond what the dice know.
+#[derive(Debug, Clone)]
+pub struct Aim {
+    /// The totals that succeed: "7 or more".
+    pub need: Option<String>,
+    pub modifiers: String,
+}
+
 impl Wanted {
     fn new(label: &str, count: u32, dice: String) -> Self {
-        Self { label: label.into(), count, dice, need: None, faces: None, fault: None }
+        Self {
+            label: label.into(),
+            count,
+            dice,
+            need: None,
+            faces: None,
+            modifiers: String::new(),
+            fault: None,
+        }
+    }
+
+    pub fn aimed(&self, Aim { need, modifiers }: Aim) -> Self {
+        let dice = need.iter().fold(self.dice.clone(), |dice, need| format!("{dice} for {need}"));
+        Self { dice, need: need.or(self.need.clone()), modifiers, ..self.clone() }
+    }
+
+    /// "8d6 for 6 (need 5, cover +1)".
+    pub fn in_full(&self) -> String {
+        match &*self.modifiers {
+            "" => self.dice.clone(),
+            modifiers => format!("{} ({modifiers})", self.dice),
+        }
     }
 
     /// For when there is nobody to ask.

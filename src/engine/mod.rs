@@ -37,7 +37,7 @@ pub use victory::{Victories, VictoryClaimed};
 pub mod prelude {
     pub use super::command::{Command, Invocation, NameOrNew};
     pub(crate) use super::command::{arguments, results};
-    pub use super::kinds::{Behaviour, Edit, Measure, Scale};
+    pub use super::kinds::{Behaviour, Derived, Edit, Measure, Scale};
     pub(crate) use super::story::{alert, attempt, lead, letter, row, say, tip, why};
     pub(crate) use super::tables::table;
     pub use super::{Agenda, Game, Owed, Play, RuleSet, Weight};

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::charts::Chart;
 use super::kinds::{FieldSet, Side};
-use super::tables::{HandEdits, InForce, TableFile};
+use super::tables::{HandEdits, InForce, TableFile, Texts};
 use super::{RuleSet, Victories};
 use crate::base::error::{Result, error};
 use crate::base::matching;
@@ -28,7 +28,7 @@ pub struct Rules {
     /// Later files are laid over earlier ones.
     files: Vec<Rc<TableFile>>,
     rulings: Rulings,
-    hand_edits: OnceCell<Option<HandEdits>>,
+    hand_edits: OnceCell<(HandEdits, Texts)>,
 }
 
 struct Loaded {
@@ -159,13 +159,29 @@ impl Rules {
         loaded.as_printed.get_or_init(read).as_ref().map_err(Clone::clone)?.typed()
     }
 
-    /// What the files hold, or `None` while a file of house rules has a mistake in it.
-    pub fn hand_edits(&self) -> Option<&HandEdits> {
-        let read = || {
+    /// What the files hold.
+    pub fn hand_edits(&self) -> &HandEdits {
+        &self.filed().0
+    }
+
+    /// The text of each chart and book among them.
+    pub fn texts(&self) -> &Texts {
+        &self.filed().1
+    }
+
+    fn filed(&self) -> &(HandEdits, Texts) {
+        self.hand_edits.get_or_init(|| {
             let alone = self.with_rulings(Rulings::default());
-            HandEdits::of(&self.files, |set| alone.table_of(set).ok())
-        };
-        self.hand_edits.get_or_init(read).as_ref()
+            let edits = HandEdits::of(&self.files, |set| alone.table_of(set).ok());
+            let texts =
+                self.files.iter().filter_map(|file| file.checksum().zip(file.text.clone().ok()));
+            let texts = texts.filter(|(sum, _)| edits.sums().any(|used| used == sum)).collect();
+            (edits, texts)
+        })
+    }
+
+    pub fn files(&self) -> &[Rc<TableFile>] {
+        &self.files
     }
 
     pub fn book_files(&self) -> impl Iterator<Item = &TableFile> {

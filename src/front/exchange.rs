@@ -63,7 +63,7 @@ fn converse(desk: &Desk, mut request: Request, questions: &mut Questions) -> Res
 
 fn asking_for_dice(wanted: &Wanted) -> String {
     let them = if wanted.count == 1 { "it" } else { "them" };
-    format!("{}, {} (Enter rolls {them}): ", capital(&wanted.label), wanted.dice)
+    format!("{}, {} (Enter rolls {them}): ", capital(&wanted.label), wanted.in_full())
 }
 
 fn asking_for(lacking: &Lacking) -> String {

@@ -46,6 +46,12 @@ impl Journal {
         self.index.position(number).ok_or_else(|| super::no_entry(number))
     }
 
+    /// The entry whose files hold at a place. One that was inserted has those of the next.
+    pub fn written_at(&self, position: usize) -> u32 {
+        let mut later = self.places().iter().skip(position);
+        later.find(|place| !place.is_inserted).map_or(self.len(), |place| place.number)
+    }
+
     /// Whether a place only tells of a correction.
     pub fn is_erratum(&self, place: Place) -> bool {
         self.index.is_erratum(place)

@@ -11,10 +11,10 @@ use crate::base::calendar::{Date, Time};
 use crate::base::is_default;
 use crate::base::text::{Text, escape_controls};
 use crate::dice::Thrown;
-use crate::engine::Weight;
 use crate::engine::command::Args;
 use crate::engine::story::{self, Role};
-use crate::engine::tables::HandEdits;
+use crate::engine::tables::{HandEdits, Texts};
+use crate::engine::{Rules, Weight};
 use crate::model::{Id, Reads, StoredChanges};
 
 pub const FORMAT: u32 = 1;
@@ -113,6 +113,12 @@ pub struct Entry {
     /// Written only where it differs from the last that was.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hand_edits: Option<HandEdits>,
+    /// Each chart or book among those that no earlier entry holds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub texts: Texts,
+    /// It is the referee's agreement to an edit, which `undo` takes back.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub accepts: bool,
     /// The text in pieces, each with its readers, wherever the text alone would not do.
     #[serde(default, skip_serializing_if = "is_default")]
     pub story: Vec<story::Line>,
@@ -154,11 +160,18 @@ impl Entry {
             amends: BTreeMap::new(),
             before: None,
             hand_edits: None,
+            texts: Texts::new(),
+            accepts: false,
             story: Vec::new(),
             command: None,
             reads: Reads::default(),
             changes: StoredChanges::new(),
         }
+    }
+
+    /// Has it keep what the files in `tables/` hold.
+    pub fn keep_files(&mut self, rules: &Rules) {
+        (self.hand_edits, self.texts) = (Some(rules.hand_edits().clone()), rules.texts().clone());
     }
 
     /// Whether the referee said `stop` in place of a throw.
@@ -225,6 +238,8 @@ pub struct Outline<'a> {
     pub amends: BTreeMap<u32, &'a RawValue>,
     pub before: Option<u32>,
     pub hand_edits: Option<HandEdits>,
+    #[serde(default)]
+    pub texts: Texts,
     #[serde(default, borrow)]
     pub changes: BTreeMap<Id, &'a RawValue>,
 }
@@ -245,7 +260,7 @@ impl Outline<'_> {
 
 pub enum Line<'a> {
     Blank,
-    Whole(Outline<'a>),
+    Whole(Box<Outline<'a>>),
     /// Written in a later format, whose checksum may be of another sort.
     Newer(u32),
     Broken,

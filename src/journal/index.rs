@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::entry::Outline;
-use crate::engine::tables::HandEdits;
+use crate::engine::tables::{HandEdits, Texts};
 use crate::model::Id;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,6 +48,7 @@ pub struct Index {
     /// What `redo` would restore, next last.
     pub undone: Vec<u32>,
     pub hand_edits: Vec<(u32, HandEdits)>,
+    pub texts: Texts,
 }
 
 impl Index {
@@ -77,6 +78,7 @@ impl Index {
         if let Some(edits) = outline.hand_edits.as_ref().filter(|it| !self.has_on_record(it)) {
             self.hand_edits.push((number, edits.clone()));
         }
+        self.texts.extend(outline.texts.clone());
 
         let whole = outline.corrects.iter().map(|(&number, &json)| (number, json, false));
         let amended = outline.amends.iter().map(|(&number, &json)| (number, Some(json), true));

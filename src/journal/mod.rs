@@ -23,7 +23,7 @@ pub use recover::Recovered;
 
 use crate::base::error::{Error, Result, error};
 use crate::base::name::quote;
-use crate::engine::tables::HandEdits;
+use crate::engine::tables::{HandEdits, Texts};
 use crate::model::{Changes, Id, Schema, State, StoredChanges};
 use entry::{Line, examine};
 use index::Index;
@@ -283,7 +283,12 @@ impl Journal {
         let (entry, extra) = make(self)?;
         let Some(mut entry) = entry else { return Ok(extra) };
         entry.number = self.len() + 1;
+        if let Some(edits) = entry.hand_edits.as_mut().filter(|edits| edits.has_mistake) {
+            let last = self.hand_edits().last().map(|(_, last)| last.rules.clone());
+            (edits.rules, edits.has_mistake) = (last.unwrap_or_default(), false);
+        }
         entry.hand_edits.take_if(|edits| self.index.has_on_record(edits));
+        entry.texts.retain(|sum, _| !self.index.texts.contains_key(sum));
         let changes = self.changes(&entry)?;
         let mut bytes = entry.encode();
         if self.is_open_ended {
@@ -339,6 +344,19 @@ impl Journal {
     /// What the files in `tables/` held, from each entry at which that was new, oldest first.
     pub fn hand_edits(&self) -> &[(u32, HandEdits)] {
         &self.index.hand_edits
+    }
+
+    /// What they held when an entry was written.
+    pub fn hand_edits_at(&self, number: u32) -> Option<&HandEdits> {
+        let recorded = self.hand_edits();
+        let (_, edits) =
+            recorded[..recorded.partition_point(|(from, _)| *from <= number)].last()?;
+        Some(edits)
+    }
+
+    /// The text of every chart and book that those files have held.
+    pub fn texts(&self) -> &Texts {
+        &self.index.texts
     }
 
     /// The entries that `redo` would restore, in turn.

@@ -82,7 +82,9 @@ impl<'a> Owing<'a> {
             if verb.voice() == Voice::Retort {
                 self.answer_back(step, verb)?;
             }
-            if bound.is_as_owed || lacking(step).is_some() {
+            // A book may owe a rule with its numbers.
+            let lacks_a_number = verb.set.is_book && verb.signature.missing(step).is_some();
+            if bound.is_as_owed || lacking(step).is_some() || lacks_a_number {
                 self.fill_from_owed(step, verb)?;
             }
             while let Some(param) = lacking(step) {

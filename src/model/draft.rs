@@ -168,10 +168,8 @@ impl<'a> Draft<'a> {
         };
         let (drafted, passed) = if self.changes.len() <= FEW_CHANGES {
             let held = things().filter(move |thing| among.holds(thing));
-            (
-                Either::Left(held.filter_map(|thing| self.state.if_refiled(thing))),
-                self.changes.len(),
-            )
+            let refiled = held.filter_map(|thing| self.state.if_refiled(thing));
+            (Either::Left(refiled.sorted_by_key(|thing| thing.rank())), self.changes.len())
         } else {
             (Either::Right(self.changed.get_or_init(index).list(among).iter()), 0)
         };
@@ -187,7 +185,7 @@ impl<'a> Draft<'a> {
             Some(new) => new.as_ref()?.thing().filter(|new| new.is_filed_as(old)),
             None => Some(old),
         });
-        let all = recorded.merge_by(drafted, |old, new| old.id < new.id);
+        let all = recorded.merge_by(drafted, |old, new| old.rank() < new.rank());
         all.map(Rc::as_ref).inspect(|_| self.note_effort(LISTED_EFFORT))
     }
 

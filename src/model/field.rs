@@ -97,7 +97,12 @@ plain!(u32, AMOUNT, |text, field| text.parse::<Decimal>()?.count(&field.word()))
 plain!(Decimal, AMOUNT, |text, _| text.parse(), const TAKES_FRACTIONS: bool = true;);
 plain!(Date, Input::Date, |text, _| text.parse());
 plain!(i32, Input::Number { may_be_negative: true }, |text, field| signed(text, field));
-plain!(Coordinate, Input::Number { may_be_negative: true }, |text, _| text.parse());
+plain!(
+    Coordinate,
+    Input::Number { may_be_negative: true },
+    |text, _| text.parse(),
+    const TAKES_FRACTIONS: bool = true;
+);
 plain!(bool, Input::Flag, |text, field| flag(text, field));
 
 fn signed(text: &str, field: &Field) -> Result<i32> {

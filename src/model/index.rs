@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Id, Kind, Link, Thing};
 
-/// In order of id.
+/// In order of [rank](Thing::rank).
 type List = Vec<Rc<Thing>>;
 
 #[derive(Debug, Clone, Default)]
@@ -46,8 +46,8 @@ impl Among<'_> {
 impl Thing {
     /// Whether it is in just the same lists as another version of it.
     pub(super) fn is_filed_as(&self, other: &Self) -> bool {
-        (&self.kind, &self.name, self.owner, &self.link)
-            == (&other.kind, &other.name, other.owner, &other.link)
+        (&self.kind, &self.name, self.owner, &self.link, self.order)
+            == (&other.kind, &other.name, other.owner, &other.link, other.order)
     }
 }
 
@@ -92,8 +92,11 @@ fn refile<K: ?Sized + Eq + Hash + ToOwned<Owned: Eq + Hash>>(
 }
 
 fn change(list: &mut List, old: Option<&Rc<Thing>>, new: Option<&Rc<Thing>>) {
-    let Some(id) = new.or(old).map(|thing| thing.id) else { return };
-    match (list.binary_search_by_key(&id, |thing| thing.id), new) {
+    if old.zip(new).is_some_and(|(old, new)| old.order != new.order) {
+        change(list, old, None);
+    }
+    let Some(rank) = new.or(old).map(|thing| thing.rank()) else { return };
+    match (list.binary_search_by_key(&rank, |thing| thing.rank()), new) {
         (Ok(at), Some(new)) => list[at] = new.clone(),
         (Err(at), Some(new)) => list.insert(at, new.clone()),
         (Ok(at), None) => drop(list.remove(at)),

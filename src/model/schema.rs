@@ -58,6 +58,10 @@ struct StoredThing {
     fields: Value,
     #[serde(default, skip_serializing_if = "is_default")]
     own: Rc<Loose>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    starts: Rc<Loose>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    order: Option<u64>,
 }
 
 impl Default for Schema {
@@ -107,13 +111,15 @@ impl Schema {
     }
 
     fn bare(kind: Kind, id: Id, name: Name) -> Thing {
-        let (own, known_to, parts, unknown) = Default::default();
+        let (own, starts, known_to, parts, unknown) = Default::default();
         Thing {
             id,
             kind,
             name,
             side: None,
             own,
+            starts,
+            order: None,
             secret: false,
             known_to,
             owner: None,
@@ -137,8 +143,10 @@ impl Schema {
     pub fn read(&self, id: Id, json: &str) -> Result<Option<Record>> {
         if id >= Id::NONE.next() {
             let Some(Keyed(kind, stored)) = serde_json::from_str(json)? else { return Ok(None) };
-            let StoredThing { id, name, side, secret, known_to, fields, own } = stored;
-            let thing = Thing { side, secret, known_to, own, ..Self::bare(kind, id, name) };
+            let StoredThing { id, name, side, secret, known_to, fields, own, starts, order } =
+                stored;
+            let thing =
+                Thing { side, secret, known_to, own, starts, order, ..Self::bare(kind, id, name) };
             return Ok(Some(Record::Thing(self.filled(thing, fields)?.into())));
         }
         let Some(stored) = serde_json::from_str::<Option<Value>>(json)? else { return Ok(None) };
@@ -167,8 +175,20 @@ impl Schema {
             Some(Record::Unknown(stored)) => to_raw_value(stored),
             Some(Record::Single(key, data)) => (**data).to_json_under(key),
             Some(Record::Thing(thing)) => {
-                let Thing { id, kind, name, side, own, secret, known_to, parts, unknown, .. } =
-                    Thing::clone(thing);
+                let Thing {
+                    id,
+                    kind,
+                    name,
+                    side,
+                    own,
+                    starts,
+                    order,
+                    secret,
+                    known_to,
+                    parts,
+                    unknown,
+                    ..
+                } = Thing::clone(thing);
                 let mut fields = Loose::new();
                 for part in parts {
                     match (*part).to_json() {
@@ -178,8 +198,17 @@ impl Schema {
                     }
                 }
                 fields.extend(Rc::unwrap_or_clone(unknown));
-                let stored =
-                    StoredThing { id, name, side, secret, known_to, fields: fields.into(), own };
+                let stored = StoredThing {
+                    id,
+                    name,
+                    side,
+                    secret,
+                    known_to,
+                    fields: fields.into(),
+                    own,
+                    starts,
+                    order,
+                };
                 to_raw_value(&Keyed(kind, stored))
             }
         };

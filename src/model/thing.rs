@@ -59,6 +59,10 @@ pub struct Thing {
     pub side: Option<Id>,
     /// The fields that the referee or a rulebook has given it.
     pub own: Rc<Loose>,
+    /// The type that a rulebook first gave it, and the strengths that came with that.
+    pub starts: Rc<Loose>,
+    /// Its place among the things, if a correction added it before some that have lower ids.
+    pub order: Option<u64>,
     pub(super) secret: bool,
     /// The sides, other than its own, that know of it though it is secret.
     pub(super) known_to: Vec<Id>,
@@ -74,6 +78,11 @@ pub struct Thing {
 impl Thing {
     pub fn is<T: Part>(&self) -> bool {
         self.kind == T::KIND
+    }
+
+    /// Things are listed by this, which is in the order that the story added them.
+    pub fn rank(&self) -> (u64, Id) {
+        (self.order.unwrap_or(self.id.order()), self.id)
     }
 
     pub fn is_side(&self) -> bool {

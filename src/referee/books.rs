@@ -83,6 +83,19 @@ impl Shelf {
     }
 }
 
+/// The same rules with another text for one book.
+pub fn with_text(rules: &Rules, name: &str, text: &str) -> Rules {
+    let set = |set: &Rc<RuleSet>| {
+        if set.name == name {
+            Book::load(name, name, Ok(text), rules, &chart).into()
+        } else {
+            set.clone()
+        }
+    };
+    let sets = rules.shared_sets().map(set).collect();
+    Rules::new(sets, rules.files().to_vec(), rules.rulings().clone())
+}
+
 /// Refuses a name that a set which is no book has already.
 pub fn check_name(name: &str, rules: &Rules) -> Result<()> {
     if name.is_empty() || name == Rules::NONE || rules.set(name).is_some_and(|set| !set.is_book) {

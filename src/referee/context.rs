@@ -57,14 +57,16 @@ impl Context for Referee {
         if let Some(past) = kept.as_ref().filter(|past| past.key == key) {
             return Ok(past.clone());
         }
-        let mut state = self.journal.state_after(self.journal.position(entry)?)?;
+        let position = self.journal.position(entry)?;
+        let mut state = self.journal.state_after(position)?;
         // Things answer to their present names too.
         for present in self.journal.state.things() {
             if state.thing(present.id).is_some_and(|thing| thing.name != present.name) {
                 state.recalled.names.insert(fold(present.name.as_str()), present.id);
             }
         }
-        let rules = self.rules_for(&state);
+        let then = self.journal.hand_edits_at(self.journal.written_at(position));
+        let rules = self.rules_then(&state, then);
         Ok(kept.insert(Rc::new(Past { key, state, rules, verbs: self.verbs.clone() })).clone())
     }
 }

@@ -7,6 +7,7 @@ mod context;
 mod correct;
 mod desk;
 mod discretion;
+mod edits;
 mod folder;
 mod home;
 mod listed;
@@ -36,11 +37,13 @@ use crate::base::error::Result;
 use crate::base::files;
 use crate::dice::Random;
 use crate::engine::command::{Invocation, Signature};
+use crate::engine::tables::{HandEdits, TableFile};
 use crate::engine::{Game, RuleSet, Rules, Weight};
 use crate::journal::{Entry, Journal};
 use crate::model::{Audience, Id, Rulings, Single, State};
 use crate::view::View;
 use crate::{language, rulebook};
+use edits::Edits;
 use folder::Listing;
 
 /// The records that the rules in force are made from.
@@ -57,6 +60,7 @@ pub struct Referee {
     /// The files that `rules` was made from.
     listing: Listing,
     shelf: books::Shelf,
+    edits: Edits,
     seed: u64,
     /// Nobody but the referee can see the screen, so every answer is given in full.
     is_screen_private: bool,
@@ -87,6 +91,7 @@ impl Referee {
             rules,
             listing: Listing::default(),
             shelf: books::Shelf::default(),
+            edits: Edits::default(),
             seed,
             is_screen_private: false,
             past: RefCell::default(),
@@ -108,6 +113,7 @@ impl Referee {
         journal.notices.splice(..0, self.notices());
         journal.notices.extend(folder::conflicts(&[self.home.tables(), place.tables()]));
         (self.journal, self.place, self.past) = (journal, Some(place), RefCell::default());
+        self.edits = Edits::default();
         self.refresh()
     }
 
@@ -117,8 +123,10 @@ impl Referee {
         let listing = Listing::of(&self.home.tables(), self.place.as_ref().map(Place::tables));
         let rulings: Rulings = self.journal.state.single();
         let imported: rulebook::Imported = self.journal.state.single();
-        if listing != self.listing || imported != self.shelf.imported {
-            let (mut sets, files) = (self.built_in(), listing.read(&self.rules));
+        let is_news = !self.edits.are_up_to_date(&self.journal);
+        if listing != self.listing || imported != self.shelf.imported || is_news {
+            let (mut sets, mut files) = (self.built_in(), listing.read(&self.rules));
+            self.edits = Edits::among(&mut files, self);
             sets.extend(self.shelf.restock(imported, &files, &self.rules));
             self.rules = Rules::new(sets, files, rulings);
             (self.listing, self.past) = (listing, RefCell::default());
@@ -128,14 +136,36 @@ impl Referee {
         Ok(())
     }
 
-    /// The rules in force in the campaign as it is, or as it was.
-    fn rules_for(&self, state: &State) -> Rules {
-        let imported: rulebook::Imported = state.single();
-        if imported == self.shelf.imported {
-            return self.rules.with_rulings(state.single());
-        }
-        let (mut sets, files) = (self.built_in(), self.listing.read(&self.rules));
-        sets.extend(self.shelf.clone().restock(imported, &files, &self.rules));
+    /// The rules of the campaign as it was, under what the files then held, if that is on record.
+    fn rules_then(&self, state: &State, then: Option<&HandEdits>) -> Rules {
+        let now = self.rules.hand_edits();
+        let then = then.unwrap_or(now);
+        let has_the_same_files =
+            (&then.charts, &then.books, &then.shared) == (&now.charts, &now.books, &now.shared);
+        let rules = if !has_the_same_files {
+            self.rules_of(self.files_then(then), state)
+        } else if state.single::<rulebook::Imported>() != self.shelf.imported {
+            self.rules_of(self.rules.files().to_vec(), state)
+        } else {
+            self.rules.with_rulings(state.single())
+        };
+        let is_as_now = then.has_mistake || !now.has_mistake && then.rules == now.rules;
+        if is_as_now { rules } else { rules.with_hand_edits(then) }
+    }
+
+    /// An earlier release kept no texts, so for those the present files have to stand in.
+    fn files_then(&self, then: &HandEdits) -> Vec<Rc<TableFile>> {
+        let texts = self.journal.texts();
+        let stands_in = |file: &&Rc<TableFile>| {
+            let sums = if file.is_book() { &then.books } else { &then.charts };
+            file.set.is_some() || sums.get(&file.name).is_some_and(|sum| !texts.contains_key(sum))
+        };
+        self.rules.files().iter().filter(stands_in).cloned().chain(then.files(texts)).collect()
+    }
+
+    fn rules_of(&self, files: Vec<Rc<TableFile>>, state: &State) -> Rules {
+        let mut sets = self.built_in();
+        sets.extend(self.shelf.clone().restock(state.single(), &files, &self.rules));
         Rules::new(sets, files, state.single())
     }
 

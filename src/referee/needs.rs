@@ -81,20 +81,22 @@ pub fn answer(game: &Game, call: &Call, rule: &Rule) -> Result<Answer> {
     for step in &call.args.steps() {
         let trial = Trial { game, call, rule, step };
         let (ran, FirstThrow(first)) = trial.run(Vec::new());
-        let Some((Wanted { label, count, dice, need, faces, .. }, working)) = first else {
+        let Some((wanted, working)) = first else {
             ran?;
             continue;
         };
+        let in_full = wanted.in_full();
+        let Wanted { label, count, dice, need, faces, modifiers, .. } = wanted;
         let whose =
             step.ids().next().and_then(|id| game.thing(id)).filter(|_| call.args.is_several());
         let whose = whose.map(|thing| format!(" ({})", thing.name)).unwrap_or_default();
-        report.push(Tone::Lead, format!("{}{whose}: {dice}.", capital(&label)));
+        report.push(Tone::Lead, format!("{}{whose}: {in_full}.", capital(&label)));
         let faces =
             faces.filter(|&sides| sides <= MOST_FACES).and_then(|sides| trial.by_face(sides));
         faces.iter().chain(&working).for_each(|line| report.line(format!("  {line}")));
         let need = need.or(faces);
         throws.push(
-            json!({ "for": label, "count": count, "dice": dice, "need": need, "working": working }),
+            json!({ "for": label, "count": count, "dice": dice, "need": need, "modifiers": modifiers, "working": working }),
         );
     }
     if throws.is_empty() {

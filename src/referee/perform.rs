@@ -119,6 +119,7 @@ impl Referee {
         if !call.signature.is_always_available {
             refreshed?;
         }
+        self.announce_edits(&call);
         match self.perform(&call, replies) {
             // A side's view refuses what it does not know exactly as what does not exist.
             Err(fault) if !matches!(call.action, Action::Look(_)) => {

@@ -102,7 +102,8 @@ impl Prompt for DicePrompt<'_> {
         };
         let label = if is_withheld { "a secret throw".into() } else { wanted.label.clone() };
         let key = format!("{label}, {}", wanted.dice);
-        let wanted = Wanted { label, fault: None, ..wanted.clone() };
+        let modifiers = if is_withheld { String::new() } else { wanted.modifiers.clone() };
+        let wanted = Wanted { label, modifiers, fault: None, ..wanted.clone() };
         self.replies.ask(news, key, |question| Reply::NeedsDice(question, wanted.into()))
     }
 }

@@ -290,7 +290,7 @@ impl Ran<'_> {
         }
         entry.dice = self.dice;
         entry.changes = Schema::write_all(game.changes());
-        entry.hand_edits = game.rules.hand_edits().cloned();
+        entry.keep_files(game.rules);
         Ok(Some((entry, self.game.replace_changes(Changes::new()))))
     }
 

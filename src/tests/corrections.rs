@@ -248,5 +248,6 @@ fn a_book_that_has_been_edited_since_does_not_rewrite_the_past() {
     fs::write(tables.join("blows.md"), BOOK).unwrap();
     table.play("rules blows\nadd post p\nknock p = 2\nknock p = 3");
     fs::write(tables.join("blows.md"), BOOK.replace("d6", "10 * d6")).unwrap();
-    assert!(table.try_line("strike 3").unwrap_err().message.starts_with("entry 4 "));
+    table.line("strike 3");
+    assert_eq!(table.line("show p").result["dents"], 3);
 }

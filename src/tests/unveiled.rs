@@ -15,9 +15,9 @@ use crate::model::geography::Sighting;
 use crate::referee::commands::EXAMPLES;
 
 /// These deal in secrets or in entries' numbers.
-const LEFT_OUT: [&str; 13] = [
+const LEFT_OUT: [&str; 14] = [
     "undo", "redo", "reveal", "rewind", "fix", "strike", "insert", "again", "fog", "sighting",
-    "rules", "rename", "tell",
+    "rules", "rename", "tell", "dice",
 ];
 
 /// One game played twice with the same dice: in the open, and with secrets.

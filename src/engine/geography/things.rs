@@ -50,6 +50,8 @@ impl Sighting {
 }
 
 impl Behaviour for Tracked<Place> {
+    const DERIVED: &'static [(&'static str, Derived)] = &[("roads", Derived::Text)];
+
     fn settle(&mut self, _: &Edit, _: &mut Play) -> Result<()> {
         for (word, degrees, most) in
             [("latitude", self.latitude, 90), ("longitude", self.longitude, 180)]
@@ -93,6 +95,8 @@ impl Behaviour for Tracked<Road> {
 }
 
 impl Behaviour for Tracked<Sighting> {
+    const DERIVED: &'static [(&'static str, Derived)] = &[("believer", Derived::Text)];
+
     fn summary(&self, game: &Game) -> Result<Phrase> {
         let place = self.position(game).map(|position| phrase!(" {}", position.told(game)));
         let age = |seen| match game.date().map_or(0, |today| today.days_since(seen)) {

@@ -47,6 +47,14 @@ impl Scale {
 
 pub type Measure = (Scale, u64);
 
+/// What a value that is worked out holds.
+#[derive(Debug, Clone, Copy)]
+pub enum Derived {
+    Whole,
+    Flag,
+    Text,
+}
+
 /// How one [`Part`] of a thing behaves. Implement it for `Tracked<ThePart>`.
 pub trait Behaviour {
     /// The field that `lose` takes from, unless it is told another.
@@ -56,6 +64,9 @@ pub trait Behaviour {
 
     /// Fields that record what a rule has done, which no sentence may claim instead.
     const VERDICTS: &'static [&'static str] = &[];
+
+    /// The keys of what [`derived`](Self::derived) works out from other fields, for rulebooks.
+    const DERIVED: &'static [(&'static str, Derived)] = &[];
 
     /// Whether every game has it, whichever sets are in play.
     const IS_UNIVERSAL: bool = false;
@@ -123,6 +134,10 @@ pub trait FieldSet: Any {
 
     fn start(&self, _id: Id, _game: &mut Game) -> Result<()> {
         Ok(())
+    }
+
+    fn derived_fields(&self) -> &'static [(&'static str, Derived)] {
+        &[]
     }
 
     fn is_a_tally(&self, _field: &Field) -> bool {
@@ -250,6 +265,10 @@ where
 
     fn loses(&self) -> Option<&str> {
         <Tracked<T>>::LOSES
+    }
+
+    fn derived_fields(&self) -> &'static [(&'static str, Derived)] {
+        <Tracked<T>>::DERIVED
     }
 
     fn is_a_tally(&self, field: &Field) -> bool {

@@ -8,7 +8,7 @@ mod own;
 mod params;
 mod side;
 
-pub use behaviour::{Behaviour, Edit, FieldSet, Measure, Scale, Typed};
+pub use behaviour::{Behaviour, Derived, Edit, FieldSet, Measure, Scale, Typed};
 pub use called::{field_called, find_kind};
 pub use edit::{Assignment, assign};
 pub use params::Members;

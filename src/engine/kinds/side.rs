@@ -1,6 +1,6 @@
 //! A side, whichever rules it plays under.
 
-use super::{Behaviour, Scale};
+use super::{Behaviour, Derived, Scale};
 use crate::base::error::Result;
 use crate::base::phrase::Phrase;
 use crate::base::text::{count, grouped};
@@ -13,6 +13,8 @@ fields! {
 }
 
 impl Behaviour for Tracked<Side> {
+    const DERIVED: &'static [(&'static str, Derived)] = &[("men", Derived::Whole)];
+
     fn summary(&self, game: &Game) -> Result<Phrase> {
         let strength = game.strength(self.id)?.into_iter().filter(|(_, amount)| *amount > 0);
         let counts =

@@ -26,6 +26,8 @@ impl Live<'_> {
         (self.dice.side, self.dice.is_secret) = (moment.story.thrower, moment.story.is_hidden);
         let mut is_unanswered = false;
         let cast = cast(&mut self.dice, &mut |wanted| {
+            let aimed = moment.story.aim.clone().map(|aim| wanted.aimed(aim));
+            let wanted = aimed.as_ref().unwrap_or(wanted);
             let reply = match &mut self.prompt {
                 Some(prompt) => prompt.ask(wanted, moment),
                 None => Err(wanted.refusal()),

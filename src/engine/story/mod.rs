@@ -8,6 +8,7 @@ pub(crate) use narrate::{alert, attempt, lead, letter, narrate, row, say, tip, w
 
 use crate::base::phrase::{Phrase, phrase};
 use crate::base::text::Text;
+use crate::dice::Aim;
 use crate::model::{Draft, Id, Readers, Thing};
 
 #[derive(Debug, Default)]
@@ -25,6 +26,8 @@ pub struct Story {
     pub is_hidden: bool,
     /// The side whose dice are being thrown.
     pub thrower: Option<Id>,
+    /// What the dice that are being thrown need.
+    pub aim: Option<Aim>,
     /// The side that is acting, if that is not the first one named.
     pub actor: Option<Id>,
     /// Who may read the entry, if it is secret though its answer is not.

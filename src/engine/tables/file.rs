@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::OnceCell;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use crate::base::error::Result;
 use crate::base::files;
@@ -16,13 +17,17 @@ pub struct TableFile {
     pub set: Option<Text>,
     /// It is the campaign's own, rather than one for all campaigns.
     pub is_own: bool,
-    pub text: Result<String>,
+    pub text: Result<Rc<str>>,
     pub parsed: OnceCell<Result<Box<dyn Any>>>,
 }
 
 impl TableFile {
     pub fn is_book(&self) -> bool {
         files::extension(&self.path) == "md"
+    }
+
+    pub fn checksum(&self) -> Option<u32> {
+        Some(crc32fast::hash(self.text.as_ref().ok()?.as_bytes()))
     }
 
     pub fn text(&self) -> Result<&str> {

@@ -5,7 +5,7 @@ mod file;
 mod overlay;
 mod printed;
 
-pub use edits::HandEdits;
+pub use edits::{HandEdits, Texts};
 pub use file::TableFile;
 pub use overlay::{InForce, file_fault, line_of};
 pub use printed::{Printed, Setting};

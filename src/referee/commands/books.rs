@@ -10,7 +10,8 @@ use crate::base::text::stopped;
 use crate::base::{files, interrupt};
 use crate::engine::Rules;
 use crate::engine::command::Rule;
-use crate::referee::books::{check_name, name_of};
+use crate::referee::books::{check_name, name_of, with_text};
+use crate::referee::correct::table;
 use crate::rulebook::{Book, Example, SHIPPED};
 
 /// Commands that are neither rules nor views, and yet reach nothing outside the table.
@@ -60,6 +61,14 @@ pub fn import(play: &mut Play, path: &Path, text: &str, name: Option<&str>) -> R
             .hint("put `force` first to replace it, or end the line with `as NAME`"));
     }
     take_in(play, &book);
+    if rules.set(&name).is_some() {
+        let (before, rules) = (play.game.before(), with_text(rules, &name, text));
+        let mut after = before.clone();
+        after.rules = &rules;
+        for line in table::after_an_edit(&before, &after).plain().lines() {
+            tip!(play, "{line}");
+        }
+    }
     Ok(name)
 }
 
@@ -101,6 +110,11 @@ pub fn to_edit(referee: &Referee, word: &str) -> Result<Option<(String, String)>
 fn check(referee: &mut Referee, _: &Call, Check { file }: Check) -> Result<Answer> {
     let (path, word) = (files::path(&file), name_of(&file));
     let (name, file, text) = match (referee.shelf.source(&word), shipped(&word)) {
+        _ if !path.is_file()
+            && let Some(text) = referee.edits.waiting_text(&word) =>
+        {
+            (word.clone(), format!("tables/{word}.md"), text.to_owned())
+        }
         (Some((file, text)), _) if !path.is_file() => (word, file.to_owned(), text?.to_owned()),
         (None, Some(text)) if !path.is_file() => {
             (word.clone(), format!("{word}.md"), text.to_owned())

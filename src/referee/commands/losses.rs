@@ -142,10 +142,16 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
         );
         error!("{} has no number of {word} to {verb}", thing.name).hint(hint)
     })?;
+    let amount_in = |thing: &Thing, game: &Game| game.all_values(thing).ok()?.get(&key)?.number();
+    let had = amount_in(&thing, game);
     let own = field.is_own().then(|| format!(": {now} {remains}."));
     assign(play, thing.id, &[(field, now)], false)?;
     let thing = the(thing.id, &play.game)?;
-    let amount = format!("{number} {}", if number == 1u32.into() { singular(&word) } else { word });
+    let moved = had.zip(amount_in(&thing, &play.game)).map(|(had, has)| (has - had).abs());
+    let moved = moved.and_then(|moved| format!("{moved:.6}").parse::<Decimal>().ok());
+    let moved = moved.unwrap_or(number);
+    let amount = format!("{moved} {}", if moved == 1u32.into() { singular(&word) } else { word });
+    let amount = if moved == number { amount } else { format!("{amount} (not {number})") };
     let state = own.map_or_else(|| state_of(&thing, &play.game), |own| Ok(own.into()))?;
     lead!(play, "{} {verb}s {amount}{}{}", thing, cause.map(|cause| format!(" to {cause}")), state);
     conclude(play, &thing, Weight::Event)

@@ -101,7 +101,7 @@ fn house_rule_changes(view: &View, recent: &[Passage]) -> Vec<String> {
             tell(*number, &format!("House rules changed before entry {number}"), before, now);
         }
     }
-    match (recorded.last(), view.game.rules.hand_edits()) {
+    match (recorded.last(), Some(view.game.rules.hand_edits()).filter(|now| !now.has_mistake)) {
         (Some((_, before)), Some(now)) => tell(u32::MAX, "House rules changed", before, now),
         // Nothing says what they were, so they may or may not have changed.
         (None, Some(now)) => tell(u32::MAX, "House rules in force", &HandEdits::default(), now),

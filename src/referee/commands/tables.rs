@@ -23,7 +23,9 @@ pub fn commands() -> Commands {
             .about(
                 "Writes a commented copy of a rule set's numbers, or one of your charts, as TOML, \
                 or a rulebook as it is, in the campaign's tables/ folder, or with `everywhere` in the one for all \
-                campaigns. Edits count as soon as they are saved. If a chart has a rule set's \
+                campaigns. An edit counts when it is saved, and the next command says what it changes. \
+                But one to a book that would bring something back, put it out or move the clock \
+                waits for `edit BOOK accept`. If a chart has a rule set's \
                 name, `rules` picks the set.",
             )
             .gives("`file`")
@@ -43,6 +45,8 @@ arguments! {
         rules: bool,
         /// it is for all campaigns
         everywhere: bool,
+        /// it agrees to an edit of a book that is waiting
+        accept: bool,
     }
 }
 
@@ -88,6 +92,10 @@ fn listing(game: &Game, mut own: Vec<String>) -> Answer {
 }
 
 fn edit(referee: &mut Referee, call: &Call, args: ToEdit) -> Result<Answer> {
+    if args.accept {
+        let book = referee.rules.find_set(&args.table)?.name.to_string();
+        return referee.accept_edit(&book, call);
+    }
     let (game, word) = (referee.game(referee.screen(call.secret)), &args.table);
     let folder = match &referee.place {
         _ if args.everywhere => referee.home.tables(),

@@ -134,6 +134,8 @@ fn take_back(
         entry.undoes = choose(journal)?;
         let undone = read(journal, &entry.undoes)?;
         entry.changes = journal.reversal(&undone)?;
+        let accepted = undone.iter().rfind(|one| one.accepts);
+        entry.hand_edits = accepted.and_then(|one| journal.hand_edits_at(one.number - 1)).cloned();
         Ok(undone)
     })?;
     Ok(answer.with("undone", numbers))
@@ -152,6 +154,8 @@ fn redo(referee: &mut Referee, call: &Call, Redo { commands, all }: Redo) -> Res
         }
         let redone = read(journal, &numbers)?;
         entry.redoes = numbers.last().copied();
+        let accepted = redone.iter().rfind(|one| one.accepts);
+        entry.hand_edits = accepted.and_then(|one| one.hand_edits.clone());
         redone.iter().for_each(|one| entry.changes.extend(one.changes.clone()));
         Ok(redone)
     })?;

@@ -7,10 +7,11 @@
 mod aftermath;
 mod erratum;
 mod merge;
+mod order;
 mod recall;
 mod replay;
 mod rewrite;
-mod table;
+pub(super) mod table;
 #[cfg(test)]
 mod tests;
 mod timelines;

@@ -18,8 +18,8 @@ pub struct Period<'a> {
     hand_edits: Option<&'a HandEdits>,
     pub rules: Rules,
     pub verbs: &'a Verbs,
-    /// A chart or a book in `tables/` has been edited since, and the journal has only its checksum.
-    has_other_files: bool,
+    /// A chart or a book has been edited since, and an earlier release kept only its checksum.
+    pub has_other_files: bool,
 }
 
 /// The periods that were last asked for: one for each timeline.
@@ -29,9 +29,7 @@ pub struct Periods<'a>(Vec<Rc<Period<'a>>>);
 impl<'a> Periods<'a> {
     /// `number` is that of the entry which the story has reached.
     pub fn at(&mut self, referee: &'a Referee, state: &State, number: u32) -> Rc<Period<'a>> {
-        let recorded = referee.journal.hand_edits();
-        let hand_edits = recorded[..recorded.partition_point(|(from, _)| *from <= number)].last();
-        let hand_edits = hand_edits.map(|(_, edits)| edits);
+        let hand_edits = referee.journal.hand_edits_at(number);
         let records = || RULE_RECORDS.iter().map(|&id| state.record(id));
         let is_it = |period: &&Rc<Period<'a>>| {
             let mut pairs = period.records.iter().zip(records());
@@ -40,19 +38,15 @@ impl<'a> Periods<'a> {
         if let Some(period) = self.0.iter().find(is_it) {
             return period.clone();
         }
-        let (mut rules, now) = (referee.rules_for(state), referee.rules.hand_edits());
-        if let Some(then) = hand_edits.filter(|then| now.is_none_or(|now| now.rules != then.rules))
-        {
-            rules = rules.with_hand_edits(then);
-        }
+        let is_lost = |sum| {
+            !referee.journal.texts().contains_key(sum) && !referee.rules.texts().contains_key(sum)
+        };
         let period = Rc::new(Period {
             records: records().map(|record| record.cloned()).collect(),
             hand_edits,
             verbs: &referee.verbs,
-            rules,
-            has_other_files: hand_edits.zip(now).is_some_and(|(then, now)| {
-                (&then.charts, &then.books) != (&now.charts, &now.books)
-            }),
+            rules: referee.rules_then(state, hand_edits),
+            has_other_files: hand_edits.is_some_and(|then| then.sums().any(is_lost)),
         });
         self.0.insert(0, period.clone());
         self.0.truncate(2);
@@ -108,6 +102,7 @@ impl Period<'_> {
             let (rules, screen) = (&self.rules, Audience::Referee);
             let mut setting = Setting { state, rules, at: entry.at, screen };
             let played = replay.play(&mut setting, Dice::only(dice)).ok();
+            let played = played.map(|played| as_then_written(played, written));
             played.filter(|played| {
                 let (does_the_same, says_the_same) =
                     (played.changes == *written, played.entry.text == entry.text);
@@ -119,4 +114,17 @@ impl Period<'_> {
         // The first release allowed some things that the rules now refuse.
         play(false).or_else(|| entry.command.is_none().then(|| play(true))?)
     }
+}
+
+/// A rehearsal knows nothing of a thing's order, and an earlier release kept no starts.
+fn as_then_written(mut played: Played, written: &Changes) -> Played {
+    for (id, record) in &mut played.changes {
+        if let (Some(Record::Thing(thing)), Some(Some(Record::Thing(then)))) =
+            (record, written.get(id))
+        {
+            let thing = Rc::make_mut(thing);
+            (thing.order, thing.starts) = (then.order, then.starts.clone());
+        }
+    }
+    played
 }

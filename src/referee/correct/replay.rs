@@ -139,7 +139,7 @@ impl Replay {
         };
         let (mut entry, changes) =
             ran.into_entry(&order, setting.at)?.ok_or_else(leaves_no_entry)?;
-        entry.hand_edits = None;
+        (entry.hand_edits, entry.texts) = Default::default();
         Ok(Played { entry, changes, lacked: live.dice.kept.and_then(|kept| kept.lacked) })
     }
 }

@@ -1,4 +1,4 @@
-//! What the referee has to move, add or take away after a correction.
+//! What the referee has to move, add or take away after a correction or an edit.
 
 use itertools::Itertools;
 
@@ -9,7 +9,7 @@ use crate::model::{Id, Thing};
 use crate::view::report::{Block, Report, Tone};
 
 /// How many changes are named.
-const NAMED: usize = 12;
+pub const NAMED: usize = 12;
 
 pub fn changes(before: &Game, after: &Game, with_decks: bool) -> Report {
     let ids = || after.changes().keys().copied();
@@ -22,7 +22,16 @@ pub fn changes(before: &Game, after: &Game, with_decks: bool) -> Report {
     let things = ids().filter_map(|id| difference(id, &renamed, after));
     let decks = after.offered().filter(|_| with_decks).filter_map(|it| cards(it, before, after));
     let lines = times(before, after).chain(decks).chain(names).chain(things);
-    let mut lines = lines.chain(debts(&renamed, after)).collect_vec();
+    report(lines.chain(debts(&renamed, after)).collect())
+}
+
+/// The same for one campaign under two versions of its rules.
+pub fn after_an_edit(before: &Game, after: &Game) -> Report {
+    let things = after.things().filter_map(|thing| difference(thing.id, before, after));
+    report(times(before, after).chain(things).chain(debts(before, after)).collect())
+}
+
+fn report(mut lines: Vec<String>) -> Report {
     if lines.is_empty() {
         return Report::of(Tone::Plain, "Nothing changes on the table.");
     }
@@ -93,7 +102,9 @@ fn debts(before: &Game, after: &Game) -> impl Iterator<Item = String> {
         let agenda = game.agenda(game.active()).unwrap_or_default();
         agenda.owed.iter().map(|owed| owed.told.to_string()).collect_vec()
     };
-    let was = owed(before);
-    let is_new = move |debt: &String| !was.contains(debt);
+    let mut was = owed(before);
+    let is_new = move |debt: &String| {
+        was.iter().position(|old| old == debt).map(|at| was.swap_remove(at)).is_none()
+    };
     owed(after).into_iter().filter(is_new).map(|debt| capital(&debt) + ".")
 }

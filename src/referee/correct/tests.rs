@@ -56,7 +56,17 @@ fn type_afresh(referee: &mut Referee, entry: &Entry) -> Result<Entry> {
     let order = Order { call: &call, rule, screen: referee.screen(call.secret), is_private: false };
     let ran =
         order.run(&referee.journal.state, &referee.rules, &mut Live { dice, prompt: None })?;
-    let typed = ran.write_up(&order, entry.at, &[])?.0.unwrap();
+    let mut typed = ran.write_up(&order, entry.at, &[])?.0.unwrap();
+    // Whatever their ids, they come in the order that they were typed.
+    let mut changes = referee.journal.changes(&typed)?;
+    for record in changes.values_mut() {
+        if let Some(Record::Thing(thing)) = record
+            && referee.journal.state.thing(thing.id).is_none()
+        {
+            std::rc::Rc::make_mut(thing).order = Some(referee.journal.len().into());
+        }
+    }
+    typed.changes = crate::model::Schema::write_all(&changes);
     referee.journal.append(|_| Ok((Some(typed.clone()), typed)))
 }
 
@@ -125,6 +135,14 @@ fn check(table: &mut Table, line: &str) -> Result<bool, TestCaseError> {
     // Typed afresh, the entries have other numbers, and a revelation holds its own.
     let unnumbered = |mut records: Vec<Record>| {
         records.retain(|record| !matches!(record, Record::Single("revealed-pasts", _)));
+        let in_order =
+            |record: &Record| record.thing().map(|thing| (thing.kind.clone(), thing.rank()));
+        records.sort_by_key(in_order);
+        for record in &mut records {
+            if let Record::Thing(thing) = record {
+                std::rc::Rc::make_mut(thing).order = None;
+            }
+        }
         records
     };
     let (typed, corrected) = (afresh.journal.state.records(), table.records());

@@ -135,6 +135,7 @@ impl Checker<'_> {
 
     fn every(&mut self, kind: &Name, with_out: bool, place: Place) -> Checked<Typed> {
         let kind = self.kind(kind)?;
+        self.program[kind].is_listed_when_out |= with_out;
         let all = Expr::new(Op::All(kind), [], place);
         let expr = if with_out { all } else { self.in_play(all, kind)? };
         Ok(Typed { expr, holds: Type::List(Type::Thing(kind).into()) })

@@ -5,7 +5,7 @@ use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Bounds, ChartId, Expr, Field, FieldId, Kind, KindId, Op};
-use crate::rulebook::program::{Origin, Relation, Type, Word, name_of};
+use crate::rulebook::program::{Origin, Relation, Type, Word, Words, name_of};
 use crate::rulebook::syntax::{self, Form, Formula, Name};
 
 /// The fields of a kind that is not a book's, by its name.
@@ -18,6 +18,9 @@ pub struct Borrowed {
     pub name: String,
     pub holds: Holds,
     pub can_be_set: bool,
+    /// Its own set works it out from other fields.
+    pub is_derived: bool,
+    pub may_be_negative: bool,
 }
 
 pub enum Holds {
@@ -25,6 +28,8 @@ pub enum Holds {
     Measure,
     Flag,
     Choice(Vec<String>),
+    /// Any words, a date or a name.
+    Text,
     /// A thing of that kind.
     Link(String),
 }
@@ -60,7 +65,7 @@ impl<'a> Checker<'a> {
         for kind in &tree.kinds {
             let Some(id) = self.kind_called(&kind.name.key) else { continue };
             for field in &kind.fields {
-                let origin = Origin::Borrowed { can_be_set: true };
+                let origin = Origin::Borrowed { can_be_set: true, is_derived: false };
                 let added =
                     self.add_field(id, &field.name.key, field.name.place, Type::Unknown, origin);
                 if let Ok(added) = added {
@@ -68,12 +73,20 @@ impl<'a> Checker<'a> {
                 }
             }
         }
+        // Where the book has a use for one of these names, its rules mean its own.
+        for field in (self.lender)("side").unwrap_or_default() {
+            if self.program.field_of(KindId::SIDE, &field.name).is_none()
+                && tree.rulings.iter().all(|ruling| ruling.name.key != field.name)
+            {
+                self.borrow(KindId::SIDE, field);
+            }
+        }
     }
 
     fn add_kind(&mut self, name: &str, is_own: bool, place: Place) -> KindId {
         let id = KindId(self.program.kinds.len());
         self.program.kinds.push(Kind { name: name.into(), is_own, ..Kind::default() });
-        let origin = Origin::Borrowed { can_be_set: true };
+        let origin = Origin::Borrowed { can_be_set: true, is_derived: false };
         let _ = self.add_field(id, "side", place, Type::Thing(KindId::SIDE), origin);
         id
     }
@@ -123,38 +136,51 @@ impl<'a> Checker<'a> {
         let written = self.tree.kinds.iter().filter(|kind| kind.name.key == name);
         let own: Vec<&str> = written.flat_map(|it| &it.fields).map(|it| &*it.name.key).collect();
         let is_free = |it: &Borrowed| it.name != "side" && !own.contains(&&*it.name);
-        for Borrowed { name, holds, can_be_set } in fields.into_iter().filter(is_free) {
-            let holds = match holds {
-                Holds::Whole => Type::Whole,
-                Holds::Measure => Type::Measure,
-                Holds::Flag => Type::Flag,
-                Holds::Choice(words) => Type::Word(words.iter().map(|it| Word::new(it)).collect()),
-                Holds::Link(kind) => match self.kind_called(&kind) {
-                    Some(kind) if !self.program[kind].is_own => Type::Thing(kind),
-                    _ => continue,
-                },
-            };
-            let origin = Origin::Borrowed { can_be_set };
-            if let Ok(field) = self.add_field(id, &name, Place::default(), holds, origin) {
-                self.program[field].bounds = Bounds::NotNegative;
-            }
-        }
+        fields.into_iter().filter(is_free).for_each(|field| self.borrow(id, field));
         if !own.contains(&"out") {
             self.borrowed_out(id);
         }
         Some(id)
     }
 
+    fn borrow(&mut self, kind: KindId, field: Borrowed) {
+        let Borrowed { name, holds, mut can_be_set, is_derived, may_be_negative } = field;
+        let holds = match holds {
+            Holds::Whole => Type::Whole,
+            Holds::Measure => Type::Measure,
+            Holds::Flag => Type::Flag,
+            Holds::Choice(words) => Type::Word(words.iter().map(|word| Word::new(word)).collect()),
+            Holds::Text => Type::Word(Words::any()),
+            Holds::Link(linked) => match self.kind_called(&linked) {
+                Some(linked) if !self.program[linked].is_own => Type::Thing(linked),
+                // The book has taken that kind's name for one of its own.
+                _ => {
+                    can_be_set = false;
+                    Type::Word(Words::any())
+                }
+            },
+        };
+        let origin = Origin::Borrowed { can_be_set, is_derived };
+        if let Ok(field) = self.add_field(kind, &name, Place::default(), holds, origin)
+            && !may_be_negative
+        {
+            self.program[field].bounds = Bounds::NotNegative;
+        }
+    }
+
     /// It is out if its own rules said so when the command began, or if it has since lost every man.
     fn borrowed_out(&mut self, kind: KindId) {
         let place = Place::default();
         let read = |field| Expr::new(Op::Field(field), [Expr::new(Op::This, [], place)], place);
-        let origin = Origin::Borrowed { can_be_set: false };
+        let origin = Origin::Borrowed { can_be_set: false, is_derived: false };
         let Ok(was_out) = self.add_field(kind, WAS_OUT, place, Type::Flag, origin) else { return };
         let mut out = read(was_out);
-        if let Some(men) =
-            self.program.field_of(kind, "men").filter(|it| self.program[*it].holds == Type::Whole)
-        {
+        // An army that has no brigades yet has lost nothing.
+        let is_counted = |men: &FieldId| {
+            let Field { holds, origin, .. } = &self.program[*men];
+            *holds == Type::Whole && !matches!(origin, Origin::Borrowed { is_derived: true, .. })
+        };
+        if let Some(men) = self.program.field_of(kind, "men").filter(is_counted) {
             let parts = [read(men), Expr::constant(0i64, place)];
             out = Expr::new(
                 Op::Or,

@@ -6,6 +6,7 @@
 mod calls;
 mod charts;
 mod comparisons;
+mod dashes;
 mod fitting;
 mod forms;
 mod formulas;
@@ -113,6 +114,9 @@ impl<'a> Checker<'a> {
         self.fields();
         self.routines();
         self.debts();
+        if self.mistakes.is_empty() && self.scope.mistakes.is_empty() {
+            let _ = self.settle_dashes();
+        }
         self.mistakes.append(&mut self.scope.mistakes);
     }
 

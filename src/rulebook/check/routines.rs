@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use super::scope::Scope;
+use super::steps::CLOCK;
 use super::{Checker, Noted};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
@@ -82,7 +83,8 @@ impl Checker<'_> {
             self.begin(inputs.unwrap_or_default());
             Step::each(steps, &mut |step| match &step.action {
                 syntax::Action::Set { target, .. } => {
-                    target.as_name().map(|name| self.scope.slot(&name.key));
+                    let name = target.as_name().filter(|name| !self.gives_the_turn(name));
+                    name.map(|name| self.scope.slot(&name.key));
                 }
                 syntax::Action::Do { result: Some(name), .. } => drop(self.scope.slot(&name.key)),
                 _ => {}
@@ -105,10 +107,33 @@ impl Checker<'_> {
             self.scope.path.join(&stopped);
         }
         let (goal, gives) = (self.goal(steps), self.gives(steps));
+        self.check_clock_names(steps, &gives);
         self.settle_throws();
         let (code, slots) = (take(&mut self.scope.code), self.scope.slots.len());
         let routine = &mut self.program[id];
         (routine.goal, routine.gives, routine.code, routine.slots) = (goal, gives, code, slots);
+    }
+
+    /// `turn = 3`, of which the rule makes no more use, was meant for the clock.
+    fn check_clock_names(&mut self, steps: &[Step], gives: &[Gift]) {
+        if !self.scope.mistakes.is_empty() {
+            return;
+        }
+        let is_used = |slot: Slot| {
+            let mut formulas = self.scope.code.iter().flat_map(|step| step.action.formulas());
+            let mut reads =
+                |op: &Op| matches!(op, Op::Slot(read) | Op::Faces(read) if *read == slot);
+            gives.iter().any(|gift| gift.slot == slot) || formulas.any(|part| part.any(&mut reads))
+        };
+        let is_idle = |name: &&str| self.scope.slot_of(name).is_some_and(|slot| !is_used(slot));
+        let idle: Vec<&str> = CLOCK.into_iter().filter(is_idle).collect();
+        Step::each(steps, &mut |step| {
+            if let syntax::Action::Set { target, .. } = &step.action
+                && let Some(name) = target.as_name().filter(|name| idle.contains(&&*name.key))
+            {
+                self.sets_the_clock(&name);
+            }
+        });
     }
 
     /// It is tested when the rule has ended, wherever it stands.

@@ -4,8 +4,11 @@ use super::scope::Local;
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Arithmetic, Call, Change, Expr, Op, Origin, Piece};
-use crate::rulebook::program::{ChartId, Target, Type};
+use crate::rulebook::program::{ChartId, KindId, Target, Type};
 use crate::rulebook::syntax::{self, Formula, Name, Node, Step};
+
+/// A rule may take one of these names for a value of its own, but that moves no clock.
+pub(super) const CLOCK: [&str; 5] = ["turn", "phase", "playing", "month", "season"];
 
 /// The one row that a step changes, of a number for each.
 type Row = (ChartId, Expr);
@@ -205,6 +208,13 @@ impl Checker<'_> {
     ) -> Checked<Action> {
         let Some(name) = target.as_name() else { return self.change(target, by, value) };
         self.scope.label = name.key.as_str().into();
+        if by.is_none() && self.gives_the_turn(&name) {
+            return Ok(Action::GiveTurn(self.fitting(
+                value,
+                &Type::Thing(KindId::SIDE),
+                "playing",
+            )?));
+        }
         let slot = self.scope.slot(&name.key);
         let checked = self.new_value(&name, target, by, value, place);
         let Ok(Typed { expr, holds }) = checked else {
@@ -224,6 +234,13 @@ impl Checker<'_> {
         Ok(Action::Set { slot, value: expr, shown })
     }
 
+    /// Whether a step that sets this name is `playing = SIDE`.
+    pub(super) fn gives_the_turn(&self, name: &Name) -> bool {
+        name.key == "playing"
+            && self.scope.slot_of("playing").is_none()
+            && self.tree.phases.iter().any(|phase| phase.by_side)
+    }
+
     fn new_value(
         &mut self,
         name: &Name,
@@ -239,10 +256,20 @@ impl Checker<'_> {
             return Err(self.mistake(name.place, "a step cannot change a ruling", way_out));
         }
         match (by, local) {
+            (Some(_), None) if CLOCK.contains(&&*name.key) => Err(self.sets_the_clock(name)),
             (Some(by), _) => self.arithmetic(by, target, value, place),
             (None, Some(Type::Word(words))) => self.formula(value, Some(&words)),
             (None, _) => self.formula(value, None),
         }
+    }
+
+    pub(super) fn sets_the_clock(&mut self, name: &Name) -> Noted {
+        let way_out = match &*name.key {
+            "playing" => "give the book a phase `by side`, and write `playing = SIDE`",
+            "month" | "season" => "the referee types `advance`; for a value, use another name",
+            _ => "the step `next` moves the clock on; for a value, use another name",
+        };
+        self.mistake(name.place, format!("this would not change {}", name.key), way_out)
     }
 
     fn change(
@@ -281,9 +308,10 @@ impl Checker<'_> {
                 self.scope.label = self.program[field].name.as_str().into();
                 return Ok((Target::Field(expr.parts.remove(0), field), row, holds));
             }
-            Op::Field(field) if matches!(self.program[field].origin, Origin::Worked(_)) => {
-                "it is worked out from other fields: change those"
-            }
+            Op::Field(field) => match self.program[field].origin {
+                Origin::Borrowed { is_derived: false, .. } => "a book may only read it",
+                _ => "it is worked out from other fields: change those",
+            },
             Op::Map => "change them one at a time, under `each unit in LIST`",
             Op::LookUp { .. } => "a chart stays as it is written; keep what changes in a field",
             _ if matches!(&target.node, Node::Field(_, name) if name.key == "out") => {

@@ -158,7 +158,8 @@ fn effect(routine: &Routine, at: Address, aims: &Aims) -> Effect {
             effect.next.push(*done);
         }
         Action::Call(call) => effect.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
-        Action::Refuse(_) | Action::Owe { .. } | Action::Shuffle(_) | Action::Advance => {}
+        Action::Refuse(_) | Action::Owe { .. } | Action::Shuffle(_) => {}
+        Action::Advance | Action::GiveTurn(_) => {}
     }
     effect.reads.extend(action.formulas().into_iter().flat_map(slots_read));
     effect

@@ -61,6 +61,8 @@ pub enum Action {
     Shuffle(DeckId),
     /// Moves the clock on by one phase.
     Advance,
+    /// `playing = SIDE`.
+    GiveTurn(Expr),
     Goal(Slot, Expr),
 }
 
@@ -239,6 +241,17 @@ impl Arithmetic {
 }
 
 impl Relation {
+    /// The same test, with its sides changed over.
+    pub fn turned(self) -> Self {
+        match self {
+            Self::Less => Self::More,
+            Self::AtMost => Self::AtLeast,
+            Self::More => Self::Less,
+            Self::AtLeast => Self::AtMost,
+            Self::Equal | Self::Unequal => self,
+        }
+    }
+
     pub fn holds(self, left: &Value, right: &Value) -> bool {
         match self {
             Self::Equal => left == right,
@@ -281,7 +294,7 @@ impl Action {
     pub fn formulas(&self) -> Vec<&Expr> {
         match self {
             Self::Set { value: one, .. } | Self::Keep { throw: one, .. } => vec![one],
-            Self::Unless(one, _) | Self::Goal(_, one) => vec![one],
+            Self::Unless(one, _) | Self::Goal(_, one) | Self::GiveTurn(one) => vec![one],
             Self::Change(change) => {
                 let thing = match &change.target {
                     Target::Field(thing, _) => Some(thing),

@@ -35,6 +35,8 @@ pub struct Program {
     pub decks: Vec<Deck>,
     /// The charts that some rule or kind reads.
     pub charts_read: Vec<ChartId>,
+    /// The tests in which a throw must not be above a number of a chart. It fails against a dash.
+    pub tests_under: Vec<Place>,
 }
 
 macro_rules! ids {
@@ -81,6 +83,8 @@ pub struct Kind {
     /// Its chart, and the field that says which row a thing is.
     pub types: Option<(ChartId, FieldId)>,
     pub out: Option<FieldId>,
+    /// Some formula goes through `all` of them.
+    pub is_listed_when_out: bool,
     /// `owe RULE when FORMULA`.
     pub debts: Vec<(RoutineId, Expr)>,
 }
@@ -105,7 +109,11 @@ pub enum Origin {
     /// Worked out whenever it is read.
     Worked(Expr),
     /// It is not the book's.
-    Borrowed { can_be_set: bool },
+    Borrowed {
+        can_be_set: bool,
+        /// Its own set works it out from other fields.
+        is_derived: bool,
+    },
 }
 
 #[derive(Debug, Clone, Default)]
@@ -250,6 +258,6 @@ impl Field {
     }
 
     pub fn can_be_set(&self) -> bool {
-        !matches!(self.origin, Origin::Worked(_) | Origin::Borrowed { can_be_set: false })
+        !matches!(self.origin, Origin::Worked(_) | Origin::Borrowed { can_be_set: false, .. })
     }
 }

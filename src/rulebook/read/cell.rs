@@ -13,6 +13,8 @@ pub struct Cell {
     /// What it is otherwise.
     pub content: Content,
     pub place: Place,
+    /// It is a dash where a throw looks for the score that it needs.
+    pub is_out_of_reach: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -32,7 +34,7 @@ pub enum Content {
 impl Cell {
     pub fn new(text: &str, place: Place) -> Self {
         let word = Word::new(text);
-        Self { content: Content::of(&word), word, place }
+        Self { content: Content::of(&word), word, place, is_out_of_reach: false }
     }
 
     pub fn is_word(&self) -> bool {

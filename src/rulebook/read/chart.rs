@@ -50,6 +50,10 @@ impl Chart {
         &self.cells[row][column]
     }
 
+    pub fn cell_mut(&mut self, row: usize, column: usize) -> &mut Cell {
+        &mut self.cells[row][column]
+    }
+
     pub fn column(&self, column: usize) -> impl Iterator<Item = &Cell> + Clone {
         self.cells.iter().map(move |row| &row[column])
     }

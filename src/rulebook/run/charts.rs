@@ -21,7 +21,7 @@ pub fn cell_value(cell: &Cell, reading: Reading) -> Value {
     match (&cell.content, reading) {
         (_, Reading::Words) => cell.as_word().into(),
         (Content::Dice(roll), _) => Value::Roll(roll.clone()),
-        (Content::Blank, Reading::Numbers) => Number::ZERO.into(),
+        (Content::Blank, Reading::Numbers) if !cell.is_out_of_reach => Number::ZERO.into(),
         (content, _) => content.number().map_or(Value::None, Value::from),
     }
 }

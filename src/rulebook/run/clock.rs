@@ -22,28 +22,64 @@ impl<H: Host> Machine<'_, H> {
         })
     }
 
+    pub fn is_by_side(&mut self) -> Result<bool> {
+        let phase = self.program.phases.get(self.stored(Spot::Phase)?.index());
+        Ok(phase.is_some_and(|phase| phase.by_side))
+    }
+
     /// Play begins with the first side, which may be added after play has begun.
     fn playing(&mut self) -> Result<Option<Thing>> {
-        let phase = self.program.phases.get(self.stored(Spot::Phase)?.index());
-        if !phase.is_some_and(|phase| phase.by_side) {
-            return Ok(None);
-        }
-        match self.stored(Spot::Playing)?.thing() {
-            Some(side) => Ok(Some(side)),
-            None => self.side_after(None),
+        let (side, is_ordered) = (self.stored(Spot::Playing)?.thing(), self.played()?.is_some());
+        match (self.is_by_side()?, side) {
+            (true, None) => self.side_after(None),
+            (true, side) => Ok(side),
+            (false, side) => Ok(side.filter(|_| is_ordered)),
         }
     }
 
-    /// The next side in play, or with no side the first.
+    fn played(&mut self) -> Result<Option<Vec<Value>>> {
+        Ok(match self.stored(Spot::Played)? {
+            Value::List(sides) => Some(sides.to_vec()),
+            _ => None,
+        })
+    }
+
+    /// The next side that is in play and has yet to have its turn; or with no side, the first.
     fn side_after(&mut self, side: Option<Thing>) -> Result<Option<Thing>> {
-        let sides = self.all(KindId::SIDE)?;
+        let (sides, played) = (self.all(KindId::SIDE)?, self.played()?);
         let after = sides.items().iter().position(|it| it.thing() == side).map_or(0, |at| at + 1);
-        for side in sides.items()[after..].iter().filter_map(Value::thing) {
+        let (earlier, later) = sides.items().split_at(after);
+        let has_played = |side: &&Value| played.as_deref().unwrap_or(earlier).contains(side);
+        let waiting = later.iter().chain(earlier).filter(|side| !has_played(side));
+        for side in waiting.filter_map(Value::thing) {
             if !self.is_out(side, KindId::SIDE)? {
                 return Ok(Some(side));
             }
         }
         Ok(None)
+    }
+
+    /// No side loses its turn by this: those that have not finished theirs follow.
+    pub(super) fn give_turn(&mut self, side: Thing) -> Result<()> {
+        if self.played()?.is_none() {
+            let (playing, sides) = (self.playing()?, self.all(KindId::SIDE)?);
+            let at = sides.items().iter().position(|side| side.thing() == playing).unwrap_or(0);
+            self.store(Spot::Played, sides.items()[..at].iter().cloned().collect())?;
+        }
+        self.store(Spot::Playing, Value::Thing(side))
+    }
+
+    /// Ends a side's turn, and gives the side that follows it.
+    fn end_turn_of(&mut self, side: Thing) -> Result<Option<Thing>> {
+        if let Some(mut played) = self.played()? {
+            played.retain(|earlier| earlier.thing() != Some(side));
+            self.store(Spot::Played, played.into_iter().chain([Value::Thing(side)]).collect())?;
+        }
+        let next = self.side_after(Some(side))?;
+        if next.is_none() {
+            self.store(Spot::Played, Value::None)?;
+        }
+        Ok(next)
     }
 
     pub(super) fn advance(&mut self) -> Result<()> {
@@ -53,7 +89,7 @@ impl<H: Host> Machine<'_, H> {
         let (now, playing) = (self.stored(Spot::Phase)?.index(), self.playing()?);
         let (mut next, mut side) = (now + 1, playing);
         if by_side(now) && !by_side(next) {
-            side = if playing.is_some() { self.side_after(playing)? } else { None };
+            side = playing.map(|side| self.end_turn_of(side)).transpose()?.flatten();
             if side.is_some() {
                 next = (0..now).rfind(|&at| !by_side(at)).map_or(0, |before| before + 1);
             }
@@ -63,8 +99,10 @@ impl<H: Host> Machine<'_, H> {
             let turn = self.clock(Clock::Turn)?.index();
             self.store(Spot::Turn, turn.saturating_add(1).into())?;
         }
-        if by_side(next) && side.is_none() {
-            side = self.side_after(None)?;
+        let begins = by_side(next) && !by_side(now);
+        let is_out = side.filter(|_| begins).map(|side| self.is_out(side, KindId::SIDE));
+        if by_side(next) && (side.is_none() || is_out.transpose()? == Some(true)) {
+            side = self.side_after(side)?;
         }
         self.store(Spot::Phase, next.into())?;
         self.store(Spot::Playing, side.map_or(Value::None, Value::Thing))

@@ -1,9 +1,9 @@
 //! Reading and changing the campaign.
 
-use super::{Event, Host, Machine, Spot, cell_value};
+use super::{CutShort, Event, Host, Machine, Spot, cell_value};
 use crate::base::error::{Result, error};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Bounds, Change, Expr, FieldId, KindId, Number, Origin};
+use crate::rulebook::program::{Arithmetic, Bounds, Change, Expr, FieldId, KindId, Number, Origin};
 use crate::rulebook::program::{Target, Thing, Type, Value};
 
 /// Changing a field is the work of so many parts of a formula.
@@ -68,17 +68,29 @@ impl<H: Host> Machine<'_, H> {
 
     /// Any dice in it are left unthrown.
     pub fn field(&mut self, thing: Thing, id: FieldId) -> Result<Value> {
-        let (program, field) = (self.program, &self.program[id]);
-        if let Origin::Worked(formula) = &field.origin {
+        if let Origin::Worked(formula) = &self.program[id].origin {
             return self.about(thing, formula);
         }
-        let stored = self.stored(Spot::Field(thing, id))?;
-        let (Value::Unset, &Origin::Column { column, reading, .. }, Some((chart, type_field))) =
-            (&stored, &field.origin, program[field.kind].types)
+        match self.stored(Spot::Field(thing, id))? {
+            Value::Unset => self.of_its_type(thing, id),
+            stored => Ok(stored),
+        }
+    }
+
+    /// What a thing's type gives it in a field, which is none unless that is a column of its chart.
+    pub fn of_its_type(&mut self, thing: Thing, id: FieldId) -> Result<Value> {
+        let (program, field) = (self.program, &self.program[id]);
+        let (&Origin::Column { column, reading, .. }, Some((chart, type_field))) =
+            (&field.origin, program[field.kind].types)
         else {
-            return Ok(if stored == Value::Unset { Value::None } else { stored });
+            return Ok(Value::None);
         };
         let word = self.stored(Spot::Field(thing, type_field))?.word();
+        if let [Value::Word(began_as), start] = self.stored_before(Spot::Start(thing, id))?.items()
+            && *began_as == word
+        {
+            return Ok(start.clone());
+        }
         let chart = &program[chart];
         let row = chart.rows.position(&word).ok_or_else(|| {
             let name = self.host.campaign().name(thing);
@@ -90,6 +102,9 @@ impl<H: Host> Machine<'_, H> {
 
     /// As a formula reads it.
     pub(super) fn thrown_field(&mut self, thing: Thing, field: FieldId) -> Result<Value> {
+        if let Origin::Borrowed { is_derived: true, .. } = self.program[field].origin {
+            self.check_up_to_date(thing, field)?;
+        }
         match self.field(thing, field)? {
             Value::Roll(roll) => Ok(self.host.roll(&self.program[field].name, &roll)?.into()),
             link if self.is_out_of_sight(&link) && !self.is_hidden(&Value::Thing(thing)) => {
@@ -97,6 +112,32 @@ impl<H: Host> Machine<'_, H> {
             }
             value => Ok(value),
         }
+    }
+
+    /// A built-in set works out its fields only when the command is over.
+    fn check_up_to_date(&mut self, thing: Thing, id: FieldId) -> Result<()> {
+        let (program, field) = (self.program, &self.program[id]);
+        let bears_on_it = |(spot, _): &(Spot, Value)| match *spot {
+            Spot::Field(of, changed) if changed != id => {
+                let changed = &program[changed];
+                let is_built_in = matches!(changed.origin, Origin::Borrowed { .. });
+                if field.kind == KindId::SIDE {
+                    changed.kind != KindId::SIDE && (is_built_in || changed.name == field.name)
+                } else {
+                    of == thing && is_built_in && changed.name != "side"
+                }
+            }
+            _ => false,
+        };
+        if !self.position.changes.iter().any(bears_on_it) {
+            return Ok(());
+        }
+        let name = self.host.campaign().name(thing);
+        Err(error!(
+            "{name}'s {} is worked out from fields that this rule has just changed",
+            field.name
+        )
+        .hint("have the rule read it before it changes them"))
     }
 
     /// Reads the campaign as it was when the command began.
@@ -169,6 +210,20 @@ impl<H: Host> Machine<'_, H> {
         })
     }
 
+    /// A built-in number that was never given can be added to, as by `gain`, but not taken from.
+    fn in_place_of_none(&mut self, thing: Thing, id: FieldId, by: Arithmetic) -> Result<Value> {
+        let field = &self.program[id];
+        if !matches!(field.origin, Origin::Borrowed { .. }) {
+            return Ok(Value::None);
+        } else if by == Arithmetic::Add {
+            return Ok(Number::ZERO.into());
+        }
+        let (name, field) = (self.host.campaign().name(thing), &field.name);
+        let refusal = error!("{name} has no number of {field} to lose");
+        self.host.refuse(refusal.hint(format!("`set` its {field}")))?;
+        Ok(Value::None)
+    }
+
     pub(super) fn change(&mut self, change: &Change, place: Place) -> Result<()> {
         let (spot, before) = match &change.target {
             Target::Slot(slot) => (None, self.position.slots[self.frame + slot].clone()),
@@ -182,11 +237,19 @@ impl<H: Host> Machine<'_, H> {
         let row = change.row.as_ref().map(|(chart, row)| self.row(*chart, row)).transpose()?;
         let mut value = self.value(&change.value)?;
         if let Some(by) = change.by {
-            let was = row.map_or(&before, |row| &before.items()[row]);
+            let mut was = row.map_or(&before, |row| &before.items()[row]).clone();
+            if let (Value::None, Some((thing, field))) = (&was, spot) {
+                was = self.in_place_of_none(thing, field, by)?;
+            }
             value = self.arithmetic(by, was.number(), value.number(), place)?.into();
         }
         if let Some((thing, field)) = spot {
+            let asked = value.number();
             value = self.bounded(thing, field, value)?;
+            let end = value.number();
+            if let Some(excess) = asked.minus(end).filter(|_| asked != end && self.host.listens()) {
+                self.host.tell(Event::CutShort(CutShort { thing, field, end, excess }))?;
+            }
             let holds = &self.program[field].holds;
             if let (Type::Word(words), Value::Word(word)) = (holds, &value) {
                 value = words.get(word).unwrap_or(word).clone().into();

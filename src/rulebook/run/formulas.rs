@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use super::{Event, Host, Machine, Spot};
 use crate::base::error::{Error, Result};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Arithmetic, Expr, Number, Op, Rounding, RulingId, Value, Word};
+use crate::rulebook::program::{Arithmetic, Expr, Number, Op, Relation, Rounding, RulingId};
+use crate::rulebook::program::{Value, Word};
 
 /// Bringing a fraction to its lowest terms is the work of so many parts of a formula.
 const REDUCING: usize = 10;
@@ -29,6 +30,13 @@ impl<H: Host> Machine<'_, H> {
                 let thing = self.thing(&parts[0])?;
                 self.thrown_field(thing, *field)?
             }
+            Op::Arithmetic(_) | Op::Compare(_)
+                if formula.throws
+                    && self.host.listens()
+                    && let Some(value) = self.aimed_value(formula)? =>
+            {
+                value
+            }
             Op::Arithmetic(sign) => {
                 let (left, right) = (self.number(&parts[0])?, self.number(&parts[1])?);
                 let result = self.arithmetic(*sign, left, right, formula.place)?;
@@ -36,7 +44,8 @@ impl<H: Host> Machine<'_, H> {
                 result.into()
             }
             Op::Compare(relation) => {
-                relation.holds(&self.value(&parts[0])?, &self.value(&parts[1])?).into()
+                let (left, right) = (self.value(&parts[0])?, self.value(&parts[1])?);
+                self.compare(*relation, &left, &right, formula.place).into()
             }
             Op::Not => (!self.test(&parts[0])?).into(),
             Op::And => (self.test(&parts[0])? && self.test(&parts[1])?).into(),
@@ -47,6 +56,17 @@ impl<H: Host> Machine<'_, H> {
             }
             _ => self.rarer_value(formula)?,
         })
+    }
+
+    pub(super) fn compare(
+        &self,
+        relation: Relation,
+        left: &Value,
+        right: &Value,
+        test: Place,
+    ) -> bool {
+        let has_none = matches!(left, Value::None) || matches!(right, Value::None);
+        relation.holds(left, right) && !(has_none && self.program.tests_under.contains(&test))
     }
 
     /// Kept apart so that the commonest formulas need little stack.

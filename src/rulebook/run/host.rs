@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::{LookedUp, Spot};
 use crate::base::error::{Error, Result};
+use crate::dice::Aim;
 use crate::dice::notation::Roll;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{DeckId, Dice, FaceSet, Faces, KindId, Period};
+use crate::rulebook::program::{DeckId, Dice, FaceSet, Faces, FieldId, KindId, Number, Period};
 use crate::rulebook::program::{RoutineId, RulingId, Thing, Type, Value};
 
 /// The campaign as it stood when the command began.
@@ -90,6 +91,9 @@ pub enum Event<'a> {
     LookedUp(LookedUp<'a>),
     RestedOn(RulingId),
     Shuffled(DeckId),
+    CutShort(CutShort),
+    /// What is known of the throw that comes next; or nothing, once it is over.
+    Aiming(Option<Aim>),
     /// What follows is done to this hidden thing, or with none is in the open again.
     Concerning(Option<Thing>),
     /// It is told even to a host that does not listen.
@@ -99,6 +103,15 @@ pub enum Event<'a> {
         delay: Option<(usize, Period)>,
         turn: usize,
     },
+}
+
+/// A change to a field has stopped at one of its bounds.
+pub struct CutShort {
+    pub thing: Thing,
+    pub field: FieldId,
+    pub end: Number,
+    /// How much further it would have gone, up or down.
+    pub excess: Number,
 }
 
 pub enum Said<'a> {

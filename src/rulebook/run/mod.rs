@@ -1,6 +1,7 @@
 //! Running a book's rules. Play, sampling and the exact odds all use this one machine, each with
 //! a [`Host`] of its own.
 
+mod aims;
 mod charts;
 mod clock;
 mod fields;
@@ -13,7 +14,7 @@ mod throws;
 use rustc_hash::FxHashMap;
 
 pub use charts::{LookedUp, cell_value};
-pub use host::{Campaign, Event, Host, Said, Wanted};
+pub use host::{Campaign, CutShort, Event, Host, Said, Wanted};
 pub use position::{Position, Spot};
 pub use steps::Flow;
 

@@ -6,13 +6,18 @@ use crate::rulebook::program::{Call, DeckId, FieldId, RulingId, Thing, Value};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Spot {
     Field(Thing, FieldId),
+    /// The type that a thing began as, and the number that this gave it in one field.
+    Start(Thing, FieldId),
     /// How many of each card have been drawn.
     Deck(DeckId),
     Ruling(RulingId),
     Turn,
     /// By its place among the phases.
     Phase,
+    /// Outside a `by side` phase, the side that is to begin the next.
     Playing,
+    /// The sides that have had their turn, if a rule has changed the order; otherwise none.
+    Played,
     /// From 1 to 12.
     Month,
     Season,

@@ -84,6 +84,10 @@ impl<'a, H: Host> Machine<'a, H> {
                 self.host.tell(Event::Shuffled(*deck))?;
             }
             Action::Advance => self.advance()?,
+            Action::GiveTurn(side) => {
+                let side = self.thing(side)?;
+                self.give_turn(side)?;
+            }
             Action::Goal(slot, goal) if self.seeks_goal && self.callers == 0 => {
                 *self.slot(*slot) = self.value(goal)?;
             }

@@ -108,16 +108,20 @@ impl<H: Host> Machine<'_, H> {
         // The referee is told what the dice need, unless that waits on a later throw.
         let thrown = held.iter().any(|part| part.throws).then(|| handful.wanted(&counts, None));
         let thrown = thrown.map(|wanted| self.host.throw(&wanted)).transpose()?;
-        let held = self.hold(held)?;
+        let (held, aim) = self.hold_aiming(held, test)?;
         self.holding(held, |machine| {
             let need = machine.need(handful.dice, test)?;
-            let mut faces =
-                thrown.map_or_else(|| machine.host.throw(&handful.wanted(&counts, need)), Ok)?;
+            let throw = |this: &mut Self| this.host.throw(&handful.wanted(&counts, need));
+            let mut faces = match (thrown, aim) {
+                (Some(faces), _) => faces,
+                (None, Some(aim)) => machine.aiming(aim, throw)?,
+                (None, None) => throw(machine)?,
+            };
             machine.count_faces(name, &mut faces, test, need)
         })
     }
 
-    fn hold(&mut self, parts: &[Expr]) -> Result<Vec<Value>> {
+    pub(super) fn hold(&mut self, parts: &[Expr]) -> Result<Vec<Value>> {
         parts.iter().map(|part| self.value(part)).collect()
     }
 

@@ -6,16 +6,14 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::records::{Clocks, drawn, the_game};
-use super::{Book, built_in_fields, rulings};
+use super::{Book, rulings, starts};
 use crate::base::error::{Result, error};
 use crate::base::phrase::Phrase;
 use crate::base::text::capital;
-use crate::base::value;
 use crate::dice::notation::Roll;
 use crate::engine::Game;
 use crate::model::{self, Id};
-use crate::rulebook::check::WAS_OUT;
-use crate::rulebook::program::{Faces, FieldId, KindId, Number, Origin, Thing, Type, Value, Word};
+use crate::rulebook::program::{Faces, FieldId, KindId, Origin, Thing, Type, Value, Word};
 use crate::rulebook::run::{Campaign, Host, Machine, Spot, Wanted};
 
 /// Showing a thing must stay quick, however many things there are.
@@ -86,6 +84,9 @@ impl<'a> Reader<'a> {
         let clock = || game.single::<Clocks>().0.remove(&book.name).unwrap_or_default();
         Ok(match spot {
             Spot::Field(thing, field) => self.field(thing, field, game),
+            Spot::Start(thing, field) => {
+                self.record(thing, game).and_then(|record| starts::read(book, record, field))
+            }
             Spot::Deck(deck) => {
                 Some(drawn(book, &program[deck], game).into_iter().map(Into::into).collect())
             }
@@ -99,6 +100,9 @@ impl<'a> Reader<'a> {
                 game.thing(clock().playing)
                     .map_or(Value::None, |it| Value::Thing(self.tracked(it.id))),
             ),
+            Spot::Played => Some(clock().played.map_or(Value::None, |sides| {
+                sides.into_iter().map(|side| Value::Thing(self.tracked(side))).collect()
+            })),
             Spot::Month => Some(i64::from(game.today()?.month().number()).into()),
             Spot::Season => Some(Word::new(&game.today()?.season().to_string()).into()),
         })
@@ -114,7 +118,7 @@ impl<'a> Reader<'a> {
         let record = self.record(thing, game)?;
         match &field.origin {
             Origin::Borrowed { .. } => {
-                Some(self.borrowed(record, &field.name, game).unwrap_or(Value::None))
+                Some(self.borrowed(record, field, game).unwrap_or(Value::None))
             }
             origin => {
                 let start =
@@ -125,22 +129,6 @@ impl<'a> Reader<'a> {
                 value.filter(|it| field.throws() || !matches!(it, Value::Roll(_)))
             }
         }
-    }
-
-    fn borrowed(&mut self, record: &model::Thing, name: &str, game: &Game) -> Option<Value> {
-        let field = match name {
-            "side" => return Some(Value::Thing(self.tracked(game.thing(record.side)?.id))),
-            WAS_OUT => return Some(game.is_out(record.id).into()),
-            _ => built_in_fields(&record.kind, game.rules).find(|field| field.word() == name)?,
-        };
-        Some(match game.field_value(record, field)? {
-            value::Value::Flag(flag) => flag.into(),
-            value::Value::Text(name) if field.input == model::Input::Link => {
-                Value::Thing(self.tracked(game.called(&name)?.id))
-            }
-            value::Value::Text(word) => Word::new(&word).into(),
-            number => Number::read(&number.to_string())?.into(),
-        })
     }
 }
 

@@ -15,22 +15,26 @@ pub struct Reading {
     pub turn: usize,
     phase: Option<Word>,
     playing: Option<Thing>,
+    /// The side that a rule has chosen to begin the next `by side` phases.
+    first: Option<Thing>,
 }
 
 impl Reading {
     pub fn of<H: Host>(machine: &mut Machine<H>) -> Result<Self> {
         let phase =
             if let Value::Word(phase) = machine.clock(Clock::Phase)? { Some(phase) } else { None };
-        let (turn, playing) =
+        let (turn, side) =
             (machine.clock(Clock::Turn)?.index(), machine.clock(Clock::Playing)?.thing());
-        Ok(Self { turn, phase, playing })
+        let (playing, first) = if machine.is_by_side()? { (side, None) } else { (None, side) };
+        Ok(Self { turn, phase, playing, first })
     }
 
     /// "turn 2, shooting, Red".
     pub fn phrase(&self, reader: &Reader, game: &Game) -> Phrase {
         let phase = self.phase.as_ref().map(|phase| Phrase::from(phase.text()));
         let playing = self.playing.map(|side| reader.phrase(side, game));
-        Phrase::join([Some(phrase!("turn {}", self.turn)), phase, playing], ", ")
+        let first = self.first.map(|side| phrase!("{} first", reader.phrase(side, game)));
+        Phrase::join([Some(phrase!("turn {}", self.turn)), phase, playing, first], ", ")
     }
 }
 

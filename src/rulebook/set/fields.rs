@@ -7,7 +7,7 @@ use super::campaign::{Looking, Reader};
 use super::playing::Playing;
 use super::summary::{state_fields, summary};
 use super::values::{typed, typed_dice, typed_number};
-use super::{Book, is_the_books, rule};
+use super::{Book, is_the_books, rule, starts};
 use crate::base::matching::nearest;
 use crate::base::name::quote;
 use crate::base::number::is_number;
@@ -284,7 +284,9 @@ impl FieldSet for KindFields {
                     .refuse(error!("{} cannot be {number}", program[field].name).hint(way_out))?;
             }
         }
-        rule::store(&mut machine)
+        rule::store(&mut machine)?;
+        starts::keep(&self.book, self.kind, id, &mut play.game);
+        Ok(())
     }
 
     fn summary(&self, thing: &model::Thing, game: &Game) -> Result<Phrase> {

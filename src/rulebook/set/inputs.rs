@@ -3,6 +3,8 @@
 //! A thing is kept by its id and anything else as text. A modifier, or one row of a number for each,
 //! goes under the key `INPUT:ROW`; a plain modifier has no row.
 
+use itertools::Itertools;
+
 use super::Book;
 use super::campaign::Reader;
 use super::values::{typed, typed_number};
@@ -17,6 +19,7 @@ use crate::rulebook::run::{Host, Machine};
 /// The most that one factor may be multiplied in.
 const MOST_FACTORS: usize = 20;
 
+#[derive(Default)]
 pub struct Inputs {
     pub values: Vec<Value>,
     pub named: Vec<(Thing, KindId)>,
@@ -24,6 +27,11 @@ pub struct Inputs {
 
 pub fn row_key(input: &Input, row: &str) -> Text {
     format!("{}:{row}", input.name).into()
+}
+
+/// Whether an argument's key is that of an input, or of one of its rows.
+pub fn is_for(input: &Input, key: &str) -> bool {
+    key.strip_prefix(&input.name).is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
 }
 
 /// The rows given for an input, each with its number as typed.
@@ -57,7 +65,7 @@ fn worth(book: &Book, input: &Input, (row, number): (&str, &str)) -> Result<Numb
 
 impl Inputs {
     pub fn of(reader: &mut Reader, rule: RoutineId, args: &Args) -> Result<Self> {
-        let mut inputs = Self { values: Vec::new(), named: Vec::new() };
+        let mut inputs = Self::default();
         for input in &reader.book.program[rule].inputs {
             let value = inputs.value(reader, input, args)?;
             if input.is_needed && value == Value::Unset {
@@ -68,7 +76,7 @@ impl Inputs {
         Ok(inputs)
     }
 
-    fn value(&mut self, reader: &mut Reader, input: &Input, args: &Args) -> Result<Value> {
+    pub fn value(&mut self, reader: &mut Reader, input: &Input, args: &Args) -> Result<Value> {
         let book = reader.book;
         match (&input.holds, &input.modifiers, args.all(&input.name).next()) {
             (Type::Thing(kind) | Type::Several(kind), _, Some(_)) => {
@@ -113,6 +121,10 @@ impl Inputs {
     }
 
     pub fn check_in_play<H: Host>(&self, machine: &mut Machine<H>) -> Result<()> {
+        if let Some(twice) = self.named.iter().map(|(thing, _)| *thing).duplicates().next() {
+            let refusal = error!("{} is named twice", machine.host.campaign().name(twice));
+            machine.host.refuse(refusal.hint("name another in one place"))?;
+        }
         for &(thing, kind) in &self.named {
             if machine.is_out(thing, kind)? {
                 let refusal = error!("{} is out", machine.host.campaign().name(thing));

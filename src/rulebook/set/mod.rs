@@ -1,5 +1,6 @@
 //! Making a rule set of a book.
 
+mod borrowing;
 mod broken;
 mod campaign;
 mod clock;
@@ -9,11 +10,13 @@ mod jargon;
 mod odds;
 mod owed;
 mod params;
+mod paying;
 mod playing;
 mod records;
 mod rule;
 mod rulings;
 mod signatures;
+mod starts;
 mod summary;
 mod telling;
 mod values;
@@ -25,16 +28,16 @@ use itertools::Itertools;
 pub use records::{Imported, add_records};
 
 use self::fields::KindFields;
-use super::check::{Borrowed, Holds, check};
+use super::check::check;
 use super::examples::{self, Example};
 use super::program::{ChartId, Field, KindId, Origin, Program, name_of};
 use super::read::Chart;
-use crate::base::error::Result;
+use crate::base::error::{Result, error};
 use crate::base::grid::Grid;
 use crate::base::text::{Text, shorten};
 use crate::engine::kinds::FieldSet;
-use crate::engine::{Changed, Deck, Game, RuleSet, Rules, charts};
-use crate::model::{self, Input, Kind};
+use crate::engine::{Changed, Deck, Game, Play, RuleSet, Rules, charts};
+use crate::model::Kind;
 
 /// Makes a chart for `roll` of a table's lines, if it can be one.
 pub type ChartReader<'a> = &'a dyn Fn(&str, Vec<Vec<String>>) -> Option<charts::Chart>;
@@ -50,7 +53,7 @@ pub struct Book {
 impl Book {
     /// `rules` has the kinds that it may borrow, and `file` is what its errors call it.
     pub fn read(name: &str, file: &str, text: &str, rules: &Rules) -> Result<Rc<Self>> {
-        let program = check(file, text, &|kind| lend(kind, rules))?;
+        let program = check(file, text, &|kind| borrowing::lend(kind, rules))?;
         let stored_as = |kind: &super::program::Kind| match kind.is_own {
             true => Kind::from(format!("{name}:{}", kind.name)),
             false => Kind::from(kind.name.clone()),
@@ -154,7 +157,10 @@ impl Book {
                 owed::list(&two, game, agenda)
             })
             .reminders(move |game, agenda| owed::list(&three, game, agenda))
-            .on(move |play, Changed| owed::after_command(&four, play))
+            .on(move |play, Changed| {
+                check_removals(&four, play)?;
+                owed::after_command(&four, play)
+            })
     }
 
     fn chart_name(&self, at: usize) -> String {
@@ -200,30 +206,22 @@ fn grid(chart: &Chart) -> Grid {
     Grid { header: rows.remove(0), rows, ..Grid::default() }
 }
 
-/// The fields that the built-in sets keep in a kind.
-fn built_in_fields<'a>(
-    kind: &Kind,
-    rules: &'a Rules,
-) -> impl Iterator<Item = &'a model::Field> + use<'a> {
-    let sets = rules.field_sets(kind).iter().filter(|fields| fields.shared_as().is_some());
-    sets.flat_map(|fields| fields.fields())
-}
-
-fn lend(kind: &str, rules: &Rules) -> Option<Vec<Borrowed>> {
-    let kind = Kind::from(kind.to_owned());
-    rules.field_sets(&kind).iter().find(|fields| fields.shared_as().is_some())?;
-    let borrowed = |field: &model::Field| {
-        let holds = match (&field.input, &field.kinds[..]) {
-            (Input::Number { .. }, _) if field.takes_fractions => Holds::Measure,
-            (Input::Number { .. }, _) => Holds::Whole,
-            (Input::Flag, _) => Holds::Flag,
-            (Input::Choice(words), _) => {
-                Holds::Choice(words.iter().map(ToString::to_string).collect())
-            }
-            (Input::Link, [kind]) => Holds::Link(kind.word().into()),
-            _ => return None,
-        };
-        Some(Borrowed { name: field.word(), holds, can_be_set: true })
-    };
-    Some(built_in_fields(&kind, rules).unique_by(|field| &field.key).filter_map(borrowed).collect())
+/// A book that counts its losses would forget one that was removed.
+fn check_removals(book: &Book, play: &mut Play) -> Result<()> {
+    let before = play.game.before();
+    let removed = play.game.changes().iter().filter(|(_, record)| record.is_none());
+    for thing in removed.filter_map(|(&id, _)| before.thing(id)).collect_vec() {
+        let mut kinds = book.program.kinds.iter().zip(&book.kinds);
+        let is_counted = kinds.any(|(kind, stored_as)| {
+            *stored_as == thing.kind
+                && kind.is_listed_when_out
+                && (kind.is_own || before.is_active(&book.name))
+        });
+        if is_counted && before.is_out(thing.id) {
+            let refusal =
+                error!("{} is out, and {} counts it among the losses", thing.name, book.name);
+            play.refuse(refusal.hint("leave it, since it takes no more part"))?;
+        }
+    }
+    Ok(())
 }

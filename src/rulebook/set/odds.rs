@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::Book;
 use super::campaign::{Looking, Reader};
 use super::inputs::Inputs;
+use super::paying::Payment;
 use super::playing::Playing;
 use crate::base::error::{Cause, Result, error};
 use crate::base::value;
@@ -40,7 +41,8 @@ impl Weigher {
     ) -> Result<(T, Inputs, Reader<'a>)> {
         let (program, force) = (&self.book.program, question.force);
         let mut reader = Reader::new(&self.book);
-        let inputs = Inputs::of(&mut reader, self.rule, question.args)?;
+        let payment = Payment::of(&self.book, self.rule, question.args, &question.game)?;
+        let inputs = Inputs::of(&mut reader, self.rule, &payment.args)?;
         let mut looking = Looking { reader, game: &question.game };
         if !force {
             let mut machine = Machine::new(program, looking);

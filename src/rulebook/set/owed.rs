@@ -1,5 +1,6 @@
 //! Rules that are owed, and whatever else a book must notice after any command.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::campaign::{Looking, Reader};
@@ -13,6 +14,9 @@ use crate::model::{Audience, Readers};
 use crate::rulebook::limits;
 use crate::rulebook::program::{Expr, Input, KindId, Origin, Period, RoutineId, Type, Value};
 use crate::rulebook::run::Machine;
+
+/// How many unpaid debts a clock names as it passes them.
+const REMINDERS: usize = 6;
 
 fn turn(book: &Book, game: &Game) -> usize {
     game.single::<Clocks>().0.get(&book.name).map_or(1, |clock| clock.turn.max(1))
@@ -43,16 +47,24 @@ pub fn debt(
 }
 
 impl Debt {
-    fn is_due(&self, book: &Book, game: &Game) -> bool {
+    pub(super) fn is_due(&self, book: &Book, game: &Game) -> bool {
         self.turn.is_none_or(|due| due <= turn(book, game))
             && self.date.is_none_or(|due| game.date().is_some_and(|today| due <= today))
     }
 
     /// Whether the audience knows of it, and all its things are still in play.
-    fn stands(&self, book: &Book, game: &Game) -> bool {
+    pub(super) fn stands(&self, book: &Book, game: &Game) -> bool {
         self.book == book.name
             && (!self.secret || game.audience() == Audience::Referee)
             && self.args.ids().all(|id| game.thing(id).is_some() && !game.is_out(id))
+    }
+
+    /// Whether another is for the same command, is due at once, and is no more secret.
+    fn is_met_by(&self, other: &Self) -> bool {
+        (&self.book, &self.rule) == (&other.book, &other.rule)
+            && self.args == other.args
+            && (other.turn, other.date) == (None, None)
+            && (self.secret || !other.secret)
     }
 
     fn rule(&self, book: &Book) -> Option<RoutineId> {
@@ -60,7 +72,7 @@ impl Debt {
     }
 
     /// The command that pays it, less the flags that are as they would be anyway.
-    fn command(&self, book: &Book, rule: RoutineId) -> Invocation {
+    pub(super) fn command(&self, book: &Book, rule: RoutineId) -> Invocation {
         let routine = &book.program[rule];
         let is_as_ever = |(key, arg): &(_, Arg)| {
             let is_unset = |input: &Input| {
@@ -73,7 +85,7 @@ impl Debt {
     }
 
     /// That command as it is typed, and when it is due.
-    fn phrase(&self, book: &Book, game: &Game) -> Option<Phrase> {
+    pub(super) fn phrase(&self, book: &Book, game: &Game) -> Option<Phrase> {
         let rule = self.rule(book)?;
         let when = match (self.turn, self.date) {
             _ if self.is_due(book, game) => None,
@@ -86,33 +98,38 @@ impl Debt {
     }
 }
 
-/// Nothing is owed twice, nor by a type that only stood in for a thing.
-pub fn add(book: &Book, debt: Debt, play: &mut Play) -> Result<()> {
-    let mut debts: Debts = play.game.single();
-    let is_new = |old: &Debt| {
-        let is_as_soon = old.is_due(book, &play.game) && debt.is_due(book, &play.game)
-            || (old.turn, old.date) == (debt.turn, debt.date);
-        let is_as_open = !old.secret || debt.secret;
-        (&old.book, &old.rule, &old.args) != (&debt.book, &debt.rule, &debt.args)
-            || !is_as_soon
-            || !is_as_open
-    };
-    let is_new = debts.0.iter().all(is_new);
-    let is_hidden = debt.secret && play.game.audience() != Audience::Referee;
-    let readers = if is_hidden { Readers::only([]) } else { Readers::EVERYONE };
-    play.only_for(readers, |play| {
-        if let Some(phrase) =
-            debt.phrase(book, &play.game).filter(|_| debt.stands(book, &play.game))
-        {
-            alert!(play, "Owed: {}.", phrase);
-        }
-        Ok(())
-    })?;
-    if is_new && !has_stand_in(book, &debt) {
-        debts.0.push(debt);
+/// Each is a debt of its own, though it is like another. A type that stood in for a thing owes none.
+pub fn add(book: &Book, new: Vec<Debt>, play: &mut Play) -> Result<()> {
+    for (debt, times) in counted(new.iter()) {
+        let is_hidden = debt.secret && play.game.audience() != Audience::Referee;
+        let readers = if is_hidden { Readers::only([]) } else { Readers::EVERYONE };
+        play.only_for(readers, |play| {
+            if let Some(phrase) = told(book, (debt, times), &play.game) {
+                alert!(play, "Owed: {}.", phrase);
+            }
+            Ok(())
+        })?;
+    }
+    let kept = new.into_iter().filter(|debt| !has_stand_in(book, debt)).collect_vec();
+    if !kept.is_empty() {
+        let mut debts: Debts = play.game.single();
+        debts.0.extend(kept);
         play.game.put_single(debts);
     }
     Ok(())
+}
+
+/// Each different debt, with how many times it is there.
+fn counted<'a>(debts: impl Iterator<Item = &'a Debt>) -> IndexMap<&'a Debt, usize> {
+    let mut counted = IndexMap::new();
+    debts.for_each(|debt| *counted.entry(debt).or_default() += 1);
+    counted
+}
+
+/// "wound Karl (3 times)", if the debt stands.
+fn told(book: &Book, (debt, times): (&Debt, usize), game: &Game) -> Option<Phrase> {
+    let phrase = debt.phrase(book, game).filter(|_| debt.stands(book, game))?;
+    Some(if times > 1 { phrase!("{} ({times} times)", phrase) } else { phrase })
 }
 
 fn has_stand_in(book: &Book, debt: &Debt) -> bool {
@@ -122,30 +139,13 @@ fn has_stand_in(book: &Book, debt: &Debt) -> bool {
     things.any(|input| debt.args.all(&input.name).any(|arg| matches!(arg, Arg::Text(_))))
 }
 
-/// A command pays what it matches best: one that is due, and then one with the very same inputs.
-pub fn pay(book: &Book, rule: RoutineId, args: &Args, game: &mut Game) {
-    let mut debts: Debts = game.single();
-    let is_given = |owed: &(_, Arg)| args.0.contains(owed);
-    let matching = debts.0.iter().enumerate().filter(|(_, debt)| {
-        let mut things = debt.args.0.iter().filter(|(_, arg)| matches!(arg, Arg::Thing { .. }));
-        debt.rule == book.program[rule].name && debt.stands(book, game) && things.all(is_given)
-    });
-    let rank =
-        |debt: &Debt| (!debt.is_due(book, game), !debt.args.0.iter().all(is_given), debt.secret);
-    if let Some((at, _)) = matching.min_by_key(|(_, debt)| rank(debt)) {
-        debts.0.remove(at);
-        game.put_single(debts);
-    }
-}
-
 pub fn list(book: &Book, game: &Game, agenda: &mut Agenda) -> Result<()> {
     for debt in game.single::<Debts>().0.iter().filter(|debt| debt.stands(book, game)) {
         let Some((told, rule)) = debt.phrase(book, game).zip(debt.rule(book)) else { continue };
-        let owed = Owed::new(told, [debt.command(book, rule)]);
-        if !debt.is_due(book, game) {
-            agenda.coming.extend(Some(owed.told).filter(|told| !agenda.coming.contains(told)));
-        } else if !agenda.owed.contains(&owed) {
-            agenda.owed.push(owed);
+        if debt.is_due(book, game) {
+            agenda.owed.push(Owed::new(told, [debt.command(book, rule)]));
+        } else {
+            agenda.coming.push(told);
         }
     }
     Ok(())
@@ -153,15 +153,49 @@ pub fn list(book: &Book, game: &Game, agenda: &mut Agenda) -> Result<()> {
 
 /// Tells of those that were put off until now.
 pub fn announce_fallen_due(book: &Book, play: &mut Play) {
-    let before = play.game.before();
-    for debt in play.game.single::<Debts>().0 {
-        let is_new = debt.stands(book, &play.game)
-            && debt.is_due(book, &play.game)
-            && !debt.is_due(book, &before);
-        if let Some(phrase) = debt.phrase(book, &play.game).filter(|_| is_new) {
+    let (before, debts) = (play.game.before(), play.game.single::<Debts>());
+    let is_new = |debt: &&Debt| debt.is_due(book, &play.game) && !debt.is_due(book, &before);
+    for debt in counted(debts.0.iter().filter(is_new)) {
+        if let Some(phrase) = told(book, debt, &play.game) {
             alert!(play, "Owed: {}.", phrase);
         }
     }
+}
+
+/// What is owed never stops a clock, so the referee is told when one has gone past it.
+fn remind_if_passed(book: &Book, play: &mut Play) {
+    let (game, before) = (&play.game, play.game.before());
+    let may_have_moved = game.changes().values().flatten().any(|record| record.thing().is_none());
+    if !may_have_moved {
+        return;
+    }
+    let (earlier, debts) = (before.single::<Debts>(), game.single::<Debts>());
+    let earlier = counted(earlier.0.iter().filter(|debt| debt.is_due(book, &before)));
+    let still = counted(debts.0.iter())
+        .into_iter()
+        .filter_map(|(debt, times)| told(book, (debt, times.min(*earlier.get(debt)?)), game));
+    let still = still.collect_vec();
+    let has_moved =
+        || game.clock(play.set) != before.clock(play.set) || game.date() != before.date();
+    if !still.is_empty() && has_moved() {
+        let more = (still.len() > REMINDERS).then(|| "more, which `due` lists".into());
+        let still = Phrase::list(still.into_iter().take(REMINDERS).chain(more), "and");
+        tip!(play, "Still owed: {}.", still);
+    }
+}
+
+/// What the steps of this command have owed.
+fn just_owed(game: &Game) -> Vec<Debt> {
+    let (mut debts, earlier) = (game.single::<Debts>().0, game.before().single::<Debts>().0);
+    let mut earlier = counted(earlier.iter());
+    debts.retain(|debt| match earlier.get_mut(debt) {
+        Some(times @ 1..) => {
+            *times -= 1;
+            false
+        }
+        _ => true,
+    });
+    debts
 }
 
 /// Whichever rule set the command belonged to.
@@ -172,6 +206,7 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
     if play.game.has_changed_the_date(play.game.before().date()) {
         announce_fallen_due(book, play);
     }
+    remind_if_passed(book, play);
     for (kind, written) in book.program.kinds.iter().enumerate().map(|(at, it)| (KindId(at), it)) {
         // What is worked out for a whole side or the game, like `beaten`, is news to everyone.
         let verdicts = written.fields.iter().map(|&field| &book.program[field]);
@@ -187,9 +222,10 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
             written.debts.iter().map(|(_, test)| test).chain(verdicts.iter().map(|it| it.0));
         let tests = tests.collect_vec();
         let notice = |play: &mut Play, ids: &[Id]| {
+            let mut debts = Vec::new();
             for (id, test) in newly_true(book, kind, ids, &tests, &play.game) {
                 match written.debts.get(test) {
-                    Some(&(rule, _)) => owe(book, rule, id, play)?,
+                    Some(&(rule, _)) => debts.push(owed_by(book, rule, id, &play.game)),
                     None => {
                         let verdict = verdicts[test - written.debts.len()].1.to_uppercase();
                         alert!(play, "{}: {verdict}.", Phrase::of(&play.game.thing(id)).capital());
@@ -197,7 +233,16 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
                     }
                 }
             }
-            Ok(())
+            if debts.is_empty() {
+                return Ok(());
+            }
+            // A step and an `owe … when` that ask for the same thing at once mean one debt.
+            for owed in just_owed(&play.game) {
+                if let Some(at) = debts.iter().position(|debt| debt.is_met_by(&owed)) {
+                    debts.remove(at);
+                }
+            }
+            add(book, debts, play)
         };
         let (open, hidden): (Vec<Id>, Vec<Id>) = play
             .game
@@ -212,15 +257,15 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
     Ok(())
 }
 
-fn owe(book: &Book, rule: RoutineId, id: Id, play: &mut Play) -> Result<()> {
+fn owed_by(book: &Book, rule: RoutineId, id: Id, game: &Game) -> Debt {
     let first = book.program[rule].inputs.first();
     let args = Args(
         first.map(|input| (input.name.clone().into(), Arg::Thing { id })).into_iter().collect(),
     );
     // It follows from the thing's own fields, so whoever can see the thing can see that it is owed.
-    let secret = first.is_none() && !play.game.readers(id).is_everyone();
+    let secret = first.is_none() && !game.readers(id).is_everyone();
     let (name, rule) = (book.name.clone(), book.program[rule].name.clone());
-    add(book, Debt { book: name, rule, args, secret, ..Debt::default() }, play)
+    Debt { book: name, rule, args, secret, ..Debt::default() }
 }
 
 /// Each thing with each test that has become true of it. One that cannot be worked out is not true.

@@ -14,7 +14,7 @@ use crate::engine::odds::effort;
 use crate::model::{Audience, Readers};
 use crate::rulebook::odds::Sampler;
 use crate::rulebook::program::{FaceSet, Faces, KindId, Shape, Thing, Type, Value};
-use crate::rulebook::run::{Campaign, Event, Host, Spot, Wanted};
+use crate::rulebook::run::{Campaign, CutShort, Event, Host, Spot, Wanted};
 
 pub struct Playing<'a, 'p, 'g, 'd> {
     pub reader: Reader<'a>,
@@ -25,6 +25,8 @@ pub struct Playing<'a, 'p, 'g, 'd> {
     pub has_spoken: bool,
     /// What the answer must add about how the charts were read.
     pub notes: Vec<Phrase>,
+    /// The changes that have stopped at a bound, each field's added together.
+    pub cut_short: Vec<CutShort>,
     /// `why` has all that it can hold.
     pub(super) is_explained: bool,
     /// Lines told so far.
@@ -42,6 +44,7 @@ impl<'a, 'p, 'g, 'd> Playing<'a, 'p, 'g, 'd> {
             debts: Vec::new(),
             has_spoken: false,
             notes: Vec::new(),
+            cut_short: Vec::new(),
             is_explained: false,
             told: 0,
             open: None,

@@ -35,6 +35,9 @@ pub struct Clock {
     pub phase: String,
     #[serde(skip_serializing_if = "is_default")]
     pub playing: Option<Id>,
+    /// The sides that have had their turn, if a rule has changed the order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub played: Option<Vec<Id>>,
 }
 
 /// By `BOOK:DECK`, how many of each card have been drawn.

@@ -4,11 +4,13 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::borrowing::built_in_fields;
 use super::campaign::Reader;
 use super::inputs::Inputs;
+use super::paying::Payment;
 use super::playing::Playing;
 use super::records::{Clocks, Decks, game_to_write};
-use super::{Book, built_in_fields, clock, owed, summary};
+use super::{Book, clock, owed, starts, summary};
 use crate::base::text::capital;
 use crate::engine::command::Args;
 use crate::engine::kinds::assign;
@@ -31,7 +33,8 @@ struct Fate {
 
 pub fn run(book: &Book, rule: RoutineId, play: &mut Play, args: &Args) -> Result<Values> {
     let routine = &book.program[rule];
-    let mut reader = Reader::new(book);
+    let (mut reader, payment) = (Reader::new(book), Payment::of(book, rule, args, &play.game)?);
+    let args = &payment.args;
     let inputs = Inputs::of(&mut reader, rule, args)?;
     if let [(only, _)] = inputs.named[..] {
         play.thrown_by(reader.record(only, &play.game).and_then(|thing| thing.party()));
@@ -40,7 +43,10 @@ pub fn run(book: &Book, rule: RoutineId, play: &mut Play, args: &Args) -> Result
     for line in inputs.working(&reader, rule, args, &play.game) {
         why!(play, "{}", line);
     }
-    owed::pay(book, rule, args, &mut play.game);
+    payment.make(&mut play.game);
+    if let Some(debt) = &payment.as_owed {
+        tip!(play, "As owed: {}.", debt);
+    }
     let mut machine = Machine::new(&book.program, Playing::new(reader, play));
     inputs.check_in_play(&mut machine)?;
     carry_out(&mut machine, rule, &inputs.values)?;
@@ -65,6 +71,7 @@ pub fn run(book: &Book, rule: RoutineId, play: &mut Play, args: &Args) -> Result
     let lead = Phrase::join(lead.collect_vec(), ", ");
     if !*has_spoken && !lead.is_empty() {
         lead!(play, "{}.", lead.loud());
+        *has_spoken = true;
     }
     conclude(&mut machine, false)?;
     lead_with_first_line(machine.host.play, &routine.name);
@@ -105,7 +112,7 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
     let clock = has_moved.then(|| clock::Reading::of(machine)).transpose()?;
     store(machine)?;
 
-    let Playing { reader, play, notes, debts, .. } = &mut machine.host;
+    let Playing { reader, play, notes, debts, cut_short, has_spoken, .. } = &mut machine.host;
     notes.drain(..).for_each(|note| say!(play, "{}", note));
     for Fate { thing, news, has_gone_out, is_routine } in fates {
         let tell = |play: &mut Play| {
@@ -121,10 +128,18 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
         };
         play.concerning(reader.id(thing).unwrap_or(Id::NONE), tell)?;
     }
+    // What the rule has said of an amount would otherwise be taken for what happened.
+    for cut in cut_short.drain(..).filter(|_| *has_spoken) {
+        let tell = |play: &mut Play| {
+            say!(play, "{}", reader.cut_short(&cut, &play.game));
+            Ok(())
+        };
+        play.concerning(reader.id(cut.thing).unwrap_or(Id::NONE), tell)?;
+    }
     if let Some(clock) = clock.filter(|_| !is_clock) {
         say!(play, "{}.", clock.phrase(reader, &play.game).capital());
     }
-    debts.drain(..).try_for_each(|debt| owed::add(reader.book, debt, play))
+    owed::add(reader.book, std::mem::take(debts), play)
 }
 
 fn fate(machine: &mut Live, thing: Thing, fields: &[FieldId]) -> Result<Fate> {
@@ -172,8 +187,16 @@ pub fn store(machine: &mut Live) -> Result<()> {
                 decks.0.insert(format!("{}:{}", book.name, deck.name), drawn.collect());
                 game.put_single(decks);
             }
-            Spot::Turn | Spot::Phase | Spot::Playing => write_clock(machine)?,
-            Spot::Ruling(_) | Spot::Month | Spot::Season => {}
+            Spot::Turn | Spot::Phase | Spot::Playing | Spot::Played => write_clock(machine)?,
+            Spot::Start(..) | Spot::Ruling(_) | Spot::Month | Spot::Season => {}
+        }
+    }
+    let Playing { reader, play, .. } = &mut machine.host;
+    for (spot, _) in &changes {
+        if let Spot::Field(thing, field) = *spot
+            && let Some(id) = reader.id(thing)
+        {
+            starts::keep(reader.book, reader.book.program[field].kind, id, &mut play.game);
         }
     }
     Ok(())
@@ -187,9 +210,15 @@ fn write_clock(machine: &mut Live) -> Result<()> {
     let (turn, phase) = (machine.clock(Clock::Turn)?.index(), machine.clock(Clock::Phase)?);
     let playing = machine.stored(Spot::Playing)?.thing().and_then(|it| machine.host.reader.id(it));
     let phase = if let Value::Word(phase) = phase { phase.to_string() } else { String::new() };
+    let played = match machine.stored(Spot::Played)? {
+        Value::List(sides) => {
+            Some(sides.iter().filter_map(|side| machine.host.reader.id(side.thing()?)).collect())
+        }
+        _ => None,
+    };
     let (book, game) = (machine.host.reader.book, &mut machine.host.play.game);
     let mut clocks: Clocks = game.single();
-    clocks.0.insert(book.name.clone(), super::records::Clock { turn, phase, playing });
+    clocks.0.insert(book.name.clone(), super::records::Clock { turn, phase, playing, played });
     game.put_single(clocks);
     Ok(())
 }

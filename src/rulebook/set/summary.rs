@@ -5,7 +5,7 @@ use super::is_the_books;
 use crate::engine::prelude::*;
 use crate::rulebook::program::{Action, Bounds, FieldId, KindId, Number, Op, Origin, Program};
 use crate::rulebook::program::{Target, Thing, Type, Value};
-use crate::rulebook::run::{Host, Machine, cell_value};
+use crate::rulebook::run::{Host, Machine};
 
 /// A field in words; and, if it is a part of some whole, its name and both numbers.
 pub type Item = (Phrase, Option<Gauge>);
@@ -24,12 +24,44 @@ pub fn is_vital(program: &Program, field: FieldId) -> bool {
     matches!(out, Some(Origin::Worked(test)) if test.any(&mut |op| matches!(op, Op::Field(it) if *it == field)))
 }
 
+fn is_changed(program: &Program, field: FieldId) -> bool {
+    let mut code = program.routines.iter().flat_map(|routine| &routine.code);
+    code.any(|step| match &step.action {
+        Action::Change(change) => matches!(change.target, Target::Field(_, of) if of == field),
+        _ => false,
+    })
+}
+
+/// Whether a column is something that play uses up: rules change it, it decides whether the thing
+/// is out, or it is the bound of another field.
+pub fn is_strength(program: &Program, field: FieldId) -> bool {
+    let mut reads = |op: &Op| matches!(op, Op::Field(read) if *read == field);
+    let mut others = program[program[field].kind].fields.iter();
+    let mut is_a_bound = || {
+        others.any(|&other| match &program[other].bounds {
+            Bounds::Between(ends) => ends.iter().any(|end| end.any(&mut reads)),
+            _ => false,
+        })
+    };
+    matches!(program[field].origin, Origin::Column { .. })
+        && (is_vital(program, field) || is_changed(program, field) || is_a_bound())
+}
+
+/// The field that is given another's first value, as by `start: figures`, and never changes.
+fn start_of(program: &Program, field: FieldId) -> Option<FieldId> {
+    let is_its_start = |&other: &FieldId| match &program[other].origin {
+        Origin::Start(start) => {
+            matches!(start.op, Op::Field(read) if read == field)
+                && matches!(start.parts[0].op, Op::This)
+                && !is_changed(program, other)
+        }
+        _ => false,
+    };
+    program[program[field].kind].fields.iter().copied().find(is_its_start)
+}
+
 /// The fields of a kind that say how a thing stands, rather than what it is.
 pub fn state_fields(program: &Program, kind: KindId) -> Vec<FieldId> {
-    let code = || program.routines.iter().flat_map(|routine| &routine.code);
-    let is_changed = |id: FieldId| {
-        code().any(|it| matches!(&it.action, Action::Change(it) if matches!(it.target, Target::Field(_, of) if of == id)))
-    };
     let is_state = |&id: &FieldId| {
         let field = &program[id];
         let is_typed_in = matches!(field.origin, Origin::Start(_))
@@ -41,7 +73,7 @@ pub fn state_fields(program: &Program, kind: KindId) -> Vec<FieldId> {
                 || is_type
                 || is_typed_in
                 || is_vital(program, id)
-                || is_changed(id)
+                || is_changed(program, id)
                 || program[kind].types.is_none())
     };
     program[kind].fields.iter().copied().filter(is_state).collect()
@@ -49,18 +81,18 @@ pub fn state_fields(program: &Program, kind: KindId) -> Vec<FieldId> {
 
 pub fn gauge<H: Host>(machine: &mut Machine<H>, thing: Thing, id: FieldId) -> Option<Gauge> {
     let (program, field) = (machine.program, &machine.program[id]);
-    let whole = match (&field.bounds, &field.origin, program[field.kind].types) {
+    let whole = match (&field.bounds, &field.origin) {
         _ if field.holds != Type::Whole => None,
         (Bounds::Between(_), ..) => {
             machine.ends_of(thing, id).ok().filter(|it| it[0] >= Number::ZERO).map(|it| it[1])
         }
         // What counts down from its chart is a part of what it was.
-        (_, &Origin::Column { column, reading, .. }, Some((chart, type_field)))
-            if is_vital(program, id) =>
-        {
-            let row =
-                program[chart].rows.position(&machine.field(thing, type_field).ok()?.word())?;
-            Some(cell_value(program[chart].cell(row, column), reading).number())
+        (_, Origin::Column { .. }) if is_vital(program, id) => {
+            let start = match start_of(program, id) {
+                Some(start) => machine.field(thing, start),
+                None => machine.of_its_type(thing, id),
+            };
+            Some(start.ok()?.number())
         }
         _ => None,
     };

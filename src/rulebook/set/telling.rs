@@ -8,7 +8,7 @@ use crate::engine::story::Role;
 use crate::rulebook::limits;
 use crate::rulebook::program::{Thing, Type, Value};
 use crate::rulebook::read::{Found, Headings};
-use crate::rulebook::run::{Event, LookedUp, Said};
+use crate::rulebook::run::{CutShort, Event, LookedUp, Said};
 
 /// Past this, `why` would be a listing and not an explanation.
 const MOST_WORKING: usize = 80;
@@ -23,6 +23,20 @@ impl Reader<'_> {
             }
             _ => self.book.program.spoken(value, holds, &mut |it| self.name(it, game)).into(),
         }
+    }
+
+    /// "Ney: gold stops at 0, so 445 of that is not taken."
+    pub fn cut_short(
+        &self,
+        &CutShort { thing, field, end, excess }: &CutShort,
+        game: &Game,
+    ) -> Phrase {
+        let (name, field) = (self.phrase(thing, game).capital(), &self.book.program[field].name);
+        let (size, done) = match excess.negated().filter(|size| *size > excess) {
+            Some(size) => (size, "taken"),
+            None => (excess, "added"),
+        };
+        phrase!("{}: {field} stops at {end}, so {size} of that is not {done}.", name)
     }
 }
 
@@ -86,9 +100,19 @@ impl Playing<'_, '_, '_, '_> {
                     phrase!("Every card of the {} goes back.", book.program[deck].name)
                 });
             }
-            Event::Concerning(_) | Event::Owed { .. } => {}
+            Event::CutShort(cut) if !self.is_in_secret() => self.note_cut_short(cut),
+            Event::Aiming(aim) => self.play.story.aim = aim,
+            Event::CutShort(_) | Event::Concerning(_) | Event::Owed { .. } => {}
         }
         Ok(())
+    }
+
+    fn note_cut_short(&mut self, cut: CutShort) {
+        let key = |cut: &CutShort| (cut.thing, cut.field, cut.end);
+        match self.cut_short.iter_mut().rfind(|earlier| key(earlier) == key(&cut)) {
+            Some(earlier) => earlier.excess = earlier.excess.plus(cut.excess).unwrap_or(cut.excess),
+            None => self.cut_short.push(cut),
+        }
     }
 
     fn looked_up(

@@ -88,6 +88,7 @@ pub fn mauled(regiment: Id, game: &Game) -> Result<Mauled> {
 }
 
 impl Behaviour for Tracked<Sheet> {
+    const DERIVED: &'static [(&'static str, Derived)] = &[("strength", Derived::Whole)];
     const TALLIES: &'static [&'static str] = &["casualties"];
 
     /// So that the gauges line up.

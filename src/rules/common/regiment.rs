@@ -40,6 +40,7 @@ pub fn check_exists<T>(play: &mut Play, regiment: &Tracked<T>) -> Result<()> {
 pub struct CountedElsewhere(pub fn(&Tracked<Regiment>, &Game) -> Result<bool>);
 
 impl Behaviour for Tracked<Regiment> {
+    const DERIVED: &'static [(&'static str, Derived)] = &[("destroyed", Derived::Flag)];
     const IS_UNIVERSAL: bool = true;
 
     fn summary(&self, _: &Game) -> Result<Phrase> {

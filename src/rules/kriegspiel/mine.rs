@@ -56,9 +56,10 @@ fn explode(play: &mut Play, args: Explode) -> Result<Exploded> {
     let wall = wall.unwrap_or_else(|| Tracked::stand_in("the wall"));
     lead!(play, "BREACH in {}.", wall);
     let mut unit = args.regiment.unwrap_or_else(|| Tracked::stand_in("Any unit standing there"));
-    unit.men = unit.men.map(|men| men.saturating_sub(rule.figures.into()));
+    let lost = unit.men.unwrap_or(u32::MAX).min(rule.figures.into());
+    unit.men = unit.men.map(|men| men - lost);
     play.game.put(&unit);
-    say!(play, "{} loses {} and falls back disordered.", unit, count(rule.figures, "figure"));
+    say!(play, "{} loses {} and falls back disordered.", unit, count(lost, "figure"));
     breach::open(play, wall.id)?;
     play.outcome.weight = Weight::Major;
     Ok(Exploded { outcome: Blast::Breach })

@@ -65,6 +65,7 @@ fields! {
 }
 
 impl Behaviour for Tracked<House> {
+    const DERIVED: &'static [(&'static str, Derived)] = &[("cover", Derived::Whole)];
     const TALLIES: &'static [&'static str] = &["hits"];
 
     fn summary(&self, game: &Game) -> Result<Phrase> {

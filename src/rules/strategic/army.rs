@@ -257,6 +257,13 @@ pub fn within(town: impl Into<Option<Id>>, game: &Game) -> Vec<Tracked<Army>> {
 }
 
 impl Behaviour for Tracked<Army> {
+    const DERIVED: &'static [(&'static str, Derived)] = &[
+        ("men", Derived::Whole),
+        ("fresh", Derived::Whole),
+        ("shattered", Derived::Whole),
+        ("bound", Derived::Text),
+        ("arrives", Derived::Text),
+    ];
     const LOSES: Option<&'static str> = Some("infantry");
 
     fn summary(&self, game: &Game) -> Result<Phrase> {

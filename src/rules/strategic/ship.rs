@@ -124,6 +124,7 @@ impl Tracked<Ship> {
 }
 
 impl Behaviour for Tracked<Ship> {
+    const DERIVED: &'static [(&'static str, Derived)] = &[("seasons_at_sea", Derived::Whole)];
     const TALLIES: &'static [&'static str] = &["disruptions"];
 
     const LOSES: Option<&'static str> = Some("defence");

@@ -94,6 +94,7 @@ impl Tracked<Town> {
 }
 
 impl Behaviour for Tracked<Town> {
+    const DERIVED: &'static [(&'static str, Derived)] = &[("seasons", Derived::Whole)];
     const VERDICTS: &'static [&'static str] = &["fall", "sack", "refused"];
 
     fn summary(&self, game: &Game) -> Result<Phrase> {

@@ -130,6 +130,8 @@ pub fn hand_over_forts(game: &mut Game, town: Id, side: Option<Id>) {
 }
 
 impl Behaviour for Tracked<Unit> {
+    const DERIVED: &'static [(&'static str, Derived)] = &[("men", Derived::Whole)];
+
     fn summary(&self, game: &Game) -> Result<Phrase> {
         let words = [
             Some(format!("{} {}", self.r#type, self.value_in(game.table()?))),

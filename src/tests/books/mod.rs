@@ -1,7 +1,9 @@
 //! Rulebooks, through the referee: those that ship, those of the manual, and a referee's own.
 
 mod asking;
+mod editing;
 mod hostile;
+mod meaning;
 mod secrets;
 
 use std::fs;

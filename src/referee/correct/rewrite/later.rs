@@ -142,6 +142,7 @@ impl Rewrite<'_> {
         let mut played = replay
             .play(&mut Setting { state, rules: &period.rules, at: entry.at, screen }, dice)?;
         played.entry.number = entry.number;
+        self.keep_order(&mut played, written);
         if played.lacked.is_some() {
             self.thrown.insert(number, played.dice());
         }

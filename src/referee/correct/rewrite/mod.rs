@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use super::Correction;
 use super::aftermath::Aftermath;
+use super::order::Neighbours;
 use super::recall::{Period, Periods};
-use super::replay::Replay;
+use super::replay::{Played, Replay};
 use super::timelines::Timelines;
 use crate::base::error::{Result, error};
 use crate::dice::Kept;
@@ -33,6 +34,8 @@ pub struct Rewrite<'a> {
     periods: Periods<'a>,
     /// The number of the last entry reached, other than an inserted one.
     reached: u32,
+    /// The entry whose files hold at the place that has been reached.
+    written_at: u32,
     /// Whether the tool rolls the dice that are wanted and not given.
     rolls: bool,
     /// Whether all the dice of the typed command have been asked for.
@@ -71,6 +74,7 @@ impl<'a> Rewrite<'a> {
             timelines: Timelines::parting_at(state),
             periods: Periods::default(),
             reached,
+            written_at: reached,
             rolls: journal.state.single::<Settings>().dice == DiceMode::Auto,
             has_asked: false,
             aftermath: Aftermath::new(referee, call),
@@ -97,6 +101,7 @@ impl<'a> Rewrite<'a> {
         journal.read_from(self.targets[0], |mut entry| {
             let Some((at, &place)) = places.next() else { return Ok(false) };
             self.reach(place);
+            self.written_at = journal.written_at(at);
             match *self.correction {
                 _ if self.targets.binary_search(&at).is_err() => {}
                 Correction::Insert { command, .. } => {
@@ -130,11 +135,11 @@ impl<'a> Rewrite<'a> {
     }
 
     fn old_period(&mut self) -> Rc<Period<'a>> {
-        self.periods.at(self.referee, &self.timelines.old, self.reached.max(1))
+        self.periods.at(self.referee, &self.timelines.old, self.written_at)
     }
 
     fn new_period(&mut self) -> Rc<Period<'a>> {
-        self.periods.at(self.referee, &self.timelines.new, self.reached.max(1))
+        self.periods.at(self.referee, &self.timelines.new, self.written_at)
     }
 
     /// The number that the correction will have.
@@ -154,6 +159,12 @@ impl<'a> Rewrite<'a> {
             kept.rename(old.as_str(), new.as_str());
         }
         Ok(replay)
+    }
+
+    /// `written` is what the entry wrote before the correction, if it stood.
+    fn keep_order(&self, played: &mut Played, written: &Changes) {
+        let (before, made) = (&self.timelines.new, self.timelines.made(written).collect());
+        Neighbours { before, made, present: &self.referee.journal.state }.place(played);
     }
 
     /// Has a command make things under the ids that later entries know them by.
@@ -180,6 +191,7 @@ fn correctable(number: u32, referee: &Referee) -> Result<usize> {
         _ if journal.is_erratum(journal.places()[at]) => {
             ("a correction", "correct the entry that it speaks of; `fix N` restores a struck one")
         }
+        _ if journal.entry(number)?.accepts => ("the acceptance of an edit", "edit the book back"),
         _ => return Ok(at),
     };
     Err(error!("entry {number} is {what}").hint(hint))

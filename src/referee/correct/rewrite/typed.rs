@@ -24,6 +24,7 @@ impl Rewrite<'_> {
         };
         let mut played = self.play_typed(replay, next, None, None, given)?;
         played.entry.number = self.number();
+        self.keep_order(&mut played, &Changes::new());
         self.timelines.advance(Changes::new(), played.changes);
         self.aftermath.put(None, played.entry);
         Ok(())
@@ -75,6 +76,7 @@ impl Rewrite<'_> {
         let given = given.or_else(|| (had_dice && !self.call.force).then(Vec::new));
         let mut played = self.play_typed(replay, &old, Some(old.number), Some(kept), given)?;
         played.entry.number = old.number;
+        self.keep_order(&mut played, &written);
         self.timelines.advance(if stands { written } else { Changes::new() }, played.changes);
         self.aftermath.put(stands.then_some(old), played.entry);
         Ok(())
@@ -89,7 +91,8 @@ impl Rewrite<'_> {
         kept: &mut Kept,
     ) -> Result<Replay> {
         let period = self.old_period();
-        let is_on_record = period.has_on_record(old, &self.timelines.old);
+        let is_on_record =
+            period.has_on_record(old, &self.timelines.old) && !period.has_other_files;
         let rehearsed = if is_on_record {
             None
         } else {

@@ -1,0 +1,250 @@
+//! A dash among the numbers that a throw is compared with, which no throw reaches.
+//!
+//! Anywhere else among numbers a dash is 0, so this is settled once the whole book is checked.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Checked, Checker};
+use crate::rulebook::limits;
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Action, Arithmetic, ChartId, Expr, FieldId, Op, Origin, Program};
+use crate::rulebook::program::{Reading, Relation, RoutineId, Slot, Value};
+use crate::rulebook::read::{Chart, Content};
+
+/// A formula, with what is needed to follow its names.
+#[derive(Clone, Copy)]
+struct Within<'a> {
+    formula: &'a Expr,
+    routine: RoutineId,
+    /// In the test of a count, the values that it holds.
+    held: &'a [Expr],
+    /// Something is added to it or taken from it.
+    is_in_a_sum: bool,
+}
+
+/// The formulas that each name of each rule may have its value from.
+type Sources<'a> = FxHashMap<(RoutineId, Slot), Vec<Within<'a>>>;
+
+/// The cells from which a throw takes the score that it needs.
+struct Scores {
+    chart: ChartId,
+    cells: Vec<(usize, usize)>,
+    field: Option<FieldId>,
+    /// With the throw on its left.
+    relation: Relation,
+    test: Place,
+}
+
+impl Checker<'_> {
+    pub(super) fn settle_dashes(&mut self) -> Checked<()> {
+        let has_a_dash = |chart: &Chart| chart.cells().any(|cell| cell.content == Content::Blank);
+        if !self.program.page.charts.iter().any(has_a_dash) {
+            return Ok(());
+        }
+        let mut search = Search::of(&self.program);
+        let found = search.scores();
+        let work = search.work;
+        self.spend(Place::default(), work)?;
+        found.into_iter().for_each(|scores| self.put_out_of_reach(scores));
+        Ok(())
+    }
+
+    fn put_out_of_reach(&mut self, Scores { chart, cells, field, relation, test }: Scores) {
+        match relation {
+            Relation::AtMost => self.program.tests_under.push(test),
+            Relation::Less => {
+                let title = &self.program[chart].title;
+                let what = format!("against a dash in {title}, this could mean always or never");
+                let way_out = "test for success with >= or <=, or write the scores like 4+";
+                self.mistake(test, what, way_out);
+            }
+            _ => {}
+        }
+        for (row, column) in cells {
+            self.program[chart].cell_mut(row, column).is_out_of_reach = true;
+        }
+        if let Some(field) = field
+            && let Origin::Column { reading, .. } = &mut self.program[field].origin
+        {
+            *reading = Reading::Scores;
+        }
+    }
+}
+
+struct Search<'a> {
+    program: &'a Program,
+    sources: Sources<'a>,
+    work: usize,
+}
+
+impl<'a> Search<'a> {
+    fn of(program: &'a Program) -> Self {
+        let mut sources = Sources::default();
+        for (routine, action) in actions(program) {
+            let mut note = |name, formula| {
+                sources.entry(name).or_default().push(Within::rule(routine, formula));
+            };
+            match action {
+                Action::Set { slot, value, .. } | Action::Keep { slot, throw: value, .. } => {
+                    note((routine, *slot), value);
+                }
+                Action::Call(call) => {
+                    call.inputs
+                        .iter()
+                        .zip(0..)
+                        .for_each(|(given, slot)| note((call.routine, slot), given));
+                }
+                Action::Owe { rule, inputs, .. } => {
+                    inputs.iter().zip(0..).for_each(|(given, slot)| note((*rule, slot), given));
+                }
+                _ => {}
+            }
+        }
+        Self { program, sources, work: 0 }
+    }
+
+    fn scores(&mut self) -> Vec<Scores> {
+        let formulas = actions(self.program).flat_map(|(routine, action)| {
+            action.formulas().into_iter().map(move |formula| Within::rule(routine, formula))
+        });
+        let (mut waiting, mut found) = (formulas.collect_vec(), Vec::new());
+        while let Some(mut within) = waiting.pop().filter(|_| self.has_time()) {
+            let Expr { op, parts, place, .. } = within.formula;
+            match op {
+                Op::Count(_) => within.held = &parts[2..],
+                Op::Compare(relation) => found.extend(self.compared(within, *relation, *place)),
+                _ => {}
+            }
+            waiting.extend(parts.iter().map(|formula| Within { formula, ..within }));
+        }
+        found
+    }
+
+    fn has_time(&self) -> bool {
+        self.work as u64 <= limits::CHECKING
+    }
+
+    fn compared(&mut self, within: Within<'a>, relation: Relation, test: Place) -> Vec<Scores> {
+        let [left, right] =
+            [0, 1].map(|at| Within { formula: &within.formula.parts[at], ..within });
+        let (score, relation) = match (self.is_thrown(left), self.is_thrown(right)) {
+            (true, false) => (right, relation),
+            (false, true) => (left, relation.turned()),
+            _ => return Vec::new(),
+        };
+        let terms = self.terms(score, false);
+        terms.into_iter().filter_map(|term| self.dashes(term, relation, test)).collect()
+    }
+
+    fn is_thrown(&mut self, side: Within<'a>) -> bool {
+        let is_dice =
+            |term: &Within| matches!(term.formula.op, Op::Throw(..) | Op::Face | Op::Ranked(_));
+        self.terms(side, true).iter().any(is_dice)
+    }
+
+    /// What a number is made of. Of a sum, the first term is the score and the rest are modifiers.
+    fn terms(&mut self, whole: Within<'a>, with_modifiers: bool) -> Vec<Within<'a>> {
+        let (mut waiting, mut terms) = (vec![whole], Vec::new());
+        let (mut names, mut fields) = (FxHashSet::default(), FxHashSet::default());
+        while let Some(mut within) = waiting.pop() {
+            self.work += 1;
+            let parts = &within.formula.parts[..];
+            let inner = match &within.formula.op {
+                Op::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) => {
+                    within.is_in_a_sum = true;
+                    if with_modifiers { parts } else { &parts[..1] }
+                }
+                Op::Arithmetic(Arithmetic::Divide) | Op::Round(_) => &parts[..1],
+                Op::Arithmetic(Arithmetic::Multiply) | Op::Extreme(_) => parts,
+                Op::If => &parts[1..],
+                Op::Held(at) => within.held.get(*at..=*at).unwrap_or_default(),
+                Op::Slot(slot) => {
+                    let name = (within.routine, *slot);
+                    let sources = self.sources.get(&name).filter(|_| names.insert(name));
+                    let is_in_a_sum = within.is_in_a_sum;
+                    waiting.extend(
+                        sources
+                            .into_iter()
+                            .flatten()
+                            .map(|&source| Within { is_in_a_sum, ..source }),
+                    );
+                    &[]
+                }
+                Op::Field(field) => match &self.program[*field].origin {
+                    Origin::Worked(formula) if fields.insert(*field) => {
+                        std::slice::from_ref(formula)
+                    }
+                    _ => {
+                        terms.push(within);
+                        &[]
+                    }
+                },
+                _ => {
+                    terms.push(within);
+                    &[]
+                }
+            };
+            waiting.extend(inner.iter().map(|formula| Within { formula, ..within }));
+        }
+        terms
+    }
+
+    /// The dashes that a term can come upon, if it reads plain numbers of a chart.
+    fn dashes(&mut self, term: Within, relation: Relation, test: Place) -> Option<Scores> {
+        let (program, parts) = (self.program, &term.formula.parts);
+        let (id, row, column, field) = match term.formula.op {
+            Op::Field(field)
+                if let Origin::Column { column, reading: Reading::Numbers, .. } =
+                    program[field].origin =>
+            {
+                (program[program[field].kind].types?.0, None, Some(column), Some(field))
+            }
+            Op::LookUp { chart, reading: Reading::Numbers, .. } => {
+                let Chart { rows, columns, .. } = &program[chart];
+                let [row, column] =
+                    [(rows, &parts[0]), (columns, &parts[1])].map(|(among, key)| {
+                        match key.as_constant()? {
+                            Value::Number(number) => Some(among.of_number(*number).at()),
+                            word => among.of_word(&word.word()),
+                        }
+                    });
+                (chart, row, column.filter(|_| parts.len() == 2), None)
+            }
+            _ => return None,
+        };
+        let chart = &program[id];
+        let range = |only: Option<usize>, all| only.map_or(0..all, |at| at..at + 1);
+        let cells =
+            range(row, chart.rows.len()).cartesian_product(range(column, chart.columns.len()));
+        self.work += chart.rows.len() * chart.columns.len();
+        let is_a_modifier = |(row, column)| {
+            let cell = chart.cell(row, column);
+            let is_signed = cell.word.text().starts_with(['+', '-', '−', '–']);
+            match cell.content {
+                Content::Number(_) => is_signed && term.is_in_a_sum,
+                Content::Flag(_) | Content::Factor(_) => true,
+                _ => false,
+            }
+        };
+        if cells.clone().any(is_a_modifier) {
+            return None;
+        }
+        let is_a_dash = |&(row, column): &_| chart.cell(row, column).content == Content::Blank;
+        let cells = cells.filter(is_a_dash).collect_vec();
+        (!cells.is_empty()).then_some(Scores { chart: id, cells, field, relation, test })
+    }
+}
+
+impl<'a> Within<'a> {
+    fn rule(routine: RoutineId, formula: &'a Expr) -> Self {
+        Self { formula, routine, held: &[], is_in_a_sum: false }
+    }
+}
+
+fn actions(program: &Program) -> impl Iterator<Item = (RoutineId, &Action)> {
+    let routines = program.routines.iter().enumerate();
+    routines.flat_map(|(at, routine)| {
+        routine.code.iter().map(move |step| (RoutineId(at), &step.action))
+    })
+}
