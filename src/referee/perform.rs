@@ -87,9 +87,7 @@ impl Referee {
             Cause::NoDate => ("campaign date", None, Lacking::Date),
             Cause::Missing { noun, choices } => {
                 match self.param_called(noun, &request.invocation) {
-                    Some(param) => {
-                        (&**noun, choices.as_ref(), Lacking::Argument(param.into()))
-                    }
+                    Some(param) => (&**noun, choices.as_ref(), Lacking::Argument(param.into())),
                     None => return Reply::Refused(fault),
                 }
             }

@@ -52,10 +52,10 @@ impl Debt {
             && self.date.is_none_or(|due| game.date().is_some_and(|today| due <= today))
     }
 
-    /// Whether the audience knows of it, and all its things are still in play.
+    /// Whether it may be looked at, and all its things are still in play.
     pub(super) fn stands(&self, book: &Book, game: &Game) -> bool {
         self.book == book.name
-            && (!self.secret || game.audience() == Audience::Referee)
+            && (!self.secret || game.audience() == Audience::Referee || game.peeks())
             && self.args.ids().all(|id| game.thing(id).is_some() && !game.is_out(id))
     }
 
