@@ -14,6 +14,7 @@ mod import;
 mod journal;
 mod marches;
 mod odds;
+mod pages;
 mod process;
 mod reading;
 mod rules;
@@ -38,6 +39,7 @@ fn main() -> Result {
         ("journal", journal::run),
         ("marches", marches::run),
         ("odds", odds::run),
+        ("pages", pages::run),
         ("corrections", corrections::run),
         ("reading", reading::run),
         ("rules", rules::run),

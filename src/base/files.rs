@@ -171,3 +171,15 @@ pub fn extension(path: &Path) -> String {
 pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
+
+/// Replaces a whole file with one that only its owner can read.
+pub fn write_private(path: &Path, text: &str) -> Result<()> {
+    let write = || -> io::Result<()> {
+        // That is how a temporary file is made.
+        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        draft.write_all(text.as_bytes())?;
+        sync(draft.as_file())?;
+        Ok(draft.persist(path).map(drop)?)
+    };
+    write().map_err(|fault| Error::file("write", path, &fault))
+}

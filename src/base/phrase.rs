@@ -29,6 +29,13 @@ pub enum Piece {
         part: u32,
         whole: u32,
     },
+    /// How much of a thing is left. A page draws that; the terminal and paper have these words.
+    #[serde(skip)]
+    Meter {
+        part: u32,
+        whole: u32,
+        words: String,
+    },
     /// What to type next, for the screen alone.
     #[serde(skip)]
     Advice(String),
@@ -80,6 +87,15 @@ impl Phrase {
     /// "23/30  ███████████████░░░░░".
     pub fn gauge(part: u32, whole: u32) -> Self {
         phrase!("{part}/{whole}{}", Self::from(Piece::Gauge { part, whole }))
+    }
+
+    /// Words that are the same everywhere, with a gauge for a page to draw beside them.
+    pub fn metered(words: &str, part: u32, whole: u32) -> Self {
+        phrase!("{words}{}", Piece::Meter { part, whole, words: String::new() })
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        &self.0
     }
 
     /// Those of the items that say something, with `between` between them.
@@ -168,20 +184,19 @@ impl Phrase {
 
     /// Less what is for the screen alone.
     pub fn for_paper(&self) -> Self {
-        self.map(|piece| (!piece.is_for_the_screen()).then(|| piece.clone()))
+        self.map(|piece| match piece {
+            Piece::Meter { words, .. } => Some(Piece::Words(words.clone())),
+            _ if piece.is_for_the_screen() => None,
+            _ => Some(piece.clone()),
+        })
     }
 
     /// The same in place for a whole line, which needs a full stop if it has lost its end.
     pub fn make_recorded(&mut self) {
         let needs_a_stop = self.0.last().is_some_and(Piece::is_for_the_screen);
-        self.0.retain(|piece| !piece.is_for_the_screen());
-        self.0.dedup_by(|next, last| match (last, next) {
-            (Piece::Words(last), Piece::Words(next)) => {
-                last.push_str(next);
-                true
-            }
-            _ => false,
-        });
+        if self.0.iter().any(|piece| !matches!(piece, Piece::Words(_) | Piece::Thing(_))) {
+            *self = self.for_paper();
+        }
         if needs_a_stop {
             self.add_words(".");
         }
@@ -200,7 +215,7 @@ impl Piece {
 
     fn words(&self) -> Cow<'_, str> {
         match self {
-            Self::Words(words) | Self::Advice(words) => words.into(),
+            Self::Words(words) | Self::Advice(words) | Self::Meter { words, .. } => words.into(),
             Self::Thing(thing) => (&thing.name).into(),
             Self::Gauge { part, whole } => {
                 format!("  {}", text::gauge(*part, *whole, GAUGE_WIDTH)).into()

@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::By;
 use crate::base::error::{Error, Result, error};
 use crate::base::number::spelt_number;
 use crate::base::text::{count, fold, is_noun, shorten};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Given {
     Face(i64),
     /// `2 hits`: a whole throw, of which only the hits matter.

@@ -5,8 +5,11 @@ mod named;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 pub use named::Named;
+use serde::{Deserialize, Serialize};
 
 use super::hand::no_face;
 use super::handful::{Brief, Cast, Handful, fitting, too_few};
@@ -32,8 +35,32 @@ pub struct Wanted {
     pub faces: Option<u32>,
     /// What has gone into that score, or will be added to the throw: "need 5, cover +1".
     pub modifiers: String,
+    pub picks: Picks,
     /// What was wrong with the last reply.
     pub fault: Option<Error>,
+}
+
+/// What a reply can be made of, for someone who picks it rather than typing it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Picks {
+    /// What one die can show. It is empty if that is too many to list.
+    pub faces: Vec<String>,
+    /// What may be counted instead, like `hits`, and what that count can be.
+    pub count: Option<(String, RangeInclusive<u32>)>,
+}
+
+impl Picks {
+    /// As many as a d20 has.
+    const MOST_FACES: u32 = 20;
+
+    fn of(die: &Die) -> Self {
+        let faces = die.faces().take_while(|_| die.sides() <= Self::MOST_FACES);
+        Self { faces: faces.unique().map(|face| face.to_string()).collect(), count: None }
+    }
+
+    fn or_counting(self, name: Option<&str>, dice: u32) -> Self {
+        Self { count: name.filter(|_| dice > 1).map(|name| (name.into(), 0..=dice)), ..self }
+    }
 }
 
 /// What a rule can say of a throw beforehand, beyond what the dice know.
@@ -45,7 +72,7 @@ pub struct Aim {
 }
 
 impl Wanted {
-    fn new(label: &str, count: u32, dice: String) -> Self {
+    fn new(label: &str, count: u32, dice: String, picks: Picks) -> Self {
         Self {
             label: label.into(),
             count,
@@ -53,6 +80,7 @@ impl Wanted {
             need: None,
             faces: None,
             modifiers: String::new(),
+            picks,
             fault: None,
         }
     }
@@ -266,7 +294,10 @@ impl RealDice {
     /// Asks until the answer fits, so that a slip does not cost a chain of throws.
     fn ask(&mut self, handful: &Handful, had: u32, ask: Ask) -> Result<Vec<Given>> {
         let left = handful.count - had;
-        let mut wanted = Wanted::new(&handful.label.to_string(), left, handful.notation(left));
+        let counts_hits = matches!(handful.brief, Brief::Hits(_)) && had == 0;
+        let picks = Picks::of(handful.die).or_counting(counts_hits.then_some("hits"), left);
+        let mut wanted =
+            Wanted::new(&handful.label.to_string(), left, handful.notation(left), picks);
         if let Brief::Hits(need) = handful.brief {
             wanted.need = need.map(|need| need.to_string());
         } else if let (1, Die::Plain(sides)) = (handful.count, handful.die) {

@@ -1,6 +1,6 @@
 //! One line of the journal. docs/formats.md describes it for other programs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -49,6 +49,20 @@ impl Understood {
     pub fn named(&self) -> impl Iterator<Item = Id> {
         self.args.ids().chain(self.names.values().copied())
     }
+}
+
+/// Where an entry came from, if that was a served page.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sent {
+    /// The side that sent it in; or `None`, for the referee's page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub side: Option<Id>,
+    /// The sides that gave its real dice, from their own pages.
+    #[serde(skip_serializing_if = "is_default")]
+    pub threw: BTreeSet<Id>,
+    /// The id that the page gave it, by which it is known if it is sent again.
+    pub tap: String,
 }
 
 /// A line that is for fewer readers than the rest of its entry.
@@ -125,6 +139,8 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "is_default")]
     pub command: Option<Understood>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub sent: Option<Sent>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub reads: Reads,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub changes: StoredChanges,
@@ -164,6 +180,7 @@ impl Entry {
             accepts: false,
             story: Vec::new(),
             command: None,
+            sent: None,
             reads: Reads::default(),
             changes: StoredChanges::new(),
         }

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 pub use amendment::Amendment;
-pub use entry::{Aside, Entry, Understood};
+pub use entry::{Aside, Entry, Sent, Understood};
 pub use index::{Place, Standing};
 pub use recover::Recovered;
 
@@ -62,6 +62,8 @@ pub struct Journal {
     pub kept: Vec<PathBuf>,
     /// What the referee should be told about the file.
     pub notices: Vec<String>,
+    /// The page whose request is being carried out, which any entry is marked with.
+    pub sender: Option<Sent>,
 }
 
 /// Lines that are not entries: a torn tail, unless an entry turns out to follow.
@@ -110,6 +112,7 @@ impl Journal {
             is_gone: false,
             kept: Vec::new(),
             notices: Vec::new(),
+            sender: None,
         }
     }
 
@@ -282,7 +285,7 @@ impl Journal {
         let _lock = self.lock_and_read()?;
         let (entry, extra) = make(self)?;
         let Some(mut entry) = entry else { return Ok(extra) };
-        entry.number = self.len() + 1;
+        (entry.number, entry.sent) = (self.len() + 1, self.sender.clone());
         if let Some(edits) = entry.hand_edits.as_mut().filter(|edits| edits.has_mistake) {
             let last = self.hand_edits().last().map(|(_, last)| last.rules.clone());
             (edits.rules, edits.has_mistake) = (last.unwrap_or_default(), false);

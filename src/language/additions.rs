@@ -78,6 +78,12 @@ pub fn addition(binder: &Binder) -> Attempt<Bound> {
             .push((names, fields(binder, (start, end - usize::from(says_each)), shared.clone())?));
     }
     check_are_alike(&groups).map_err(fail)?;
+    let is_given_a_side = |fields: &Args| fields.0.iter().any(|(key, _)| key.ends_with(".side"));
+    for (names, _) in
+        groups.iter().filter(|(_, fields)| *sort.kind != Kind::SIDE && !is_given_a_side(fields))
+    {
+        names.iter().try_for_each(|name| new_names.check_ends_in_no_side(name)).map_err(fail)?;
+    }
     let with_name = |name: &String, fields: &Args| {
         let mut step = fields.clone();
         step.0.insert(1, (NAME.into(), name.as_str().into()));

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! correction     = ("fix" | "insert") ["before"] ["entry"] NUMBER [":"] [line | "=" dice]
+//!                | "accept" ["proposal"] NUMBER [":"] [line | "=" dice]
 //! second-thought = ("sorry" | "oops" | "actually") ("that was" | "it was" | "I meant") (dice | NAME)
 //!                | line "not" (NUMBER | NAME)
 //! ```
@@ -40,19 +41,25 @@ pub fn correction(parser: &Parser, is_question: bool) -> Option<Attempt<Parsed>>
     let (signature, set) =
         parser.verbs().called(words.key(0)).filter(|(signature, _)| signature.takes_a_command())?;
     let mut at = 1;
-    for optional in ["before", ENTRY] {
-        let is_its_own = optional == ENTRY
+    for optional in ["before", &signature.params[0].noun] {
+        let is_its_own = optional == signature.params[0].noun
             || signature.params[0].markers.iter().any(|marker| marker == optional);
         at += usize::from(is_its_own && words.key(at) == optional);
     }
+    let numbered = &signature.params[0].key;
     let Some(entry) = words.key(at).trim_start_matches('#').parse::<u32>().ok() else {
+        // `accept terms` is a move in a siege.
+        if numbered != ENTRY {
+            return None;
+        }
         let error = error!("`{}` needs the number of an entry", signature.verb)
             .hint(format!("it goes: {}; `journal` shows the numbers", signature.usage()));
         return Some(Err(Failure::at(words[0].end, error)));
     };
     let rest = words.from(at + 1 + usize::from(words.shape(at + 1) == Some(Shape::Colon)));
-    let mut invocation =
-        Invocation::bare(set.name.clone(), "").with(ENTRY, Arg::Number(entry.into()));
+    let mut invocation = Invocation::bare(set.name.clone(), "");
+    invocation.args.push(numbered.clone(), Arg::Number(entry.into()));
+    let entry = entry_of(&invocation.args);
     (invocation.verb, invocation.mode) = (signature.verb.clone(), parser.prefixes.mode);
     Some(match rest.shape(0) {
         // A correction within a correction could go on for ever.
@@ -65,8 +72,8 @@ pub fn correction(parser: &Parser, is_question: bool) -> Option<Attempt<Parsed>>
     })
 }
 
-fn with_dice(parser: &Parser, correction: Invocation, entry: u32) -> Attempt<Parsed> {
-    let command = parser.context.command_of(entry);
+fn with_dice(parser: &Parser, correction: Invocation, entry: Option<u32>) -> Attempt<Parsed> {
+    let command = entry.and_then(|entry| parser.context.command_of(entry));
     let signature = command.and_then(|command| parser.verbs().exactly(&command.set, &command.verb));
     let dice = parser.dice(signature.map(AsRef::as_ref))?;
     Ok(Parsed {
@@ -79,14 +86,17 @@ fn with_dice(parser: &Parser, correction: Invocation, entry: u32) -> Attempt<Par
 fn with_command(
     parser: &Parser,
     correction: Invocation,
-    entry: u32,
+    entry: Option<u32>,
     words: Words,
 ) -> Attempt<Parsed> {
-    let then =
-        parser.context.before_entry(entry).map_err(|error| Failure::at(words[0].start, error))?;
+    let then = entry.map(|entry| parser.context.before_entry(entry)).transpose();
+    let then = then.map_err(|error| Failure::at(words[0].start, error))?;
+    let then = then.as_deref().unwrap_or(parser.context);
     let outer = Prefixes { end: words[0].start, ..parser.prefixes };
-    let mut inner = parse_words(words, &*then, outer).map_err(|mut failure| {
-        failure.error = failure.error.at(format!("at entry {entry}"));
+    let mut inner = parse_words(words, then, outer).map_err(|mut failure| {
+        if let Some(entry) = entry {
+            failure.error = failure.error.at(format!("at entry {entry}"));
+        }
         (failure.unknown, failure.readings) = (None, Vec::new());
         failure
     })?;

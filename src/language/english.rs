@@ -143,3 +143,14 @@ impl Numbered {
         }
     }
 }
+
+/// What sides are often called. These only ever cause a refusal, and are never taken for a side.
+const USUAL_SIDES: &str = "allied allies america american americans austria austrian austrians axis \
+    bavaria bavarian blue britain british confederate dutch england english france french german \
+    germans germany green hanoverian imperial jacobite ottoman persian prussia prussian prussians \
+    rebel rebels red roman romans rome russia russian russians saxon saxony soviet spain spanish \
+    sweden swedish turkish union";
+
+pub fn is_a_usual_side(key: &str) -> bool {
+    USUAL_SIDES.split(' ').any(|side| side == key)
+}

@@ -34,9 +34,9 @@ pub use printer::{canonical, plainly};
 use crate::base::error::{Result, error};
 use crate::base::{limits, matching};
 use crate::dice::Given;
-use crate::engine::Game;
 use crate::engine::command::{Arg, Invocation, Param, Signature};
 use crate::engine::jargon::Jargon;
+use crate::engine::{Game, RuleSet};
 
 /// What a line is read against.
 pub trait Context {
@@ -105,6 +105,12 @@ pub fn read(line: &str, context: &dyn Context) -> Result<Reading> {
 pub fn invocation_in(line: &str, context: &dyn Context) -> Result<Invocation> {
     check_length(line)?;
     parser::parse(line, context).map(|parsed| parsed.invocation).map_err(|failure| failure.error)
+}
+
+/// Every command in play, with the set that it is given to, in the order in which a verb finds them.
+pub fn commands_in_play(game: &Game, common: &Common) -> Vec<(Rc<RuleSet>, Rc<Signature>)> {
+    let verbs = verbs::Verbs::new(game, common);
+    verbs.all().map(|(signature, set)| (set.clone(), signature.clone())).collect()
 }
 
 /// Reads the reply to a question about one parameter.

@@ -1,14 +1,14 @@
 //! Where a name ends, when nothing has it yet.
 
-use super::english::{Numbered, is_grammar, is_idle};
+use super::english::{Numbered, is_a_usual_side, is_grammar, is_idle};
 use super::failure::{Attempt, Failure};
 use super::lexer::{Shape, Token, Words};
 use super::names::Namer;
 use super::terms::Terms;
-use crate::base::error::error;
+use crate::base::error::{Result, error};
 use crate::base::matching;
 use crate::base::name::quoted;
-use crate::base::text::tidy;
+use crate::base::text::{fold, tidy};
 use crate::engine::command::WordRole;
 use crate::model::{Kind, Thing};
 
@@ -130,6 +130,24 @@ impl NewNames<'_> {
             }
         }
         Ok((tidy(self.words.typed(at, end - at)), end))
+    }
+
+    /// In `add town Lille French`, the last word may be a side that has not been added yet.
+    pub fn check_ends_in_no_side(&self, name: &str) -> Result<()> {
+        let is_quoted = self
+            .words
+            .iter()
+            .any(|token| token.shape == Shape::Quoted && tidy(&token.text) == name);
+        let Some((rest, last)) = name.rsplit_once(' ').filter(|_| !is_quoted) else {
+            return Ok(());
+        };
+        let stands_apart =
+            rest.starts_with(char::is_lowercase) && last.starts_with(char::is_uppercase);
+        if !stands_apart && !is_a_usual_side(&fold(last)) {
+            return Ok(());
+        }
+        Err(error!("that can be read in two ways: {last} may be a new side, or part of the name")
+            .hint(format!("say `side {last}`, or put {} in quotes", quoted(name))))
     }
 
     /// For a keyword with a capital, which may be the last word of the name.

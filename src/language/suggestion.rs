@@ -32,8 +32,10 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
     let mended = failure.word.clone().zip(failure.meant.as_ref());
     let mended =
         mended.map(|(word, meant)| format!("{}{meant}{}", &line[..word.start], &line[word.end..]));
-    let spare = tokens.iter().find(|token| Some(token.start..token.end) == failure.word);
+    let spare = tokens.iter().position(|token| Some(token.start..token.end) == failure.word);
     let without_colour = spare
+        .filter(|&at| !is_a_noun(words, at))
+        .map(|at| &tokens[at])
         .filter(|token| is_colour(token, failure.unknown))
         .map(|token| format!("{}{}", line[..token.start].trim_end(), &line[token.end..]));
     let is_no_command = failure.unknown == Some(Unknown::Verb);
@@ -57,6 +59,13 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
     let is_accepted =
         |line: &String| parse(line, context).is_ok_and(|parsed| !parsed.names_a_secret);
     Error { suggestion: lines.find(is_accepted).map(Into::into), ..failure.error }
+}
+
+/// Without the `hits` of `2 hits`, the number would be taken for something else.
+fn is_a_noun(words: Words, at: usize) -> bool {
+    at.checked_sub(1).is_some_and(|before| {
+        words.numeral(before).is_some() || ["a", "an", "the"].contains(&words.key(before))
+    })
 }
 
 /// A word like `bravely`. One that may be a name, a number or a denial is never offered to be dropped.

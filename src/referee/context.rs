@@ -53,7 +53,7 @@ impl Context for Referee {
     /// The last is kept, since a line is read again at every key.
     fn before_entry(&self, entry: u32) -> Result<Rc<dyn Context>> {
         let mut kept = self.past.borrow_mut();
-        let key = (entry, self.journal.revision(), self.is_screen_private);
+        let key = (entry, self.journal.revision(), self.screen(false) == Audience::Referee);
         if let Some(past) = kept.as_ref().filter(|past| past.key == key) {
             return Ok(past.clone());
         }

@@ -22,7 +22,10 @@ impl Desk {
         let serve = move || match make() {
             Ok(mut referee) => {
                 let _ = report.send(Ok(()));
-                waiting.into_iter().for_each(|errand| errand(&mut referee));
+                for errand in waiting {
+                    errand(&mut referee);
+                    referee.tell_the_pages();
+                }
             }
             Err(fault) => drop(report.send(Err(fault))),
         };
@@ -42,7 +45,12 @@ impl Desk {
     ) -> T {
         let (report, done) = channel();
         // Whoever asked may have gone, which is no matter.
-        let _ = self.0.send(Box::new(move |referee| drop(report.send(errand(referee)))));
+        self.hand_in(move |referee| drop(report.send(errand(referee))));
         done.recv().expect("the referee's thread outlives his desks")
+    }
+
+    /// The same without waiting.
+    pub fn hand_in(&self, errand: impl FnOnce(&mut Referee) + Send + 'static) {
+        let _ = self.0.send(Box::new(errand));
     }
 }

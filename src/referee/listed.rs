@@ -19,6 +19,7 @@ impl Referee {
         let settings = || sets().flat_map(|set| set.settings());
         match suggests {
             Suggests::Nothing | Suggests::Files => Vec::new(),
+            Suggests::Places | Suggests::Forces => game.names_on_the_map(suggests),
             Suggests::AllCharts => {
                 [charts::names(&game), owned(sets().flat_map(|set| set.charts()))].concat()
             }

@@ -2,6 +2,7 @@
 
 mod books;
 mod call;
+pub mod club;
 pub mod commands;
 mod context;
 mod correct;
@@ -56,7 +57,15 @@ pub struct Referee {
     pub journal: Journal,
     pub now: fn() -> Time,
     pub verbs: Rc<Verbs>,
+    /// How to start listening, which only a front knows.
+    pub listen: Option<club::Listen>,
+    /// It is there only while the pages are being served.
+    pub club: Option<club::Club>,
+    /// Where the request in hand has come from.
+    origin: club::Origin,
     rules: Rules,
+    /// How often the rules have been made afresh from files.
+    restockings: u32,
     /// The files that `rules` was made from.
     listing: Listing,
     shelf: books::Shelf,
@@ -88,7 +97,11 @@ impl Referee {
             journal: Journal::scratch(schema.into()),
             now: || Time::local(SystemTime::now()),
             verbs: Rc::default(),
+            listen: None,
+            club: None,
+            origin: club::Origin::Prompt,
             rules,
+            restockings: 0,
             listing: Listing::default(),
             shelf: books::Shelf::default(),
             edits: Edits::default(),
@@ -114,6 +127,7 @@ impl Referee {
         journal.notices.extend(folder::conflicts(&[self.home.tables(), place.tables()]));
         (self.journal, self.place, self.past) = (journal, Some(place), RefCell::default());
         self.edits = Edits::default();
+        self.seat_the_campaigns_players();
         self.refresh()
     }
 
@@ -130,6 +144,7 @@ impl Referee {
             sets.extend(self.shelf.restock(imported, &files, &self.rules));
             self.rules = Rules::new(sets, files, rulings);
             (self.listing, self.past) = (listing, RefCell::default());
+            self.restockings += 1;
         } else if rulings != *self.rules.rulings() {
             self.rules = self.rules.with_rulings(rulings);
         }
@@ -195,7 +210,8 @@ impl Referee {
 
     /// Whom the answer to a line is for.
     pub fn screen(&self, is_secret: bool) -> Audience {
-        if is_secret || self.is_screen_private { Audience::Referee } else { Audience::Public }
+        let is_private = self.is_screen_private || self.origin != club::Origin::Prompt;
+        if is_secret || is_private { Audience::Referee } else { Audience::Public }
     }
 
     /// What has happened to the journal's file since this was last asked.

@@ -17,7 +17,7 @@ use crate::view::report::{Report, Tone};
 
 /// Stops a rule at its first throw.
 #[derive(Default)]
-struct FirstThrow(Option<(Wanted, Vec<String>)>);
+pub struct FirstThrow(pub Option<(Wanted, Vec<String>)>);
 
 impl Prompt for FirstThrow {
     fn ask(&mut self, wanted: &Wanted, Moment { story, draft }: Moment) -> Result<String> {

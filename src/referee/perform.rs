@@ -97,7 +97,12 @@ impl Referee {
             .map(|choices| Report::of(Tone::Faint, format!("It can be {choices}.")))
             .unwrap_or_default();
         Reply::NeedsValue(
-            Question { news, key: noun.into(), entry: self.journal.len() + 1 },
+            Question {
+                news,
+                key: noun.into(),
+                entry: self.journal.len() + 1,
+                ..Question::default()
+            },
             lacking,
         )
     }
@@ -114,6 +119,7 @@ impl Referee {
     fn carry_out(&mut self, request: &Request, replies: Option<&mut Replies>) -> Result<Answer> {
         let refreshed = self.refresh();
         let call = self.call(request)?;
+        self.check_reach(&call)?;
         if !call.signature.is_always_available {
             refreshed?;
         }

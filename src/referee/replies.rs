@@ -15,6 +15,7 @@ pub struct Replies {
     answered: VecDeque<Answered>,
     /// The entry whose dice the tool rolls.
     pub entry: u32,
+    pub seed: Option<u64>,
     /// To stand above the next question.
     pub heading: Option<String>,
     /// The first question that had no answer.
@@ -27,6 +28,7 @@ impl Replies {
         request.is_attended.then(|| Self {
             answered: request.answered.iter().cloned().collect(),
             entry: request.rolled_for.unwrap_or(next_entry),
+            seed: request.seed,
             heading: None,
             unanswered: None,
         })
@@ -49,7 +51,12 @@ impl Replies {
                         .into_iter()
                         .flat_map(|heading| Report::of(Tone::Warning, heading).blocks),
                 );
-                self.unanswered.get_or_insert(reply(Question { news, key, entry: self.entry }));
+                self.unanswered.get_or_insert(reply(Question {
+                    news,
+                    key,
+                    entry: self.entry,
+                    ..Question::default()
+                }));
                 Err(error!("a question has no answer").cause(Cause::Unanswered))
             }
         }
@@ -103,7 +110,10 @@ impl Prompt for DicePrompt<'_> {
         let label = if is_withheld { "a secret throw".into() } else { wanted.label.clone() };
         let key = format!("{label}, {}", wanted.dice);
         let modifiers = if is_withheld { String::new() } else { wanted.modifiers.clone() };
-        let wanted = Wanted { label, modifiers, fault: None, ..wanted.clone() };
-        self.replies.ask(news, key, |question| Reply::NeedsDice(question, wanted.into()))
+        let wanted = Wanted { label, modifiers, ..wanted.clone() };
+        let (thrower, lines) = (story.thrower, if draft.has_peeked() { Vec::new() } else { lines });
+        self.replies.ask(news, key, |question| {
+            Reply::NeedsDice(Question { thrower, lines, ..question }, wanted.into())
+        })
     }
 }

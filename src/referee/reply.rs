@@ -3,14 +3,18 @@
 //! Nothing waits for an answer. A command that lacks something stops, and its draft is dropped.
 //! The request is then sent again with what was lacking, and runs from its start with the same dice.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::error::Error;
 use crate::dice::Wanted;
 use crate::engine::command::{Invocation, Param};
+use crate::engine::story::Line;
 use crate::language::Reading;
+use crate::model::Id;
 use crate::view::answer::Answer;
 use crate::view::report::Report;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Request {
     pub invocation: Invocation,
     /// What the journal is to say was typed.
@@ -21,9 +25,11 @@ pub struct Request {
     pub(super) answered: Vec<Answered>,
     /// The entry whose dice the tool began to roll, which another terminal may since have written.
     pub(super) rolled_for: Option<u32>,
+    /// For dice of its own, where several requests may be under way for the same entry.
+    pub(super) seed: Option<u64>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Answered {
     pub key: String,
     pub typed: String,
@@ -37,13 +43,17 @@ pub enum Reply {
     Refused(Error),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Question {
     /// What has happened since the last question, or what was wrong with its answer.
     pub news: Report,
     /// An answer stands only for a question with the same key.
     pub(super) key: String,
     pub(super) entry: u32,
+    /// The side whose throw it is.
+    pub(super) thrower: Option<Id>,
+    /// The news with its readers, or none if something hidden has gone into it.
+    pub(super) lines: Vec<Line>,
 }
 
 #[derive(Debug, Clone)]
@@ -63,6 +73,7 @@ impl Request {
             is_attended: false,
             answered: Vec::new(),
             rolled_for: None,
+            seed: None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Running a rule for real.
 
+use super::club::Origin;
 use super::replies::{DicePrompt, Replies};
 use super::{Call, Referee};
 use crate::base::error::{Cause, Result, error};
@@ -126,10 +127,12 @@ impl Referee {
         replies: Option<&mut Replies>,
     ) -> Result<Answer> {
         let screen = self.screen(call.secret);
-        let order = Order { call, rule, screen, is_private: screen == Audience::Referee };
+        let is_private = screen == Audience::Referee && self.origin != Origin::Player;
+        let order = Order { call, rule, screen, is_private };
         let (state, rules) = (&self.journal.state, &self.rules);
         let rolls = call.dice.is_none() && state.single::<Settings>().dice == DiceMode::Auto;
-        let (seen, seed, now) = (self.journal.revision(), self.seed, self.now);
+        let seed = replies.as_ref().and_then(|replies| replies.seed).unwrap_or(self.seed);
+        let (seen, now) = (self.journal.revision(), self.now);
         let dice = |number, given, rolls_secrets| {
             let mut dice = RealDice::new(Random::for_entry(seed, number), given, rolls);
             dice.rolls_secrets = rolls_secrets;

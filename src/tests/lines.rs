@@ -20,8 +20,10 @@ pub fn playable() -> Vec<Playable> {
 pub fn playable_among(referee: &Referee) -> Vec<Playable> {
     let leaves =
         ["new", "open", "recover", "edit", "export", "import", "check", "handouts", "screen"];
-    let all =
-        referee.commands().filter(|(_, signature)| !leaves.contains(&signature.verb.as_ref()));
+    let serves =
+        ["serve", "seat", "seats", "admit", "dismiss", "trust", "proposals", "accept", "decline"];
+    let stays = |verb: &str| !leaves.contains(&verb) && !serves.contains(&verb);
+    let all = referee.commands().filter(|(_, signature)| stays(&signature.verb));
     all.map(|(set, signature)| (set.map(|set| set.name.clone()), signature.clone())).collect()
 }
 

@@ -17,6 +17,7 @@ mod transcripts;
 mod twins;
 mod unveiled;
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -24,6 +25,7 @@ use tempfile::TempDir;
 use crate::base::error::Result;
 use crate::language::{self, Completion};
 use crate::model::{Audience, Record};
+use crate::referee::club::Listener;
 use crate::referee::{Call, Home, Referee};
 use crate::view::answer::Answer;
 use crate::view::report::{Block, Report, Screen};
@@ -32,6 +34,19 @@ use crate::view::report::{Block, Report, Screen};
 pub struct Table {
     pub referee: Referee,
     pub home: TempDir,
+}
+
+/// In place of a server, so that no test here listens on anything.
+struct Unheard(SocketAddr);
+
+impl Listener for Unheard {
+    fn address(&self) -> SocketAddr {
+        self.0
+    }
+
+    fn changed(&self) {}
+
+    fn announce(&self, _: String) {}
 }
 
 impl Table {
@@ -46,6 +61,7 @@ impl Table {
         let home = TempDir::new().unwrap();
         let mut referee = Referee::new(Home(home.path().into()), Some(1775)).unwrap();
         referee.now = || "2026-03-06T20:15:00+00:00".parse().unwrap();
+        referee.listen = Some(Box::new(|address| Ok(Box::new(Unheard(address)))));
         Self { referee, home }
     }
 

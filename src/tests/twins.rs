@@ -10,7 +10,10 @@ use super::properties::config;
 use crate::base::text::join;
 use crate::dice::Thrown;
 use crate::formats::export::file_name;
+use crate::front::web::pages;
+use crate::front::web::tests::every_panel;
 use crate::model::{Audience, Id, Record};
+use crate::referee::club::{Pass, Seat};
 use crate::referee::commands::EXAMPLES;
 use crate::view::answer::to_json;
 
@@ -31,7 +34,7 @@ struct Twins {
 impl Twins {
     fn new(script: &str, outsider: Option<usize>) -> Self {
         let mut tables = [Table::scratch(), Table::scratch()];
-        tables.iter_mut().for_each(|table| table.play(script));
+        tables.iter_mut().for_each(|table| table.play(&format!("{script}\nserve on localhost")));
         let game = tables[0].referee.game(Audience::Public);
         let sides = Vec::from_iter(game.things().filter(|thing| thing.is_side()));
         let outsider = outsider.and_then(|at| sides.get(at % sides.len().max(1)));
@@ -144,6 +147,20 @@ impl Twins {
         assert!(first == second, "{differing:#?} after\n{}", self.log.join("\n"));
     }
 
+    /// A page is sent an event only when its board changes, so this holds for the events too.
+    fn compare_pages(&self) {
+        let side = self.outsider.as_ref().map(|(side, _)| Seat::Side(*side));
+        for seat in [Seat::Screen].into_iter().chain(side) {
+            self.expect_same(self.tables.each_ref().map(|table| served(table, seat)));
+        }
+    }
+
+    /// The record sheets of all that the outsider knows of, and the forms that his own lead to.
+    fn compare_panels(&self) {
+        let Some((side, _)) = self.outsider else { return };
+        self.expect_same(self.tables.each_ref().map(|table| every_panel(table, Seat::Side(side))));
+    }
+
     fn compare_handouts(&mut self) {
         let Some((side, _)) = self.outsider else { return };
         let game = self.tables[1].referee.game(Audience::Public);
@@ -167,6 +184,8 @@ impl Twins {
                 self.both(&format!("force export out.{extension}{whose}"));
             }
         }
+        self.compare_pages();
+        self.compare_panels();
         self.compare_handouts();
         for look in ["recap", "why", "chart", "find e"] {
             self.both(look);
@@ -185,6 +204,12 @@ impl Twins {
             join(lines.map(|line| table.complete(&line).1.join(" ")), "\n")
         }));
     }
+}
+
+/// A seat's page, less the code for joining, which has a random key.
+fn served(table: &Table, seat: Seat) -> String {
+    let page = pages::page(&table.referee, Pass::Seated(seat));
+    join(page.lines().filter(|line| !line.contains("The code for joining")), "\n")
 }
 
 /// The date, the turn and every public thing.
@@ -265,6 +290,9 @@ proptest! {
             // Only the outsider's view is the same in both.
             twins.both(if number % 3 == 2 || open.contains(" for ") { "next" } else { &open });
             twins.both("due");
+            if number % 3 == 0 {
+                twins.compare_pages();
+            }
             if number % 10 == 5 {
                 twins.compare_handouts();
             }
@@ -348,6 +376,7 @@ proptest! {
             for look in ["due", "show Blue for British", "show Grey for British"] {
                 twins.both(look);
             }
+            twins.compare_pages();
             if picks[11].is_multiple_of(4) {
                 twins.compare_handouts();
             }

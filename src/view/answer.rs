@@ -28,6 +28,8 @@ pub struct Answer {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Then {
     Clear,
+    /// Clear, once the answer has been read.
+    Wipe,
     Quit,
 }
 

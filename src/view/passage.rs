@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::telling;
 use crate::base::calendar::{Date, Time};
 use crate::base::phrase::Mention;
+use crate::base::text::list;
 use crate::dice::Thrown;
 use crate::engine::story::{Line, Role};
 use crate::engine::{Game, Weight};
@@ -24,6 +25,12 @@ pub struct Passage {
     pub secret: bool,
     pub forced: bool,
     pub dice: Vec<Thrown>,
+    /// The side that sent it in from its page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent_by: Option<String>,
+    /// The sides that gave its dice from theirs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub thrown_by: Vec<String>,
     #[serde(skip)]
     pub story: Vec<Line>,
     #[serde(skip)]
@@ -52,6 +59,23 @@ impl Passage {
     pub fn tells_as(&self, other: &Self) -> bool {
         let dice = |passage: &Self| Vec::from_iter(passage.dice.iter().map(Thrown::typed));
         (&self.line, &self.text, dice(self)) == (&other.line, &other.text, dice(other))
+    }
+
+    /// "sent in by Blue, with dice thrown by Blue and Red".
+    pub fn origin(&self) -> Option<String> {
+        let sender = self.sent_by.as_ref().map(|side| format!("sent in by {side}"));
+        let throwers = list(&self.thrown_by, "and");
+        match sender {
+            _ if throwers.is_empty() => sender,
+            Some(sender) => Some(format!("{sender}, with dice thrown by {throwers}")),
+            None => Some(format!("dice thrown by {throwers}")),
+        }
+    }
+
+    /// Takes out the letters that it brings. A secret note that a side can read is one.
+    pub fn take_letters(&mut self) -> Vec<Line> {
+        let is_one = self.weight == Weight::Note && self.secret;
+        self.story.extract_if(.., |line| is_one || line.role == Role::Letter).collect()
     }
 
     pub fn working(&self) -> Vec<String> {
@@ -112,7 +136,11 @@ impl<'a> Reader<'a> {
         // News that only this reader has is not a quiet tick of the clock to him.
         let has_news = story.iter().any(|line| !line.is_public() && line.role != Role::Why);
         let is_quiet = entry.weight == Weight::Clock;
+        let sent = entry.sent.filter(|_| is_whole).unwrap_or_default();
+        let name = |side: Id| Some(self.game.thing(side)?.name.to_string());
         Some(Passage {
+            sent_by: sent.side.and_then(name),
+            thrown_by: sent.threw.into_iter().filter_map(name).collect(),
             number: entry.number,
             at: entry.at,
             date: entry.date,

@@ -8,23 +8,25 @@ use crate::base::grid::Grid;
 use crate::base::phrase::{Phrase, phrase};
 use crate::base::text::{capital, fold};
 use crate::engine::Game;
-use crate::model::{Kind, Thing};
+use crate::model::{Id, Kind, Thing};
 
 /// One side's things, or those of no side.
 pub struct Section {
+    pub side: Option<Id>,
     /// Empty if there are no sides.
     pub title: String,
     /// The side's state in a few words.
     pub summary: Phrase,
-    rows: Vec<Row>,
+    pub rows: Vec<Row>,
 }
 
-struct Row {
+pub struct Row {
+    pub id: Id,
     /// Left empty after its first row.
-    group: String,
+    pub group: String,
     name: Phrase,
     is_secret: bool,
-    state: Phrase,
+    pub state: Phrase,
 }
 
 impl Section {
@@ -34,7 +36,7 @@ impl Section {
     }
 
     pub fn grid(&self) -> Grid<Phrase> {
-        let row = |Row { group, name, is_secret, state }: &Row| {
+        let row = |Row { group, name, is_secret, state, .. }: &Row| {
             vec![
                 group.into(),
                 phrase!("{}{}", name, is_secret.then_some(" (secret)")),
@@ -64,7 +66,7 @@ pub fn sections(game: &Game, is_wanted: impl Fn(&Thing) -> bool) -> Result<Vec<S
             None if sections.is_empty() => Default::default(),
             None => ("Of no side".into(), Phrase::default()),
         };
-        sections.push(Section { title, summary, rows });
+        sections.push(Section { side: side.map(|side| side.id), title, summary, rows });
     }
     Ok(sections)
 }
@@ -83,7 +85,7 @@ fn rows(mut things: Vec<&Thing>, game: &Game) -> Result<Vec<Row>> {
         let is_repeated = std::mem::replace(&mut above, group.clone()) == group;
         let group = if is_repeated { String::new() } else { group };
         let (name, is_secret) = (Phrase::of(thing), thing.is_secret());
-        Ok(Row { group, name, is_secret, state: game.summary(thing)? })
+        Ok(Row { id: thing.id, group, name, is_secret, state: game.summary(thing)? })
     };
     things.into_iter().map(row).collect()
 }

@@ -4,6 +4,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a helper that panics fails its test, as it should")]
 
+mod phone;
 mod sandbox;
 #[cfg(unix)]
 mod terminal;
@@ -20,11 +21,14 @@ mod options;
 mod paths;
 mod recaps;
 mod scripts;
+mod serving;
 mod sharing;
 mod syncing;
 
 #[cfg(unix)]
 mod editing;
+#[cfg(unix)]
+mod hosting;
 #[cfg(unix)]
 mod pasting;
 #[cfg(unix)]

@@ -188,7 +188,7 @@ impl Die {
         }
     }
 
-    fn faces(&self) -> impl Iterator<Item = i64> {
+    pub fn faces(&self) -> impl Iterator<Item = i64> {
         (0..self.sides()).map(|side| self.face(side))
     }
 

@@ -1,6 +1,6 @@
 //! Real dice that are not given as numbered faces: a word, a card, or a count with a name.
 
-use super::{Ask, RealDice, Wanted};
+use super::{Ask, Picks, RealDice, Wanted};
 use crate::base::error::{Error, Result, error};
 use crate::base::matching;
 use crate::base::text::{keyword, list};
@@ -34,10 +34,17 @@ impl Named<'_> {
         self.words.iter().map(|(_, sides)| sides).sum()
     }
 
+    fn still_there(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().filter(|(_, sides)| *sides > 0).map(|(word, _)| word.as_str())
+    }
+
     fn choices(&self) -> String {
-        let there =
-            self.words.iter().filter(|(_, sides)| *sides > 0).map(|(word, _)| word.as_str());
-        list(there.take(FEW_WORDS).chain((self.words.len() > FEW_WORDS).then_some("another")), "or")
+        list(
+            self.still_there()
+                .take(FEW_WORDS)
+                .chain((self.words.len() > FEW_WORDS).then_some("another")),
+            "or",
+        )
     }
 
     fn describe(&self, count: u32) -> String {
@@ -147,8 +154,14 @@ impl RealDice {
             return Ok(kept);
         }
         if count > 0 && self.giver_is_wanted() {
-            let mut wanted =
-                Wanted::new(label, count, or_a_count(handful.notation(count), count, counts));
+            let counted = counts.first().map(String::as_str).or(need.map(|_| "hits"));
+            let picks = Picks::of(die).or_counting(counted, count);
+            let mut wanted = Wanted::new(
+                label,
+                count,
+                or_a_count(handful.notation(count), count, counts),
+                picks,
+            );
             wanted.need = throw.need.clone();
             let vocabulary = Vocabulary { counts: counts.into(), ..Vocabulary::default() };
             let reply = reply(&mut wanted, &vocabulary, ask, |reply| match reply {
@@ -204,8 +217,9 @@ impl RealDice {
             return Ok(count);
         }
         if open > 0 && self.giver_is_wanted() {
+            let picks = Picks { faces: Vec::new(), count: Some((name.into(), sure..=sure + open)) };
             let mut wanted =
-                Wanted::new(name, open, format!("a count from {sure} to {}", sure + open));
+                Wanted::new(name, open, format!("a count from {sure} to {}", sure + open), picks);
             let vocabulary = Vocabulary { counts: counts.to_vec(), ..Vocabulary::default() };
             let reply = reply(&mut wanted, &vocabulary, ask, |reply| match reply {
                 [] | [Given::Roll] => Ok(()),
@@ -371,8 +385,10 @@ impl RealDice {
         counts: &[String],
         ask: Ask,
     ) -> Result<bool> {
+        let picks = Picks { faces: named.still_there().map(Into::into).collect(), count: None };
+        let picks = picks.or_counting(counts.first().map(String::as_str), left);
         let mut wanted =
-            Wanted::new(named.label, left, or_a_count(named.describe(left), left, counts));
+            Wanted::new(named.label, left, or_a_count(named.describe(left), left, counts), picks);
         let reply = reply(&mut wanted, &named.vocabulary(counts), ask, |reply| match reply {
             [Given::Count(_, said) | Given::Hits(said), ..] if !counts.is_empty() => {
                 within(*said, 0, left)

@@ -1,10 +1,13 @@
 //! A whole command as data. Typed lines, corrections and what is owed are all this.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Arg, Args};
 use crate::base::text::Text;
 use crate::dice::Given;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Invocation {
     /// The rule set that it is given to, which need not be the one whose verb it is.
     pub set: Text,
@@ -19,7 +22,8 @@ pub struct Invocation {
     pub mode: Mode,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Mode {
     #[default]
     Play,

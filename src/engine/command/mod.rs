@@ -20,7 +20,7 @@ pub use param::{Bare, Names, Numbers, Param, Stance, Suggests, Takes, Tie, WordR
 pub(crate) use results::results;
 pub use results::{ResultField, Results};
 pub use several::for_each_step;
-pub use signature::{MoreParams, Signature};
+pub use signature::{MoreParams, Reach, Signature};
 pub use written::Style;
 
 use super::Play;
@@ -115,6 +115,11 @@ impl<Action> Command<Action> {
         self.with(|signature| signature.if_outnumbered = Some(("has only one target", instead)))
     }
 
+    /// Several may act in one line, but each only once.
+    pub fn once_each(self, instead: &'static str) -> Self {
+        self.with(|signature| signature.if_repeated = Some(instead))
+    }
+
     /// One line runs it only once.
     pub fn without_steps(self) -> Self {
         self.with(|signature| signature.has_steps = false)
@@ -123,6 +128,15 @@ impl<Action> Command<Action> {
     /// It changes nothing, so a question may run it.
     pub fn only_shows(self) -> Self {
         self.with(|signature| signature.acts = false)
+    }
+
+    pub fn reaching(self, reach: Reach) -> Self {
+        self.with(|signature| signature.reach = reach)
+    }
+
+    /// No player may send it in, though it names a thing of his.
+    pub fn for_the_referee(self) -> Self {
+        self.reaching(Reach::Referee)
     }
 
     pub fn verbatim(self) -> Self {

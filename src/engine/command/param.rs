@@ -150,7 +150,7 @@ pub enum Tie {
     After(Text),
 }
 
-/// What Tab offers for a word or a title.
+/// What Tab, or a form, offers for a word, a label or a title.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Suggests {
     Nothing,
@@ -163,6 +163,10 @@ pub enum Suggests {
     Topics,
     Keys,
     ValuesOfKey,
+    /// The towns on the map.
+    Places,
+    /// The armies on it.
+    Forces,
 }
 
 impl Param {

@@ -46,6 +46,11 @@ fn run_steps(
     {
         return Err(error!("`{}` {why}", signature.verb).hint(instead));
     }
+    if let Some(instead) = signature.if_repeated
+        && !steps.iter().filter_map(|step| step.ids().next()).all_unique()
+    {
+        return Err(error!("`{}` has only one target", signature.verb).hint(instead));
+    }
     let (mut results, mut outcomes) = (Values::default(), Vec::new());
     for step in steps {
         let subject = step.ids().next().and_then(|id| play.game.thing(id)).cloned();

@@ -30,6 +30,7 @@ pub struct Signature {
     pub goal: Option<(Text, Text)>,
     /// A chart of the set to show under the odds.
     pub chart: Option<Text>,
+    pub reach: Reach,
     /// It changes the game, so a question never runs it.
     pub acts: bool,
     /// One line may run it for several things in turn.
@@ -38,6 +39,8 @@ pub struct Signature {
     pub tally: Option<Text>,
     /// Why it cannot be done to several one after another, if it cannot, and what to do instead.
     pub if_outnumbered: Option<(&'static str, &'static str)>,
+    /// What to do instead, if one thing cannot do it twice in a line.
+    pub if_repeated: Option<&'static str>,
     /// Its text is kept as typed, `=` and all.
     pub is_verbatim: bool,
     /// Its text may be secret without its being told so, and is kept out of the history.
@@ -55,6 +58,18 @@ pub struct Signature {
     pub own_odds: Option<Rc<dyn OwnOdds>>,
     /// Any words of its own that may follow `=`.
     pub dice_words: Option<Vocabulary>,
+}
+
+/// How far from the referee's own keyboard a command can be given.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// It touches files, other campaigns, the terminal or serving.
+    Prompt,
+    /// The referee may give it from his page too.
+    Referee,
+    /// A player may send it in, for a thing of his own.
+    #[default]
+    Players,
 }
 
 /// Parameters that depend on the game, or on what the line begins with: a kind's fields, a chart's

@@ -6,6 +6,7 @@ use crate::base::coordinate::Coordinate;
 use crate::base::error::Result;
 use crate::base::number::Decimal;
 use crate::engine::Game;
+use crate::engine::command::Suggests;
 use crate::model::geography::{Place, Position, Sighting, Terrain};
 use crate::model::{Id, Name, Thing};
 
@@ -109,5 +110,20 @@ impl Game<'_> {
             }
         }
         Ok(forces)
+    }
+}
+
+impl Game<'_> {
+    /// The names on the map that a parameter suggests, as far as they are known.
+    pub fn names_on_the_map(&self, suggests: Suggests) -> Vec<String> {
+        match (suggests, self.map()) {
+            (Suggests::Places, Ok(map)) => {
+                map.towns.iter().map(|town| town.name.to_string()).collect()
+            }
+            (Suggests::Forces, Ok(map)) => {
+                map.forces.iter().map(|force| force.name.to_string()).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 }

@@ -23,6 +23,7 @@ results! { struct Laid { miles: Decimal, terrain: Terrain } }
 
 pub fn command() -> Command {
     Command::new("road", "join two towns", road)
+        .for_the_referee()
         .about(
             "A two-way road, adding the towns if they are new. Given again, it changes that road. \
             `import` takes a sheet headed from, to, miles, or a square table of distances; `show \

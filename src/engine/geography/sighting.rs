@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Forces;
 use crate::base::calendar::Date;
 use crate::base::text::grouped;
+use crate::engine::command::Suggests;
 use crate::engine::kinds::Side;
 use crate::engine::prelude::*;
 use crate::model::geography::{Place, Position, Sighting};
@@ -15,7 +16,7 @@ arguments! {
         /// the side that believes it
         side: Id [Side] => bystander().actor(),
         /// the army that it believes it has seen
-        army: String => label(),
+        army: String => label().suggests(Suggests::Forces),
         /// where
         place: Option<Id> [Place] => after("at").bystander().marked_by(&["in"]),
         /// the number is rough, as every sighting's is
@@ -31,6 +32,7 @@ arguments! {
 
 pub fn command() -> Command {
     Command::new("sighting", "what a side believes", sighting)
+        .for_the_referee()
         .about(
             "What that side now believes, true or false, in the words of any other sighting. \
             Without a number, the army is judged as its scouts would judge it. `force` reports an \

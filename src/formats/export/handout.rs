@@ -9,17 +9,9 @@ use crate::base::error::Result;
 use crate::base::files::is_portable_name;
 use crate::base::grid::Grid;
 use crate::base::text::{capital, fold, join};
-use crate::engine::Weight;
-use crate::engine::story::{Line, Role};
 use crate::model::geography::{Place, Sighting};
 use crate::model::{Id, Thing};
-use crate::view::{News, Passage, View};
-
-/// Takes out of a passage the letters that it brings. A secret note that a side can read is one.
-fn take_letters(passage: &mut Passage) -> Vec<Line> {
-    let is_one = passage.weight == Weight::Note && passage.secret;
-    passage.story.extract_if(.., |line| is_one || line.role == Role::Letter).collect()
-}
+use crate::view::{News, View};
 
 impl Document {
     /// `view` is the side's own.
@@ -27,7 +19,7 @@ impl Document {
         let (game, mut story, mut letters) = (&view.game, Story::default(), Story::default());
         view.replay(|mut passage, step| {
             let is_new = news.entries.contains(&passage.number);
-            for letter in take_letters(&mut passage).into_iter().filter(|_| is_new) {
+            for letter in passage.take_letters().into_iter().filter(|_| is_new) {
                 letters.tell(&passage, Item::note(&letter.text(), false));
             }
             // It is all for this side's eyes, so none of it is marked as secret.

@@ -21,7 +21,21 @@ use crate::base::text::escape_controls;
 use crate::model::Thing;
 use crate::view::{News, View};
 use document::Document;
+pub use document::Section;
 pub use handout::file_name;
+
+/// The chronicle's colours, and the styles that a map needs.
+pub const STYLE: &str = concat!(include_str!("palette.css"), include_str!("map/map.css"));
+
+/// The map as a view has it, for a page with [`STYLE`]. It is empty if there is none.
+pub fn map(view: &View) -> Result<String> {
+    map::Map::known_in(&view.game)?.drawn(false)
+}
+
+/// The rules and charts in force, and the credit for them.
+pub fn reference(view: &View) -> Result<(Vec<Section>, Vec<String>)> {
+    Document::reference(view).map(|document| (document.sections, document.credits))
+}
 
 fn html(document: &Document) -> Result<String> {
     document.render().map_err(|fault| error!("cannot lay out the page: {fault}"))

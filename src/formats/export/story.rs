@@ -230,7 +230,7 @@ impl Item {
                 Some(Part::Prose(harmless(&text.to_string()).replace('\n', " ")))
             }
             Block::Line(_, text) => Some(Part::Prose(sentence(&text.to_string()))),
-            Block::Item(..) | Block::Bars(_) => None,
+            Block::Item(..) | Block::Bars(_) | Block::Code(_) => None,
         };
         let blocks = telling::account(lines).blocks;
         let parts = blocks.into_iter().filter_map(part).collect();

@@ -12,9 +12,10 @@ use itertools::Itertools;
 
 use crate::base::error::{Result, error};
 use crate::base::limits;
+use crate::front::announcer::Announcer;
 use crate::front::exchange::exchange;
 use crate::front::output::{self, Output};
-use crate::front::repl;
+use crate::front::{repl, web};
 use crate::language::{self, is_comment};
 use crate::referee::{Desk, Home, Referee};
 use crate::view::answer::Then;
@@ -56,18 +57,25 @@ fn run(options: &Options) -> io::Result<bool> {
         Err(fault) => return output.answer(Err(fault).into(), None).map(|()| false),
     };
     let is_at_a_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-    let done = match options.command.clone() {
-        arguments if !arguments.is_empty() => {
-            run_command(&desk, output, arguments, is_at_a_terminal && !options.json)
+    let (announcer, arguments) = (Announcer::default(), options.command.clone());
+    web::offer(&desk, &announcer);
+    let line = (!arguments.is_empty())
+        .then(|| desk.ask(move |referee| language::line_of_arguments(&arguments, referee)));
+    // A server that ended with its command would be of no use.
+    let is_single = line.as_ref().is_some_and(|line| !serves(&desk, line.clone()));
+    let done = match line {
+        Some(line) if is_single => {
+            run_command(&desk, output, &line, is_at_a_terminal && !options.json)
         }
-        _ if is_at_a_terminal => repl::run(&desk, output),
+        first if is_at_a_terminal => repl::run(&desk, output, announcer, first),
+        Some(first) if !run_command(&desk, output, &first, false)? => Ok(false),
         _ => run_script(&desk, output, options.keep_going),
     };
     let (mut warnings, would_lose) =
         desk.ask(|referee| (referee.parting_notices(), referee.would_lose_something()));
     // All is on disk, and the system frees a long campaign sooner than the referee's thread could.
     std::mem::forget(desk);
-    if would_lose && options.command.is_empty() {
+    if would_lose && !is_single {
         warnings.push(
             "Nothing was saved: this was a scratch table. `-c NAME` keeps a campaign.".into(),
         );
@@ -94,15 +102,15 @@ fn open(campaign: Option<&str>, seed: Option<u64>) -> Result<Referee> {
     Ok(referee)
 }
 
-fn run_command(
-    desk: &Desk,
-    output: Output,
-    arguments: Vec<String>,
-    may_ask: bool,
-) -> io::Result<bool> {
-    let line = desk.ask(move |referee| language::line_of_arguments(&arguments, referee));
+fn serves(desk: &Desk, line: String) -> bool {
+    desk.ask(move |referee| {
+        language::first_verb(&line, referee).is_some_and(|signature| signature.verb == "serve")
+    })
+}
+
+fn run_command(desk: &Desk, output: Output, line: &str, may_ask: bool) -> io::Result<bool> {
     let mut questions = repl::Questions::new(desk.clone());
-    let mut exchange = exchange(desk, &line, may_ask.then_some(&mut questions));
+    let mut exchange = exchange(desk, line, may_ask.then_some(&mut questions));
     // Only running it shows whether it leaves anything, and a scratch table comes to no harm.
     exchange.answer = exchange.answer.and_then(|answer| desk.ask(check_is_kept).map(|()| answer));
     let done = exchange.answer.is_ok();

@@ -9,7 +9,8 @@ use crate::dice::notation::looks_like_dice;
 /// A wargame referee's assistant: dice, rules, odds and a dated campaign journal.
 ///
 /// At a terminal, with no command, it resumes the last campaign. Given a command, it runs that.
-/// Otherwise it runs the lines of standard input. `tableside help` lists the commands.
+/// Otherwise it runs the lines of standard input. `tableside serve` opens the prompt with the pages
+/// for phones and a shared screen already served. `tableside help` lists the commands.
 #[derive(Parser, Default)]
 #[command(name = "tableside", version, after_help = AFTER_HELP)]
 pub struct Options {

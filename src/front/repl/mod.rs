@@ -13,6 +13,7 @@ use crate::base::error::{Cause, Result};
 use crate::base::grid::Grid;
 use crate::base::interrupt;
 use crate::base::text::{join, shorten};
+use crate::front::announcer::Announcer;
 use crate::front::exchange::exchange;
 use crate::front::output::{self, Output};
 use crate::model::Audience;
@@ -25,7 +26,13 @@ pub use questions::Questions;
 
 const FIRST_CAMPAIGN: &str = "My campaign";
 
-pub fn run(desk: &Desk, output: Output) -> io::Result<bool> {
+/// `first` is a line to begin with, as if it had been typed.
+pub fn run(
+    desk: &Desk,
+    output: Output,
+    announcer: Announcer,
+    mut first: Option<String>,
+) -> io::Result<bool> {
     // Without the handler Ctrl-C ends the process, which loses nothing that was answered.
     let _ = ctrlc::set_handler(interrupt::press);
     let mut questions = Questions::new(desk.clone());
@@ -44,6 +51,9 @@ pub fn run(desk: &Desk, output: Output) -> io::Result<bool> {
     let mut suggestion = None;
 
     loop {
+        if desk.ask(|referee| referee.club.is_some()) {
+            questions.make_room_for(&announcer);
+        }
         let editor = questions.editor().map_err(io::Error::other)?;
         let screen = output::screen_of(&io::stdout());
         let prompt = desk.ask(move |referee| {
@@ -52,7 +62,7 @@ pub fn run(desk: &Desk, output: Output) -> io::Result<bool> {
         });
         output::warn(desk.ask(Referee::notices));
         editor.set_helper(Some(Helper::new(desk.clone(), screen, &prompt, suggestion.take())));
-        let pasted = match editor.readline(&prompt) {
+        let pasted = match first.take().map_or_else(|| editor.readline(&prompt), Ok) {
             Ok(pasted) => pasted,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(true),
@@ -90,6 +100,12 @@ pub fn run(desk: &Desk, output: Output) -> io::Result<bool> {
             match then {
                 Some(Then::Quit) => return Ok(true),
                 Some(Then::Clear) => clear(editor)?,
+                Some(Then::Wipe) => {
+                    editor.set_helper(None);
+                    // However the wait ends, the code is to go.
+                    let _ = editor.readline("Enter wipes the screen. ");
+                    clear(editor)?;
+                }
                 None => {}
             }
             if refusal.is_some() || interrupt::check().is_err() {

@@ -12,6 +12,7 @@ use super::keyboard;
 use crate::base::error::{Error, Result, error};
 use crate::base::text::{count, harmless};
 use crate::dice::parse_given;
+use crate::front::announcer::Announcer;
 use crate::front::output;
 use crate::language::{first_verb, is_comment};
 use crate::referee::Desk;
@@ -28,6 +29,8 @@ pub struct Questions {
     pasted: VecDeque<String>,
     /// For telling a pasted command from a pasted reply.
     desk: Desk,
+    /// This editor has given an announcer a printer.
+    has_printer: bool,
 }
 
 /// Adds a line to the file, which has fewer than the editor remembers.
@@ -56,13 +59,22 @@ fn new_editor(history: Option<FileHistory>) -> rustyline::Result<LineEditor> {
 
 impl Questions {
     pub fn new(desk: Desk) -> Self {
-        Self { editor: None, pasted: VecDeque::new(), desk }
+        Self { editor: None, pasted: VecDeque::new(), desk, has_printer: false }
     }
 
     pub fn editor(&mut self) -> rustyline::Result<&mut LineEditor> {
         match &mut self.editor {
             Some(editor) => Ok(editor),
             unmade => Ok(unmade.insert(new_editor(None)?)),
+        }
+    }
+
+    /// Has news printed above the line that is being typed. Each new editor must be told afresh.
+    pub fn make_room_for(&mut self, announcer: &Announcer) {
+        if !std::mem::replace(&mut self.has_printer, true)
+            && let Ok(printer) = self.editor().and_then(LineEditor::create_external_printer)
+        {
+            announcer.print_with(printer);
         }
     }
 
@@ -88,7 +100,7 @@ impl Questions {
     /// read some of them, and the rest are waiting.
     pub fn drop_typed_ahead(&mut self) -> rustyline::Result<()> {
         let history = self.editor.take().map(|mut old| std::mem::take(old.history_mut()));
-        self.editor = Some(new_editor(history)?);
+        (self.editor, self.has_printer) = (Some(new_editor(history)?), false);
         keyboard::drop_waiting();
         Ok(())
     }

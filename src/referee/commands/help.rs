@@ -117,7 +117,7 @@ pub static TOPICS: &[(&str, &str)] = &[
     ),
 ];
 
-const OVERVIEW: [(&str, &[&str]); 8] = [
+const OVERVIEW: [(&str, &[&str]); 9] = [
     ("Dice", &["roll", "dice", "odds", "needs", "again", "why"]),
     ("Units", &["add", "set", "lose", "gain", "rename", "remove", "show"]),
     ("Time", &["next", "due", "date", "advance"]),
@@ -125,6 +125,7 @@ const OVERVIEW: [(&str, &[&str]); 8] = [
     ("Overrule", &["force", "rules", "rulings", "rule", "chart", "edit"]),
     ("Journal", &["note", "victory", "journal", "find", "history", "recap"]),
     ("Secrets", &["secret", "tell", "reveal", "screen", "handouts"]),
+    ("Phones", &["serve", "seat", "seats", "admit", "trust", "proposals", "accept"]),
     (
         "Files",
         &[

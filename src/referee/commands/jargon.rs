@@ -17,12 +17,13 @@ pub fn jargon() -> Jargon {
             .only_params(is_a_tally)
             .only_with("hits, hit, damage, wounds, wound, pins, pin")
             .voice(Voice::Sentence),
-        means("victory", "win, win battle").voice(Voice::Sentence),
+        means("victory", "win, win battle, win campaign, win game").voice(Voice::Sentence),
         means("show", "where is, where are, how is, list").voice(Voice::Command),
         means("show", "how is … doing, how strong is, how many models does … have, how many models does … have left, how many men does … have left, how many men does … have, how many men has, how many men has … left, how many men have … left, how many figures does … have, how many figures have … left, how many figures has … left").voice(Voice::Command),
         means("gain", "regain, recover, get … back, receive").only_params(|param| !is_a_tally(param)).voice(Voice::Sentence),
         means("due", "who can fire, what is owed, what is due, what's owed, what's due, whose turn is it, what turn is it").voice(Voice::Command),
         means("undo", "undo that, undo it, undo last entry, undo last command, take that back").voice(Voice::Command),
+        means("advance", "wait").voice(Voice::Command),
         means("remove", "delete").voice(Voice::Command),
         means("quit", "exit").voice(Voice::Command),
         means("help", "?").voice(Voice::Command),

@@ -13,9 +13,12 @@ mod import;
 mod jargon;
 mod losses;
 mod notes;
+mod proposals;
 mod reading;
 mod recap;
+mod seats;
 mod secrets;
+mod serving;
 mod show;
 mod tables;
 mod things;
@@ -30,7 +33,7 @@ pub use jargon::jargon;
 pub use recap::recap;
 
 use super::Action;
-use crate::engine::command::Command;
+use crate::engine::command::{Command, Reach};
 
 /// In the order of the reference.
 pub fn all() -> Vec<Command<Action>> {
@@ -53,10 +56,47 @@ pub fn all() -> Vec<Command<Action>> {
         books::commands,
         export::commands,
         handouts::commands,
+        serving::commands,
+        seats::commands,
+        proposals::commands,
         campaigns::commands,
         help::commands,
     ];
-    lists.into_iter().flat_map(|list| list()).collect()
+    lists.into_iter().flat_map(|list| list()).map(with_its_reach).collect()
+}
+
+/// A command that is handed the whole referee stays at the prompt unless it is listed here.
+const ON_THE_REFEREES_PAGE: [&str; 16] = [
+    "due",
+    "undo",
+    "rewind",
+    "redo",
+    "again",
+    "fix",
+    "strike",
+    "insert",
+    "help",
+    "seats",
+    "admit",
+    "dismiss",
+    "trust",
+    "proposals",
+    "accept",
+    "decline",
+];
+/// What a player does to his own things in any game.
+const FOR_PLAYERS: [&str; 1] = ["lose"];
+
+fn with_its_reach(command: Command<Action>) -> Command<Action> {
+    let verb = command.signature.verb.as_ref();
+    let reach = match command.action {
+        _ if command.signature.names_a_file() => Reach::Prompt,
+        Action::Rule(_) if FOR_PLAYERS.contains(&verb) => Reach::Players,
+        Action::Rule(_) | Action::Look(_) => Reach::Referee,
+        _ if ON_THE_REFEREES_PAGE.contains(&verb) => Reach::Referee,
+        _ => Reach::Prompt,
+    };
+    command.reaching(reach)
 }
 
 /// What the files here have in common.

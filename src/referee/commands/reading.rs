@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::prelude::*;
 use crate::base::calendar::Date;
-use crate::base::text::{fold, shorten};
+use crate::base::text::{capital, fold, shorten};
 use crate::engine::kinds::Side;
 use crate::view::Passage;
 use crate::view::report::Block;
@@ -13,7 +13,7 @@ use crate::view::report::Block;
 const LATEST: usize = 12;
 const FOUND: usize = 100;
 const ENTRIES: &str = "`entries`, each with `entry`, `at`, `date`, `text`, `line`, `weight`, \
-    `secret`, `forced`, `dice`";
+    `secret`, `forced`, `dice`; from a page, `sent_by` and `thrown_by`";
 
 pub fn commands() -> Commands {
     vec![
@@ -143,7 +143,12 @@ fn told(passages: Vec<Passage>, if_none: &str) -> Answer {
         };
         let secret = if passage.secret { "(secret) " } else { "" };
         let label = format!("{:>digits$}  ", passage.number);
-        report.blocks.push(Block::Item(tone, label, format!("{secret}{}", passage.prose())));
+        let origin = passage.origin().map(|origin| format!(" ({origin})")).unwrap_or_default();
+        report.blocks.push(Block::Item(
+            tone,
+            label,
+            format!("{secret}{}{origin}", passage.prose()),
+        ));
     }
     if passages.is_empty() {
         report.line(if_none);
@@ -192,6 +197,9 @@ fn why(view: &View, _: &RuleSet, Why { entry }: Why) -> Result<Answer> {
     );
     report.push(Tone::Lead, &passage.text);
     passage.dice.iter().for_each(|throw| report.line(format!("  {throw}")));
+    if let Some(origin) = passage.origin() {
+        report.line(format!("  {}.", capital(&origin)));
+    }
     let working = passage.working();
     working.iter().for_each(|line| report.line(format!("  {line}")));
     let answer = Answer::new(report).with("entry", passage.number).with("working", working);

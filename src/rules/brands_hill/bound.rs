@@ -65,6 +65,7 @@ arguments! {
 
 pub fn first_command() -> Command {
     Command::new("first", "which side moves first", first)
+        .for_the_referee()
         .about(
             "Says which side takes the first half of each bound. Until then it is the side that \
             was added first. It may be changed in the first half of any bound.",

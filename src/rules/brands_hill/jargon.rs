@@ -8,7 +8,7 @@ pub fn jargon() -> Jargon {
             means("volley", "fire, shoot, open fire, fire volley, bombard"),
             means("volley", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("volley", "hit").voice(Voice::Question),
-            means("charge-home", "charge, attack, assault"),
+            means("charge-home", "charge, attack, assault, counterattack, counter-attack"),
             means("melee", "fight, countercharge, counter-charge"),
             means("melee", "beat").voice(Voice::Question),
             means("response", "respond"),
@@ -21,9 +21,9 @@ pub fn jargon() -> Jargon {
             ),
             means("react", "reaction, how many brigades react, how many … brigades react"),
             means("morale", "morale test, test morale, take morale test, check morale"),
-            means("morale", "pass morale, pass its morale test, pass morale test")
+            means("morale", "pass morale, pass its morale test, pass his morale test, pass morale test")
                 .implying(&["passed"]),
-            means("morale", "fail morale, fail its morale test, fail morale test")
+            means("morale", "fail morale, fail its morale test, fail his morale test, fail morale test")
                 .implying(&["failed"]),
             means("gain", "take, suffer")
                 .only_with("casualties, casualty, figures, figure, hits, hit")

@@ -2,6 +2,7 @@
 
 use super::response::Row;
 use super::{SET, Table, WITHDRAWAL};
+use crate::base::phrase::Piece;
 use crate::base::text::gauge;
 use crate::engine::prelude::*;
 use crate::rules::common::{Arm, Mauled, Regiment, RegimentDestroyed};
@@ -54,10 +55,14 @@ impl Tracked<Sheet> {
     }
 
     /// "███████░░░  7, strength 3".
-    pub fn levels(&self, table: &Table) -> String {
-        let full = table.full_levels();
-        let gauge = gauge(self.el, full, full.min(WIDEST_GAUGE));
-        format!("{gauge} {:>2}, strength {}", self.el, table.strength(self.el))
+    pub fn levels(&self, table: &Table) -> Phrase {
+        let (part, whole) = (self.el, table.full_levels());
+        let words = gauge(part, whole, whole.min(WIDEST_GAUGE));
+        phrase!(
+            "{} {part:>2}, strength {}",
+            Piece::Meter { part, whole, words },
+            table.strength(part)
+        )
     }
 
     /// It has moved from where it stood.
@@ -122,7 +127,7 @@ impl Behaviour for Tracked<Sheet> {
         let has_levels_in_play = game.is_active(SET) || self.el != table.full_levels();
         let parts = [
             (has_levels_in_play && !game.is_out(self.id)).then(|| self.levels(table)),
-            (self.casualties > 0).then(|| count(self.casualties, "figure")),
+            (self.casualties > 0).then(|| count(self.casualties, "figure").into()),
             self.morale.then(|| "morale owed".into()),
             self.hill.then(|| "hill".into()),
             self.supported.then(|| "supported".into()),

@@ -32,6 +32,7 @@ pub fn command() -> Command {
             "volley Prescott 50th = 2 hits",
         ])
         .until("A hit", "volley")
+        .once_each("a volley cannot be split; for two whole ones, give each a line")
 }
 
 fn volley(play: &mut Play, args: Volley) -> Result<Hits> {

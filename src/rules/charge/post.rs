@@ -132,7 +132,11 @@ fn post(play: &mut Play, Post { side, regiment: named }: Post) -> Result<Posted>
             .hint("`show` gives their men"));
     }
     let is_chosen = BTreeSet::from_iter(&chosen);
+    let mut relieved = Vec::new();
     for mut regiment in play.game.select::<Posting>(|regiment| regiment.side == Some(side.id)) {
+        if regiment.posted && !is_chosen.contains(&regiment.id) {
+            relieved.push(Phrase::of(&regiment));
+        }
         regiment.posted = is_chosen.contains(&regiment.id);
         play.game.put(&regiment);
     }
@@ -142,6 +146,9 @@ fn post(play: &mut Play, Post { side, regiment: named }: Post) -> Result<Posted>
     }
     let names = Phrase::list(chosen.iter().map(|&id| play.game.thing(id)), "and");
     lead!(play, "{} posts {}: {}.", side.capital(), names, front.tally());
+    if !relieved.is_empty() {
+        say!(play, "Relieved: {}.", Phrase::list(relieved, "and"));
+    }
     order::take(play, Step::Posting);
     play.outcome.weight = Weight::Clerical;
     Ok(Posted { men: front.posted, due: front.due })

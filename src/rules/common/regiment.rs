@@ -44,8 +44,9 @@ impl Behaviour for Tracked<Regiment> {
     const IS_UNIVERSAL: bool = true;
 
     fn summary(&self, _: &Game) -> Result<Phrase> {
-        let men = self.head_count().map(|men| format!("{men} men"));
-        let arm = (self.arm != Arm::Infantry).then(|| self.arm.to_string());
+        let (left, start) = (self.men.unwrap_or(0), self.start.or(self.men).unwrap_or(0));
+        let men = self.head_count().map(|men| Phrase::metered(&format!("{men} men"), left, start));
+        let arm = (self.arm != Arm::Infantry).then(|| Phrase::of(&self.arm));
         Ok(Phrase::join([men, arm], ", "))
     }
 

@@ -233,6 +233,7 @@ results! { struct Returned { accepted: bool, attacker_shattered: u32, defender_s
 
 pub fn command() -> Command {
     Command::new("end-battle", "end a battle on the table", end_battle)
+        .for_the_referee()
         .about(
             "Alone, it proposes each army's losses, and changes nothing: the share of its foot \
             and of its horse that was lost on the table, times {tabletop.losses}, is shattered. \

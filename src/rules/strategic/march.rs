@@ -6,6 +6,7 @@ use super::route::{self, Gait, Pace};
 use super::{Army, Battle, STRIPPED, Table, Town, WITHIN, logistics, scouting};
 use crate::base::calendar::Date;
 use crate::base::text::grouped;
+use crate::engine::command::Suggests;
 use crate::engine::prelude::*;
 use crate::model::geography::{Location, Terrain};
 
@@ -16,7 +17,7 @@ arguments! {
         /// how far, if it does not go by the roads
         miles: Option<Decimal> => usual(),
         /// where it goes
-        place: Option<String> => after("to").label().marked_by(&["on"]),
+        place: Option<String> => after("to").label().marked_by(&["on"]).suggests(Suggests::Places),
         /// towns on its way
         via: Vec<Id> [Town] => called("town").after("via").bystander().marked_by(&["through", "by way of"]),
         /// a town that it keeps away from

@@ -135,14 +135,15 @@ impl Behaviour for Tracked<Ship> {
         }
         let at_sea = game.date().filter(|&today| self.sailed <= Some(today));
         let at_sea = at_sea.and_then(|today| self.months_at_sea(today));
+        let factors = format!(
+            "attack {}/{}, defence {}/{}",
+            self.attack, self.full_attack, self.defence, self.full_defence
+        );
         let words = [
-            Some(format!(
-                "attack {}/{}, defence {}/{}",
-                self.attack, self.full_attack, self.defence, self.full_defence
-            )),
+            Some(Phrase::metered(&factors, self.defence, self.full_defence)),
             (self.fate == Fate::Disabled).then(|| "DISABLED".into()),
-            (self.disruptions > 0).then(|| count(self.disruptions, "disruption")),
-            at_sea.map(|months| format!("{} at sea", count(months, "month"))),
+            (self.disruptions > 0).then(|| count(self.disruptions, "disruption").into()),
+            at_sea.map(|months| phrase!("{} at sea", count(months, "month"))),
         ];
         Ok(Phrase::join(words, ", "))
     }

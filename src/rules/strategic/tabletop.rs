@@ -27,6 +27,7 @@ arguments! {
 
 pub fn command() -> Command {
     Command::new("tabletop", "take a fight to the table", tabletop)
+        .for_the_referee()
         .about(
             "With a town, plays this month of its siege on the table, in turns that move the same \
             calendar: `instead` of the month's die, or `also`. Terms accepted, or a side's defeat, \

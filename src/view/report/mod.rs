@@ -1,9 +1,11 @@
 //! An answer as meaning (a result, a warning, a table), laid out and coloured only at the edge.
 //! Its lines and cells keep their things and gauges until a front renders them.
 
+mod code;
 mod layout;
 mod screen;
 
+pub use code::QrCode;
 pub use screen::Screen;
 
 use crate::base::error::Error;
@@ -29,6 +31,7 @@ pub enum Block {
     Item(Tone, String, String),
     Table(Grid<Phrase>),
     Bars(Vec<Bar>),
+    Code(QrCode),
 }
 
 #[derive(Debug, Clone, PartialEq)]

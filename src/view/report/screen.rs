@@ -30,6 +30,13 @@ impl Screen {
         format!("{style}{text}{style:#}")
     }
 
+    /// Not every camera reads a code that is light on dark.
+    fn on_white(self, text: &str) -> String {
+        let style =
+            if self.colour { AnsiColor::Black.on(AnsiColor::BrightWhite) } else { Style::new() };
+        format!("{style}{text}{style:#}")
+    }
+
     pub fn render(self, report: &Report) -> String {
         let width = self.width.unwrap_or(Self::USUAL_WIDTH);
         let lines = report.blocks.iter().flat_map(|block| match block {
@@ -42,6 +49,9 @@ impl Screen {
             }
             Block::Table(table) => layout::table(&table.map(ToString::to_string), self.width),
             Block::Bars(bars) => layout::bars(bars, width),
+            Block::Code(code) => {
+                code.rows().map(|row| (Tone::Plain, self.on_white(&row))).collect()
+            }
         });
         lines.map(|(tone, line)| self.paint(tone, line.trim_end()) + "\n").collect()
     }

@@ -31,6 +31,8 @@ const ROADS_TO_A_TOWN: usize = 3;
 #[template(path = "map/map.html")]
 pub struct Drawing {
     pub bounds: Rect,
+    /// A served page allows no style of the map's own, and sizes it for itself.
+    pub sets_its_width: bool,
     /// Each with whether it is rough.
     pub roads: Vec<(Curve, bool)>,
     /// The towns in order, and then the armies on the roads.
@@ -66,6 +68,7 @@ impl Drawing {
             ),
         ];
         Self {
+            sets_its_width: true,
             bounds: sheet.space.bounds().padded(5.0),
             roads: roads
                 .iter()

@@ -82,10 +82,16 @@ pub enum Position {
 impl Map {
     /// A `<figure>` for a page that includes `map.css`; nothing, if there are no towns.
     pub fn to_html(&self) -> Result<String> {
+        self.drawn(true)
+    }
+
+    pub fn drawn(&self, sets_its_width: bool) -> Result<String> {
         if self.towns.is_empty() {
             return Ok(String::new());
         }
-        Drawing::of(self).render().map_err(|fault| error!("cannot draw the map: {fault}"))
+        Drawing { sets_its_width, ..Drawing::of(self) }
+            .render()
+            .map_err(|fault| error!("cannot draw the map: {fault}"))
     }
 
     /// Every army and ghost, with whether it is a ghost.

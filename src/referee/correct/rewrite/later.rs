@@ -141,7 +141,7 @@ impl Rewrite<'_> {
         let state = &mut self.timelines.new;
         let mut played = replay
             .play(&mut Setting { state, rules: &period.rules, at: entry.at, screen }, dice)?;
-        played.entry.number = entry.number;
+        (played.entry.number, played.entry.sent) = (entry.number, entry.sent.clone());
         self.keep_order(&mut played, written);
         if played.lacked.is_some() {
             self.thrown.insert(number, played.dice());

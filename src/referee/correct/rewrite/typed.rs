@@ -75,7 +75,7 @@ impl Rewrite<'_> {
         let had_dice = old.dice.iter().any(|throw| !throw.secret);
         let given = given.or_else(|| (had_dice && !self.call.force).then(Vec::new));
         let mut played = self.play_typed(replay, &old, Some(old.number), Some(kept), given)?;
-        played.entry.number = old.number;
+        (played.entry.number, played.entry.sent) = (old.number, old.sent.clone());
         self.keep_order(&mut played, &written);
         self.timelines.advance(if stands { written } else { Changes::new() }, played.changes);
         self.aftermath.put(stands.then_some(old), played.entry);
