@@ -16,6 +16,7 @@ mod layout;
 mod markdown;
 mod markup;
 mod names;
+mod remark;
 mod roads;
 mod roster;
 mod sheet;
@@ -32,6 +33,7 @@ pub use chart::Found;
 pub use dice::DiceSource;
 use foundry::RollTable;
 use names::titles;
+pub use remark::{Remark, notes, omissions};
 pub use roads::Road;
 pub use roster::{Added, Roster, add_rosters, own_heading};
 use sheet::{Line, Sheet};
@@ -101,8 +103,8 @@ pub struct Contents {
     pub tables: Vec<Table>,
     /// It is a page of prose, where a table of names beside charts is seldom meant as a roster.
     pub is_page: bool,
-    /// The sheets of a workbook that are hidden, and so not read.
-    pub hidden: Vec<String>,
+    /// Of the file as a whole, or of something in it that is in no table.
+    pub remarks: Vec<Remark>,
 }
 
 /// A file's tables by what they are.
@@ -192,7 +194,8 @@ impl Contents {
 
 impl From<Workbook> for Contents {
     fn from(workbook: Workbook) -> Self {
-        Self { hidden: workbook.hidden, ..Self::of_sheets(workbook.tables) }
+        let hidden = workbook.hidden.iter().map(|name| Remark::left_out(name, "a hidden sheet"));
+        Self { remarks: hidden.collect(), ..Self::of_sheets(workbook.tables) }
     }
 }
 

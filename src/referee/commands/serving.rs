@@ -58,7 +58,7 @@ arguments! {
 
 fn serve(referee: &mut Referee, _: &Call, Serve { address, port, stop }: Serve) -> Result<Answer> {
     let is_told = address.is_some() || port.is_some();
-    if stop && is_told || is_told && referee.club.is_some() {
+    if is_told && (stop || referee.club.is_some()) {
         return Err(error!("that asks for two things at once")
             .hint("`serve stop` first, and then `serve` again"));
     } else if stop {

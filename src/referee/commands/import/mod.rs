@@ -103,9 +103,8 @@ fn import(play: &mut Play, args: Import) -> Result<Imported> {
         return Err(in_file(error!("it has no sheets").hint("leave out `sheet`")));
     }
     let imported = take(play, &contents, &asked).map_err(in_file)?;
-    if !contents.hidden.is_empty() {
-        say!(play, "Hidden, and so not read: {}.", list(&contents.hidden, "and"));
-    }
+    import::notes(&contents.remarks).for_each(|note| say!(play, "{note}"));
+    import::omissions(&contents.remarks).iter().for_each(|omission| alert!(play, "{omission}"));
     Ok(imported)
 }
 
