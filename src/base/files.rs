@@ -33,9 +33,10 @@ pub fn is_portable_name(name: &str) -> bool {
         || name.contains([':', '*', '?', '"', '<', '>', '|']))
 }
 
-/// A text file in Unicode or Windows-1252, with `\n` for every line end.
-pub fn read_text(path: &Path) -> Result<String> {
-    encoding::decode(&read_bytes(path)?).ok_or_else(|| not_text(path))
+/// A file in the data folder, with `\n` for every line end.
+pub fn read_stored(path: &Path) -> Result<String> {
+    let not_text = || error!("{} is not a text file", path.display()).hint("save it as UTF-8 text");
+    encoding::decode_stored(&read_bytes(path)?).ok_or_else(not_text)
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -48,10 +49,6 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
             .hint("save only the sheet or table that you need"));
     }
     Ok(bytes)
-}
-
-pub fn not_text(path: &Path) -> Error {
-    error!("{} is not a text file", path.display()).hint("in a spreadsheet, use Save As, CSV")
 }
 
 /// Writes a whole file. One that is there already is replaced only if `replace`, and

@@ -43,7 +43,7 @@ impl Listing {
     /// A Markdown file with no rules in it is only notes.
     pub fn read(&self, rules: &Rules) -> Vec<Rc<TableFile>> {
         let read = |Listed { path, is_own, .. }: &Listed| {
-            let (stem, text) = (files::stem(path), files::read_text(path).map(Rc::from));
+            let (stem, text) = (files::stem(path), files::read_stored(path).map(Rc::from));
             let (name, set) = match files::extension(path).as_str() {
                 "md" if text.as_deref().is_ok_and(|text| !is_book(text)) => return None,
                 "md" => (books::name_of(&stem), None),

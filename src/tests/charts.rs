@@ -149,15 +149,18 @@ fn what_foundry_means_is_kept_or_said_to_be_lost() {
 }
 
 #[test]
-fn a_guessed_code_page_is_named_and_can_be_overruled() {
+fn a_code_page_is_never_guessed_and_can_be_named() {
     let exchanges = [
-        ("import FILE", "guessed to be windows-1250: Łódź."),
-        ("undo", ""),
-        ("import FILE encoding 1252", "Added 1: £ódŸ."),
+        ("import FILE", "line 2 reads: £ódŸ,640"),
+        ("import FILE encoding 1250", "Added 1: Łódź."),
         ("import FILE encoding klingon", "no encoding called klingon"),
     ];
     play("t.csv", b"name,men\r\n\xa3\xf3d\x9f,640", &exchanges);
-    play("t.csv", b"name,men\nK\x9anigsegg,640", &[("import FILE", "Added 1: Königsegg.")]);
+    play(
+        "t.csv",
+        b"name,men\nK\x9anigsegg,640",
+        &[("import FILE encoding mac", "Added 1: Königsegg.")],
+    );
 }
 
 #[test]

@@ -49,13 +49,21 @@ fn a_script_reads_alike_however_it_was_saved() {
         marked.clone().into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
-        utf16(text, u16::to_be_bytes),
-        b"note L\xe9rida\r\nnote fell".to_vec(),
     ] {
         let sandbox = Sandbox::new();
         sandbox.script(&["-c", CAMPAIGN], &bytes).done();
         assert_eq!(sandbox.story(), ["Lérida", "fell"], "{bytes:?}");
+    }
+}
+
+#[test]
+fn a_script_in_any_other_encoding_is_told_to_be_saved_as_utf8() {
+    for bytes in [
+        b"note L\xe9rida".to_vec(),
+        utf16("note fell", u16::to_le_bytes),
+        utf16("note fell", u16::to_be_bytes),
+    ] {
+        Sandbox::new().script(&[], bytes).refused("save the script as UTF-8");
     }
 }
 

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use arrange::Flaw;
 pub use cell_dice::{dice_in, is_code};
+pub use headings::are_quantities;
 pub use params::{LONGEST_NAME, params};
 pub use shelf::{Offered, check_links, exists, find, names};
 pub use throw::{Thrown, roll};

@@ -130,6 +130,17 @@ impl<Action> Command<Action> {
         self.with(|signature| signature.acts = false)
     }
 
+    /// For arguments that it shares with another command, one of which it takes in its own way.
+    pub fn retyping(self, key: &str, takes: Takes) -> Self {
+        self.with(|signature| {
+            signature
+                .params
+                .iter_mut()
+                .filter(|param| param.key == key)
+                .for_each(|param| param.takes = takes.clone());
+        })
+    }
+
     pub fn reaching(self, reach: Reach) -> Self {
         self.with(|signature| signature.reach = reach)
     }

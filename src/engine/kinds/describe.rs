@@ -45,7 +45,11 @@ impl<'a> Game<'a> {
 
     /// Those of the active set and of no set. If the active set has none for the kind, those of
     /// the first that has. Beyond these, any that `thing` has put to use.
-    fn field_sets_shown(&self, kind: &Kind, thing: Option<&Thing>) -> Vec<&'a dyn FieldSet> {
+    pub(super) fn field_sets_shown(
+        &self,
+        kind: &Kind,
+        thing: Option<&Thing>,
+    ) -> Vec<&'a dyn FieldSet> {
         let plain = self.rules.plain();
         let leading = self.sets().find(|set| set.plays_with(kind) && !plain.plays_with(kind));
         let own = [leading.unwrap_or(self.active()), plain].map(|set| &set.field_sets);

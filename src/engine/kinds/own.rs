@@ -19,6 +19,9 @@ use crate::model::{Field, FieldValue, Id, Input, Kind, Thing};
 /// Every thing has these, and not as fields of its own.
 const RESERVED: [&str; 3] = ["name", "kind", "side"];
 
+/// Comes before the name of an own field while the rules in play have a real one so called.
+const ASIDE: &str = "own_";
+
 impl Field {
     /// The field that a heading or a typed word makes: `Hit Points` is `hit_points`.
     pub fn own(name: &str) -> Result<Self> {
@@ -59,25 +62,48 @@ impl Game<'_> {
         books.flat_map(|book| book.fields()).any(|field| field.key == key)
     }
 
+    /// Whether the rules in play have a field of this name.
+    pub fn is_a_real_field(&self, kind: &Kind, key: &str) -> bool {
+        self.field_sets_shown(kind, None)
+            .iter()
+            .any(|fields| fields.fields().iter().any(|field| field.key == key))
+    }
+
+    /// What an own field is called, so that it never hides a real one.
+    fn shown_key(&self, kind: &Kind, stored: &str) -> String {
+        format!("{}{stored}", if self.is_a_real_field(kind, stored) { ASIDE } else { "" })
+    }
+
+    fn stored_key<'k>(&self, kind: &Kind, shown: &'k str) -> &'k str {
+        shown
+            .strip_prefix(ASIDE)
+            .filter(|stored| self.is_a_real_field(kind, stored))
+            .unwrap_or(shown)
+    }
+
     pub fn own_fields(&self, thing: &Thing) -> Vec<Field> {
         self.own_values(thing).0.iter().map(|(key, _)| Field::own_keyed(key)).collect()
     }
 
     pub(super) fn own_fields_of_kind(&self, kind: &Kind) -> Vec<Field> {
         let keys = self.of_kind(kind).flat_map(|thing| thing.own.keys()).unique();
-        keys.filter(|key| !self.is_in_a_book(kind, key)).map(|key| Field::own_keyed(key)).collect()
+        keys.filter(|key| !self.is_in_a_book(kind, key))
+            .map(|key| Field::own_keyed(&self.shown_key(kind, key)))
+            .collect()
     }
 
     pub fn own_values(&self, thing: &Thing) -> Values {
         let keys = thing.own.keys().filter(|key| !self.is_in_a_book(&thing.kind, key));
         Values(
-            keys.filter_map(|key| Some((key.clone().into(), self.own_value(thing, key)?)))
-                .collect(),
+            keys.filter_map(|key| {
+                Some((self.shown_key(&thing.kind, key).into(), self.own_value(thing, key)?))
+            })
+            .collect(),
         )
     }
 
     pub(super) fn own_value(&self, thing: &Thing, key: &str) -> Option<Value> {
-        match thing.own.get(key)? {
+        match thing.own.get(key).or_else(|| thing.own.get(self.stored_key(&thing.kind, key)))? {
             Stored::Bool(flag) => Some((*flag).into()),
             Stored::String(text) => text.value(self),
             Stored::Number(number) => number.as_i64().map(Value::from).or_else(|| {
@@ -94,11 +120,14 @@ impl Game<'_> {
             self.note_named(text, &[]);
             number(text).unwrap_or_else(|| tidy(text).into())
         });
+        let key = self
+            .named_thing(id)
+            .map_or(&*field.key, |thing| self.stored_key(&thing.kind, &field.key));
         self.update_thing(id, |thing| {
             let own = Rc::make_mut(&mut thing.own);
             match stored {
-                Some(stored) => own.insert(field.key.to_string(), stored),
-                None => own.shift_remove(field.key.as_ref()),
+                Some(stored) => own.insert(key.into(), stored),
+                None => own.shift_remove(key),
             };
         });
     }

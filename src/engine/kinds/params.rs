@@ -78,8 +78,8 @@ impl Game<'_> {
         self.rules.field_sets(kind).iter().try_for_each(|fields| fields.check_usable())
     }
 
-    /// What can be typed into a thing, or into a new one. A thing's own fields come first, since a
-    /// roster's Morale may be other than ours.
+    /// What can be typed into a thing, or into a new one. A thing's own fields come before those
+    /// of a set that is not being played, since a roster's Morale may be other than ours.
     pub fn typed_fields(&self, kind: &Kind, thing: Option<&Thing>) -> Vec<Field> {
         let own = thing.map(|thing| self.own_fields(thing)).unwrap_or_default();
         let all = own.into_iter().chain(self.fields_in_play(kind, thing));

@@ -42,7 +42,7 @@ impl<'a> Archive<'a> {
     pub fn text(&mut self, part: &str) -> Result<String> {
         let mut bytes = Vec::new();
         self.0.by_name(part).map_err(unreadable)?.read_to_end(&mut bytes).map_err(unreadable)?;
-        encoding::decode(&bytes).ok_or_else(|| unreadable(format!("{part} is not text")))
+        encoding::decode(&bytes).map_err(|_| unreadable(format!("{part} is not Unicode text")))
     }
 }
 

@@ -59,6 +59,27 @@ pub fn looks_like_date(cell: &str) -> bool {
     }
 }
 
+/// A date as a spreadsheet writes one, like `01-Feb` or `2026-02-01`, and not as a person does.
+pub fn is_a_spreadsheets_date(cell: &str) -> bool {
+    let numbers =
+        || cell.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty());
+    let is_recent = numbers().any(|year| year.len() == 4 && year.starts_with("20"));
+    let has_month = cell.contains(char::is_alphabetic) && numbers().all(|number| number.len() < 3);
+    looks_like_date(cell) && cell.contains(['-', '/', '.']) && (is_recent || has_month)
+}
+
+/// What a spreadsheet shows for a formula that has gone wrong: `#REF!`, `#N/A`, `Err:502`.
+pub fn is_an_error(cell: &str) -> bool {
+    let is_named = |name: &str| {
+        let is_shouted = name.contains(char::is_uppercase)
+            && !name.contains([' '])
+            && !name.contains(char::is_lowercase);
+        is_shouted && (name.ends_with(['!', '?']) || ["N/A", "NV", "N/D", "N/B"].contains(&name))
+    };
+    cell.strip_prefix('#').is_some_and(is_named)
+        || cell.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
+}
+
 /// A date counts, so that its column is still found and the date can be refused by name.
 pub fn is_range(cell: &str) -> bool {
     cell.len() < LONGEST_RANGE
@@ -89,7 +110,7 @@ pub fn plain(text: &str) -> String {
         Some(rest) if needs_guard(rest) || Span::list(rest).is_ok() => tidy(rest),
         _ => {
             let formula = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-            markup::plain(formula.unwrap_or(text))
+            tidy(&markup::without_escapes(formula.unwrap_or(text)))
         }
     }
 }
@@ -100,8 +121,7 @@ fn narrowed(text: &str) -> String {
     if is_wide { fold(text) } else { text.into() }
 }
 
-/// Whether a spreadsheet would make a formula, a number, a date or a flag of text, or `import`
-/// would take it for markup.
+/// Whether a spreadsheet would make a formula, a number, a date or a flag of text.
 fn needs_guard(text: &str) -> bool {
     let figures = fold(text);
     let figures = ["am", "pm"].iter().fold(figures.as_str(), |it, end| it.trim_end_matches(end));
@@ -110,7 +130,6 @@ fn needs_guard(text: &str) -> bool {
         || looks_like_date(text)
         || text.parse::<f64>().is_ok_and(f64::is_finite)
         || ["true", "false"].contains(&figures)
-        || markup::plain(text) != tidy(text)
 }
 
 /// Text as a cell that a spreadsheet will not run, and that `import` will read back as it is.

@@ -1,11 +1,16 @@
 //! Understanding a sheet as a chart.
 
-use super::cell::{is_struck_out, looks_like_date};
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::cell::{dice_of, is_a_spreadsheets_date, is_struck_out, looks_like_date};
 use super::dice::{self, DiceSource};
 use super::layout::{Layout, Strand, has_corner};
-use super::{Line, Sheet, weights};
+use super::sheet::HEADER_WITHIN;
+use super::{Line, Remark, Sheet, weights};
 use crate::base::error::{Result, error};
-use crate::base::text::{list, shorten};
+use crate::base::text::shorten;
 use crate::dice::Span;
 use crate::dice::notation::Roll;
 use crate::engine::charts::{Chart, Column, Flaw, Row};
@@ -17,8 +22,9 @@ pub struct Found {
     pub flaws: Vec<Flaw>,
     /// What a flaw's number counts: "row", or "column" for a table on its side.
     pub unit: &'static str,
-    /// What was left out or changed on the way, as sentences.
+    /// What was changed on the way, as sentences.
     pub notes: Vec<String>,
+    pub left_out: Vec<Remark>,
 }
 
 /// Each with its place in the file.
@@ -32,6 +38,7 @@ impl From<Chart> for Found {
             flaws: Vec::new(),
             unit: "row",
             notes: Vec::new(),
+            left_out: Vec::new(),
         }
     }
 }
@@ -60,6 +67,30 @@ pub fn read_chart(sheet: &Sheet, given: Option<&Roll>) -> Result<Found> {
     let turned = sheet.turned();
     let is_on_its_side = longest_climb(&turned) > longest_climb(sheet);
     if is_on_its_side { read(&turned, sheet, "column", given) } else { upright }
+}
+
+/// Whether a sheet has any sign of being meant for a chart, however faulty.
+pub fn is_meant_as_one(sheet: &Sheet) -> bool {
+    let rows = sheet.grid().count();
+    let has_bands = |column: usize| {
+        let spans = sheet
+            .grid()
+            .filter_map(|line| Span::list(line.cell(column)).ok())
+            .flatten()
+            .collect_vec();
+        2 * spans.len() >= rows
+            && spans.first().is_some_and(|span| span.low <= 11)
+            && (sheet.width() <= 3 || spans.iter().any(|span| span.low < span.high))
+    };
+    sheet
+        .lines
+        .iter()
+        .take(HEADER_WITHIN)
+        .flat_map(|line| &line.cells)
+        .any(|cell| dice_of(cell).is_some())
+        || sheet.lines.iter().take(HEADER_WITHIN).any(Line::heads_chart)
+        || (0..sheet.width()).any(has_bands)
+        || weights::as_ranges(sheet).is_some()
 }
 
 /// The most ranges in one column that each begin after the last one ends, or once did.
@@ -105,7 +136,12 @@ fn read(
     {
         return Err(dice::unknown("its numbers do not follow on like throws of dice".into()));
     }
-    Ok(Found { unit, notes: left_out(&layout), ..found })
+    // A table on its side, or of weights, has been made afresh from all its rows.
+    let is_remade = !std::ptr::eq(sheet, original);
+    let used = BTreeSet::from_iter(layout.lines().map(|line| line.number));
+    let unused = original
+        .unused(|line| if is_remade { line.filled() > 1 } else { used.contains(&line.number) });
+    Ok(Found { unit, left_out: [unused, left_out(&layout)].concat(), ..found })
 }
 
 fn dice_for(layout: &Layout, sheet: &Sheet, spans: &[Span]) -> Result<(Roll, DiceSource)> {
@@ -121,18 +157,19 @@ fn dice_for(layout: &Layout, sheet: &Sheet, spans: &[Span]) -> Result<(Roll, Dic
     }
 }
 
-fn left_out(layout: &Layout) -> Vec<String> {
+fn left_out(layout: &Layout) -> Vec<Remark> {
     let is_never_thrown = |line: &&&Line| {
         let cells = |it: &Strand| [Some(it.from), it.to].into_iter().flatten();
         layout.strands.iter().flat_map(cells).all(|column| is_struck_out(line.cell(column)))
     };
-    let result = |line: &&Line| shorten(line.cell(layout.strands[0].result), 40).into_owned();
-    let unthrown: Vec<String> = layout.body.iter().filter(is_never_thrown).map(result).collect();
-    [("notes rather than results", layout.ignored()), ("no throw gives it", unthrown)]
+    let unthrown = layout.body.iter().filter(is_never_thrown);
+    let unthrown = unthrown
+        .map(|line| Remark::left_out(line.cell(layout.strands[0].result), "no throw gives it"));
+    let asides = layout
+        .ignored()
         .into_iter()
-        .filter(|(_, what)| !what.is_empty())
-        .map(|(why, what)| format!("Left out, as {why}: {}.", list(what, "and")))
-        .collect()
+        .map(|heading| Remark::left_out(heading, "notes rather than results"));
+    asides.chain(unthrown).collect()
 }
 
 /// Joins the blocks of a folded table, and numbers columns that merely share a heading.
@@ -199,6 +236,10 @@ fn rows_of(line: &Line, strand: &Strand, strands: &[Strand]) -> Result<Vec<Row>>
     let ranges = ranges_of(from, to)?;
     if text.is_empty() && strand.name.is_empty() {
         return Err(error!("{from} has no result").hint("give it one, if only a dash"));
+    }
+    if is_a_spreadsheets_date(text) {
+        return Err(error!("{text} is a date, which a spreadsheet may have made of a result like 1/2")
+            .hint("format that column as text and type it again; or if it is a date, write it like 1 February"));
     }
     let text = if text.is_empty() { "-" } else { text };
     Ok(ranges.into_iter().map(|range| Row::new(range, text)).collect())

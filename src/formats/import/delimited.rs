@@ -2,13 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::sheet::{MOST_COLUMNS, check_rows};
+use itertools::Itertools;
+
+use super::sheet::{check_columns, check_rows};
 use super::{Line, cell};
 use crate::base::error::{Result, error};
 use crate::base::interrupt;
 
 /// The least likely in ordinary text comes last, and so wins a tie.
 const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
+/// The start of a file is enough to tell its separator.
+const SAMPLE_BYTES: usize = 1 << 17;
+/// A spreadsheet may pad a row with empty cells, but has no more columns than this.
+const MOST_CELLS: usize = 16_384;
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new()
@@ -20,6 +26,7 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
 
 /// The separator that splits the most rows into one number of cells.
 fn separator(text: &str) -> u8 {
+    let text = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     let agreement = |&separator: &u8| {
         let mut widths: BTreeMap<usize, usize> = BTreeMap::new();
         for record in reader(text, separator)
@@ -50,7 +57,7 @@ fn body_and_separator(text: &str) -> (&str, u8) {
 }
 
 /// Drops the spaces that people type before a cell, as in `a, "b, c"`, which would hide its quotes.
-/// Refuses a quote that is never closed, which would swallow the rows after it.
+/// Refuses a quote that is out of place, which would swallow the cells or the rows after it.
 fn close_up(text: &str, separator: char) -> Result<String> {
     #[derive(Clone, Copy, PartialEq)]
     enum Place {
@@ -61,13 +68,25 @@ fn close_up(text: &str, separator: char) -> Result<String> {
     }
     let mut closed = String::with_capacity(text.len());
     let (mut place, mut row) = (Place::Start, 1);
+    let mut cells = 0;
     for letter in text.chars() {
-        row += usize::from(letter == '\n' && place != Place::Quoted);
+        if place != Place::Quoted && letter == '\n' {
+            (row, cells) = (row + 1, 0);
+        }
+        cells += usize::from(place != Place::Quoted && letter == separator);
+        if cells > MOST_CELLS {
+            check_columns(cells)?;
+        }
         place = match (place, letter) {
             (Place::Quoted, '"') => Place::AfterQuote,
             (Place::Quoted, _) | (Place::Start | Place::AfterQuote, '"') => Place::Quoted,
             _ if letter == separator || letter == '\n' => Place::Start,
-            (Place::Start, ' ') => continue,
+            (Place::Start | Place::AfterQuote, ' ') => continue,
+            (Place::AfterQuote, _) => {
+                return Err(error!("row {row}: a double quote is out of place").hint(
+                    "put quotes round a whole cell or not at all, and double any inside it",
+                ));
+            }
             _ => Place::Bare,
         };
         closed.push(letter);
@@ -90,7 +109,13 @@ pub fn lines(text: &str) -> Result<Vec<Line>> {
         // The reader skips blank lines, which a spreadsheet shows as rows.
         let start = record.position().map_or(0, |position| position.byte() as usize);
         number += 1 + body.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
-        let line = Line::new(number, record.iter().take(MOST_COLUMNS).map(cell::plain).collect());
+        let width = record
+            .iter()
+            .positions(|cell| !cell.trim().is_empty())
+            .last()
+            .map_or(0, |last| last + 1);
+        check_columns(width).map_err(|fault| fault.at(format!("row {number}")))?;
+        let line = Line::new(number, record.iter().take(width).map(cell::plain).collect());
         if line.filled() > 0 {
             lines.push(line);
         }

@@ -1,7 +1,9 @@
 //! The headings that people give the columns of a roster.
 
+use itertools::Itertools;
+
 use super::Line;
-use crate::base::text::{is_noun, keyword};
+use crate::base::text::{Text, is_noun, keyword};
 
 /// In order of preference: beside a `name`, a `regiment` is a field.
 const NAME_WORDS: [&str; 5] = ["name", "unit-name", "regiment-name", "unit", "regiment"];
@@ -31,6 +33,15 @@ const USUAL: [(&str, &str); 14] = [
     ("troop-type", "type"),
     ("type", "arm"),
 ];
+/// Words for a choice. One that is the choice itself comes first, as in Horse Artillery.
+const OTHER_WORDS: [(&str, &str); 3] = [
+    ("infantry", "foot"),
+    ("cavalry", "horse dragoons hussars lancers cuirassiers"),
+    ("artillery", "guns battery arty"),
+];
+/// Beside any of these, Strength is a rating too.
+const RATINGS: [&str; 8] =
+    ["toughness", "wound", "dexterity", "agility", "skill", "initiative", "ws", "bs"];
 /// After a heading, it keeps the column as a field of the things' own.
 pub const OWN_MARK: &str = " (own)";
 
@@ -91,4 +102,30 @@ pub fn is_usual(heading: &str) -> bool {
 pub fn heads_roster(line: &Line) -> bool {
     let has_names = names_column(line).or(types_column(line)).is_some();
     heads_names(line.first()) || (has_names && has_troops(line))
+}
+
+pub fn counts_men(heading: &str) -> bool {
+    USUAL.iter().any(|(word, field)| *field == "men" && is(heading, word))
+}
+
+pub fn has_ratings(header: &Line) -> bool {
+    column(header, &RATINGS).is_some()
+}
+
+/// The one choice that a cell says: in full, cut short as `cav` is, or in another word.
+pub fn choice_in<'a>(cell: &str, choices: &'a [Text]) -> Option<&'a Text> {
+    let cell = keyword(cell);
+    let words = || cell.split(['-', '.']);
+    let is_said = |choice: &&Text| {
+        words().any(|word| word == *choice || word.len() > 2 && choice.starts_with(word))
+    };
+    let is_meant = |choice: &&Text| {
+        let others = OTHER_WORDS
+            .iter()
+            .filter(|(own, _)| own == *choice)
+            .flat_map(|(_, others)| others.split(' '));
+        others.into_iter().any(|other| words().any(|word| is_noun(word, other)))
+    };
+    let said = choices.iter().filter(is_said).at_most_one().ok()?;
+    said.or_else(|| choices.iter().filter(is_meant).exactly_one().ok())
 }

@@ -58,6 +58,11 @@ impl<'a> Layout<'a> {
         Some(Self { strands, ..layout })
     }
 
+    /// Those of the sheet that it uses.
+    pub fn lines(&self) -> impl Iterator<Item = &'a Line> {
+        self.header.into_iter().chain(self.body.iter().copied())
+    }
+
     /// The dice named over the ranges, or in a heading that says nothing else.
     pub fn dice(&self) -> Option<Roll> {
         let over_ranges = self.strands.iter().map(|strand| self.title(strand.from));

@@ -9,6 +9,7 @@ mod cell;
 mod chart;
 mod delimited;
 mod dice;
+mod distance;
 mod formula;
 mod foundry;
 mod headings;
@@ -20,6 +21,8 @@ mod remark;
 mod roads;
 mod roster;
 mod sheet;
+mod sorting;
+mod spaced;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -32,16 +35,16 @@ pub use cell::{guarded, unambiguous};
 pub use chart::Found;
 pub use dice::DiceSource;
 use foundry::RollTable;
-use names::titles;
 pub use remark::{Remark, notes, omissions};
-pub use roads::Road;
-pub use roster::{Added, Roster, add_rosters, own_heading};
-use sheet::{Line, Sheet};
+pub use roads::{Road, Roads};
+pub use roster::{Added, add_rosters, own_heading};
+use sheet::Line;
+pub use sheet::Sheet;
+pub use sorting::{Sorted, Told};
 use workbook::{Workbook, excel, ods};
 
 use crate::base::error::{Error, Result, error};
 use crate::dice::notation::Roll;
-use crate::engine::Game;
 
 /// One of the tables in a file.
 pub enum Table {
@@ -53,29 +56,11 @@ impl Table {
     /// `dice` overrule whatever the table says of its own.
     pub fn chart(&self, dice: Option<&Roll>) -> Result<Found> {
         match self {
-            Self::Sheet(sheet) => chart::read_chart(sheet, dice),
+            Self::Sheet(sheet) => {
+                sheet.check_values().and_then(|()| chart::read_chart(sheet, dice))
+            }
             Self::Foundry(table) => table.chart(dice),
         }
-    }
-
-    pub fn roster(&self, game: &Game) -> Option<Roster<'_>> {
-        match self {
-            Self::Sheet(sheet) if self.roads().is_none() => Roster::of(sheet, game),
-            _ => None,
-        }
-    }
-
-    /// `None` if it is not a table of roads.
-    pub fn roads(&self) -> Option<Result<Vec<Road>>> {
-        match self {
-            Self::Sheet(sheet) => roads::roads(sheet),
-            Self::Foundry(_) => None,
-        }
-    }
-
-    /// Says which sheet of a workbook a fault is on.
-    pub fn place(&self, fault: Error) -> Error {
-        if let Self::Sheet(sheet) = self { sheet.fault()(fault) } else { fault }
     }
 
     pub fn is_in_a_workbook(&self) -> bool {
@@ -107,31 +92,7 @@ pub struct Contents {
     pub remarks: Vec<Remark>,
 }
 
-/// A file's tables by what they are.
-pub struct Sorted<'a> {
-    pub roads: Vec<&'a Table>,
-    pub rosters: Vec<Roster<'a>>,
-    /// All the rest, each with its title.
-    pub charts: Vec<(&'a Table, Option<String>)>,
-}
-
 impl Contents {
-    /// With `has_dice`, the referee has said that there is a chart among them.
-    pub fn sorted(&self, has_dice: bool, game: &Game) -> Sorted<'_> {
-        let titled = self.tables.iter().zip(titles(&self.tables));
-        let (roads, others): (Vec<_>, Vec<_>) =
-            titled.partition(|(it, _)| !has_dice && it.roads().is_some());
-        let mut rosters = Vec::from_iter(others.iter().map(|(table, _)| table.roster(game)));
-        let are_all_rosters = rosters.iter().all(Option::is_some);
-        if (are_all_rosters && has_dice) || (!are_all_rosters && self.is_page) {
-            rosters.fill_with(|| None);
-        }
-        let titled = others.into_iter().zip(&rosters);
-        let charts = titled.filter(|(_, roster)| roster.is_none()).map(|(it, _)| it).collect();
-        let roads = roads.into_iter().map(|(table, _)| table).collect();
-        Sorted { roads, charts, rosters: rosters.into_iter().flatten().collect() }
-    }
-
     /// A workbook or a packed army list, whatever its file is called. `None` if it is neither.
     /// `only` names the one sheet to read.
     pub fn unpack(bytes: &[u8], only: Option<&str>) -> Result<Option<Self>> {
@@ -143,7 +104,7 @@ impl Contents {
         }
         let mut archive = Archive::open(bytes)?;
         if archive.find(|part| part.ends_with("workbook.xml")).is_some() {
-            return Ok(Some(excel::xlsx(bytes, only)?.into()));
+            return Ok(Some(excel::xlsx(bytes, &mut archive, only)?.into()));
         }
         match archive.find(|part| part == "content.xml" || part.ends_with(".ros")) {
             Some(part) => Self::of_xml(&archive.text(&part)?, only).map(Some),
@@ -168,7 +129,13 @@ impl Contents {
             let sheets = in_page.into_iter().flat_map(split::side_by_side);
             return Ok(Self { is_page: true, ..Self::of_sheets(sheets) });
         }
-        let mut sheets = split::tables(delimited::lines(markdown::unfenced(&text))?);
+        let text = markdown::unfenced(&text);
+        if text.trim_start().starts_with('<') && text.contains("</") {
+            return Err(error!("it seems to be a web page, or other markup")
+                .hint("copy its table into a spreadsheet, and save that"));
+        }
+        let mut sheets =
+            split::tables(spaced::lines(text).unwrap_or_else(|| delimited::lines(text))?);
         // A lone table is named for its file; its title is as often the club's name or a date.
         if let [only] = &mut sheets[..] {
             only.title = None;
@@ -194,8 +161,7 @@ impl Contents {
 
 impl From<Workbook> for Contents {
     fn from(workbook: Workbook) -> Self {
-        let hidden = workbook.hidden.iter().map(|name| Remark::left_out(name, "a hidden sheet"));
-        Self { remarks: hidden.collect(), ..Self::of_sheets(workbook.tables) }
+        Self { remarks: workbook.remarks, ..Self::of_sheets(workbook.tables) }
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::cell::{heads_ranges, is_range};
+use super::Remark;
+use super::cell::{heads_ranges, is_an_error, is_range};
 use crate::base::error::{Error, Result, error};
 use crate::base::limits;
-use crate::base::text::grouped;
+use crate::base::text::{grouped, join};
 
 /// No chart or roster is wider.
 pub const MOST_COLUMNS: usize = 256;
@@ -85,6 +86,10 @@ impl Line {
         self.cells.iter().find(|cell| !cell.is_empty()).map_or("", String::as_str)
     }
 
+    pub fn text(&self) -> String {
+        join(self.cells.iter().filter(|cell| !cell.is_empty()), " ")
+    }
+
     /// How many empty cells it begins with.
     pub fn indent(&self) -> usize {
         self.cells.iter().take_while(|cell| cell.is_empty()).count()
@@ -118,6 +123,25 @@ impl Sheet {
             line.cells.retain(|_| is_used.next() == Some(&true));
         }
         Self { title, parents: Vec::new(), tab: None, lines }
+    }
+
+    /// Refuses a cell that shows a formula's failure, and not a value.
+    pub(super) fn check_values(&self) -> Result<()> {
+        for line in &self.lines {
+            if let Some(failure) = line.cells.iter().find(|cell| is_an_error(cell)) {
+                let fault = error!("{failure} is a spreadsheet's error, and no value");
+                return Err(line.fault()(fault.hint("mend that cell, and save it again")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Names each line that a reader has not used, other than the one that names the table.
+    pub(super) fn unused(&self, is_used: impl Fn(&Line) -> bool) -> Vec<Remark> {
+        let is_its_name =
+            |line: &Line| line.filled() == 1 && self.title.as_deref() == Some(line.first());
+        let unused = self.lines.iter().filter(|line| !is_used(line) && !is_its_name(line));
+        unused.map(|line| Remark::left_out(line.text(), "a title, a note or a sum")).collect()
     }
 
     /// Says which sheet of a workbook a fault is on.

@@ -135,12 +135,12 @@ fn check_is_kept(referee: &mut Referee) -> Result<()> {
 fn run_script(desk: &Desk, output: Output, keep_going: bool) -> io::Result<bool> {
     let mut all_done = true;
     for (at, line) in script::lines(io::stdin().lock())?.enumerate() {
-        let line = line?;
-        // An overlong line has been cut short, so it may only seem to be blank.
-        if line.len() <= limits::LINE_BYTES && is_comment(&line) {
-            continue;
-        }
-        let exchange = exchange(desk, &line, None);
+        let exchange = match line? {
+            // An overlong line has been cut short, so it may only seem to be blank.
+            Ok(line) if line.len() <= limits::LINE_BYTES && is_comment(&line) => continue,
+            Ok(line) => exchange(desk, &line, None),
+            Err(fault) => Err(fault).into(),
+        };
         let ends =
             exchange.answer.as_ref().map_or(!keep_going, |answer| answer.then == Some(Then::Quit));
         all_done &= exchange.answer.is_ok();

@@ -2,7 +2,10 @@
 
 use std::io::{self, BufRead, Cursor, Read};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::base::encoding;
+use crate::base::error::{Error, error};
 use crate::base::limits;
 
 /// Enough of an overlong line for it to be refused, even if it begins with a byte-order mark.
@@ -11,12 +14,9 @@ const MOST_KEPT: usize = limits::LINE_BYTES + 8;
 /// Lines are read one at a time, so that a program can hold a conversation through a pipe.
 pub fn lines(
     mut input: impl BufRead + 'static,
-) -> io::Result<impl Iterator<Item = io::Result<String>>> {
-    let mut input: Box<dyn BufRead> = match input.fill_buf()? {
-        // UTF-16, as Windows saves it: a mark, or else the empty half of a Latin letter.
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0xff, 0, ..] | [0, 1..=0xff, ..] => {
-            Box::new(Cursor::new(decode_whole(input)?))
-        }
+) -> io::Result<impl Iterator<Item = io::Result<Result<String, Error>>>> {
+    let mut input: Box<dyn BufRead> = match Encoding::for_bom(input.fill_buf()?) {
+        Some((marked, _)) if marked != UTF_8 => Box::new(Cursor::new(decode_whole(input)?)),
         _ => Box::new(input),
     };
     let mut after_return = false;
@@ -30,10 +30,13 @@ fn decode_whole(input: impl Read) -> io::Result<String> {
     if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(io::Error::other("a script in UTF-16 has a limit of 16 MiB; save it as UTF-8"));
     }
-    encoding::decode(&bytes).ok_or_else(|| io::Error::other("the script is not text"))
+    encoding::decode(&bytes).map_err(|_| io::Error::other("the script is not text"))
 }
 
-fn next_line(input: &mut dyn BufRead, after_return: &mut bool) -> io::Result<Option<String>> {
+fn next_line(
+    input: &mut dyn BufRead,
+    after_return: &mut bool,
+) -> io::Result<Option<Result<String, Error>>> {
     let mut line = Vec::new();
     loop {
         let buffer = input.fill_buf()?;
@@ -53,8 +56,11 @@ fn next_line(input: &mut dyn BufRead, after_return: &mut bool) -> io::Result<Opt
     }
 }
 
-fn decode_line(line: &[u8]) -> String {
-    // Decoding drops padding, which could bring the stump of an overlong line within the limit.
-    let decoded = encoding::decode(line).filter(|_| line.len() < MOST_KEPT);
-    decoded.unwrap_or_else(|| String::from_utf8_lossy(line).into())
+fn decode_line(line: &[u8]) -> Result<String, Error> {
+    if line.len() >= MOST_KEPT {
+        // It is to be refused for its length, and decoding would drop any padding.
+        return Ok(String::from_utf8_lossy(line).into());
+    }
+    encoding::decode(line)
+        .map_err(|_| error!("it is not UTF-8 text").hint("save the script as UTF-8"))
 }

@@ -113,7 +113,7 @@ impl Seating {
         }
         let path = self.path.display();
         let stored: Stored =
-            serde_json::from_str(&files::read_text(&self.path)?).map_err(|fault| {
+            serde_json::from_str(&files::read_stored(&self.path)?).map_err(|fault| {
                 error!("{path} cannot be read: {fault}")
                     .hint("delete it, and have the players join again; no journal is touched")
             })?;

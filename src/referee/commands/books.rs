@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value};
 
+use super::import::{self, File, Import};
 use super::prelude::*;
 use crate::base::text::stopped;
 use crate::base::{files, interrupt};
@@ -19,21 +20,16 @@ const HARMLESS: [&str; 4] = ["undo", "redo", "due", "again"];
 
 pub fn commands() -> Commands {
     vec![
-        Command::work("check", "check a rulebook", check)
+        Command::work("check", "try a file without taking it in", check)
             .about(
-                "Checks a rulebook, by its file or its name, and runs its examples. It changes \
-                nothing. Every mistake is shown, with its line and a way out.",
+                "Checks a rulebook, by its file or its name, and runs its examples. Every mistake is \
+                shown, with its line and a way out. For any other file it gives the answer that \
+                `import` would, and takes the same words. It changes nothing.",
             )
-            .gives("`examples`, how many ran")
-            .examples(&["check muskets"]),
+            .gives("for a rulebook `examples`, how many ran; otherwise the same as `import`")
+            .examples(&["check muskets"])
+            .retyping("file", Takes::Title),
     ]
-}
-
-arguments! {
-    struct Check {
-        /// a rulebook's file, or its name
-        file: String => title().suggests(Suggests::Files),
-    }
 }
 
 fn shipped(name: &str) -> Option<&'static str> {
@@ -107,8 +103,8 @@ pub fn to_edit(referee: &Referee, word: &str) -> Result<Option<(String, String)>
     Ok(in_play.or(shipped(&name)).map(|text| (format!("{name}.md"), text.into())))
 }
 
-fn check(referee: &mut Referee, _: &Call, Check { file }: Check) -> Result<Answer> {
-    let (path, word) = (files::path(&file), name_of(&file));
+fn check(referee: &mut Referee, call: &Call, args: Import) -> Result<Answer> {
+    let (path, word) = (files::path(&args.file), name_of(&args.file));
     let (name, file, text) = match (referee.shelf.source(&word), shipped(&word)) {
         _ if !path.is_file()
             && let Some(text) = referee.edits.waiting_text(&word) =>
@@ -119,7 +115,10 @@ fn check(referee: &mut Referee, _: &Call, Check { file }: Check) -> Result<Answe
         (None, Some(text)) if !path.is_file() => {
             (word.clone(), format!("{word}.md"), text.to_owned())
         }
-        _ => (name_of(&files::stem(&path)), file_name(&path), files::read_text(&path)?),
+        _ => match import::read(&args)? {
+            File::Book(text) => (name_of(&files::stem(&path)), file_name(&path), text),
+            _ => return referee.play(call, &import::rehearsal(), None),
+        },
     };
     let name = if check_name(&name, &referee.rules).is_ok() { name } else { "book".into() };
     let book = Book::read(&name, &file, &text, &referee.rules)?;

@@ -11,12 +11,12 @@ use super::naming::Numbering;
 use crate::base::error::{Result, error};
 use crate::base::interrupt;
 use crate::base::text::fold;
-use crate::engine::kinds::{Assignment, assign, field_called, find_kind};
+use crate::engine::kinds::{Assignment, assign, find_kind};
 use crate::engine::{Game, Play};
 use crate::formats::import::cell::is_blank;
-use crate::formats::import::{Line, headings};
+use crate::formats::import::{Line, Remark, headings};
 use crate::model::geography::{Place, Road};
-use crate::model::{Field, Id, Kind, Part, Thing};
+use crate::model::{Field, Id, Kind, Thing};
 
 /// What a file's rosters came to, and how they were read.
 #[derive(Default)]
@@ -28,8 +28,7 @@ pub struct Added {
     pub own: Vec<String>,
     /// Those whose names were given numbers.
     pub numbered: Vec<Id>,
-    /// Titles among the rows, and cells under no heading.
-    pub left_out: Vec<String>,
+    pub remarks: Vec<Remark>,
 }
 
 /// Every row of every roster is added, and only then filled in, so that one may name another that
@@ -70,13 +69,17 @@ struct Waiting<'r, 'a> {
 
 impl<'r, 'a> Adder<'r, 'a> {
     fn add_rows(&mut self, place: usize, roster: &'r Roster<'a>, play: &mut Play) -> Result<()> {
-        let mut kinds = BTreeMap::from([("", (roster.usual_kind(&play.game), None))]);
+        let mut kinds = BTreeMap::new();
         let sides = BTreeSet::from_iter(roster.things().map(|row| fold(row.cell_in(roster.sides))));
         for row in roster.things() {
             interrupt::check()?;
             let word = row.cell_in(roster.kinds);
             if !kinds.contains_key(word) {
-                kinds.insert(word, kind_called(word, &play.game).map_err(row.fault())?);
+                let kind = match word {
+                    "" => (roster.usual_kind(&play.game)?, None),
+                    word => kind_called(word, &play.game).map_err(row.fault())?,
+                };
+                kinds.insert(word, kind);
             }
             let (kind, typed) = kinds[word].clone();
             let id = self.add_row(roster, row, &kind, &sides, play).map_err(row.fault())?;
@@ -91,7 +94,7 @@ impl<'r, 'a> Adder<'r, 'a> {
         let naming =
             naming.into_iter().filter_map(|(at, what)| Some((roster.header.cell(at?), what)));
         self.added.read_as.extend(naming.map(|(heading, what)| (heading.into(), what.into())));
-        self.added.left_out.extend(roster.left_out().map(Into::into));
+        self.added.remarks.extend(roster.left_out());
         Ok(())
     }
 
@@ -159,6 +162,7 @@ impl<'r, 'a> Adder<'r, 'a> {
         if let Some(sides) = columns.iter().find(|column| column.field.is_side()) {
             add_short_sides(group.roster.things().map(|row| row.cell(sides.at)), &mut play.game)?;
         }
+        columns.iter().try_for_each(|column| group.check_for_dates(column, play))?;
         let types = group.type_field(&play.game);
         for (row, (id, typed)) in group.rows.iter().zip(things) {
             // An army list often has a unit's type for its name. A column of types overrules that.
@@ -172,6 +176,9 @@ impl<'r, 'a> Adder<'r, 'a> {
             let assignments: Result<Vec<_>> = typed.into_iter().map(Ok).chain(cells).collect();
             assignments.and_then(|all| assign(play, id, &all, true)).map_err(row.fault())?;
         }
+        self.added
+            .remarks
+            .extend(columns.iter().filter_map(|column| group.remark_on(column, &play.game)));
         let is_used = |column: &&Column| group.rows.iter().any(|row| !column.is_empty_in(row));
         for Column { heading, field, implies, .. } in columns.iter().filter(is_used) {
             self.added.own.extend(field.is_own().then(|| heading.to_string()));
@@ -179,43 +186,6 @@ impl<'r, 'a> Adder<'r, 'a> {
             self.added.read_as.extend(declared.map(|it: &Field| (heading.to_string(), it.word())));
         }
         Ok(())
-    }
-}
-
-impl Roster<'_> {
-    /// What a row is unless it says: of the active rulebook's kinds, the one with the most of
-    /// these columns; or else the troops of the rules in play.
-    fn usual_kind(&self, game: &Game) -> Kind {
-        let fit = |kind: &&Kind| {
-            let is_known =
-                |(_, heading): &(usize, &str)| field_called(kind, heading, game).is_some();
-            (
-                headings::is(self.header.cell_in(self.names), kind.word()),
-                self.columns().filter(is_known).count(),
-            )
-        };
-        let is_of_a_book =
-            |kind: &&Kind| game.rules.field_sets(kind).iter().all(|it| it.shared_as().is_none());
-        let of_the_book = game.usual_kinds().into_iter().filter(is_of_a_book);
-        let troops = game.sets().find_map(|set| set.troops.as_ref());
-        let usual = troops.filter(|it| game.active().plays_with(it));
-        let towns = headings::heads_towns(self.header).then_some(const { &Place::KIND });
-        let usual = usual.filter(|_| towns.is_none());
-        towns
-            .into_iter()
-            .chain(of_the_book.rev())
-            .chain(usual)
-            .max_by_key(fit)
-            .or(troops)
-            .cloned()
-            .unwrap_or(Kind::SIDE)
-    }
-
-    fn left_out(&self) -> impl Iterator<Item = &str> {
-        let unheaded = self.header.cells.iter().positions(String::is_empty);
-        let unheaded = unheaded
-            .filter_map(|at| self.things().map(|row| row.cell(at)).find(|it| !it.is_empty()));
-        self.rows.iter().filter(|row| row.is_banner()).map(|row| row.first()).chain(unheaded)
     }
 }
 

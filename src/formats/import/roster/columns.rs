@@ -7,16 +7,18 @@ use itertools::Itertools;
 use super::Roster;
 use crate::base::error::{Result, error};
 use crate::base::matching::{self, Match, nearest};
-use crate::base::text::{fold, keyword, yes_or_no};
+use crate::base::text::{Text, fold, keyword, list, yes_or_no};
 use crate::engine::kinds::{Assignment, field_called};
 use crate::engine::{Game, Play};
-use crate::formats::import::Line;
-use crate::formats::import::cell::{figure, is_blank, is_struck_out};
+use crate::formats::import::cell::{figure, is_a_spreadsheets_date, is_blank, is_struck_out};
 use crate::formats::import::headings::{self, OWN_MARK};
+use crate::formats::import::{Line, Remark};
 use crate::model::{Field, Input, Kind};
 
 /// From this length, a heading one letter away from a field is a slip and not another word.
 const LONG_HEADING: usize = 6;
+const HIGHEST_RATING: u8 = 12;
+const UNTOLD_NAMED: usize = 6;
 
 /// How one column is read, for the rows of one kind.
 pub struct Column<'a> {
@@ -44,13 +46,19 @@ impl Column<'_> {
         let is_plain = self.has_fractions && is_plain_decimal(cell);
         let text = if is_figure && !is_plain { figure(cell)? } else { cell.into() };
         let implied = self.implies.iter().filter_map(|field| {
-            let words = keyword(cell);
-            let is_said = |choice: &&_| words.split('-').any(|word| word == *choice);
-            let choice = field.choices().iter().filter(is_said).exactly_one().ok()?;
-            Some((field.clone(), choice.to_string()))
+            Some((field.clone(), headings::choice_in(cell, field.choices())?.to_string()))
         });
+        let text = other_word(cell, &self.field).unwrap_or(text);
         Ok(implied.chain([(self.field.clone(), text)]).collect())
     }
+}
+
+/// The choice that a cell of one word means, if it is not how that choice begins: Horse.
+fn other_word(cell: &str, field: &Field) -> Option<String> {
+    let word = keyword(cell.trim_end_matches('.'));
+    let is_other =
+        !word.contains('-') && field.choices().iter().all(|choice| !choice.starts_with(&word));
+    headings::choice_in(&word, field.choices()).filter(|_| is_other).map(Text::to_string)
 }
 
 /// `1.200` and `1.2E+03`, which a field that takes any text would read wrongly.
@@ -97,13 +105,24 @@ impl<'a> Group<'_, 'a> {
         let mut columns: Vec<Column> = Vec::new();
         let mut implied = Vec::new();
         for (at, field) in exact.into_iter().chain(active).chain(types).chain(usual).chain(other) {
-            if columns.iter().any(|it| it.at == at || it.field == field) {
+            if Some(at) == self.roster.names
+                || columns.iter().any(|it| it.at == at || it.field == field)
+            {
                 continue;
             }
             if self.suits(at, &field, game) {
                 columns.push(self.column(at, field, None));
             } else if !field.choices().is_empty() {
                 implied.push((at, field));
+            } else if field.is_number() && self.cells(at).all(|cell| yes_or_no(cell).is_some()) {
+                let heading = header.cell(at);
+                return Err(error!(
+                    "{heading} says yes or no, but a {}'s {} is a number: {}",
+                    self.kind,
+                    field.word(),
+                    field.help
+                )
+                .hint(format!("give the numbers, or head it {heading}{OWN_MARK}")));
             }
         }
         let unfilled = fields.iter().filter(|field| columns.iter().all(|it| it.field != **field));
@@ -128,6 +147,78 @@ impl<'a> Group<'_, 'a> {
         Ok(columns)
     }
 
+    /// Those that are not blank.
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| row.cell(column)).filter(|cell| !is_blank(cell))
+    }
+
+    /// Strength is the men, unless it stands among other scores from a profile.
+    fn is_a_rating(&self, column: usize) -> bool {
+        let header = self.roster.header;
+        let is_a_score = |cell: &str| {
+            cell.trim_end_matches(['+', '"'])
+                .parse::<u8>()
+                .is_ok_and(|score| score <= HIGHEST_RATING)
+        };
+        let has_scores = |column: usize| {
+            self.cells(column).next().is_some() && self.cells(column).all(is_a_score)
+        };
+        let others = self.roster.columns().filter(|&(at, _)| at != column && has_scores(at));
+        headings::is(header.cell(column), "strength")
+            && (headings::has_ratings(header) || has_scores(column) && others.count() > 1)
+    }
+
+    /// What the receipt should say of a column that was not read as its heading suggests.
+    pub fn remark_on(&self, column: &Column, game: &Game) -> Option<Remark> {
+        let (heading, word) = (column.heading, column.field.word());
+        let untold = column.implies.as_ref().map(|field| {
+            let untold = self
+                .cells(column.at)
+                .filter(|cell| headings::choice_in(cell, field.choices()).is_none());
+            (field, untold.unique().take(UNTOLD_NAMED).collect_vec())
+        });
+        let note = match untold {
+            _ if column.field.is_own() && self.is_a_rating(column.at) => {
+                format!("{heading} stands among other ratings, so it is not taken for the men.")
+            }
+            _ if column.field.is_own() && game.is_a_real_field(&self.kind, &column.field.key) => {
+                format!(
+                    "{heading} does not hold what the field {word} takes, so it is kept as own-{word}."
+                )
+            }
+            Some((field, cells)) if !cells.is_empty() => {
+                format!(
+                    "No {} can be told from {}, so those have the usual one.",
+                    field.word(),
+                    list(cells, "or")
+                )
+            }
+            _ => return None,
+        };
+        Some(Remark::Note(note))
+    }
+
+    /// A column of dates is one throughout, and has years.
+    pub fn check_for_dates(&self, column: &Column, play: &mut Play) -> Result<()> {
+        let is_of_dates = || {
+            self.cells(column.at)
+                .all(|cell| is_a_spreadsheets_date(cell) && !cell.contains(char::is_alphabetic))
+        };
+        let dated = self.rows.iter().find(|row| is_a_spreadsheets_date(row.cell(column.at)));
+        match dated.filter(|_| column.field.input != Input::Date && !is_of_dates()) {
+            Some(row) => play
+                .refuse(
+                    error!(
+                        "{} is a date, which a spreadsheet may have made of a value like 1-3",
+                        row.cell(column.at)
+                    )
+                    .hint("format that column as text, and type it again"),
+                )
+                .map_err(row.fault()),
+            None => Ok(()),
+        }
+    }
+
     /// The row of a rulebook's chart that each thing is.
     pub fn type_field(&self, game: &Game) -> Option<Field> {
         game.rules.field_sets(&self.kind).iter().find_map(|fields| fields.type_field()).cloned()
@@ -143,20 +234,21 @@ impl<'a> Group<'_, 'a> {
     /// Whether a column holds what a field takes, slips apart. Morale may be a grade where ours is
     /// a flag, and an Army a nation.
     fn suits(&self, column: usize, field: &Field, game: &Game) -> bool {
-        let cells = self.rows.iter().map(|row| row.cell(column)).filter(|cell| !is_blank(cell));
-        let mut cells = cells.unique().peekable();
+        let mut cells = self.cells(column).unique().peekable();
         match &field.input {
             _ if cells.peek().is_none() || game.is_in_a_book(&self.kind, &field.key) => true,
             Input::Flag => cells.all(|cell| yes_or_no(cell).is_some()),
             Input::Choice(words) => cells.all(|cell| {
                 let found = matching::find(&keyword(cell), words.iter().map(|word| (word, ())));
                 matches!(found, Match::One(()) | Match::Near(_))
+                    || other_word(cell, field).is_some()
             }),
             Input::Link
                 if !field.is_side() && headings::is_usual(self.roster.header.cell(column)) =>
             {
                 cells.any(|cell| matches!(game.search(cell, &field.kinds), Match::One(_)))
             }
+            Input::Number { .. } if self.is_a_rating(column) => false,
             Input::Number { .. } => {
                 let is_figure = |cell: &str| cell.contains(char::is_numeric) || is_struck_out(cell);
                 headings::is(self.roster.header.cell(column), "men") || cells.any(is_figure)

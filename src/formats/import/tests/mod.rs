@@ -1,5 +1,6 @@
 //! Every form of file that `import` promises to read, and every fault that it promises to name.
 
+mod receipts;
 mod roads;
 mod rosters;
 mod workbooks;
@@ -10,7 +11,8 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Contents, Found, titles};
+use super::names::titles;
+use super::{Contents, Found};
 use crate::base::error::Result;
 use crate::base::text::{is_control, join};
 use crate::engine::charts::{Chart, Column};
@@ -73,7 +75,8 @@ fn one_chart_reads_alike_however_it_was_saved() {
         "d6|Result\n1-3|Miss\n4-6|Hit",
         "sep=;\nd6;Result\n=\"1-3\";Miss\n'4-6;Hit",
         "Club chart,,\n3/6/2026,,\n,,\n,Roll (d6),Result\n,1-3,Miss\n,,\n,4-6,Hit\n,* in fog,",
-        "d6, Result\n \"1, 2, 3\", **Miss**\n\"4,5,6\", \"<b>Hit</b>\"",
+        "d6, Result\n \"1, 2, 3\", Miss\n\"4,5,6\" , \"Hit\"",
+        "Shooting\nd6 Result\n1 - 3 Miss\n4 to 6 Hit",
         "Result,d6\nMiss,1-3\nHit,4-6",
         "d6,Result\n4-6,Hit\n1-3,Miss",
         "From,To,Result\n1.0,3.0,Miss\n4.0,6.0,Hit",

@@ -3,15 +3,17 @@
 use super::tables;
 use crate::base::text::join;
 use crate::formats::import::Table;
-use crate::formats::import::roads::Road;
+use crate::formats::import::roads::{self, Road};
+use crate::formats::import::roster::Roster;
 use crate::model::Audience;
 
 fn roads(text: &str) -> Option<String> {
     let told = |Road { from, to, miles, terrain, .. }| {
         format!("{from}-{to} {miles}{}", terrain.map(|it| format!(" {it}")).unwrap_or_default())
     };
-    Some(match tables(text, "csv").unwrap()[0].roads()? {
-        Ok(roads) => join(roads.into_iter().map(told), ", "),
+    let Table::Sheet(sheet) = &tables(text, "csv").unwrap()[0] else { return None };
+    Some(match roads::roads(sheet)? {
+        Ok(read) => join(read.roads.into_iter().map(told), ", "),
         Err(fault) => fault.message,
     })
 }
@@ -42,6 +44,34 @@ fn a_bad_road_is_named_with_its_row() {
 }
 
 #[test]
+fn a_unit_counts_wherever_it_is_stated_and_any_other_is_refused() {
+    // A mile is 1,609.344 metres, and a league is three.
+    for sheet in [
+        "From,To,Distance (kms)\nA,B,48.28",
+        "All distances in km\nFrom,To,Distance\nA,B,48.28",
+        "From,To,Distance\nA,B,48.28\nIn kilometres",
+        "source,target,length_metres\nA,B,48280",
+        "From,To,Leagues\nA,B,10",
+        "From,To,Distance\nA,B,10 leagues",
+        "From,To,Distance,Unit\nA,B,10,leagues",
+        "From,To,Days,Km,Miles\nA,B,2,48,30",
+        "Leagues,A,B\nA,,10\nB,10,",
+    ] {
+        assert_eq!(roads(sheet).as_deref(), Some("A-B 30"), "{sheet}");
+    }
+    for (sheet, unit) in [
+        ("From,To,Days\nA,B,2", "days"),
+        ("From,To,Distance (versts)\nA,B,2", "versts"),
+        ("From,To,Distance (m)\nA,B,2", "m"),
+        ("Distances in hexes\nFrom,To,Distance\nA,B,2", "hexes"),
+        ("From,To,Miles\nA,B,2 days", "days"),
+        ("Days,A,B\nA,,2\nB,2,", "days"),
+    ] {
+        assert!(roads(sheet).unwrap().contains(&format!("distances in {unit} cannot")), "{sheet}");
+    }
+}
+
+#[test]
 fn charts_and_rosters_are_not_roads() {
     for sheet in [
         "From,To,Miles\n1,3,10\n4,6,15",
@@ -57,8 +87,12 @@ fn charts_and_rosters_are_not_roads() {
 fn tables_of_different_sorts_are_parted() {
     let scratch = crate::tests::Table::scratch();
     let sort = |table: &Table| match table {
-        _ if table.roads().is_some_and(|roads| roads.is_ok()) => "roads",
-        _ if table.roster(&scratch.referee.game(Audience::Public)).is_some() => "roster",
+        Table::Sheet(sheet) if roads::roads(sheet).is_some_and(|roads| roads.is_ok()) => "roads",
+        Table::Sheet(sheet)
+            if Roster::of(sheet, None, &scratch.referee.game(Audience::Public)).is_some() =>
+        {
+            "roster"
+        }
         _ => table.chart(None).map_or("nothing", |_| "chart"),
     };
     for (sheet, sorts) in [

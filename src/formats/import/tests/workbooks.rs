@@ -88,13 +88,14 @@ fn a_workbook_reads_alike_in_every_format() {
             "10: Total,,,1550,",
         ];
         assert_eq!(lines(&sample(file)), roster, "{file}");
-        let Contents { tables, hidden, .. } =
+        let Contents { tables, remarks, .. } =
             Contents::unpack(&sample(file), None).unwrap().unwrap();
         let chart = |(table, title): (&import::Table, Option<String>)| {
             let chart = table.chart(None).map_or_else(|fault| fault.message, |it| brief(&it));
             format!("{}: {chart}", title.unwrap())
         };
-        let charts = Vec::from_iter(tables.iter().zip(import::titles(&tables)).skip(1).map(chart));
+        let charts =
+            Vec::from_iter(tables.iter().zip(import::names::titles(&tables)).skip(1).map(chart));
         let meant = [
             "Stragglers: d6 | 1-4 None; 5-6 A few",
             "Fire: d6 | Foot Short: 1-3 Miss; 4-5 Hit; 6 Hit | Foot Long: 1-3 Miss; 4-5 Graze; 6 Hit \
@@ -104,7 +105,7 @@ fn a_workbook_reads_alike_in_every_format() {
             "Spoilt: row 2: 2026-01-03 is a date, which a spreadsheet has made of a range",
         ];
         assert_eq!(charts, meant, "{file}");
-        assert_eq!(hidden, ["Lists"]);
+        assert_eq!(import::omissions(&remarks), ["Left out, as a hidden sheet: Lists."]);
     }
 }
 

@@ -10,11 +10,11 @@ use calamine::{
 };
 
 use super::grid::too_large;
-use super::{Area, Grid, Workbook};
+use super::{Area, Grid, Workbook, hidden, shown};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::formats::import::archive::unreadable;
-use crate::formats::import::cell;
+use crate::formats::import::archive::{Archive, unreadable};
+use crate::formats::import::{Remark, cell};
 
 pub fn is_xls(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\xd0\xcf\x11\xe0")
@@ -38,7 +38,7 @@ fn read_xls(bytes: &[u8], only: Option<&str>) -> Result<Workbook> {
             XlsError::CellLimitExceeded { .. } => too_large(),
             other => unreadable(other),
         })?;
-    each_sheet(file.sheets_metadata().to_vec(), only, |name, grid| {
+    let mut workbook = each_sheet(file.sheets_metadata().to_vec(), only, |name, grid| {
         let range = file.worksheet_range(name).map_err(unreadable)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
@@ -46,12 +46,17 @@ fn read_xls(bytes: &[u8], only: Option<&str>) -> Result<Workbook> {
         }
         merge(grid, file.merge_cells_by_sheet_name(name).map_err(unreadable)?);
         Ok(())
-    })
+    })?;
+    let limits = "An .xls file gives only plain values: rows that are hidden or struck out are taken \
+        too, and a cell shown as 4+ is 4. Save it as .xlsx if that matters.";
+    workbook.remarks.push(Remark::Note(limits.into()));
+    Ok(workbook)
 }
 
 /// The bytes must be known to unpack within the limit.
-pub fn xlsx(bytes: &[u8], only: Option<&str>) -> Result<Workbook> {
+pub fn xlsx(bytes: &[u8], archive: &mut Archive, only: Option<&str>) -> Result<Workbook> {
     let mut file = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let parts = hidden::parts(archive)?;
     each_sheet(file.sheets_metadata().to_vec(), only, |name, grid| {
         let filled = read_values(&mut file, name, grid)?;
         // A formula that was never worked out is kept as it is, so as not to pass for a blank.
@@ -65,6 +70,9 @@ pub fn xlsx(bytes: &[u8], only: Option<&str>) -> Result<Workbook> {
             }
         }
         drop(formulas);
+        if let Some(part) = parts.get(name) {
+            hidden::note(&archive.text(part)?, &mut grid.unseen)?;
+        }
         merge(grid, file.merge_cells_by_sheet_name(name).map_err(unreadable)?);
         Ok(())
     })
@@ -81,7 +89,14 @@ fn read_values(
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(unreadable)? {
         let value = Data::from(cell.get_value().clone());
         if value != Data::Empty {
-            let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+            let style = cells.styles().get(style);
+            let format = style.and_then(|style| style.number_format.as_ref());
+            if style
+                .and_then(|style| style.font.as_ref())
+                .is_some_and(|font| font.has_strikethrough())
+            {
+                grid.unseen.struck.insert(cell.get_position());
+            }
             grid.put(cell.get_position(), &text(&value, format.map_or("", |it| &it.format_code)))?;
             filled.insert(cell.get_position());
         }
@@ -109,13 +124,9 @@ fn merge(grid: &mut Grid, areas: Vec<Dimensions>) {
 }
 
 fn text(value: &Data, format: &str) -> String {
-    // What is between quotes or after a backslash is printed as it stands.
-    let mut codes = format.split('"').step_by(2);
-    let is_percentage = codes.any(|code| code.replace("\\%", "").contains('%'));
     match value {
-        Data::Float(number) if is_percentage => cell::of_percentage(*number),
-        Data::Int(number) if is_percentage => cell::of_percentage(*number as f64),
-        Data::Float(number) => cell::of_number(*number),
+        Data::Float(number) => shown::number(*number, format),
+        Data::Int(number) => shown::number(*number as f64, format),
         Data::Bool(flag) => cell::of_flag(*flag),
         Data::DateTime(moment) => date_or_time(moment),
         Data::DateTimeIso(moment) => cell::of_iso_date(moment),

@@ -4,11 +4,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use crate::base::error::{Error, Result, error};
-use crate::base::text::grouped;
+use crate::base::text::{grouped, join};
 use crate::base::{interrupt, limits};
 use crate::formats::import::cell::is_range;
-use crate::formats::import::{Line, sheet};
+use crate::formats::import::{Line, Remark, sheet};
 
 /// A row and a column, counted from 0.
 type Place = (u32, u32);
@@ -62,12 +64,27 @@ pub struct Grid<'a> {
     rows: BTreeMap<u32, Row>,
     columns: BTreeSet<u32>,
     merged: Vec<Area>,
+    pub unseen: Unseen,
     room: &'a mut Room,
+}
+
+/// What a sheet holds, but does not show as standing.
+#[derive(Default)]
+pub struct Unseen {
+    pub rows: Vec<RangeInclusive<u32>>,
+    pub columns: Vec<RangeInclusive<u32>>,
+    pub struck: BTreeSet<Place>,
 }
 
 impl<'a> Grid<'a> {
     pub fn new(room: &'a mut Room) -> Self {
-        Self { rows: BTreeMap::new(), columns: BTreeSet::new(), merged: Vec::new(), room }
+        Self {
+            rows: BTreeMap::new(),
+            columns: BTreeSet::new(),
+            merged: Vec::new(),
+            unseen: Unseen::default(),
+            room,
+        }
     }
 
     pub fn put(&mut self, (row, column): Place, text: &str) -> Result<()> {
@@ -85,6 +102,35 @@ impl<'a> Grid<'a> {
         if !area.rows.is_empty() && !area.columns.is_empty() {
             self.merged.push(area);
         }
+    }
+
+    /// Takes out what is hidden or struck out, and names it. A struck first cell strikes its row.
+    pub fn take_unseen(&mut self) -> Vec<Remark> {
+        let (Unseen { rows, columns, struck }, mut remarks) =
+            (std::mem::take(&mut self.unseen), Vec::new());
+        for hidden in rows {
+            let gone = self.rows.extract_if(hidden, |_, _| true);
+            remarks.extend(
+                gone.map(|(_, row)| Remark::left_out(join(row.values(), " "), "a hidden row")),
+            );
+        }
+        for column in columns
+            .into_iter()
+            .flat_map(|hidden| self.columns.extract_if(hidden, |_| true).collect_vec())
+        {
+            let cells = self.rows.values_mut().filter_map(|row| row.remove(&column)).collect_vec();
+            remarks
+                .extend(cells.first().map(|heading| Remark::left_out(heading, "a hidden column")));
+        }
+        for (number, column) in struck {
+            let Some(row) = self.rows.get_mut(&number) else { continue };
+            let gone = match row.keys().next() == Some(&column) {
+                true => Some(join(std::mem::take(row).values(), " ")),
+                false => row.remove(&column),
+            };
+            remarks.extend(gone.map(|text| Remark::left_out(text, "struck out")));
+        }
+        remarks
     }
 
     pub fn into_lines(mut self) -> Result<Vec<Line>> {

@@ -2,10 +2,12 @@
 
 pub mod excel;
 mod grid;
+mod hidden;
 pub mod ods;
+mod shown;
 
 use self::grid::{Area, Grid, Room};
-use super::{Sheet, split};
+use super::{Remark, Sheet, split};
 use crate::base::error::{Result, error};
 use crate::base::text::{fold, list, tidy};
 
@@ -18,8 +20,7 @@ const UNNAMED: [&str; 12] = [
 #[derive(Default)]
 pub struct Workbook {
     pub tables: Vec<Sheet>,
-    /// The names of the sheets that are hidden, and so not read.
-    pub hidden: Vec<String>,
+    pub remarks: Vec<Remark>,
     /// The one sheet that is asked for, hidden or not.
     only: Option<String>,
     names: Vec<String>,
@@ -43,13 +44,16 @@ impl Workbook {
         match &self.only {
             Some(only) if fold(only) != fold(&name) => return Ok(()),
             None if !is_visible => {
-                self.hidden.push(name);
+                self.remarks.push(Remark::left_out(name, "a hidden sheet"));
                 return Ok(());
             }
             _ => {}
         }
         let mut grid = Grid::new(&mut self.room);
-        let lines = read(&mut grid).and_then(|()| grid.into_lines());
+        let lines = read(&mut grid).and_then(|()| {
+            self.remarks.extend(grid.take_unseen());
+            grid.into_lines()
+        });
         let mut tables = split::tables(lines.map_err(|fault| fault.at(format!("sheet {name}")))?);
         let is_named =
             !UNNAMED.contains(&fold(&name).trim_end_matches(|c: char| !c.is_alphabetic()));

@@ -19,19 +19,34 @@ pub fn read(document: Node, only: Option<&str>) -> Result<Workbook> {
     let is_hiding = |style: &Node| xml::attribute(*style, "display") == Some("false");
     let hiding = xml::descendants(document, "table-properties").filter(is_hiding);
     let hiding = BTreeSet::from_iter(hiding.filter_map(|it| xml::attribute(it.parent()?, "name")));
+    let is_striking = |style: &Node| {
+        xml::attribute(*style, "text-line-through-style").is_some_and(|line| line != "none")
+    };
+    let striking = xml::descendants(document, "text-properties").filter(is_striking);
+    let striking =
+        BTreeSet::from_iter(striking.filter_map(|style| xml::attribute(style.parent()?, "name")));
     let mut workbook = Workbook::new(only);
     for table in xml::children(spreadsheet, "table") {
         let name = xml::attribute(table, "name").unwrap_or_default();
         let is_hidden = xml::attribute(table, "style-name").is_some_and(|it| hiding.contains(it));
-        workbook.add_sheet(name, !is_hidden, |grid| read_table(table, grid))?;
+        workbook.add_sheet(name, !is_hidden, |grid| read_table(table, &striking, grid))?;
     }
     workbook.finished()
 }
 
-fn read_table(table: Node, grid: &mut Grid) -> Result<()> {
+/// `striking` has the names of the styles that strike a cell out.
+fn read_table(table: Node, striking: &BTreeSet<&str>, grid: &mut Grid) -> Result<()> {
+    let is_hidden =
+        |node: Node| matches!(xml::attribute(node, "visibility"), Some("collapse" | "filter"));
+    let mut columns = 0..0;
+    for column in xml::descendants(table, "table-column") {
+        columns = run(columns.end, column, "number-columns-repeated");
+        grid.unseen.columns.extend(is_hidden(column).then(|| columns.start..=columns.end - 1));
+    }
     let mut rows = 0..0;
     for row in xml::descendants(table, "table-row") {
         rows = run(rows.end, row, "number-rows-repeated");
+        grid.unseen.rows.extend(is_hidden(row).then(|| rows.start..=rows.end - 1));
         let mut columns = 0..0;
         for cell in row.children().filter(Node::is_element) {
             columns = run(columns.end, cell, "number-columns-repeated");
@@ -42,6 +57,10 @@ fn read_table(table: Node, grid: &mut Grid) -> Result<()> {
             }
             for place in rows.clone().flat_map(|row| columns.clone().map(move |at| (row, at))) {
                 grid.put(place, &text)?;
+                if xml::attribute(cell, "style-name").is_some_and(|style| striking.contains(style))
+                {
+                    grid.unseen.struck.insert(place);
+                }
                 let down = run(place.0, cell, "number-rows-spanned");
                 let across = run(place.1, cell, "number-columns-spanned");
                 if down.len() > 1 || across.len() > 1 {
@@ -65,6 +84,13 @@ fn text(node: Node) -> String {
     let value = |name| xml::attribute(node, name);
     let number = value("value").and_then(|number| number.parse().ok());
     let stored = match value("value-type") {
+        // What its format adds may be part of its meaning: `4+`, `12 km`, `1/3`.
+        Some("float")
+            if paragraphs(node)
+                .contains(|letter: char| "+/\"".contains(letter) || letter.is_lowercase()) =>
+        {
+            None
+        }
         Some("float" | "currency") => number.map(cell::of_number),
         Some("percentage") => number.map(cell::of_percentage),
         Some("boolean") => value("boolean-value").map(|flag| cell::of_flag(flag == "true")),

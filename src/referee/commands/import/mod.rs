@@ -1,57 +1,52 @@
-//! Taking in a file of charts and rosters.
+//! Taking in a file. All that is in it is used, named as left out, or refused.
 
+mod charts;
 mod roads;
 mod roster;
 
-use std::collections::BTreeSet;
 use std::path::Path;
+use std::rc::Rc;
 
 use super::prelude::*;
+use crate::base::encoding::{self, Unread};
+use crate::base::files;
 use crate::base::name::quote;
-use crate::base::text::{capital, fold, join, shorten, tidy};
-use crate::base::{encoding, files, interrupt};
-use crate::dice::notation::Roll;
-use crate::engine::charts::{self, Chart, Column, Flaw, Row};
-use crate::formats::import::{self, Contents, DiceSource, Found, Table};
-use crate::model::Name;
+use crate::base::text::join;
+use crate::engine::charts::Chart;
+use crate::engine::command::{Arguments, Results, Rule};
+use crate::engine::story::Role;
+use crate::formats::import::{self, Contents, Remark, Sorted, Told};
 use crate::rulebook::is_book;
-
-/// How many flaws of one chart are named.
-const FLAWS_NAMED: usize = 6;
-/// How many of its results with dice in them are named.
-const CELLS_NAMED: usize = 20;
+use charts::Asked;
 
 pub fn commands() -> Commands {
     vec![
         Command::new("import", "take in charts, a roster, roads or a rulebook", import)
             .about(
-                "Takes in charts and rosters from a workbook (xlsx, xls, ods), CSV, TSV or Markdown, \
-                charts from Foundry VTT JSON, and army lists from BattleScribe. A roster has a \
-                column of names or of types; columns that are no field are kept as its things' own. \
-                Roads are a sheet headed from, to, miles, or a square table of distances. \
-                A gap, an overlap or a bad cell is refused, naming its row. `force import` accepts \
-                gaps and overlaps, replaces a chart of the same name, and adds a roster again. Of \
-                many charts in a file, the good ones are taken. `sheet` takes one sheet of a \
-                workbook, `dice` says what is thrown on a chart, `plain` that no dice in its results \
-                are, and `encoding` which code page the file is in. Markdown with `rules` blocks is a \
-                rulebook, which becomes the active set. One `undo` takes it all back.",
+                "Takes in charts, rosters and roads from a workbook (xlsx, xls, ods), CSV or \
+                Markdown; charts from Foundry VTT, or pasted from a PDF; army lists; and rulebooks. \
+                Its answer says how each column was read and what was left out, and `check FILE` \
+                says the same without taking anything. A sheet's headings decide what it is, unless \
+                `as KIND` says. A bad cell is refused with its row, and of many charts the good ones \
+                are taken. `force import` accepts gaps and overlaps, replaces a chart of the same \
+                name, and adds a roster again. One `undo` takes it all back.",
             )
             .examples(&["import weather.csv", "roll weather = 21"])
             .has_odds(false)
-.without_steps()
+            .without_steps()
             .into(),
     ]
 }
 
 arguments! {
-    struct Import {
+    pub struct Import {
         /// the file to take in
         file: String => suggests(Suggests::Files),
-        /// what to call the chart or the book
+        /// what to call the chart or the book; or the kind that a roster's rows are
         name: Option<String> => after("as").otherwise("as the file is called"),
         /// what is thrown on a chart
         dice: Option<String> => after("dice"),
-        /// the file's code page
+        /// the code page of a file that is not Unicode
         encoding: Option<String> => after("encoding"),
         /// no dice in the results are thrown
         plain: bool,
@@ -62,278 +57,208 @@ arguments! {
 
 results! {
     #[derive(Default)]
-    struct Imported { added: Option<usize>, charts: Option<Vec<String>>, refused: Option<Vec<String>>, book: Option<String> }
+    struct Imported {
+        added: Option<usize>,
+        charts: Option<Vec<String>>,
+        refused: Option<Vec<String>>,
+        left_out: Option<Vec<String>>,
+        book: Option<String>,
+    }
 }
 
-/// What the referee has said about the charts in a file.
-struct Asked<'a> {
-    name: Option<&'a str>,
-    /// The file's name, for a chart that has no other.
-    stem: String,
-    dice: Option<Roll>,
-    plain: bool,
+/// What has come of a file so far.
+#[derive(Default)]
+struct Receipt {
+    added: Option<usize>,
+    charts: Vec<Id>,
+    refused: Vec<Error>,
+    remarks: Vec<Remark>,
+}
+
+/// What a file turns out to be.
+pub enum File {
+    Tables(Contents),
+    Toml(String),
+    Book(String),
+}
+
+pub fn read(args: &Import) -> Result<File> {
+    let path = files::path(&args.file);
+    let in_file = |fault: Error| fault.at(path.display());
+    let bytes = files::read_bytes(&path)?;
+    if let Some(contents) = Contents::unpack(&bytes, args.sheet.as_deref()).map_err(in_file)? {
+        return Ok(File::Tables(contents));
+    }
+    let text = decode(&bytes, args).map_err(in_file)?;
+    Ok(match files::extension(&path).as_str() {
+        "toml" => File::Toml(text),
+        _ if is_book(&text) => File::Book(text),
+        extension => File::Tables(Contents::of_text(&text, extension).map_err(in_file)?),
+    })
+}
+
+fn decode(bytes: &[u8], args: &Import) -> Result<String> {
+    let decoded = match &args.encoding {
+        _ if bytes.starts_with(b"%PDF") => {
+            return Err(
+                error!("it is a PDF").hint("copy its table, and paste that into a text file")
+            );
+        }
+        Some(name) => encoding::decode_as(bytes, encoding::named(name)?),
+        None => encoding::decode(bytes),
+    };
+    decoded.map_err(|unread| match unread {
+        Unread::NotText => error!("it is not text, a workbook or an army list")
+            .hint("in a spreadsheet, use Save As, CSV UTF-8; for UTF-16 with no mark, add `encoding utf-16`"),
+        Unread::OtherEncoding(number, line) => {
+            let fault = error!("its encoding is not {}. As Windows-1252, line {number} reads: {line}", args.encoding.as_deref().unwrap_or("UTF-8"));
+            let fault = fault.hint("if that is right, add `encoding 1252`; others are 1250, 1251 and mac; or save it as UTF-8");
+            Error { suggestion: Some(again_in_1252(args).into()), ..fault }
+        }
+    })
+}
+
+fn again_in_1252(Import { file, name, dice, plain, .. }: &Import) -> String {
+    let given = [("as", name), ("dice", dice)].into_iter();
+    let given =
+        given.filter_map(|(word, value)| Some(format!(" {word} {}", quote(value.as_ref()?))));
+    format!(
+        "import {}{}{} encoding 1252",
+        quote(file),
+        join(given, ""),
+        if *plain { " plain" } else { "" }
+    )
+}
+
+/// `check` of a file that is no rulebook: the same work, on a draft that is then dropped.
+pub fn rehearsal() -> Rule {
+    Rc::new(|play, args| {
+        let imported = import(play, Import::from_args(args, &play.game)?)?;
+        play.story.lines.iter_mut().filter(|line| line.role == Role::Lead).for_each(|line| {
+            line.cells.insert(0, "Nothing is changed. `import` would answer:".into());
+        });
+        play.outcome.only_shows = true;
+        Ok(imported.into_values())
+    })
 }
 
 fn import(play: &mut Play, args: Import) -> Result<Imported> {
     play.outcome.weight = Weight::Clerical;
     let path = files::path(&args.file);
-    let asked = Asked {
-        name: args.name.as_deref(),
-        stem: files::stem(&path),
-        dice: args.dice.as_deref().map(str::parse).transpose()?,
-        plain: args.plain,
-    };
-    let in_file = |fault: Error| fault.at(path.display());
-    let bytes = files::read_bytes(&path)?;
-    let contents = match Contents::unpack(&bytes, args.sheet.as_deref()).map_err(in_file)? {
-        Some(contents) => contents,
-        None => {
-            let text = decode(play, &bytes, &path, args.encoding.as_deref())?;
-            match files::extension(&path).as_str() {
-                "toml" => return take_toml(play, Chart::from_toml(&text, &path)?, &asked),
-                _ if is_book(&text) => {
-                    let book = Some(super::books::import(play, &path, &text, asked.name)?);
-                    return Ok(Imported { book, ..Imported::default() });
-                }
-                extension => Contents::of_text(&text, extension).map_err(in_file)?,
-            }
+    let dice = args.dice.as_deref().map(str::parse).transpose()?;
+    let asked =
+        Asked { name: args.name.as_deref(), stem: files::stem(&path), dice, plain: args.plain };
+    let mut receipt = Receipt::default();
+    match read(&args)? {
+        File::Book(text) => {
+            let book = Some(super::books::import(play, &path, &text, asked.name)?);
+            return Ok(Imported { book, ..Imported::default() });
         }
-    };
-    if args.sheet.is_some() && contents.tables.iter().any(|table| !table.is_in_a_workbook()) {
-        return Err(in_file(error!("it has no sheets").hint("leave out `sheet`")));
+        File::Toml(text) => take_toml(play, &text, &path, &asked, &mut receipt)?,
+        File::Tables(contents) => {
+            let has_no_sheets = contents.tables.iter().any(|table| !table.is_in_a_workbook());
+            if args.sheet.is_some() && has_no_sheets {
+                return Err(error!("it has no sheets")
+                    .hint("leave out `sheet`")
+                    .at(path.display()));
+            }
+            take(play, &contents, asked, &mut receipt).map_err(|fault| fault.at(path.display()))?;
+        }
     }
-    let imported = take(play, &contents, &asked).map_err(in_file)?;
-    import::notes(&contents.remarks).for_each(|note| say!(play, "{note}"));
-    import::omissions(&contents.remarks).iter().for_each(|omission| alert!(play, "{omission}"));
-    Ok(imported)
+    Ok(receipt.tell(play))
 }
 
-/// A file's text. A code page can only be guessed, so a word is shown to judge the guess by.
-fn decode(play: &mut Play, bytes: &[u8], path: &Path, named: Option<&str>) -> Result<String> {
-    let named = named.map(encoding::named).transpose()?;
-    let Some(code_page) = named.or_else(|| encoding::guess(bytes)) else {
-        return encoding::decode(bytes).ok_or_else(|| files::not_text(path));
-    };
-    let text = encoding::decode_as(bytes, code_page).ok_or_else(|| files::not_text(path))?;
-    if named.is_none() {
-        let words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
-        let sample = words.filter(|word| !word.is_ascii()).take(3).map(|word| shorten(word, 30));
-        alert!(
-            play,
-            "Its encoding is guessed to be {}: {}.",
-            code_page.name(),
-            tidy(&join(sample, ", "))
-        );
-        tip!(play, "If that is garbled, `undo`, and add `encoding` with 1252, 1250, 1251 or mac.");
-    }
-    Ok(text)
-}
-
-fn take_toml(play: &mut Play, chart: Chart, asked: &Asked) -> Result<Imported> {
+fn take_toml(
+    play: &mut Play,
+    text: &str,
+    path: &Path,
+    asked: &Asked,
+    receipt: &mut Receipt,
+) -> Result<()> {
     if asked.dice.is_some() {
         return Err(error!("a TOML chart names its own dice").hint("change `dice` in the file"));
     }
-    let id = keep(play, asked.name.unwrap_or(&asked.stem), chart.into(), asked)?;
-    Ok(announce(play, &[id], &[]))
+    charts::take_one(play, Chart::from_toml(text, path)?.into(), None, asked, receipt)
 }
 
-/// A fault in a roster refuses the whole file, so that it can be mended and imported afresh.
-fn take(play: &mut Play, contents: &Contents, asked: &Asked) -> Result<Imported> {
-    if contents.tables.is_empty() {
-        return Err(error!("there is no table in it").hint("`help import` says what can be read"));
-    }
-    let import::Sorted { roads, rosters, charts } =
-        contents.sorted(asked.dice.is_some(), &play.game);
-    if let ([(only, title)], [], []) = (&charts[..], &rosters[..], &roads[..]) {
-        let name = asked.name.or(title.as_deref()).unwrap_or(&asked.stem);
-        let id = keep(play, name, only.chart(asked.dice.as_ref())?, asked)?;
-        cut_dead_links(play, &[id]);
-        return Ok(announce(play, &[id], &[]));
+fn take(
+    play: &mut Play,
+    contents: &Contents,
+    mut asked: Asked,
+    receipt: &mut Receipt,
+) -> Result<()> {
+    receipt.remarks.clone_from(&contents.remarks);
+    let told = Told { word: asked.name, has_dice: asked.dice.is_some() };
+    let Sorted { roads, rosters, charts, mut others, has_used_the_word } =
+        contents.sorted(&told, &play.game)?;
+    asked.name.take_if(|_| has_used_the_word);
+    match (&charts[..], contents.tables.len()) {
+        (_, 0) => {
+            return Err(receipt.nothing_taken(
+                error!("there is no table in it").hint("`help import` says what can be read"),
+            ));
+        }
+        ([(only, title)], 1) => {
+            let taken = only
+                .chart(asked.dice.as_ref())
+                .and_then(|found| charts::take_one(play, found, title.as_deref(), &asked, receipt));
+            return taken.map_err(|fault| receipt.nothing_taken(fault));
+        }
+        ([], 1) if let Some((_, fault)) = others.pop() => return Err(fault),
+        ([], _) if let Some(word) = asked.name => {
+            return Err(error!("it has no chart to be called {word}, and no kind is called that")
+                .hint("leave out `as`; `help kinds` lists the kinds"));
+        }
+        _ => {}
     }
     // Roads come first, so that a roster's armies find their towns.
-    let mut added =
-        (!roads.is_empty()).then(|| roads::lay(play, &roads, rosters.is_empty())).transpose()?;
+    if !roads.is_empty() {
+        receipt.added = Some(roads::lay(play, &roads, rosters.is_empty())?);
+        receipt.remarks.extend(roads.into_iter().flat_map(|(_, roads)| roads.remarks));
+    }
     if !rosters.is_empty() {
         let things = import::add_rosters(&rosters, play)?;
         roster::describe(play, &things);
-        added = Some(added.unwrap_or(0) + things.ids.len());
+        *receipt.added.get_or_insert(0) += things.ids.len();
+        receipt.remarks.extend(things.remarks);
     }
-    if charts.is_empty() {
-        return Ok(Imported { added, ..Imported::default() });
-    }
-    let (taken, refused) = take_charts(play, charts, asked)?;
-    if taken.is_empty() && added.is_none() {
-        let hint = refused.iter().find_map(|fault| fault.hint.clone());
-        let fault = error!("none of its tables could be taken\n{}", join(&refused, "\n"));
-        return Err(Error { hint, ..fault });
-    }
-    // What a roster has added leads the answer.
-    let tell = if added.is_some() { report } else { announce };
-    Ok(Imported { added, ..tell(play, &taken, &refused) })
-}
-
-/// Takes the good charts of a file that has many tables, and says why the others are not taken.
-fn take_charts(
-    play: &mut Play,
-    charts: Vec<(&Table, Option<String>)>,
-    asked: &Asked,
-) -> Result<(Vec<Id>, Vec<Error>)> {
-    let (mut taken, mut refused): (Vec<Id>, Vec<Error>) = Default::default();
-    for (number, (table, title)) in (1..).zip(charts) {
-        interrupt::check()?;
-        let is_taken =
-            |title: &str| play.game.called(title).is_some_and(|it| taken.contains(&it.id));
-        let name = match (asked.name, title) {
-            (None, Some(title)) if !is_taken(&title) => title,
-            (given, title) => {
-                format!("{} {number}", given.or(title.as_deref()).unwrap_or(&asked.stem))
-            }
-        };
-        let found = match table.chart(None) {
-            _ if table.roster(&play.game).is_some() => {
-                Err(error!("it is a roster, which needs a page without charts"))
-            }
-            // Among many tables, the dice given are for those that do not name their own.
-            Ok(found) if found.source != DiceSource::Span => Ok(found),
-            guessed if asked.dice.is_none() => guessed,
-            _ => table.chart(asked.dice.as_ref()),
-        };
-        match found.and_then(|found| keep(play, &name, found, asked)) {
-            Ok(id) => taken.push(id),
-            Err(fault) => refused.push(fault.at(name)),
-        }
-    }
-    cut_dead_links(play, &taken);
-    Ok((taken, refused))
-}
-
-/// A result of Foundry's may draw on a table that is not here, or that draws on it in turn.
-fn cut_dead_links(play: &mut Play, ids: &[Id]) {
-    let names: BTreeSet<String> = charts::names(&play.game).iter().map(|name| fold(name)).collect();
-    for &id in ids {
-        cut_links(play, id, "is not a chart here", |_, next| !names.contains(&fold(next)));
-    }
-    for &id in ids {
-        cut_links(play, id, "leads round in a circle", |game, next| {
-            charts::check_links(game, next).is_err()
+    charts::take_many(play, charts, &asked, receipt)?;
+    let titled = |(title, fault): (Option<String>, Error)| {
+        fault.at(title.as_deref().unwrap_or("a table with no title"))
+    };
+    receipt.refused.extend(others.into_iter().map(titled));
+    if receipt.charts.is_empty() && receipt.added.is_none() {
+        let hint = receipt.refused.iter().find_map(|fault| fault.hint.clone());
+        return Err(Error {
+            hint,
+            ..error!("none of its tables could be taken\n{}", join(&receipt.refused, "\n"))
         });
     }
+    Ok(())
 }
 
-fn cut_links(play: &mut Play, id: Id, why: &str, is_dead: impl Fn(&Game, &str) -> bool) {
-    let Some(mut chart) = play.game.get::<Chart>(id) else { return };
-    let mut dead: BTreeSet<String> = chart.links().map(Into::into).collect();
-    dead.retain(|next| is_dead(&play.game, next));
-    for next in &dead {
-        alert!(play, "{} draws on {next}, which {why}; it will only be named.", chart);
+impl Receipt {
+    /// What was left out may be why: a hidden row leaves a gap in a chart.
+    fn nothing_taken(&self, fault: Error) -> Error {
+        let lines = [fault.message.clone()].into_iter().chain(import::omissions(&self.remarks));
+        Error { message: join(lines, "\n"), ..fault }
     }
-    for row in chart.columns.iter_mut().flat_map(|column| &mut column.rows) {
-        row.then.take_if(|next| dead.contains(next));
-    }
-    play.game.put(&chart);
-}
 
-fn announce(play: &mut Play, taken: &[Id], refused: &[Error]) -> Imported {
-    lead!(play, "Imported {}.", count(taken.len(), "chart"));
-    report(play, taken, refused)
-}
-
-fn report(play: &mut Play, taken: &[Id], refused: &[Error]) -> Imported {
-    let names: Vec<String> =
-        taken.iter().filter_map(|&id| play.game.thing(id)).map(|it| it.name.to_string()).collect();
-    for reason in refused {
-        alert!(play, "Not taken: {reason}");
-    }
-    if let Some(hint) = refused.iter().find_map(|fault| fault.hint.as_ref()) {
-        tip!(play, "{}.", capital(hint));
-    }
-    if let Some(first) = names.first() {
-        tip!(play, "`roll {0}` throws on it, and `chart {0}` prints it.", quote(first));
-    }
-    let refused = Vec::from_iter(refused.iter().map(Error::to_string));
-    Imported { book: None, charts: Some(names), refused: Some(refused), added: None }
-}
-
-/// Stores a chart, or refuses it before anything is changed.
-fn keep(play: &mut Play, name: &str, mut found: Found, asked: &Asked) -> Result<Id> {
-    let name = Name::new(name).map_err(|fault| fault.hint("give it another, with `as NAME`"))?;
-    if !found.flaws.is_empty() && !play.force {
-        let flaws = found.flaws.iter().take(FLAWS_NAMED).map(|flaw| placed(flaw, &found));
-        return Err(error!("{}", join(flaws, "; "))
-            .hint("mend it, or `force import` to give those totals to a neighbouring row"));
-    }
-    let id = place_for(play, &name)?;
-    found.chart.plain |= asked.plain;
-    describe(play, id, &found);
-    play.game.update(id, |chart: &mut Chart| *chart = found.chart);
-    Ok(id)
-}
-
-fn placed(flaw: &Flaw, found: &Found) -> String {
-    format!("{} {}: {}", found.unit, flaw.line, flaw.what)
-}
-
-/// A new record, or under `force` that of the chart to be replaced.
-fn place_for(play: &mut Play, name: &Name) -> Result<Id> {
-    const RENAME: &str = "import it `as` another name";
-    if let Some(file) = play.game.rules.chart_files().find(|file| fold(&file.name) == name.key()) {
-        let clash = error!("{} is a chart of that name", file.path.display())
-            .hint(format!("{RENAME}, or delete that file"));
-        // The campaign's own file would hide the import, so forcing would be no use.
-        if file.is_own { return Err(clash) } else { play.refuse(clash)? }
-    }
-    let old = play.game.note_named(name.as_str(), &[Chart::KIND]);
-    let Some(id) = old.map(|chart| chart.id) else {
-        return play.game.add(Chart::KIND, name.as_str()).map_err(|fault| fault.hint(RENAME));
-    };
-    play.refuse(error!("there is a chart called {name} already").hint(RENAME))?;
-    Ok(id)
-}
-
-/// Says how a chart has been read, so that a wrong guess is seen at once.
-fn describe(play: &mut Play, id: Id, found: &Found) {
-    let columns = list(found.chart.columns.iter().map(|column| &column.name), "and");
-    let columns = if columns.is_empty() { columns } else { format!("; columns {columns}") };
-    let across = if found.chart.is_read_across() { ", shown together" } else { "" };
-    let source = match found.source {
-        DiceSource::Given => "as you say",
-        DiceSource::Header => "as its header says",
-        DiceSource::Title => "as its heading says",
-        DiceSource::Weights => "shared out by its weights",
-        DiceSource::Span => "from the span of its rows",
-    };
-    let dice = &found.chart.dice;
-    say!(play, "{}: {dice}, {source}{columns}{across}.", play.game.thing(id));
-    describe_dice(play, &found.chart);
-    for note in &found.notes {
-        say!(play, "{note}");
-    }
-    for flaw in found.flaws.iter().take(FLAWS_NAMED) {
-        let (unit, read_as) = (found.unit, flaw.read_as);
-        alert!(play, "Forced at {}; it takes the result of {unit} {read_as}.", placed(flaw, found));
-    }
-    if found.flaws.len() > FLAWS_NAMED {
-        alert!(play, "And {} more, read likewise.", found.flaws.len() - FLAWS_NAMED);
-    }
-}
-
-/// Says which results have dice that will be thrown.
-fn describe_dice(play: &mut Play, chart: &Chart) {
-    let dice_in = chart.dice_finder();
-    let cell = |column: &Column, row: &Row| {
-        let dice = join(dice_in(row).iter().map(|(_, dice)| dice), " and ");
-        let under = if column.name.is_empty() { "" } else { " under " };
-        (!dice.is_empty()).then(|| format!("{dice} at {}{under}{}", row.range, column.name))
-    };
-    let mut cells = Vec::new();
-    for column in &chart.columns {
-        cells.extend(column.rows.iter().filter_map(|row| cell(column, row)));
-    }
-    if cells.len() > CELLS_NAMED {
-        let more = cells.split_off(CELLS_NAMED).len();
-        cells.push(format!("{more} more"));
-    }
-    if !cells.is_empty() {
-        say!(play, "Its results throw {}; with `plain` they would not.", list(cells, "and"));
+    /// What was left out is for the screen alone, since a row may have been hidden from the players.
+    fn tell(self, play: &mut Play) -> Imported {
+        if self.added.is_none() {
+            lead!(play, "Imported {}.", count(self.charts.len(), "chart"));
+        }
+        let left_out = import::omissions(&self.remarks);
+        import::notes(&self.remarks).chain(&left_out).for_each(|remark| tip!(play, "{remark}"));
+        let has_charts = !self.charts.is_empty() || !self.refused.is_empty();
+        let names = charts::report(play, &self);
+        Imported {
+            added: self.added,
+            charts: has_charts.then_some(names),
+            refused: has_charts.then(|| self.refused.iter().map(Error::to_string).collect()),
+            left_out: Some(left_out),
+            book: None,
+        }
     }
 }

@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use crate::base::choice::Choice;
 use crate::base::interrupt;
 use crate::engine::geography::RoadBuilder;
-use crate::formats::import::{Road, Table};
+use crate::formats::import::{Road, Roads, Sheet};
 use crate::model::geography::{Place, Terrain};
 use crate::referee::commands::prelude::*;
 
 /// Gives how many there were. With `leads`, they are all that the file adds.
-pub fn lay(play: &mut Play, tables: &[&Table], leads: bool) -> Result<usize> {
+pub fn lay(play: &mut Play, tables: &[(&Sheet, Roads)], leads: bool) -> Result<usize> {
     let (mut builder, mut laid) = (RoadBuilder::new(&play.game), BTreeMap::new());
-    for table in tables {
-        for road in table.roads().unwrap_or(Ok(Vec::new())).map_err(|it| table.place(it))? {
+    for (sheet, Roads { roads, .. }) in tables {
+        for road in roads {
             interrupt::check()?;
-            let in_row = |fault: Error| table.place(fault.at(format!("row {}", road.row)));
-            lay_one(play, &mut builder, &road, &mut laid).map_err(in_row)?;
+            let in_row = |fault: Error| sheet.fault()(fault.at(format!("row {}", road.row)));
+            lay_one(play, &mut builder, road, &mut laid).map_err(in_row)?;
         }
     }
     if laid.is_empty() {

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use crate::base::text::shorten;
 use crate::formats::import::Added;
 use crate::referee::commands::prelude::*;
 
@@ -14,6 +13,14 @@ pub fn describe(play: &mut Play, added: &Added) {
     let is_any_old = added.ids.iter().any(|&id| play.game.before().thing(id).is_some());
     let verb = if is_any_old { "Added or filled in" } else { "Added" };
     lead!(play, "{verb} {}: {}.", added.ids.len(), some_of(things));
+    let kinds = added
+        .ids
+        .iter()
+        .filter_map(|&id| play.game.named_thing(id))
+        .map(|thing| thing.kind.word().to_owned());
+    let kinds =
+        kinds.sorted().dedup_with_count().map(|(rows, kind)| count(rows, &kind)).collect_vec();
+    tip!(play, "Taken for a roster of {}.", list(kinds, "and"));
     let reading = |(heading, field): &(String, String)| match heading.eq_ignore_ascii_case(field) {
         true => heading.clone(),
         false => format!("{heading} (as {field})"),
@@ -25,10 +32,6 @@ pub fn describe(play: &mut Play, added: &Added) {
     if !added.numbered.is_empty() {
         let things = added.numbered.iter().map(|&id| Phrase::of(&play.game.thing(id)));
         tip!(play, "Numbered, as the name was taken: {}.", some_of(things));
-    }
-    if !added.left_out.is_empty() {
-        let cells = added.left_out.iter().map(|cell| Phrase::from(shorten(cell, 40).into_owned()));
-        alert!(play, "Left out, as a title or under no heading: {}.", some_of(cells));
     }
 }
 
