@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::headings::{self, Place};
+use super::headings::{self, Found, Scale};
 use super::{Chart, Column};
 use crate::base::error::{Cause, Result, error};
 use crate::base::matching;
@@ -29,7 +29,7 @@ impl Chart {
             |column: &Column| DESCRIBING.iter().any(|word| is_noun(&fold(&column.name), word));
         !others.is_empty()
             && others.iter().all(|other| ranges(other) == ranges(first))
-            && !headings::are_quantities(&self.headings())
+            && Scale::of(&self.headings(), false).is_none()
             && (others.iter().any(describes) || !self.columns_share_a_result())
     }
 
@@ -66,17 +66,17 @@ pub fn choose(
         }
     };
     let by_beginning = matching::find(word, headings.iter().zip(0..));
-    let found = match (headings::find(&headings, word), by_beginning) {
+    let found = match (headings::find_typed(&headings, word), by_beginning) {
         // `an` and `foo` are beginnings, before they are anything else.
         (_, matching::Match::One(at)) if word.starts_with(char::is_alphabetic) => at,
-        (Place::Unknown, _) if shift == 0 && fold(word) == "all" => return Ok(0..headings.len()),
-        (Place::At(at), _) => at,
-        (Place::Outside(nearest), _) => {
+        (None, _) if shift == 0 && fold(word) == "all" => return Ok(0..headings.len()),
+        (Some(Found::At(at) | Found::End(at)), _) => at,
+        (Some(Found::Outside(nearest)), _) => {
             let heading = headings[nearest];
             play.refuse(error!("no column of {name} holds {word}; the nearest is {heading}"))?;
             nearest
         }
-        (Place::Unknown, begun) => {
+        (None, begun) => {
             let begun = begun.or_error(&format!("column of {name}"), word);
             begun.map_err(|fault| fault.or_hint(offer()))?
         }

@@ -4,8 +4,9 @@ mod arrange;
 mod cell_dice;
 mod columns;
 mod file;
-mod headings;
+pub mod headings;
 mod params;
+mod quantity;
 mod shelf;
 #[cfg(test)]
 mod tests;

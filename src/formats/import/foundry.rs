@@ -1,24 +1,39 @@
 //! Foundry VTT roll tables, old and new.
 
+use std::collections::{HashMap, HashSet};
+
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::chart::{Found, Rows};
 use super::dice::{self, DiceSource};
-use super::formula;
-use super::markup::plain;
+use super::markup::{foreign_rolls, plain, struck};
+use super::names::usable;
+use super::{Remark, formula, omissions};
 use crate::base::error::{Result, error};
-use crate::base::text::{join, list, tidy};
+use crate::base::text::{fold, join, list, shorten, tidy};
 use crate::dice::Span;
 use crate::dice::notation::Roll;
 use crate::engine::charts::Row;
 
 /// How many results one total may give.
 const MOST_MATCHES: usize = 30;
+/// How many things one note names.
+const NAMED: usize = 6;
 
 #[derive(Deserialize)]
 pub struct RollTable {
+    #[serde(default, rename = "_id")]
+    id: Value,
+    /// An export drops the id, but tells in one of these where the table came from.
+    #[serde(default)]
+    flags: Value,
+    #[serde(default, rename = "_stats")]
+    stats: Value,
     name: Option<String>,
+    #[serde(default)]
+    description: Value,
     formula: Option<String>,
     /// Whether a result that has been drawn can come up again.
     replacement: Option<bool>,
@@ -39,21 +54,71 @@ struct Entry {
     collection: Option<String>,
     document_collection: Option<String>,
     document_uuid: Option<String>,
+    #[serde(default)]
+    result_id: Value,
+    #[serde(default)]
+    document_id: Value,
+    /// It has come up, and Foundry will not give it again until the table is reset.
+    #[serde(default)]
+    drawn: Value,
+    /// The name of the table in the same file that it refers to.
+    #[serde(skip)]
+    linked: Option<String>,
 }
 
-/// One table, a list of them, or one a line, as a compendium is kept.
-pub fn tables(json: &str) -> Result<Vec<RollTable>> {
-    let tables: serde_json::Result<Vec<RollTable>> = match json.trim_start().starts_with('[') {
-        true => serde_json::from_str(json),
-        false => serde_json::Deserializer::from_str(json).into_iter().collect(),
-    };
-    tables.map_err(|fault| {
-        error!("this is not a Foundry roll table: {fault}")
-            .hint("in Foundry, right-click the table and choose Export Data")
-    })
+/// Finds the tables that results refer to by id. A chart is known by its name, so each table
+/// gets one of its own first.
+pub fn link(tables: &mut [RollTable]) {
+    let (mut taken, mut names) = (HashSet::new(), HashMap::new());
+    for (number, table) in (1..).zip(tables.iter_mut()) {
+        let Some(mut name) = table.title().as_deref().and_then(usable) else { continue };
+        if !taken.insert(fold(&name)) {
+            name = format!("{} {number}", shorten(&name, 50));
+            table.name = Some(name.clone());
+        }
+        names.extend(table.ids().map(|id| (id.to_owned(), name.clone())));
+    }
+    for entry in tables.iter_mut().flat_map(|table| &mut table.results) {
+        if entry.refers_to_table() != Some(false) {
+            entry.linked = entry.target().and_then(|id| names.get(id)).cloned();
+        }
+    }
+}
+
+/// The id at the end of `Compendium.pack.RollTable.ID`.
+fn id_in(uuid: &str) -> Option<&str> {
+    uuid.rsplit('.').next().filter(|id| !id.is_empty())
+}
+
+/// A sentence that ends by naming things, if there are any.
+fn naming(opening: &str, things: impl Iterator<Item = String>) -> Option<String> {
+    let things = things.map(|thing| shorten(thing.trim_end_matches('.'), 40).into_owned());
+    let mut things = things.unique().collect_vec();
+    if things.len() > NAMED {
+        let more = things.split_off(NAMED).len();
+        things.push(format!("{more} more"));
+    }
+    (!things.is_empty()).then(|| format!("{opening}: {}.", list(things, "and")))
 }
 
 impl RollTable {
+    pub fn read(json: &str) -> Result<Self> {
+        serde_json::from_str(json).map_err(|fault| {
+            // Its line would be counted from the table's start, and not the file's.
+            let fault = fault.to_string();
+            let what = fault.rsplit_once(" at line ").map_or(fault.as_str(), |(what, _)| what);
+            error!("this Foundry roll table cannot be read: {}", shorten(what, 100))
+                .hint("in Foundry, right-click the table and choose Export Data")
+        })
+    }
+
+    fn ids(&self) -> impl Iterator<Item = &str> {
+        let (core, stats) = (&self.flags["core"], &self.stats);
+        [&self.id, &core["sourceId"], &stats["compendiumSource"], &stats["exportSource"]["uuid"]]
+            .into_iter()
+            .filter_map(|uuid| id_in(uuid.as_str()?))
+    }
+
     pub fn title(&self) -> Option<String> {
         self.name.as_deref().map(plain)
     }
@@ -82,14 +147,37 @@ impl RollTable {
             (_, None) => (dice::numbered_to(rows[rows.len() - 1].1.range.high)?, DiceSource::Span),
         };
         if !shared.is_empty() {
-            let totals = list(shared.iter().take(6), "and");
-            let more = if shared.len() > 6 { ", among others" } else { "" };
+            let totals = list(shared.iter().take(NAMED), "and");
+            let more = if shared.len() > NAMED { ", among others" } else { "" };
             notes.push(format!("Rows overlap at {totals}{more}; as in Foundry, all are given."));
         }
-        if self.replacement == Some(false) {
-            notes.push("Foundry draws each result only once; here it can come up again.".into());
-        }
+        notes.extend(self.differences());
         Ok(Found { notes, ..Found::arranged(dice, source, vec![(String::new(), rows)]) })
+    }
+
+    /// What it does in Foundry and will not do here, as sentences.
+    fn differences(&self) -> Vec<String> {
+        let called = |is_wanted: fn(&Entry) -> bool| {
+            let wanted = self.results.iter().filter(move |entry| is_wanted(entry));
+            wanted.filter_map(|entry| entry.texts().into_iter().next())
+        };
+        let written = || self.results.iter().flat_map(Entry::written);
+        let rolls = written().flat_map(|text| foreign_rolls(text));
+        let once = "Foundry draws each result only once; here it can come up again.";
+        let notes = [
+            (self.replacement == Some(false)).then(|| once.to_owned()),
+            naming(
+                "Marked as drawn in Foundry, but able to come up here",
+                called(|entry| entry.drawn == true),
+            ),
+            naming("Only named, as the file does not hold them", called(Entry::is_unfollowed)),
+            naming("Left for you to throw, as we have no dice like them", rolls),
+        ];
+        let description = self.description.as_str().map(plain).filter(|text| !text.is_empty());
+        let description = description.map(|text| Remark::left_out(text, "the table's description"));
+        let struck = written().map(|text| struck(text)).filter(|words| !words.is_empty());
+        let left_out = struck.map(|words| Remark::left_out(words, "struck out")).chain(description);
+        notes.into_iter().flatten().chain(omissions(&left_out.collect_vec())).collect()
     }
 
     fn rows(&self) -> Result<Rows> {
@@ -120,19 +208,53 @@ impl Entry {
         }
     }
 
+    fn written(&self) -> impl Iterator<Item = &String> {
+        [&self.text, &self.name, &self.description].into_iter().flatten()
+    }
+
+    /// Its result, and then any details.
+    fn texts(&self) -> Vec<String> {
+        let texts = self.written().map(|text| plain(text)).filter(|text| !text.is_empty());
+        let texts = texts.dedup().collect_vec();
+        if texts.is_empty() { Vec::from_iter(self.linked.clone()) } else { texts }
+    }
+
+    /// The id of the document that it refers to.
+    fn target(&self) -> Option<&str> {
+        let ids =
+            [self.document_uuid.as_deref(), self.document_id.as_str(), self.result_id.as_str()];
+        ids.into_iter().flatten().find_map(id_in)
+    }
+
+    /// `None` if it does not say, as a result from a compendium did not before version 13.
+    fn refers_to_table(&self) -> Option<bool> {
+        const OTHERS: [&str; 7] =
+            ["Actor", "Item", "JournalEntry", "Scene", "Macro", "Cards", "Playlist"];
+        let mut parts = self.places().flat_map(|place| place.split('.'));
+        let sort = parts.find(|part| *part == "RollTable" || OTHERS.contains(part))?;
+        Some(sort == "RollTable")
+    }
+
+    fn places(&self) -> impl Iterator<Item = &String> {
+        [&self.document_uuid, &self.document_collection, &self.collection].into_iter().flatten()
+    }
+
+    /// Whether it draws on a table that can be found only by the result's own name.
+    fn names_table(&self) -> bool {
+        let is_of_tables = |place: &String| place.to_lowercase().contains("table");
+        self.refers_to_table().unwrap_or_else(|| self.places().any(is_of_tables))
+    }
+
+    fn is_unfollowed(&self) -> bool {
+        self.target().is_some() && self.linked.is_none() && !self.names_table()
+    }
+
     fn row(&self, reached: i64) -> Result<Row> {
-        let range = self.range(reached)?;
-        let texts = [&self.text, &self.name, &self.description].into_iter().flatten();
-        let mut texts: Vec<String> =
-            texts.map(|it| plain(it)).filter(|it| !it.is_empty()).collect();
-        texts.dedup();
+        let (range, texts) = (self.range(reached)?, self.texts());
         let Some((text, details)) = texts.split_first() else {
             return Err(error!("{range} has no result").hint("give it one, if only a dash"));
         };
-        let targets = [&self.collection, &self.document_collection, &self.document_uuid];
-        // Before version 13, only a compendium's name tells what it holds.
-        let is_table = targets.into_iter().flatten().any(|it| it.to_lowercase().contains("table"));
-        let then = is_table.then(|| text.clone());
+        let then = self.linked.clone().or_else(|| self.names_table().then(|| text.clone()));
         Ok(Row { range, text: text.clone(), detail: details.join(" "), then })
     }
 }

@@ -12,6 +12,7 @@ mod dice;
 mod formula;
 mod foundry;
 mod headings;
+mod json;
 mod layout;
 mod markdown;
 mod markup;
@@ -156,17 +157,17 @@ impl Contents {
         let text = markup::without_escapes(text);
         let begins = |start| text.trim_start().starts_with(start);
         let is_markdown = ["md", "markdown"].contains(&extension);
-        if !is_markdown && (extension == "json" || begins("{")) {
-            let tables = foundry::tables(&text)?.into_iter().map(Table::Foundry).collect();
-            return Ok(Self { tables, ..Self::default() });
+        if json::is_json(&text, extension) {
+            let (tables, remarks) = json::roll_tables(&text)?;
+            let tables = tables.into_iter().map(Table::Foundry).collect();
+            return Ok(Self { tables, remarks, ..Self::default() });
         }
         if !is_markdown && (begins("<?xml") || begins("<roster")) {
             return Self::of_xml(&text, None);
         }
-        let in_page = markdown::sheets(&text);
-        if is_markdown || !in_page.is_empty() {
-            let sheets = in_page.into_iter().flat_map(split::side_by_side);
-            return Ok(Self { is_page: true, ..Self::of_sheets(sheets) });
+        if let Some(markdown::Tables { sheets, remarks }) = markdown::tables(&text, is_markdown)? {
+            let sheets = sheets.into_iter().flat_map(split::side_by_side);
+            return Ok(Self { is_page: true, remarks, ..Self::of_sheets(sheets) });
         }
         let mut sheets = split::tables(delimited::lines(markdown::unfenced(&text))?);
         // A lone table is named for its file; its title is as often the club's name or a date.

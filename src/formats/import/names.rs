@@ -24,7 +24,7 @@ pub fn titles(tables: &[Table]) -> Vec<Option<String>> {
     tables.iter().zip(&keys).map(title).collect()
 }
 
-fn usable(title: &str) -> Option<String> {
+pub fn usable(title: &str) -> Option<String> {
     let title = title.trim_end_matches(['?', ':', '.']);
     Some(shorten(title, 60).replace('"', "")).filter(|title| Name::new(title).is_ok())
 }

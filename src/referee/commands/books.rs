@@ -83,6 +83,10 @@ pub fn take_shipped(play: &mut Play, word: &str) -> Result<Option<String>> {
 fn take_in(play: &mut Play, book: &Book) {
     book.install(&mut play.game);
     lead!(play, "Playing {}: {}", book.name, stopped(book.title()));
+    for heading in book.html_tables() {
+        let under = if heading.is_empty() { "" } else { " under " };
+        alert!(play, "Left out, as written in HTML: a table{under}{heading}.");
+    }
     let kinds = list(book.kind_words().map(|kind| format!("`add {kind} NAME`")), "or");
     let kinds = (!kinds.is_empty()).then(|| format!("{kinds} tracks something, and "));
     tip!(play, "{}`help {}` lists its rules.", kinds, book.name);

@@ -100,7 +100,9 @@ impl Checker<'_> {
         self.program.charts_read.push(id);
         for line in [Line::Row, Line::Column] {
             let headings = line.of(&self.program[id]);
-            self.mistakes.extend(headings.gaps_and_overlaps(line.word()));
+            if headings.are_bare_numbers() {
+                self.mistakes.extend(headings.gaps_and_overlaps(line.word()));
+            }
             self.mistakes.extend(headings.repeats(line.word()));
         }
     }
@@ -333,6 +335,10 @@ impl Checker<'_> {
             _ => {}
         }
         let headings = line.of(&self.program[chart]);
+        // Headings that could be names must fit together only if a number picks among them.
+        if key.holds.is_number() && !headings.are_bare_numbers() {
+            self.mistakes.extend(headings.gaps_and_overlaps(line.word()));
+        }
         let reached = match (&key.holds, key.expr.as_constant()) {
             (Type::Word(words), _) if words.is_open => Some(all),
             (Type::Word(words), _) => words.iter().map(|word| headings.of_word(word)).collect(),

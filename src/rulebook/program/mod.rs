@@ -2,16 +2,15 @@
 
 mod code;
 mod dice;
-mod number;
 mod types;
 mod value;
 mod word;
 
 use std::ops::{Index, IndexMut};
 
+pub use crate::base::fraction::{Number, Rounding, is_fraction};
 pub use code::*;
 pub use dice::{Dice, FaceSet, Faces, Shape};
-pub use number::{Number, Rounding, is_fraction};
 pub use types::{Handful, Type, Words};
 pub use value::{Thing, Value};
 pub use word::{Word, name_of};

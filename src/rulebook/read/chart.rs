@@ -40,7 +40,7 @@ impl Chart {
         let dice = dice_of(corner.word.text());
         let rows = Headings::new(firsts, dice.clone());
         // A chart on its side has its throws along the top.
-        let columns = Headings::new(header, dice.filter(|_| !rows.are_numbers()));
+        let columns = Headings::new(header, dice.filter(|_| !rows.are_bare_numbers()));
         let heading_name = name_of(&heading);
         let title = caption.unwrap_or(heading);
         Ok(Self { name: name_of(&title), title, heading_name, corner, rows, columns, cells: lines })

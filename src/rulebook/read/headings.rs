@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Cell;
-use crate::base::text::fold;
 use crate::dice::Span;
 use crate::dice::notation::Roll;
+use crate::engine::charts::headings::{Found, Misfit, Scale};
 use crate::rulebook::mistake::Mistake;
 use crate::rulebook::program::{Number, Word, name_of};
 
@@ -15,40 +15,10 @@ pub struct Headings {
     by_word: FxHashMap<Word, usize>,
     /// The one called `any`.
     any: Option<usize>,
-    /// Rising. Empty unless every heading, apart from `any`, is a number, a ratio or a range.
-    bands: Vec<Band>,
-    /// Each is a single number or a ratio, and holds everything up to the next.
-    are_steps: bool,
+    /// Of those that are numbers, ratios or ranges.
+    scale: Option<Scale>,
     /// The dice that they are totals of.
     dice: Option<Roll>,
-}
-
-/// The numbers that one heading holds.
-#[derive(Debug, Clone, Copy)]
-struct Band {
-    low: Number,
-    high: Number,
-    /// As in `under 6`, which holds 5½.
-    stops_short_of: Option<Number>,
-    /// A range is written in whole ones of these.
-    unit: Number,
-    at: usize,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Found {
-    At(usize),
-    /// A throw past either end, which takes that end.
-    End(usize),
-    /// No heading takes it, and this one is nearest.
-    Outside(usize),
-}
-
-impl Found {
-    pub fn at(self) -> usize {
-        let (Self::At(at) | Self::End(at) | Self::Outside(at)) = self;
-        at
-    }
 }
 
 impl Headings {
@@ -64,28 +34,9 @@ impl Headings {
             }
         }
         let any = by_word.get(&Word::new("any")).copied();
-        let texts = || {
-            let others = cells.iter().enumerate().filter(|(at, _)| Some(*at) != any);
-            others.map(|(at, cell)| (at, cell.word.text()))
-        };
-        let in_percent = dice.is_none() && texts().any(|(_, text)| text.contains('%'));
-        let texts = || texts().map(|(at, text)| (at, measure(text)));
-        let unit = if in_percent { Number::read("1%") } else { None }.unwrap_or(Number::ONE);
-        let are_odds = texts().any(|(_, text)| text.contains(':') || text == "1-1");
-        let steps: Option<Vec<Band>> = (texts())
-            .map(|(at, text)| {
-                let low = if are_odds { odds(&text)? } else { single(&text)?.times(unit)? };
-                Some(Band { low, high: low, stops_short_of: None, unit, at })
-            })
-            .collect();
-        let are_steps = steps.is_some();
-        let ranges = || -> Option<Vec<Band>> {
-            let each = texts().map(|(at, text)| ranges(&text, unit, at));
-            Some(each.collect::<Option<Vec<_>>>()?.concat())
-        };
-        let mut bands = steps.or_else(ranges).unwrap_or_default();
-        bands.sort_by_key(|band| band.low);
-        Self { cells, by_word, any, bands, are_steps, dice }
+        let texts: Vec<&str> = cells.iter().map(|cell| cell.word.text()).collect();
+        let scale = Scale::of(&texts, dice.is_some());
+        Self { cells, by_word, any, scale, dice }
     }
 
     pub fn len(&self) -> usize {
@@ -100,8 +51,19 @@ impl Headings {
         self.cells.iter().map(Cell::as_word)
     }
 
+    /// A rule may read them by number only if all are on the scale, apart from `any`.
+    fn whole_scale(&self) -> Option<&Scale> {
+        self.scale.as_ref().filter(|scale| scale.odd_one_out().is_none())
+    }
+
     pub fn are_numbers(&self) -> bool {
-        !self.bands.is_empty()
+        self.whole_scale().is_some()
+    }
+
+    /// Whether they can be nothing else, as `6 pdr` and `1/95` can be names.
+    pub fn are_bare_numbers(&self) -> bool {
+        self.whole_scale().is_some_and(|scale| !scale.has_units())
+            && !self.cells.iter().any(|cell| cell.word.text().contains('/'))
     }
 
     /// The one that a formula calls by this name.
@@ -120,32 +82,12 @@ impl Headings {
 
     /// There must be numbers among them.
     pub fn of_number(&self, value: Number) -> Found {
-        let (first, last) = (self.bands[0], self.bands[self.bands.len() - 1]);
-        let band = if self.are_steps {
-            self.bands[..self.bands.partition_point(|band| band.low <= value)].last()
-        } else {
-            let is_below = |band: &Band| match band.stops_short_of {
-                Some(limit) => limit <= value,
-                None => band.high < value,
-            };
-            self.bands.get(self.bands.partition_point(is_below)).filter(|_| value >= first.low)
-        };
-        let end = if value < first.low { first.at } else { last.at };
-        match (band.map(|band| band.at).or(self.any), &self.dice) {
-            (Some(at), _) => Found::At(at),
-            (None, Some(_)) => Found::End(end),
-            (None, None) => Found::Outside(end),
-        }
+        self.scale.as_ref().map_or(Found::Outside(0), |scale| scale.find(value))
     }
 
     /// The heading that stops these from being read by number, when others would do.
     pub fn odd_one_out(&self) -> Option<&Cell> {
-        let is_number = |cell: &&Cell| {
-            let text = measure(cell.word.text());
-            single(&text).or_else(|| odds(&text)).is_some() || Span::list(&text).is_ok()
-        };
-        let odd = self.cells.iter().find(|cell| !is_number(cell));
-        odd.filter(|_| self.cells.iter().any(|cell| is_number(&cell)))
+        self.cells.get(self.scale.as_ref()?.odd_one_out()?)
     }
 
     /// Headings that are the same word.
@@ -162,79 +104,30 @@ impl Headings {
     }
 
     pub fn gaps_and_overlaps(&self, line: &str) -> Vec<Mistake> {
-        let pairs = self.bands.windows(2);
-        pairs.filter_map(|pair| self.between(pair[0], pair[1], line)).collect()
+        let misfits = self.whole_scale().into_iter().flat_map(Scale::misfits);
+        misfits.filter_map(|misfit| self.mistake(misfit, line)).collect()
     }
 
-    fn between(&self, lower: Band, upper: Band, line: &str) -> Option<Mistake> {
-        let (this, that) = (self.text(lower.at), self.text(upper.at));
-        let place = self.cells[upper.at].place;
-        if upper.low <= lower.high {
+    fn mistake(&self, misfit: Misfit, line: &str) -> Option<Mistake> {
+        let (this, that) = (self.text(misfit.lower), self.text(misfit.upper));
+        let place = self.cells[misfit.upper].place;
+        let Some(missing) = misfit.missing else {
             let what = format!("the {line}s {this} and {that} overlap");
             let way_out = format!("let each number be in one {line} only, as in 0-6 and 7-12");
             return Some(Mistake::new(place, what, way_out));
-        }
-        let in_units = |end: Number| end.divided_by(upper.unit)?.whole();
-        let (low, high) = (in_units(lower.high)? + 1, in_units(upper.low)? - 1);
-        // Nothing between 16 and 21 comes up on a d66, so nothing there is missing.
-        let is_hole = || {
-            let totals = self.dice.iter().find(|dice| dice.to_string().contains("66"));
-            totals.is_some_and(|dice| !dice.totals().iter().any(|it| (low..=high).contains(it)))
         };
-        if self.are_steps || self.any.is_some() || low > high || is_hole() {
+        if self.any.is_some() || self.is_never_thrown(missing) {
             return None;
         }
-        let what = format!("no {line} has {}", Span { low, high });
+        let what = format!("no {line} has {missing}");
         Some(Mistake::new(place, what, format!("widen {this} or {that}, or add a {line} between")))
     }
-}
 
-/// A heading less its units: `0-6"` and `0-6 cm` are `0-6`.
-fn measure(heading: &str) -> String {
-    const UNITS: [&str; 10] =
-        ["inches", "inch", "in", "cm", "mm", "hexes", "hex", "yards", "paces", "miles"];
-    let text = fold(&heading.replace(['"', '”', '″', '%'], ""));
-    let bare = UNITS.iter().find_map(|unit| text.strip_suffix(unit));
-    let text = bare.unwrap_or(&text).trim();
-    // `1,000` is a thousand, but `9,10` is a list.
-    let mut pieces = text.split(',');
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |whole, piece| {
-        let is_thousands = piece.bytes().take_while(u8::is_ascii_digit).count() == 3;
-        whole + if is_thousands { "" } else { "," } + piece
-    })
-}
-
-fn single(text: &str) -> Option<Number> {
-    if text == "00" { Some(100i64.into()) } else { Number::read_exactly(&text.replace('⁄', "/")) }
-}
-
-/// The least that a heading like `3:2`, `6:1+` or `1:3 or less` takes.
-fn odds(text: &str) -> Option<Number> {
-    let marked = |before: &[&str], after: &[&str]| {
-        let begun = before.iter().find_map(|mark| text.strip_prefix(mark));
-        begun.or_else(|| after.iter().find_map(|mark| text.strip_suffix(mark)))
-    };
-    let lowest = marked(&["<=", "<", "≤"], &["or less", "or worse", "or lower"]);
-    let highest = marked(&[">=", "≥"], &["+", "or more", "or better", "or higher"]);
-    let (ours, theirs) = lowest.or(highest).unwrap_or(text).split_once([':', '-'])?;
-    let ratio = Number::read(ours)?.divided_by(Number::read(theirs)?)?;
-    Some(if lowest.is_some() { Number::LEAST } else { ratio })
-}
-
-fn ranges(text: &str, unit: Number, at: usize) -> Option<Vec<Band>> {
-    let end = |end: i64| match end {
-        i64::MAX => Some(Number::ENDLESS),
-        i64::MIN => Some(Number::LEAST),
-        _ => Number::from(end).times(unit),
-    };
-    let stops_short = ["under", "below", "less than", "<"].iter().any(|it| text.starts_with(it))
-        && !text.starts_with("<=");
-    let band = |Span { low, high }| {
-        let stops_short_of = if stops_short { end(high.saturating_add(1)) } else { None };
-        Some(Band { low: end(low)?, high: end(high)?, stops_short_of, unit, at })
-    };
-    Span::list(text).ok()?.into_iter().map(band).collect()
+    /// Nothing between 16 and 21 comes up on a d66, so nothing there is missing.
+    fn is_never_thrown(&self, totals: Span) -> bool {
+        let digits = self.dice.as_ref().filter(|dice| dice.to_string().contains("66"));
+        digits.is_some_and(|dice| !dice.totals().iter().any(|&total| totals.contains(total)))
+    }
 }
 
 #[cfg(test)]
@@ -265,6 +158,10 @@ mod tests {
             ("", "1-2|1-1|2-1", "1.5", At(1)),
             ("", "0-25%|26-50%|51%+", "1/3", At(1)),
             ("", "1-2|any", "7", At(1)),
+            ("", "1-2|5-6|any", "3", At(2)),
+            ("", "0-6 yds|7-12 yds", "6.5", At(1)),
+            ("", "-2/-1|0|+1/+2", "2", At(2)),
+            ("d66", "11-16|21-66", "17", At(1)),
             ("d100", "01-25%|26-00", "25", At(0)),
             ("d6", "1-3|4-6", "7", End(1)),
             ("d6", "1|2|3", "0", End(0)),
@@ -282,6 +179,7 @@ mod tests {
         assert_eq!(flaws("", "1-3|5-6"), ["no row has 4"]);
         assert_eq!(flaws("", "0-6|6-12"), ["the rows 0-6 and 6-12 overlap"]);
         assert_eq!(flaws("", "1|2|2"), ["the rows 2 and 2 overlap"]);
+        assert_eq!(flaws("", "1|2|4+"), ["no row has 3"]);
         assert!(flaws("", "1|5|10").is_empty() && flaws("d66", "11-16|21-66").is_empty());
     }
 }

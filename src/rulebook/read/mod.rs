@@ -7,5 +7,5 @@ mod page;
 
 pub use cell::{Cell, Content};
 pub use chart::Chart;
-pub use headings::{Found, Headings};
+pub use headings::Headings;
 pub use page::{Page, is_book, plain_text};

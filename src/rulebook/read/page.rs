@@ -1,8 +1,9 @@
 //! The parts of a book's page.
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use std::ops::Range;
 
 use super::{Cell, Chart};
+use crate::base::markdown::{self, Block, Paragraph, Row, SURPLUS_HINT};
 use crate::base::text::{fold, is_control, tidy};
 use crate::rulebook::mistake::{Mistake, Place};
 
@@ -16,7 +17,11 @@ pub struct Page {
     pub examples: Vec<Vec<Place>>,
     /// Prose that looks meant for a table, with the title that it would have had.
     pub broken_tables: Vec<(String, Place)>,
+    /// Where each table that is written in HTML begins. None is read.
+    pub html_tables: Vec<Place>,
     pub mistakes: Vec<Mistake>,
+    /// Mistakes that keep a new book out, but do not stop one that a campaign has already.
+    pub slips: Vec<Mistake>,
 }
 
 /// A heading, and what is under it up to the next.
@@ -52,11 +57,8 @@ impl Page {
     pub fn read(text: &str) -> Self {
         let page = Self { sections: vec![Section::default()], ..Self::default() };
         let mut reader = Reader { text, page, ..Reader::default() };
-        let options = Options::ENABLE_TABLES
-            | Options::ENABLE_STRIKETHROUGH
-            | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-        for (event, place) in Parser::new_ext(text, options).into_offset_iter() {
-            reader.read(event, place.into());
+        for (block, place) in markdown::blocks(text) {
+            reader.read(block, place.into());
         }
         reader.page
     }
@@ -72,67 +74,19 @@ impl Page {
 struct Reader<'a> {
     text: &'a str,
     page: Page,
-    /// Of the heading, paragraph or cell being read.
-    words: String,
-    /// The bold words that the present line of a paragraph begins with, and where it starts.
-    bold: Option<(usize, String)>,
-    line_start: usize,
     caption: Option<String>,
-    rows: Vec<Vec<Cell>>,
-    lists: usize,
 }
 
 impl Reader<'_> {
-    fn read(&mut self, event: Event, place: Place) {
-        match event {
-            Event::Start(Tag::CodeBlock(kind)) => {
-                self.paragraph(place);
-                if let CodeBlockKind::Fenced(label) = kind {
-                    self.block(&fold(label.trim()), place);
-                }
-            }
-            Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => self.words.clear(),
-            Event::Start(Tag::List(_)) => {
-                self.paragraph(place);
-                self.lists += 1;
-            }
-            Event::End(TagEnd::List(_)) => self.lists -= 1,
-            Event::Start(Tag::Table(_)) | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
-                self.paragraph(place);
-            }
-            Event::End(TagEnd::Heading(_)) => {
-                let heading = self.take_words();
-                self.section(&heading, place);
-            }
-            Event::Start(Tag::Strong) if self.words.len() == self.line_start => {
-                self.bold = Some((self.line_start, String::new()));
-            }
-            Event::End(TagEnd::Strong) => {
-                if let Some((start, bold)) = self.bold.as_mut().filter(|(_, it)| it.is_empty()) {
-                    bold.push_str(self.words.get(*start..).unwrap_or_default());
-                }
-            }
-            Event::Text(piece) | Event::Code(piece) => self.words.push_str(&piece),
-            Event::SoftBreak | Event::HardBreak => {
-                self.words.push(' ');
-                (self.line_start, self.bold) = (self.words.len(), None);
-            }
-            Event::InlineHtml(tag) if fold(&tag).starts_with("<br") => self.words.push(' '),
-            Event::Start(Tag::TableHead | Tag::TableRow) => self.rows.push(Vec::new()),
-            Event::End(TagEnd::TableCell) => self.cell(place),
-            // Prose straight under a table is taken by Markdown for one more row.
-            Event::End(TagEnd::TableRow) if !place.of(self.text).contains('|') => {
-                self.rows.pop();
-                self.add(tidy(place.of(self.text)));
-            }
-            Event::End(TagEnd::Table) => self.table(),
-            _ => {}
+    fn read(&mut self, block: Block, place: Place) {
+        match block {
+            Block::Heading { text, .. } => self.section(&text, place),
+            Block::Paragraph(paragraph) => self.paragraph(paragraph, place),
+            Block::Code { label } => self.block(&fold(&label), place),
+            Block::Table(rows) => self.table(&rows),
+            Block::UnderTable(line) => self.add(line),
+            Block::HtmlTable => self.page.html_tables.push(place),
         }
-    }
-
-    fn take_words(&mut self) -> String {
-        (self.bold, self.line_start) = (None, 0);
-        tidy(&std::mem::take(&mut self.words))
     }
 
     fn add(&mut self, passage: String) {
@@ -151,41 +105,46 @@ impl Reader<'_> {
         self.caption = None;
     }
 
-    fn paragraph(&mut self, place: Place) {
+    fn paragraph(&mut self, mut paragraph: Paragraph, place: Place) {
         // A caption is a bold line, with at most a note in brackets after it.
-        let caption = self.bold.take().filter(|(start, bold)| {
-            let rest = self.words.get(start + bold.len()..).unwrap_or_default();
-            let rest = rest.trim_matches([' ', ':', '.']);
+        let caption = paragraph.bold.take().filter(|bold| {
+            let rest = bold.after.trim_matches([' ', ':', '.']);
             rest.is_empty() || (rest.starts_with('(') && rest.ends_with(')'))
         });
-        if let Some((start, bold)) = caption {
-            self.words.truncate(start);
-            self.caption = Some(title(&bold));
+        if let Some(bold) = caption {
+            (paragraph.text, self.caption) = (bold.before, Some(title(&bold.text)));
         }
-        let words = self.take_words();
+        let words = &paragraph.text;
         if words.starts_with('#') && !place.of(self.text).trim_end().contains('\n') {
             // A heading, but for the space that Markdown wants after its marks.
             self.section(words.trim_start_matches('#'), place);
-        } else if words.matches('|').count() > 3 {
+        } else if paragraph.is_broken_table() {
             let title = self.caption.clone().unwrap_or_else(|| self.heading().into());
             self.page.broken_tables.push((title, place));
         } else if !words.is_empty() {
-            self.add(if self.lists > 0 { format!("- {words}") } else { words });
+            self.add(if paragraph.is_item { format!("- {words}") } else { paragraph.text });
         }
     }
 
-    fn cell(&mut self, place: Place) {
-        let source = place.of(self.text);
-        let start = place.start + (source.len() - source.trim_start().len());
-        let cell = Cell::new(&self.take_words(), (start..start + source.trim().len()).into());
-        if let Some(row) = self.rows.last_mut() {
-            row.push(cell);
+    fn row(&mut self, row: &Row) -> Vec<Cell> {
+        let mut slip = |place: &Range<usize>, what, way_out| {
+            self.page.slips.push(Mistake::new(place.clone().into(), what, way_out));
+        };
+        if let Some(place) = &row.surplus {
+            slip(place, "this row has more cells than the header", SURPLUS_HINT);
         }
+        if let Some(cell) = row.cells.iter().find(|cell| cell.words.are_all_struck()) {
+            let way_out = "delete it, or write what takes its place beside it";
+            slip(&cell.place, "this is struck out, but would still count", way_out);
+        }
+        let cell =
+            |cell: &markdown::Cell| Cell::new(cell.words.or_struck(), cell.place.clone().into());
+        row.cells.iter().map(cell).collect()
     }
 
-    fn table(&mut self) {
+    fn table(&mut self, rows: &[Row]) {
         let (caption, heading) = (self.caption.take(), self.heading().to_owned());
-        match Chart::new(caption, heading, std::mem::take(&mut self.rows)) {
+        match Chart::new(caption, heading, rows.iter().map(|row| self.row(row)).collect()) {
             Ok(chart) => self.page.charts.push(chart),
             Err(mistake) => self.page.mistakes.push(mistake),
         }

@@ -2,8 +2,9 @@
 
 use super::{Event, Host, Machine};
 use crate::base::error::{Result, error};
+use crate::engine::charts::headings::{self, Found};
 use crate::rulebook::program::{ChartId, Expr, Number, Reading, Value};
-use crate::rulebook::read::{Cell, Chart, Content, Found, Headings};
+use crate::rulebook::read::{Cell, Chart, Content, Headings};
 
 /// A look-up, for `why` and for the answer.
 pub struct LookedUp<'a> {
@@ -37,8 +38,7 @@ impl<H: Host> Machine<'_, H> {
         let row = self.heading(chart, &chart.rows, &keys[0])?;
         let column = self.heading(chart, &chart.columns, &keys[1])?;
         let shift = keys.get(2).map_or(Ok(0), |shift| self.whole(shift))?;
-        let last = chart.columns.len() as i64 - 1;
-        let shifted = (column.1.at() as i64).saturating_add(shift).clamp(0, last) as usize;
+        let (shifted, _) = headings::shift(column.1.at(), shift, chart.columns.len());
         let cell = chart.cell(row.1.at(), shifted);
         if self.host.listens() {
             self.host.tell(Event::LookedUp(LookedUp { chart, row, column, shift, shifted }))?;

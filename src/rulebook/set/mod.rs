@@ -30,6 +30,7 @@ pub use records::{Imported, add_records};
 use self::fields::KindFields;
 use super::check::check;
 use super::examples::{self, Example};
+use super::mistake::all_at_once;
 use super::program::{ChartId, Field, KindId, Origin, Program, name_of};
 use super::read::Chart;
 use crate::base::error::{Result, error};
@@ -53,6 +54,16 @@ pub struct Book {
 impl Book {
     /// `rules` has the kinds that it may borrow, and `file` is what its errors call it.
     pub fn read(name: &str, file: &str, text: &str, rules: &Rules) -> Result<Rc<Self>> {
+        let book = Self::open(name, file, text, rules)?;
+        let slips = &book.program.page.slips;
+        if !slips.is_empty() {
+            return Err(all_at_once(slips.clone(), file, book.text()));
+        }
+        Ok(book)
+    }
+
+    /// A book that a campaign has already is forgiven its slips, so that it plays as it did.
+    fn open(name: &str, file: &str, text: &str, rules: &Rules) -> Result<Rc<Self>> {
         let program = check(file, text, &|kind| borrowing::lend(kind, rules))?;
         let stored_as = |kind: &super::program::Kind| match kind.is_own {
             true => Kind::from(format!("{name}:{}", kind.name)),
@@ -70,7 +81,7 @@ impl Book {
         rules: &Rules,
         chart: ChartReader,
     ) -> RuleSet {
-        let mut set = match text.clone().and_then(|text| Self::read(name, file, text, rules)) {
+        let mut set = match text.clone().and_then(|text| Self::open(name, file, text, rules)) {
             Ok(book) => book.rule_set(chart),
             Err(fault) => broken::rule_set(name, text.unwrap_or_default(), fault),
         };
@@ -87,6 +98,12 @@ impl Book {
     pub fn title(&self) -> &str {
         let mut headings = self.program.page.sections.iter().map(|section| &section.heading);
         headings.find(|heading| !heading.is_empty()).map_or("a rulebook", String::as_str)
+    }
+
+    /// The headings above any tables that are written in HTML, and so are not read.
+    pub fn html_tables(&self) -> impl Iterator<Item = &str> {
+        let page = &self.program.page;
+        page.html_tables.iter().map(|&place| page.section_of(place).heading.as_str()).unique()
     }
 
     pub fn verbs(&self) -> impl Iterator<Item = &str> {

@@ -3,11 +3,12 @@
 use super::campaign::Reader;
 use super::playing::Playing;
 use crate::base::text::{grouped, shorten, tidy};
+use crate::engine::charts::headings::Found;
 use crate::engine::prelude::*;
 use crate::engine::story::Role;
 use crate::rulebook::limits;
 use crate::rulebook::program::{Thing, Type, Value};
-use crate::rulebook::read::{Found, Headings};
+use crate::rulebook::read::Headings;
 use crate::rulebook::run::{CutShort, Event, LookedUp, Said};
 
 /// Past this, `why` would be a listing and not an explanation.

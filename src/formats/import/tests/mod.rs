@@ -1,5 +1,7 @@
 //! Every form of file that `import` promises to read, and every fault that it promises to name.
 
+mod json;
+mod pages;
 mod roads;
 mod rosters;
 mod workbooks;

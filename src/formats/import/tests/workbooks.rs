@@ -88,7 +88,7 @@ fn a_workbook_reads_alike_in_every_format() {
             "10: Total,,,1550,",
         ];
         assert_eq!(lines(&sample(file)), roster, "{file}");
-        let Contents { tables, hidden, .. } =
+        let Contents { tables, remarks, .. } =
             Contents::unpack(&sample(file), None).unwrap().unwrap();
         let chart = |(table, title): (&import::Table, Option<String>)| {
             let chart = table.chart(None).map_or_else(|fault| fault.message, |it| brief(&it));
@@ -104,7 +104,7 @@ fn a_workbook_reads_alike_in_every_format() {
             "Spoilt: row 2: 2026-01-03 is a date, which a spreadsheet has made of a range",
         ];
         assert_eq!(charts, meant, "{file}");
-        assert_eq!(hidden, ["Lists"]);
+        assert_eq!(remarks, [import::Remark::left_out("Lists", "a hidden sheet")]);
     }
 }
 
