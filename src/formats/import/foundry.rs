@@ -25,15 +25,15 @@ const NAMED: usize = 6;
 #[derive(Deserialize)]
 pub struct RollTable {
     #[serde(default, rename = "_id")]
-    id: Value,
+    id: Box<Value>,
     /// An export drops the id, but tells in one of these where the table came from.
     #[serde(default)]
-    flags: Value,
+    flags: Box<Value>,
     #[serde(default, rename = "_stats")]
-    stats: Value,
+    stats: Box<Value>,
     name: Option<String>,
     #[serde(default)]
-    description: Value,
+    description: Box<Value>,
     formula: Option<String>,
     /// Whether a result that has been drawn can come up again.
     replacement: Option<bool>,
@@ -114,7 +114,7 @@ impl RollTable {
 
     fn ids(&self) -> impl Iterator<Item = &str> {
         let (core, stats) = (&self.flags["core"], &self.stats);
-        [&self.id, &core["sourceId"], &stats["compendiumSource"], &stats["exportSource"]["uuid"]]
+        [&*self.id, &core["sourceId"], &stats["compendiumSource"], &stats["exportSource"]["uuid"]]
             .into_iter()
             .filter_map(|uuid| id_in(uuid.as_str()?))
     }

@@ -75,7 +75,8 @@ fn a_heading_means_the_same_in_a_chart_and_in_a_rulebook() {
 fn headings_with_units_must_fit_together_only_if_they_are_read_by_number() {
     let page = "## Fire\n\n| d6 | 0-6 yds | 6-12 yds |\n|-|-|-|\n| 1-6 | Near | Far |\n";
     assert!(answer(&mut Table::scratch(), &format!("{page}{RULES}")).contains("overlap"));
-    let by_name = RULES.replace("say \"{Fire[1, at]}\"", "far = Fire[at, \"6-12 yds\"]\n  say \"{far}\"");
+    let by_name =
+        RULES.replace("say \"{Fire[1, at]}\"", "far = Fire[at, \"6-12 yds\"]\n  say \"{far}\"");
     import(&mut Table::scratch(), "import", format!("{page}{by_name}")).unwrap();
 }
 
