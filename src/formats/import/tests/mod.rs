@@ -1,6 +1,8 @@
 //! Every form of file that `import` promises to read, and every fault that it promises to name.
 
 mod receipts;
+mod json;
+mod pages;
 mod roads;
 mod rosters;
 mod workbooks;
