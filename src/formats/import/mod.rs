@@ -3,7 +3,7 @@
 //! A spreadsheet or a page is first read as sheets of plain cells; only then is one understood.
 
 mod archive;
-mod battlescribe;
+mod army_list;
 mod blocks;
 mod cell;
 mod chart;
@@ -154,6 +154,9 @@ impl Contents {
     /// The text has a say in the format, since files are not always named for it.
     pub fn of_text(text: &str, extension: &str) -> Result<Self> {
         let text = markup::without_escapes(text);
+        if let Some(list) = army_list::read(&text) {
+            return list;
+        }
         let begins = |start| text.trim_start().starts_with(start);
         let is_markdown = ["md", "markdown"].contains(&extension);
         if !is_markdown && (extension == "json" || begins("{")) {
@@ -180,7 +183,7 @@ impl Contents {
         let document = xml::parse(text)?;
         let root = document.root_element();
         match root.tag_name().name() {
-            "roster" => Ok(Self::of_sheets([battlescribe::sheet(root)?])),
+            "roster" => army_list::of_xml(root),
             "document" | "document-content" => Ok(ods::read(root, only)?.into()),
             _ => Err(unknown_format()),
         }

@@ -88,7 +88,7 @@ fn a_workbook_reads_alike_in_every_format() {
             "10: Total,,,1550,",
         ];
         assert_eq!(lines(&sample(file)), roster, "{file}");
-        let Contents { tables, hidden, .. } =
+        let Contents { tables, remarks, .. } =
             Contents::unpack(&sample(file), None).unwrap().unwrap();
         let chart = |(table, title): (&import::Table, Option<String>)| {
             let chart = table.chart(None).map_or_else(|fault| fault.message, |it| brief(&it));
@@ -104,7 +104,7 @@ fn a_workbook_reads_alike_in_every_format() {
             "Spoilt: row 2: 2026-01-03 is a date, which a spreadsheet has made of a range",
         ];
         assert_eq!(charts, meant, "{file}");
-        assert_eq!(hidden, ["Lists"]);
+        assert_eq!(remarks, [import::Remark::left_out("Lists", "a hidden sheet")]);
     }
 }
 
@@ -133,10 +133,11 @@ fn one_sheet_can_be_asked_for_though_it_is_hidden() {
 fn an_army_list_has_a_row_for_each_unit() {
     let list = String::from_utf8(sample("vanguard.ros")).unwrap();
     let rows = [
-        "0: Name,Faction,Models,Entry,Category,pts,Strength,Attacks,Save",
-        "1: Alder Foot,Northmark,20,Pikemen,Core,110,3,1,5+",
-        "2: Gunners,Free Towns,4,,,60",
-        "3: Captain,Free Towns,1,,,65",
+        "0: Name,Faction,Models,pts (own),Entry (own),Category (own),Strength (own),Attacks (own),\
+         Save (own)",
+        "1: Alder Foot,Northmark,20,110,Pikemen,Core,3,1,5+",
+        "2: Gunners,Free Towns,4,60",
+        "3: Captain,Free Towns,1,65",
     ];
     assert_eq!(lines(&zipped(&[("Vanguard.ros", &list)])), rows);
     let mut table = Table::scratch();
