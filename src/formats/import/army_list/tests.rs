@@ -135,6 +135,7 @@ fn a_model_inside_a_model_is_not_counted_twice() {
         ("unit 1 A\n model 5 Knight; Unit=Knight\n  model 5 Horse; Unit=Horse", "A 5"),
         ("model 1 Lord; Hero=Lord\n upgrade 1 Wolf; Hero=Wolf", "Lord 1"),
         ("model 1 Lord; Unit=Lord\n model 2 Page; Unit=Page", "Lord 3"),
+        ("model 1 Tank; Unit=Tank\n model 1 2x Drone; Unit=Drone", "Tank 3"),
         ("model 1 Tank; Unit=Tank\n model 2 Cannon; Weapon=Cannon", "Tank 1"),
         ("unit 1 Lord; Unit=Lord; is=Hero\n model 1 Lord", "Lord 1"),
         ("model 1 Lord; Unit=Lord\n model 1 Griffon; Unit=Griffon", "Lord ?"),
@@ -165,6 +166,8 @@ fn a_unit_has_the_profile_of_most_of_its_men() {
         ("unit 1 Archers; Shooters=Archers", "Archers"),
         ("model 1 Tank; Wound Track=Tank; Vehicle=Landship", "Landship"),
         ("model 1 Scout; Weapon=Rifle", "1"),
+        ("model 1 Lord; Unit=Lord\n model 2 Page; Unit=Page", "Lord"),
+        ("model 1 Ogre; Global=Ogre Global; Offence=Ogre Offence", "Ogre Offence"),
     ];
     expect(&cases, |outline| rows(&ros(outline))[0].last().unwrap().clone());
 }
@@ -242,7 +245,10 @@ fn bullets_are_men_or_equipment() {
         ("• Attached as: Guard\n  • 3x Knight\n    • 3x Lance\n      3x Sword", "A 3"),
         ("• 1x Hull\n  2x Gun\nB (9 pts)\n• 2x Ogre\n  • 2x Club", "A 1, B 2"),
         ("• 1x Sabre\n2x B (9 pts): Club", "A 1, B 2"),
-        ("• 1x Hull\n• 2x Gun", "A ?"),
+        ("• 1x Hull\n• 3x Gun", "A ?"),
+        ("• 1x Sergeant\n• 4x Archer", "A 5"),
+        ("• 1x Sabre\n4x B (9 pts)\nEnhancement: Flag\n• 3x C\n  3 with Bow\n• 1x D", "A 1, B 4"),
+        ("• 2x Ogre\n  • 2x Club\nStormship (9 pts)\n• 2x Storm gun", "A 2, Stormship 1"),
         ("• 1x Sergeant\n• 9x Pikeman\n• 9x Pike", "A ?"),
         ("• 1x Sergeant\n• 9x Pikeman\n• 10x Pike", "A ?"),
         ("• 9x Pikeman\n  ◦ 9x Pike\n• 1x Banner", "A ?"),

@@ -64,13 +64,21 @@ struct Block<'a> {
     items: Vec<Item<'a>>,
 }
 
+impl Block<'_> {
+    fn goes_on_to(&self, line: &TextLine) -> bool {
+        let text = &line.text;
+        let is_detail = (line.indent > self.line.indent && !self.items.is_empty())
+            || times(text).is_some()
+            || text.starts_with("Enhancement");
+        text.starts_with(BULLETS) || (is_detail && Priced::of(text).is_none())
+    }
+}
+
 fn blocks(lines: &[TextLine]) -> Vec<Block<'_>> {
     let mut blocks: Vec<Block> = Vec::new();
     for line in lines {
-        let is_item = line.text.starts_with(BULLETS)
-            || (times(&line.text).is_some() && Priced::of(&line.text).is_none());
         match blocks.last_mut() {
-            Some(block) if is_item => block.items.push(Item::of(line)),
+            Some(block) if block.goes_on_to(line) => block.items.push(Item::of(line)),
             _ => blocks.push(Block { line, items: Vec::new() }),
         }
     }

@@ -3,12 +3,14 @@
 use itertools::Itertools;
 
 use super::{TextLine, times};
-use crate::formats::import::army_list::names::are_alike;
+use crate::formats::import::army_list::names::{are_alike, has_word};
 
 pub const BULLETS: [char; 5] = ['•', '◦', '·', '-', '*'];
 /// One model often has a pair of a weapon, and seldom more than four.
 const USUAL_WEAPONS: u32 = 2;
 const MOST_WEAPONS: u32 = 4;
+const LEADER_WORDS: [&str; 6] =
+    ["sergeant", "corporal", "officer", "captain", "leader", "champion"];
 
 pub struct Item<'a> {
     pub name: &'a str,
@@ -93,15 +95,19 @@ fn flat(items: &[Item], setting: &Setting) -> Reading {
     let Some(&most) = numbers.iter().max() else {
         return if setting.is_character { Reading::OneModel } else { Reading::Unclear };
     };
-    let names_the_unit =
-        counted.iter().any(|item| item.number > Some(1) && are_alike(item.name, setting.unit));
+    let names_the_unit = counted.iter().any(|item| {
+        let noun = item.name.rsplit(' ').next().unwrap_or_default();
+        item.number > Some(1) && are_alike(noun, setting.unit)
+    });
     let is_one_model = (setting.is_character && most <= MOST_WEAPONS)
         || (setting.list_nests && most <= USUAL_WEAPONS);
     if numbers == [1] || (is_one_model && !names_the_unit) {
         return Reading::OneModel;
     }
-    let weapons = if setting.list_nests { MOST_WEAPONS } else { USUAL_WEAPONS };
-    let is_many = most > weapons || (names_the_unit && !is_one_model);
+    let has_leader = counted.iter().any(|item| has_word(item.name, &LEADER_WORDS));
+    let is_many = most > MOST_WEAPONS
+        || (!is_one_model && (names_the_unit || has_leader))
+        || (!setting.list_nests && numbers.len() == 1 && most > USUAL_WEAPONS);
     let has_run_ons = counted.iter().any(|item| item.depth.is_none());
     if is_many && !has_run_ons && !could_hold_weapons(&numbers, most) {
         Reading::Men
@@ -113,5 +119,7 @@ fn flat(items: &[Item], setting: &Setting) -> Reading {
 /// Weapons come one for each man of a sort, or one for each man in the unit.
 fn could_hold_weapons(numbers: &[u32], most: u32) -> bool {
     let sum: u64 = numbers.iter().copied().map(u64::from).sum();
-    !numbers.iter().filter(|&&number| number > 1).all_unique() || sum == 2 * u64::from(most)
+    !numbers.iter().filter(|&&number| number > 1).all_unique()
+        || sum == 2 * u64::from(most)
+        || most == 1
 }

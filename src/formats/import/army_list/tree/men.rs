@@ -176,8 +176,11 @@ impl<'a> Counter<'a, '_> {
         let is_plural =
             fold(name).split(' ').any(|word| word.ends_with('s') || word.ends_with("men"));
         let names_the_unit = counted(&self.unit.name).is_none() && are_alike(name, &self.unit.name);
+        let says_times = name.split(' ').take(2).any(|word| {
+            ["x", "×"].contains(&word.trim_start_matches(|c: char| c.is_ascii_digit()))
+        });
         // The 222 Armoured Car is one model.
-        if size > u64::from(u32::MAX) || !(size == 1 || is_plural || names_the_unit) {
+        if size > u64::from(u32::MAX) || !(size == 1 || is_plural || says_times || names_the_unit) {
             return Err(Unclear);
         }
         Ok(size)

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::men::Men;
 use super::selection::{Level, Profile, Selection, Tree};
 use crate::base::text::fold;
-use crate::formats::import::army_list::names::{has_word, stem};
+use crate::formats::import::army_list::names::{are_alike, has_word, stem};
 
 /// A profile with fewer characteristics describes an ability.
 const SHORTEST_STAT_LINE: usize = 3;
@@ -34,7 +35,7 @@ const EQUIPMENT_WORDS: [&str; 19] = [
     "explosion",
     "mount",
 ];
-const MOVE_WORDS: [&str; 6] = ["m", "mv", "move", "movement", "speed", "spd"];
+const MOVE_WORDS: [&str; 7] = ["m", "mv", "move", "movement", "speed", "spd", "adv"];
 
 /// The types of profile that a list's fighters have.
 pub struct FighterTypes(BTreeSet<String>);
@@ -103,8 +104,14 @@ impl FighterTypes {
         profiles
     }
 
-    /// The profile that most of a unit's men have: not its leader's, nor a weapon's.
+    /// The profile that most of a unit's men have: not its leader's, nor a weapon's. A lord with
+    /// two pages keeps his own.
     pub fn commonest<'a>(&self, unit: &'a Selection, men: &[Men<'a>]) -> Option<&'a Profile> {
+        if men.first().is_some_and(|men| std::ptr::eq(men.selection, unit))
+            && let Some(own) = self.profile(unit)
+        {
+            return Some(own);
+        }
         let profiles = self.in_unit(unit);
         let known = |men: &Men<'a>| {
             self.profile(men.selection).or(profiles.get(&stem(&men.selection.name)).copied())
@@ -123,6 +130,16 @@ impl FighterTypes {
         let commonest = borne.iter().min_by_key(|(profile, _)| Reverse(bearers[&*profile.name]));
         commonest.map(|(profile, _)| *profile).or(usual).or_else(|| named_stat_line(unit))
     }
+}
+
+/// A profile with its other parts, as some games split one into Global, Defensive and Offensive.
+pub fn whole<'a>(profile: &'a Profile, unit: &'a Selection) -> Vec<&'a Profile> {
+    let is_it = |other: &Profile| std::ptr::eq(other, profile);
+    let bearer = unit.parts().find(|part| part.profiles.iter().any(is_it));
+    let others = bearer.into_iter().flat_map(|bearer| &bearer.profiles).filter(|other| {
+        other.is_stat_line() && !other.only_shoots() && are_alike(&other.name, &profile.name)
+    });
+    [profile].into_iter().chain(others).unique_by(|part| &part.type_name).collect()
 }
 
 /// In some games a unit's own profile has a range and no move, as a weapon's does.

@@ -81,10 +81,7 @@ impl Tree {
 
 impl Selection {
     fn read(source: impl Source, depth: usize) -> Result<Self> {
-        let name = source.attribute("name");
-        if name.len() > MOST_NAME_BYTES {
-            return Err(error!("{} is too long a name", shorten(&name, 40)).hint("shorten it"));
-        }
+        let name = name(source)?;
         let in_selection = |fault: Error| fault.at(shorten(&name, 40));
         let mut categories = source.items("categories");
         let primary = categories.iter().position(|item| item.attribute("primary") == "true");
@@ -101,7 +98,7 @@ impl Selection {
             category: primary.map(|at| categories.remove(at).attribute("name")).unwrap_or_default(),
             keywords: names(categories),
             rules: names(source.items("rules")),
-            profiles: source.items("profiles").into_iter().map(Profile::read).collect(),
+            profiles: source.items("profiles").into_iter().map(Profile::read).try_collect()?,
             children: selections(source, depth + 1)?,
             name,
         })
@@ -132,15 +129,15 @@ impl Selection {
 
 impl Profile {
     /// Before version 2.02, the type had another name and a value was an attribute.
-    fn read(source: impl Source) -> Self {
+    fn read(source: impl Source) -> Result<Self> {
         let characteristics = source.items("characteristics").into_iter();
         let characteristics = characteristics
             .map(|item| (item.attribute("name"), or(item.content(), item.attribute("value"))));
-        Self {
-            name: source.attribute("name"),
+        Ok(Self {
+            name: name(source)?,
             type_name: or(source.attribute("typeName"), source.attribute("profileTypeName")),
             characteristics: characteristics.collect(),
-        }
+        })
     }
 }
 
@@ -151,6 +148,15 @@ fn or(text: String, other: String) -> String {
 fn selections(parent: impl Source, depth: usize) -> Result<Vec<Selection>> {
     check_depth(depth)?;
     parent.items("selections").into_iter().map(|item| Selection::read(item, depth)).try_collect()
+}
+
+fn name(source: impl Source) -> Result<String> {
+    let name = source.attribute("name");
+    if name.len() > MOST_NAME_BYTES {
+        return Err(error!("{} is too long a name", shorten(&name, 40))
+            .hint(format!("the limit is {MOST_NAME_BYTES} bytes")));
+    }
+    Ok(name)
 }
 
 fn names(items: Vec<impl Source>) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::men::{self, Men};
-use super::profiles::FighterTypes;
+use super::profiles::{self, FighterTypes};
 use super::selection::{Level, Profile, Selection, Tree};
 use crate::base::error::Result;
 use crate::formats::import::army_list::list::{ArmyList, Unit};
@@ -79,7 +79,8 @@ impl Reader {
 
     fn add(&mut self, entry: &Selection, men: &[Men], faction: &str) -> Result<()> {
         let profile = self.types.commonest(entry, men);
-        self.leave_out_the_rest(entry, men, profile);
+        let kept = profile.map(|profile| profiles::whole(profile, entry)).unwrap_or_default();
+        self.leave_out_the_rest(entry, men, &kept);
         let (name, catalogue_name) = match entry.custom_name.as_str() {
             "" => (entry.name.as_str(), ""),
             custom => (custom, entry.name.as_str()),
@@ -87,7 +88,7 @@ impl Reader {
         let details =
             [("Entry", catalogue_name), ("Category", &entry.category), ("Notes", &entry.notes)];
         let details = details.into_iter().map(|(heading, cell)| (heading.into(), cell.into()));
-        let stats = profile.into_iter().flat_map(|profile| profile.characteristics.clone());
+        let stats = kept.iter().flat_map(|profile| profile.characteristics.clone());
         self.list.add(Unit {
             name: name.into(),
             men: Some(men::sum(men)),
@@ -97,7 +98,8 @@ impl Reader {
         })
     }
 
-    fn leave_out_the_rest(&mut self, entry: &Selection, men: &[Men], kept: Option<&Profile>) {
+    fn leave_out_the_rest(&mut self, entry: &Selection, men: &[Men], kept: &[&Profile]) {
+        let kept = BTreeSet::from_iter(kept.iter().map(|profile| &profile.name));
         let counted = BTreeSet::from_iter(men.iter().map(|men| &men.selection.name));
         for part in entry.parts().skip(1).filter(|part| part.level == Level::Upgrade) {
             if !counted.contains(&part.name) {
@@ -105,7 +107,7 @@ impl Reader {
             }
         }
         for profile in entry.parts().flat_map(|part| &part.profiles) {
-            if kept.is_some_and(|kept| kept.name == profile.name) {
+            if kept.contains(&profile.name) {
                 continue;
             }
             if self.types.includes(profile) {
