@@ -40,6 +40,9 @@ pub fn omissions(remarks: &[Remark]) -> Vec<String> {
 }
 
 pub fn notes(remarks: &[Remark]) -> impl Iterator<Item = &String> {
-    let note = |remark| if let &Remark::Note(ref note) = remark { Some(note) } else { None };
-    remarks.iter().filter_map(note).unique()
+    let notes = remarks.iter().filter_map(|remark| match remark {
+        Remark::Note(note) => Some(note),
+        Remark::LeftOut { .. } => None,
+    });
+    notes.unique()
 }

@@ -7,7 +7,7 @@ use super::cell::{heads_ranges, plain};
 use super::sheet::{check_columns, check_rows};
 use crate::base::error::{Result, error};
 use crate::dice::Span;
-use crate::engine::charts::are_quantities;
+use crate::engine::charts::headings::Scale;
 
 /// `10 or more` is as long as a range gets.
 const RANGE_WORDS: usize = 3;
@@ -84,7 +84,8 @@ fn part_results(table: &mut [Line]) -> Result<()> {
         .filter(|line| line.heads_chart())
         .map(|line| by(" ", line))
         .unwrap_or_default();
-    let are_measures = header.len() > 1 && header.iter().all(|heading| are_quantities(&[heading]));
+    let are_measures =
+        header.len() > 1 && header.iter().all(|heading| Scale::of(&[heading], false).is_some());
     let are_codes = rows()
         .skip(1)
         .flat_map(|line| by(" ", line))

@@ -181,7 +181,8 @@ impl<'r, 'a> Adder<'r, 'a> {
             .extend(columns.iter().filter_map(|column| group.remark_on(column, &play.game)));
         let is_used = |column: &&Column| group.rows.iter().any(|row| !column.is_empty_in(row));
         for Column { heading, field, implies, .. } in columns.iter().filter(is_used) {
-            self.added.own.extend(field.is_own().then(|| heading.to_string()));
+            let unmarked = heading.strip_suffix(headings::OWN_MARK).unwrap_or(heading);
+            self.added.own.extend(field.is_own().then(|| unmarked.to_owned()));
             let declared = implies.iter().chain([field]).filter(|field| !field.is_own());
             self.added.read_as.extend(declared.map(|it: &Field| (heading.to_string(), it.word())));
         }

@@ -74,7 +74,7 @@ impl Roster<'_> {
         match (is_telling, has_troops_columns, &best[..]) {
             (true, false, [only]) => Ok((*only).clone()),
             (true, false, _) => Err(two_things(best)),
-            (false, _, _) if !fits_whole => Ok(troops.clone()),
+            (false, _, _) if !fits_whole || !game.has_picked_rules() => Ok(troops.clone()),
             _ => Err(two_things([troops].into_iter().chain(best).collect())),
         }
     }

@@ -51,7 +51,7 @@ fn xlsx(cells: &[(&str, &str)], merged: &[&str]) -> Vec<u8> {
         ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
         (
             "xl/workbook.xml",
-            "<workbook><sheets><sheet name='Sheet1' r:id='a'/></sheets></workbook>",
+            "<workbook xmlns:r='r'><sheets><sheet name='Sheet1' r:id='a'/></sheets></workbook>",
         ),
         ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/a.xml")),
         ("xl/worksheets/a.xml", &sheet),
@@ -134,10 +134,11 @@ fn one_sheet_can_be_asked_for_though_it_is_hidden() {
 fn an_army_list_has_a_row_for_each_unit() {
     let list = String::from_utf8(sample("vanguard.ros")).unwrap();
     let rows = [
-        "0: Name,Faction,Models,Entry,Category,pts,Strength,Attacks,Save",
-        "1: Alder Foot,Northmark,20,Pikemen,Core,110,3,1,5+",
-        "2: Gunners,Free Towns,4,,,60",
-        "3: Captain,Free Towns,1,,,65",
+        "0: Name,Faction,Models,pts (own),Entry (own),Category (own),Strength (own),Attacks (own),\
+         Save (own)",
+        "1: Alder Foot,Northmark,20,110,Pikemen,Core,3,1,5+",
+        "2: Gunners,Free Towns,4,60",
+        "3: Captain,Free Towns,1,65",
     ];
     assert_eq!(lines(&zipped(&[("Vanguard.ros", &list)])), rows);
     let mut table = Table::scratch();
