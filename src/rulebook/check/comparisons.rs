@@ -81,7 +81,7 @@ impl Checker<'_> {
             Op::Slot(slot) => {
                 self.scope.path.get(slot).is_some_and(|it| matches!(it.holds, Type::Throw(..)))
             }
-            _ => matches!(it.op, Op::Throw(..)),
+            _ => it.is_throw(),
         };
         if !(has_term(dice, &is_dice) && has_term(chance, &|it| self.is_percentage(it))) {
             return Ok(());

@@ -113,6 +113,9 @@ impl<'a> Search<'a> {
             let Expr { op, parts, place, .. } = within.formula;
             match op {
                 Op::Count(_) => within.held = &parts[2..],
+                Op::RankedAmong(_) => within.held = &parts[3..],
+                // What is rerolled or paired is no score.
+                Op::Reroll | Op::Pairs => within.held = &[],
                 Op::Compare(relation) => found.extend(self.compared(within, *relation, *place)),
                 _ => {}
             }
@@ -138,8 +141,10 @@ impl<'a> Search<'a> {
     }
 
     fn is_thrown(&mut self, side: Within<'a>) -> bool {
-        let is_dice =
-            |term: &Within| matches!(term.formula.op, Op::Throw(..) | Op::Face | Op::Ranked(_));
+        let is_dice = |Within { formula, .. }: &Within| {
+            formula.is_throw()
+                || matches!(formula.op, Op::Face | Op::Ranked(_) | Op::RankedAmong(_))
+        };
         self.terms(side, true).iter().any(is_dice)
     }
 

@@ -8,7 +8,7 @@ use crate::rulebook::program::{Arithmetic, Expr, Op, Rounding, Type, Words};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
 /// Each function, with the fewest and the most parts that it takes, and how it is written.
-const FUNCTIONS: [(&str, usize, usize, &str); 13] = [
+const FUNCTIONS: [(&str, usize, usize, &str); 15] = [
     ("if", 3, 3, "if(TEST, A, B)"),
     ("min", 1, usize::MAX, "min(A, B)"),
     ("max", 1, usize::MAX, "max(A, B)"),
@@ -22,6 +22,8 @@ const FUNCTIONS: [(&str, usize, usize, &str); 13] = [
     ("total", 1, 1, "total(5d6)"),
     ("highest", 1, 2, "highest(throw) or highest(throw, 2)"),
     ("lowest", 1, 2, "lowest(throw) or lowest(throw, 2)"),
+    ("reroll", 1, 2, "reroll(5d6 < 4), or reroll(5d6 < 4, 2) for at most two dice"),
+    ("pairs", 1, 1, "pairs(ours > theirs)"),
 ];
 
 impl Checker<'_> {
@@ -55,6 +57,8 @@ impl Checker<'_> {
             "rounddown" => self.round(Rounding::Down, parts, place),
             "highest" => self.ranked(Ordering::Greater, parts, place),
             "lowest" => self.ranked(Ordering::Less, parts, place),
+            "reroll" => self.reroll(parts, place),
+            "pairs" => self.pairs(&parts[0], place),
             _ => self.count(&parts[0], place),
         }
     }

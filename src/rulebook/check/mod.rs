@@ -7,6 +7,7 @@ mod calls;
 mod charts;
 mod comparisons;
 mod dashes;
+mod faces;
 mod fitting;
 mod forms;
 mod formulas;

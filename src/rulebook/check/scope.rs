@@ -19,8 +19,8 @@ pub struct Scope {
     pub each: Vec<(String, Slot)>,
     /// The item of each `where` or `by` that is open, with the names that it goes by.
     pub items: Vec<(Type, Vec<String>)>,
-    /// Within a count: the dice that stand for one face, and what a face is.
-    pub face: Option<(Counted, Type)>,
+    /// Within a test of each die: the dice that stand for one face, and what a face is.
+    pub faces: Vec<(Counted, Type)>,
     /// What dice thrown here are called when they are asked for.
     pub label: Rc<str>,
     pub code: Vec<Instruction>,
@@ -38,7 +38,7 @@ pub struct Scope {
     pub mistakes: Vec<Mistake>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Counted {
     Thrown(Place),
     Named(String),

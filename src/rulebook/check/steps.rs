@@ -223,7 +223,7 @@ impl Checker<'_> {
             }
             return Err(Noted);
         };
-        if let Op::Throw(..) = expr.op {
+        if expr.is_throw() {
             self.scope.path.put(slot, Some(Local { holds, is_sure: true, throws: vec![place] }));
             return Ok(Action::Keep { slot, throw: expr, counts: Vec::new() });
         }

@@ -240,7 +240,10 @@ fn scored(action: &Action, routine: &Routine, kept: &Slots, live_after: &Slots) 
     let Action::Set { slot, value, .. } = action else { return None };
     let is_count = matches!(value.op, Op::Count(_));
     let (source, others) = if is_count { value.parts.split_first()? } else { (value, &[][..]) };
-    let is_simple = |throw: &Expr| matches!(&throw.op, Op::Throw(dice, _) if dice.are_simple());
+    let is_simple = |throw: &Expr| match &throw.op {
+        Op::Throw(dice, _) => dice.are_simple(),
+        op => matches!(op, Op::Reroll),
+    };
     let is_score = match &source.op {
         Op::Throw(..) if is_count => is_simple(source),
         Op::Throw(dice, _) => matches!(dice.shape, Shape::Numbered(_)),

@@ -187,6 +187,14 @@ pub enum Op {
     Held(usize),
     /// Dice; a rank, from the lowest or from the greatest.
     Ranked(Ordering),
+    /// Dice; a test of one face; a rank among the dice that pass it; the values that the test holds.
+    RankedAmong(Ordering),
+    /// A throw; a test of one face; how many that pass it may be thrown again; the values held.
+    Reroll,
+    /// Dice; a test of two faces; the dice that they are paired with; the values held.
+    Pairs,
+    /// In the test of pairs, the face of the second die.
+    PairedFace,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -282,6 +290,11 @@ impl Expr {
             Op::Constant(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// Whether it is dice that are about to be thrown.
+    pub fn is_throw(&self) -> bool {
+        matches!(self.op, Op::Throw(..) | Op::Reroll)
     }
 
     /// Whether it, or any part of it, meets a test.

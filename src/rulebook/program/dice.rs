@@ -4,11 +4,13 @@
 //! one of each group, and a group is split only when a rule asks something that it cannot answer.
 //! That keeps the odds small, and lets a referee type a count in place of forty faces.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::{Value, Word};
 use crate::base::error::Result;
@@ -21,9 +23,11 @@ pub type FaceSet = u128;
 pub struct Dice {
     pub shape: Shape,
     faces: OnceCell<Option<Vec<Face>>>,
+    /// Kept, since throws are equal only if they are of the very same dice.
+    rerolled: RefCell<FxHashMap<FaceSet, Rc<Dice>>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Shape {
     Numbered(Bare),
     /// Its name, and how many sides have each word. A face's number is its place in this list.
@@ -54,7 +58,20 @@ pub type Split<'a> = &'a mut dyn FnMut(u32, f64) -> Result<u32>;
 
 impl Dice {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, faces: OnceCell::new() }
+        Self { shape, faces: OnceCell::new(), rerolled: RefCell::default() }
+    }
+
+    /// The same dice, with the chances that they have if these faces are thrown again, once.
+    pub fn rerolling(&self, again: FaceSet) -> Rc<Self> {
+        let reweighed = || {
+            let second = self.chance_of(again);
+            let faces = self.faces().unwrap_or_default().iter().enumerate().map(|(at, face)| {
+                let first = if again >> at & 1 == 0 { 1.0 } else { 0.0 };
+                Face { chance: face.chance * (first + second), ..*face }
+            });
+            Rc::new(Self { faces: Some(faces.collect()).into(), ..Self::new(self.shape.clone()) })
+        };
+        self.rerolled.borrow_mut().entry(again).or_insert_with(reweighed).clone()
     }
 
     /// Rising; or nothing if they are too many to be grouped.
@@ -176,22 +193,76 @@ impl Faces {
                 groups.push((inside, within));
             }
         }
-        groups.sort_unstable();
+        tidy(groups);
         Ok(count)
+    }
+
+    /// Takes out up to so many dice that show one of these faces, from the lowest, and counts them.
+    pub fn take_out(&mut self, set: FaceSet, most: u32, split: Split) -> Result<u32> {
+        let (dice, mut taken) = (self.dice.clone(), 0);
+        for (at, face) in dice.faces().unwrap_or_default().iter().enumerate() {
+            if set >> at & 1 == 0 || taken == most {
+                continue;
+            }
+            self.count(1 << at, split)?;
+            match &mut self.known {
+                Known::Seen(seen) => seen.retain(|&shown| {
+                    let is_taken = shown == face.value && taken < most;
+                    taken += u32::from(is_taken);
+                    !is_taken
+                }),
+                Known::Grouped(groups) => {
+                    for (_, dice) in groups.iter_mut().filter(|(faces, _)| *faces == 1 << at) {
+                        let more = (most - taken).min(*dice);
+                        (*dice, taken) = (*dice - more, taken + more);
+                    }
+                    tidy(groups);
+                }
+                Known::Lost => {}
+            }
+        }
+        Ok(taken)
+    }
+
+    /// Puts more dice with these, of which as much is known.
+    pub fn put_in(&mut self, more: Self) {
+        match (&mut self.known, more.known) {
+            (Known::Seen(seen), Known::Seen(more)) => {
+                seen.extend(more);
+                seen.sort_unstable_by(|one, two| two.cmp(one));
+            }
+            (Known::Grouped(groups), Known::Grouped(more)) => {
+                groups.extend(more);
+                tidy(groups);
+            }
+            _ => self.known = Known::Lost,
+        }
     }
 
     /// The face that has `before` others between it and one end.
     pub fn ranked(&mut self, end: Ordering, before: usize, split: Split) -> Result<Option<i64>> {
         self.settle_drops(split)?;
-        let from_end = |at: usize, all: usize| if end.is_lt() { at } else { all - 1 - at };
         if let Some(faces) = self.as_seen() {
             let last = faces.len().saturating_sub(1);
-            return Ok((before < faces.len()).then(|| faces[last - from_end(before, faces.len())]));
+            let face = || faces[last - from_end(end, before, faces.len())];
+            return Ok((before < faces.len()).then(face));
         }
+        self.ranked_among(FaceSet::MAX, end, before, split)
+    }
+
+    /// The same among those that show one of these faces. They must be grouped.
+    pub fn ranked_among(
+        &mut self,
+        set: FaceSet,
+        end: Ordering,
+        before: usize,
+        split: Split,
+    ) -> Result<Option<i64>> {
         let dice = self.dice.clone();
         let faces = dice.faces().unwrap_or_default();
+        let places = (0..faces.len()).map(|at| from_end(end, at, faces.len()));
         let mut passed = 0;
-        for at in (0..faces.len()).map(|at| from_end(at, faces.len())) {
+        for at in places.filter(|at| set >> at & 1 == 1) {
             passed += self.count(1 << at, split)? as usize;
             if passed > before {
                 return Ok(Some(faces[at].value));
@@ -239,6 +310,21 @@ impl Faces {
             Known::Lost => 0,
         }
     }
+}
+
+/// A place among some that rise, counted from the lowest or from the greatest.
+fn from_end(end: Ordering, at: usize, all: usize) -> usize {
+    if end.is_lt() { at } else { all - 1 - at }
+}
+
+/// Gives equal throws equal groups.
+fn tidy(groups: &mut Vec<(FaceSet, u32)>) {
+    groups.sort_unstable();
+    groups.dedup_by(|later, first| {
+        first.1 += if later.0 == first.0 { later.1 } else { 0 };
+        later.0 == first.0
+    });
+    groups.retain(|(_, dice)| *dice > 0);
 }
 
 impl PartialEq for Faces {

@@ -18,7 +18,9 @@ impl<H: Host> Machine<'_, H> {
         Ok(match &formula.op {
             Op::Constant(value) => value.clone(),
             Op::Slot(slot) | Op::Faces(slot) => match self.slot(*slot) {
-                Value::Faces(_) => self.total_kept(*slot, formula.place)?,
+                Value::Faces(_) => {
+                    self.total_of_faces(&Expr::new(Op::Faces(*slot), [], formula.place))?
+                }
                 value => value.clone(),
             },
             Op::IsUnset(slot) => matches!(self.slot(*slot), Value::Unset).into(),
@@ -111,6 +113,10 @@ impl<H: Host> Machine<'_, H> {
                 Ok(i64::from(self.cards_left(*deck)?.into_iter().sum::<u32>()).into())
             }
             Op::Throw(..) => self.total(formula),
+            Op::Reroll => self.total_of_faces(formula),
+            Op::Pairs => self.pairs(parts),
+            Op::PairedFace => Ok(self.paired_face.clone()),
+            Op::RankedAmong(end) => self.ranked_among(*end, parts),
             Op::Count(name) => self.count(name, parts),
             Op::Ranked(end) => self.ranked(*end, parts),
             _ => self.value(formula),

@@ -4,6 +4,7 @@
 mod aims;
 mod charts;
 mod clock;
+mod drawing;
 mod fields;
 mod formulas;
 mod host;
@@ -48,8 +49,9 @@ pub struct Machine<'a, H> {
     this: Option<Thing>,
     /// The item that each list being worked through is at.
     items: Vec<Value>,
-    /// In the test of a count: the face, and what else the test needs.
+    /// In a test of each die: the face, any that it is paired with, and what else the test needs.
     face: Value,
+    paired_face: Value,
     held: Vec<Value>,
 }
 
@@ -79,6 +81,7 @@ impl<'a, H: Host> Machine<'a, H> {
             this: None,
             items: Vec::new(),
             face: Value::Unset,
+            paired_face: Value::Unset,
             held: Vec::new(),
         }
     }

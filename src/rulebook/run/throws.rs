@@ -1,39 +1,87 @@
-//! Throwing, counting, drawing and picking.
+//! Throwing dice, and reading their faces.
 
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::{Host, Machine, Spot, Wanted};
+use super::{Host, Machine, Wanted};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::dice::too_many_dice;
-use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{DeckId, Dice, Expr, FaceSet, Faces, Op, Shape, Slot, Value};
+use crate::rulebook::program::{Dice, Expr, FaceSet, Faces, Op, Shape, Value};
 
 /// Dice that a formula names, before they are thrown.
 struct Handful<'a> {
-    dice: &'a Rc<Dice>,
+    dice: Rc<Dice>,
     label: &'a str,
     count: u32,
+    reroll: Option<Reroll>,
+}
+
+#[derive(Clone, Copy)]
+struct Reroll {
+    faces: FaceSet,
+    /// How many dice may be thrown again.
+    most: u32,
 }
 
 impl Handful<'_> {
     fn wanted<'a>(&'a self, counts: &'a [String], need: Option<FaceSet>) -> Wanted<'a> {
         let counts =
             if self.dice.are_simple() && self.dice.faces().is_some() { counts } else { &[] };
-        Wanted { label: self.label, dice: self.dice, count: self.count, counts, need }
+        Wanted { label: self.label, dice: &self.dice, count: self.count, counts, need }
     }
 }
 
 impl<H: Host> Machine<'_, H> {
     /// Fewer than one die is none.
     fn handful<'a>(&mut self, throw: &'a Expr) -> Result<Handful<'a>> {
+        if let Op::Reroll = throw.op {
+            return self.to_be_rerolled(&throw.parts);
+        }
         let Op::Throw(dice, label) = &throw.op else {
             return Err(self.fault(throw.place, "these are not dice", "name a throw of bare dice"));
         };
         let count = u32::try_from(self.whole(&throw.parts[0])?.max(0)).ok();
         let count = count.filter(|&count| count <= limits::DICE).ok_or_else(too_many_dice)?;
-        Ok(Handful { dice, label, count })
+        Ok(Handful { dice: dice.clone(), label, count, reroll: None })
+    }
+
+    fn to_be_rerolled<'a>(&mut self, parts: &'a [Expr]) -> Result<Handful<'a>> {
+        let mut handful = self.handful(&parts[0])?;
+        let held = self.hold(&parts[3..])?;
+        let faces = self.holding(held, |machine| machine.need(&handful.dice, &parts[1]))?;
+        let most = self.whole(&parts[2])?.clamp(0, handful.count.into()) as u32;
+        let Some(faces) = faces.filter(|&faces| faces != 0 && most > 0) else { return Ok(handful) };
+        if most == handful.count {
+            handful.dice = handful.dice.rerolling(faces);
+        }
+        Ok(Handful { reroll: Some(Reroll { faces, most }), ..handful })
+    }
+
+    /// Throws them, and throws again any that are rerolled.
+    fn thrown(
+        &mut self,
+        handful: &Handful,
+        counts: &[String],
+        need: Option<FaceSet>,
+    ) -> Result<Faces> {
+        let mut faces = self.host.throw(&handful.wanted(counts, need))?;
+        let Some(Reroll { faces: again, most }) = handful.reroll else { return Ok(faces) };
+        // A referee counts the dice as they lie in the end; and if all may be rerolled, unseen
+        // dice have that in their chances.
+        if faces.told.is_some() || faces.as_seen().is_none() && most == handful.count {
+            return Ok(faces);
+        }
+        self.spend(faces.sorting())?;
+        let count =
+            faces.take_out(again, most, &mut |dice, chance| self.host.successes(dice, chance))?;
+        let label = format!("{} rerolled", handful.label);
+        faces.put_in(self.host.throw(&Wanted {
+            label: &label,
+            count,
+            ..handful.wanted(&[], None)
+        })?);
+        Ok(faces)
     }
 
     pub(super) fn total(&mut self, throw: &Expr) -> Result<Value> {
@@ -46,7 +94,7 @@ impl<H: Host> Machine<'_, H> {
 
     pub(super) fn keep(&mut self, throw: &Expr, counts: &[String]) -> Result<Faces> {
         let handful = self.handful(throw)?;
-        self.host.throw(&handful.wanted(counts, None))
+        self.thrown(&handful, counts, None)
     }
 
     /// Lends the dice of a count or a rank, and keeps what is learnt of any that have a name.
@@ -67,15 +115,15 @@ impl<H: Host> Machine<'_, H> {
         read(self, &mut faces)
     }
 
-    pub(super) fn total_kept(&mut self, slot: Slot, place: Place) -> Result<Value> {
-        self.with_faces(&Expr::new(Op::Faces(slot), [], place), |machine, faces| {
+    pub(super) fn total_of_faces(&mut self, source: &Expr) -> Result<Value> {
+        self.with_faces(source, |machine, faces| {
             let dice = faces.dice.clone();
             machine.spend(faces.sorting())?;
             let seen = faces.see(&mut |dice, chance| machine.host.successes(dice, chance))?;
             let total = seen.iter().try_fold(0i64, |total, face| total.checked_add(*face));
             Ok(match (&dice.shape, seen) {
                 (Shape::Worded(..), [] | [_, _, ..]) => Value::None,
-                _ => dice.value(total.ok_or_else(|| machine.too_large(place))?),
+                _ => dice.value(total.ok_or_else(|| machine.too_large(source.place))?),
             })
         })
     }
@@ -95,6 +143,65 @@ impl<H: Host> Machine<'_, H> {
         })
     }
 
+    pub(super) fn ranked_among(&mut self, end: Ordering, parts: &[Expr]) -> Result<Value> {
+        let (test, rank) = (&parts[1], self.whole(&parts[2])?);
+        let held = self.hold(&parts[3..])?;
+        self.with_faces(&parts[0], |machine, faces| {
+            let Ok(before) = usize::try_from(rank.saturating_sub(1)) else {
+                return Ok(0i64.into());
+            };
+            machine.spend(faces.sorting())?;
+            let face = machine.holding(held, |it| it.rank_passing(faces, test, end, before))?;
+            Ok(face.unwrap_or(0).into())
+        })
+    }
+
+    fn rank_passing(
+        &mut self,
+        faces: &mut Faces,
+        test: &Expr,
+        end: Ordering,
+        before: usize,
+    ) -> Result<Option<i64>> {
+        faces.settle_drops(&mut |dice, chance| self.host.successes(dice, chance))?;
+        let Some(seen) = faces.as_seen() else {
+            let need = self.need(&faces.dice, test)?.unwrap_or_default();
+            let split = &mut |dice, chance| self.host.successes(dice, chance);
+            return faces.ranked_among(need, end, before, split);
+        };
+        let mut passing = Vec::new();
+        for &face in seen {
+            passing.extend(self.meets(&faces.dice, face, test)?.then_some(face));
+        }
+        Ok(if end.is_lt() {
+            passing.into_iter().nth_back(before)
+        } else {
+            passing.get(before).copied()
+        })
+    }
+
+    /// Two throws are paired from their highest dice down. A die with no partner is left out.
+    pub(super) fn pairs(&mut self, parts: &[Expr]) -> Result<Value> {
+        let (ours, theirs) = (self.every_face(&parts[0])?, self.every_face(&parts[2])?);
+        let held = self.hold(&parts[3..])?;
+        self.holding(held, |machine| {
+            let mut passing = 0usize;
+            for (face, paired) in ours.into_iter().zip(theirs) {
+                (machine.face, machine.paired_face) = (face.into(), paired.into());
+                passing += usize::from(machine.test(&parts[1])?);
+            }
+            Ok(passing.into())
+        })
+    }
+
+    /// From the highest down.
+    fn every_face(&mut self, source: &Expr) -> Result<Vec<i64>> {
+        self.with_faces(source, |machine, faces| {
+            machine.spend(faces.sorting())?;
+            Ok(faces.see(&mut |dice, chance| machine.host.successes(dice, chance))?.to_vec())
+        })
+    }
+
     pub(super) fn count(&mut self, name: &str, parts: &[Expr]) -> Result<Value> {
         let (source, test, held) = (&parts[0], &parts[1], &parts[2..]);
         if let Op::Faces(_) = source.op {
@@ -106,12 +213,12 @@ impl<H: Host> Machine<'_, H> {
         let handful = self.handful(source)?;
         let counts = if self.host.is_real() { vec![name.to_owned()] } else { Vec::new() };
         // The referee is told what the dice need, unless that waits on a later throw.
-        let thrown = held.iter().any(|part| part.throws).then(|| handful.wanted(&counts, None));
-        let thrown = thrown.map(|wanted| self.host.throw(&wanted)).transpose()?;
+        let is_early = held.iter().any(|part| part.throws);
+        let thrown = is_early.then(|| self.thrown(&handful, &counts, None)).transpose()?;
         let (held, aim) = self.hold_aiming(held, test)?;
         self.holding(held, |machine| {
-            let need = machine.need(handful.dice, test)?;
-            let throw = |this: &mut Self| this.host.throw(&handful.wanted(&counts, need));
+            let need = machine.need(&handful.dice, test)?;
+            let throw = |this: &mut Self| this.thrown(&handful, &counts, need);
             let mut faces = match (thrown, aim) {
                 (Some(faces), _) => faces,
                 (None, Some(aim)) => machine.aiming(aim, throw)?,
@@ -166,43 +273,5 @@ impl<H: Host> Machine<'_, H> {
         let need = need.map_or_else(|| self.need(&faces.dice, test), |it| Ok(Some(it)))?;
         let need = need.unwrap_or_default();
         Ok(i64::from(self.host.counted(name, faces, need)?).into())
-    }
-
-    pub(super) fn one_of(&mut self, label: &str, list: &Expr) -> Result<Value> {
-        let mut bag = indexmap::IndexMap::<_, u32, rustc_hash::FxBuildHasher>::default();
-        for item in self.value(list)?.items() {
-            *bag.entry(item.clone()).or_default() += 1;
-        }
-        self.spend(bag.len())?;
-        if bag.is_empty() {
-            let what = format!("{} has nothing to pick from", self.written(list.place));
-            return Err(self.fault(list.place, what, "have the rule test its count first"));
-        }
-        let mut bag = Vec::from_iter(bag);
-        Ok(bag.swap_remove(self.host.pick(label, &bag)?).0)
-    }
-
-    /// Of each card.
-    pub fn cards_left(&mut self, deck: DeckId) -> Result<Vec<u32>> {
-        let (cards, drawn) = (&self.program[deck].cards, self.stored(Spot::Deck(deck))?);
-        self.spend(cards.len())?;
-        let drawn = |at| drawn.items().get(at).map_or(0, |drawn: &Value| drawn.index() as u32);
-        Ok(cards.iter().enumerate().map(|(at, (_, all))| all.saturating_sub(drawn(at))).collect())
-    }
-
-    pub(super) fn draw(&mut self, id: DeckId, place: Place) -> Result<Value> {
-        let (deck, mut left) = (&self.program[id], self.cards_left(id)?);
-        if left.iter().all(|&left| left == 0) {
-            let way_out = format!("have a rule `shuffle {}` first", deck.name);
-            return Err(self.fault(place, format!("the {} is empty", deck.name), &way_out));
-        }
-        let bag =
-            deck.cards.iter().zip(&left).map(|((card, _), left)| (card.clone().into(), *left));
-        let at = self.host.pick(&deck.name, &bag.collect::<Vec<_>>())?;
-        left[at] -= 1;
-        let drawn =
-            deck.cards.iter().zip(left).map(|((_, all), left)| i64::from(all - left).into());
-        self.store(Spot::Deck(id), drawn.collect())?;
-        Ok(deck.cards[at].0.clone().into())
     }
 }
