@@ -27,3 +27,9 @@ pub const EXAMPLE_ODDS: usize = 10;
 pub const CHECKING: u64 = 10_000_000;
 /// Kinds, rules, phases, rulings, dice and decks in all.
 pub const DECLARATIONS: usize = 1_000;
+/// Things added by one command's steps, or brought by one new thing, parts included.
+pub const ADDED: usize = 1_000;
+/// Of parts within parts.
+pub const PARTS_DEEP: usize = 3;
+/// In a word or a text that a rule puts together.
+pub const LETTERS: usize = 2_000;

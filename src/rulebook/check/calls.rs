@@ -4,7 +4,7 @@ use super::{Checked, Checker, Noted, all};
 use crate::base::text::{count, join, list};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Expr, KindId, RoutineId, Type};
+use crate::rulebook::program::{self, Expr, KindId, RoutineId, Type};
 use crate::rulebook::syntax::{Action, Call, Name, Step};
 
 /// How far the search for circles has got with a routine.
@@ -33,10 +33,15 @@ impl Checker<'_> {
         let phases = tree.phases.iter().map(|phase| self.calls(&phase.steps, None));
         let entered = self.program.phases.iter().zip(&tree.phases);
         let entered = entered.map(|(phase, written)| (phase.routine, written.name.place)).collect();
-        let calls: Vec<_> = rules.chain(phases).chain([entered]).collect();
+        let added = self.kinds_with_steps().into_iter().map(|kind| {
+            let parts = self.program.parts_of(kind);
+            let parts = parts.filter_map(|(list, kind)| Some((self.program[kind].when_added?, self.program[list].place)));
+            parts.chain(self.steps_of(kind).flat_map(|steps| self.calls(steps, Some(next)))).collect()
+        });
+        let calls: Vec<_> = rules.chain(phases).chain([entered]).chain(added).collect();
         let visits = vec![Visit::Waiting; calls.len()];
         let mut search = Search { calls, visits, open: Vec::new(), order: Vec::new() };
-        for routine in (0..=next.0).map(RoutineId) {
+        for routine in (0..search.visits.len()).map(RoutineId) {
             self.visit(routine, Place::default(), &mut search);
         }
         search.order
@@ -47,6 +52,10 @@ impl Checker<'_> {
         Step::each(steps, &mut |step| match &step.action {
             Action::Do { call, .. } => {
                 calls.extend(self.rule_called(&call.rule.key).map(|rule| (rule, call.rule.place)));
+            }
+            Action::Add { addition, .. } => {
+                let kind = self.program.kinds.iter().find(|kind| kind.name == addition.kind.key);
+                calls.extend(kind.and_then(|kind| kind.when_added).map(|it| (it, addition.kind.place)));
             }
             Action::Next => calls.extend(next.map(|next| (next, step.place))),
             _ => {}
@@ -129,6 +138,22 @@ impl Checker<'_> {
         all(call.inputs.iter().zip(&inputs).map(|(given, input)| {
             self.fitting(given, &input.holds, &format!("the {} of {name}", input.name))
         }))
+    }
+
+    /// Nobody is there to overrule a rule that runs by itself, or to move the clock within it.
+    pub(super) fn check_automatic_rules(&mut self) {
+        let program = &self.program;
+        let code = program.routines.iter().flat_map(|routine| &routine.code);
+        let stuck = code.filter_map(|step| match step.action {
+            program::Action::Owe { rule, is_automatic: true, .. } if !program.can_be_followed(rule) => {
+                Some((step.place, program[rule].name.clone()))
+            }
+            _ => None,
+        });
+        for (place, name) in Vec::from_iter(stuck) {
+            let what = format!("{name} cannot run by itself, since it may `refuse` or go on to the `next` phase");
+            self.mistake(place, what, "have it `say` and `stop` instead; or `owe` it, to be typed");
+        }
     }
 
     /// The rule that a kind owes, which must begin with a thing of that kind.

@@ -160,14 +160,14 @@ impl Checker<'_> {
     pub(super) fn has_dice_in_cells(&self, cell: &Expr) -> bool {
         match cell.op {
             Op::Field(field) => self.program[field].throws(),
-            Op::LookUp { has_dice, .. } => has_dice,
+            Op::LookUp { has_dice, .. } | Op::KeywordValue { has_dice, .. } => has_dice,
             _ => false,
         }
     }
 
     /// `OF[KEYS]`.
     pub(super) fn index(&mut self, of: &Formula, keys: &[Formula], place: Place) -> Checked<Typed> {
-        if let Some(name) = of.as_name().filter(|name| !self.is_list(&name.key)) {
+        if let Some(name) = of.as_name().filter(|name| self.is_meant_for_a_chart(&name.key, keys)) {
             let is_doubted =
                 self.scope.local(&name.key).is_some_and(|(_, it)| it.holds == Type::Unknown);
             if is_doubted && self.chart_called(&name.key).is_none() {
@@ -182,14 +182,32 @@ impl Checker<'_> {
                 let (row, _) = self.key(*chart, Line::Row, key)?;
                 Ok(Typed::new(Op::Row(*chart), [of.expr, row], place, (**each).clone()))
             }
+            (Type::Word(words), [key]) => self.keyword_value(of.expr, words, key, place),
+            (Type::List(item), [key])
+                if let Type::Thing(kind) = **item
+                    && let Some((chart, types)) = self.program[kind].types
+                    && chart.0 < self.program.page.charts.len() =>
+            {
+                let (row, _) = self.key(chart, Line::Row, key)?;
+                self.of_type(of.expr, types, row, place)
+            }
             (Type::PerRow(..), _) => {
                 Err(self.mistake(place, "this needs one row", "name just one"))
             }
             (holds, _) => {
                 let what = format!("{} is {}", self.written(of.expr.place), self.described(holds));
-                let way_out = "square brackets go after a chart, or a field with a number per row";
+                let way_out = "square brackets go after a chart, a field with a number per row, a list of \
+                               keywords, or a thing's parts";
                 Err(self.mistake(place, what, way_out))
             }
+        }
+    }
+
+    /// A list takes just one key, so with more its name is the chart's if one has it too.
+    fn is_meant_for_a_chart(&self, name: &str, keys: &[Formula]) -> bool {
+        match self.chart_called(name) {
+            Some(_) => keys.len() > 1 || !self.is_list(name),
+            None => !self.is_list(name) && !self.holds_a_word(name),
         }
     }
 
@@ -316,6 +334,10 @@ impl Checker<'_> {
         }
         let is_number = matches!(formula.node, Node::Number(_) | Node::Dice { .. });
         let mut key = self.plain(formula, Some(&words).filter(|_| !(are_numbers && is_number)))?;
+        if let Type::Word(keys) = &mut key.holds {
+            let (left, headings) = (self.guarded(keys, place), line.of(&self.program[chart]));
+            *keys = keys.without(|word| !left.can_be(word) && headings.of_word(word).is_none());
+        }
         match &key.holds {
             Type::Flag if !are_numbers => {
                 let both = Type::Word([true, false].map(Word::of_flag).into_iter().collect());

@@ -51,15 +51,18 @@ impl Checker<'_> {
             && !self.may_be_word(list)
         {
             let list = self.plain(list, None)?;
-            let words = words_of(&list).map(|words| words.with_parts());
+            let (op, words) = (self.membership(&list), words_of(&list).map(|it| self.listed(&it)));
             let value = self.compared(value, words.as_ref(), place)?;
             let [list, value] = self.alike(list, value, true)?;
-            return Ok(Typed::new(Op::In, [value, list], place, Type::Flag));
+            return Ok(Typed::new(op, [value, list], place, Type::Flag));
         }
         let value = self.compared(value, None, place)?;
-        let words = words_of(&value);
+        let (words, mut op) = (words_of(&value), Op::In { ignores_values: false });
         let pairs = all(among.iter().map(|part| {
             let part = self.plain(part, words.as_ref())?;
+            if among.len() == 1 && part.expr.as_constant().is_none() {
+                op = self.membership(&part);
+            }
             self.alike(part, value.clone(), true)
         }))?;
         // Words that read as numbers are compared as numbers with all of these, or with none.
@@ -72,7 +75,11 @@ impl Checker<'_> {
         }
         let parts =
             [pairs[0][1].clone()].into_iter().chain(pairs.into_iter().map(|[part, _]| part));
-        Ok(Typed::new(Op::In, parts.collect::<Vec<_>>(), place, Type::Flag))
+        Ok(Typed::new(op, parts.collect::<Vec<_>>(), place, Type::Flag))
+    }
+
+    fn membership(&self, list: &Typed) -> Op {
+        Op::In { ignores_values: words_of(list).is_some_and(|words| self.has_values(&words)) }
     }
 
     /// `d100 <= 30%` would never be true, since 30% is 0.3.
@@ -153,13 +160,20 @@ impl Checker<'_> {
             (Type::Word(these), Type::Word(_) | Type::None) => {
                 let those = if let Type::Word(those) = &two.holds { those } else { &none };
                 let (these, those) =
-                    (if lists { these.with_parts() } else { these.clone() }, those);
+                    (if lists { self.listed(these) } else { these.clone() }, those);
                 self.can_meet((&these, one.expr.place), (those, two.expr.place));
             }
             (Type::None, Type::Word(words)) => {
                 self.can_meet((&none, one.expr.place), (words, two.expr.place));
             }
-            (Type::Thing(kind), Type::Thing(same)) if kind == same => {}
+            (Type::Card(_, these), Type::Word(those)) | (Type::Word(those), Type::Card(_, these)) => {
+                self.can_meet((these, one.expr.place), (those, two.expr.place));
+            }
+            (
+                Type::Thing(kind) | Type::Card(kind, _),
+                Type::Thing(same) | Type::Card(same, _),
+            ) if kind == same => {}
+            (Type::Card(..), Type::None) | (Type::None, Type::Card(..)) => {}
             (Type::Thing(_) | Type::None, Type::None) | (Type::None, Type::Thing(_)) => {}
             (Type::Thing(KindId::SIDE), Type::Word(_)) if !is_list => {
                 return Ok([named(one), two.expr]);
@@ -215,7 +229,7 @@ fn has_term(value: &Expr, is_such: &dyn Fn(&Expr) -> bool) -> bool {
 
 fn words_of(typed: &Typed) -> Option<Words> {
     match typed.holds.item().as_ref().unwrap_or(&typed.holds) {
-        Type::Word(words) => Some(words.clone()),
+        Type::Word(words) | Type::Card(_, words) => Some(words.clone()),
         _ => None,
     }
 }

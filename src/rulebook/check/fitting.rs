@@ -19,6 +19,7 @@ impl Checker<'_> {
                 let is_vowel = name.starts_with(['a', 'e', 'i', 'o']);
                 format!("{} {name}", if is_vowel { "an" } else { "a" })
             }
+            Type::Card(..) => "a card".into(),
             Type::None => "none".into(),
             Type::PerRow(chart, _) => {
                 format!("a number for each row of {}", self.program[*chart].title)
@@ -83,7 +84,7 @@ impl Checker<'_> {
             _ if matches!(expr.op, Op::Clock(Clock::Month)) => {
                 Ok(Typed::new(Op::Clock(Clock::MonthNumber), [], place, Type::Whole))
             }
-            Type::Word(words) if let Some(holds) = words.as_numbers() => {
+            Type::Word(words) if let Some(holds) = self.guarded(words, place).as_numbers() => {
                 Ok(Typed::new(Op::AsNumber, [expr], place, holds))
             }
             _ => Err(self.misfit(place, &holds, &Type::Whole)),
@@ -142,7 +143,7 @@ impl Checker<'_> {
             {
                 self.rows(chart, formula.place)
             }
-            _ => self.formula(formula, None)?,
+            _ => self.formula(formula, None).map(|list| self.as_keywords(list))?,
         };
         match typed.holds.item() {
             Some(item) => Ok((typed.expr, item)),
@@ -169,6 +170,7 @@ impl Checker<'_> {
             (Type::Word(allowed), Type::Word(_) | Type::None) => {
                 let words =
                     if let Type::Word(words) = holds { words } else { Words::only(Word::none()) };
+                let words = self.guarded(&words, formula.place);
                 let Some(stranger) = words.iter().find(|word| !allowed.can_be(word)) else {
                     return if words.is_open && !allowed.is_open {
                         Err(self.mistake(
@@ -193,6 +195,9 @@ impl Checker<'_> {
                 Ok(expr)
             }
             (Type::Thing(_), Type::None) => Ok(expr),
+            (Type::Thing(kind), Type::Card(same, _)) if kind == same => {
+                Ok(Expr::new(Op::AsThing, [expr], formula.place))
+            }
             _ if *needed == holds => Ok(expr),
             _ => Err(self.misfit(formula.place, &holds, needed)),
         }

@@ -4,7 +4,7 @@ use super::scope::Scope;
 use super::{Checked, Checker, Typed};
 use crate::rulebook::mistake::{Place, suggest};
 use crate::rulebook::program::{Action, Bounds, Expr, Input, Modifiers, Number, Op, Reading};
-use crate::rulebook::program::{Ruling, Slot, Type, Value, Word, Words, name_of};
+use crate::rulebook::program::{KindId, Piece, Ruling, Slot, Type, Value, Word, Words, name_of};
 use crate::rulebook::read::Content;
 use crate::rulebook::run::cell_value;
 use crate::rulebook::syntax::{Field, Form, Formula, Name, Node};
@@ -40,12 +40,22 @@ impl Checker<'_> {
             {
                 return Err(self.several_kinds(place));
             }
+            Form::Default(Formula { node: Node::Or(either), .. })
+                if let Some(kind) = self.optional_kind(either) =>
+            {
+                starting(Type::Thing(kind), Value::None)
+            }
+            Form::List(words) => starting(Type::Word(self.list_of(words)), Value::None),
+            Form::Some(things) => self.selection(things)?,
             Form::Choice(words) => choice(words.iter().cloned().collect()),
             Form::Row(chart) => choice(self.chart_of_rows(chart).map(|it| self.rows_of(it))?),
             Form::Several(kind) => needed(Type::Several(self.kind(kind)?)),
             Form::Default(formula) => match formula.as_name() {
                 Some(name) if let Some(kind) = self.kind_called(&name.key) => {
                     needed(Type::Thing(kind))
+                }
+                Some(name) if name.key == "text" && !self.is_value("text") => {
+                    needed(Type::Word(Words::text()))
                 }
                 _ => self.default(formula)?,
             },
@@ -56,6 +66,35 @@ impl Checker<'_> {
                 return Err(self.mistake(place, what, "write `row of CHART` to hold one row"));
             }
         })
+    }
+
+    /// `leader or none`.
+    fn optional_kind(&mut self, [kind, none]: &[Formula; 2]) -> Option<KindId> {
+        none.as_name().filter(|none| none.key == "none")?;
+        self.kind_called(&kind.as_name()?.key)
+    }
+
+    /// `some of firer.weapons`.
+    fn selection(&mut self, things: &Formula) -> Checked<Formed> {
+        let (list, Type::Thing(kind)) = self.list(things, None)? else {
+            let way_out = "write it like `some of firer.weapons`; for modifiers, `any of CHART`";
+            return Err(self.mistake(things.place, "`some of` is for a list of things", way_out));
+        };
+        self.without_dice(&list)?;
+        Ok(Formed { holds: Type::Several(kind), start: Some(list), bounds: Bounds::Open })
+    }
+
+    /// Refuses things that are named for an input, but are not among those that it may have.
+    fn keep_among(&mut self, slot: Slot, allowed: Expr, holds: &Type, place: Place) {
+        let formula = |op, parts: Vec<Expr>| Expr::new(op, parts, place);
+        let words = format!(" is not among {}", self.written(allowed.place));
+        let is_allowed = formula(Op::In { ignores_values: false }, vec![formula(Op::Item(0), vec![]), allowed]);
+        let given = formula(Op::Slot(slot), vec![]);
+        let strangers = formula(Op::Where, vec![given, formula(Op::Not, vec![is_allowed])]);
+        let skip = self.scope.add(Action::Unless(formula(Op::Length, vec![strangers.clone()]), 0), place);
+        let first = Piece::Value(formula(Op::Nth(0), vec![strangers]), holds.item().unwrap_or(Type::Mixed));
+        self.scope.add(Action::Refuse(vec![first, Piece::Words(words)]), place);
+        self.scope.land(skip);
     }
 
     fn are_kinds<'w>(&self, mut words: impl Iterator<Item = &'w str>) -> bool {
@@ -169,11 +208,12 @@ impl Checker<'_> {
                 let (of, kind) = (self.scope.this, self.program[kind].name.clone());
                 let of = of.map_or("KIND", |of| &self.program[of].name);
                 let way_out = format!(
-                    "give each {kind} a field `owner: {of}`, and write `every {kind} where owner = this`"
+                    "declare `part {kind} of {of} from CHART`; or give each {kind} a field `owner: {of}`, \
+                     and write `every {kind} where owner = this`"
                 );
                 return Err(self.mistake(field.place, "only an input can be `several`", way_out));
             }
-            Type::Thing(_) => Value::None,
+            Type::Thing(_) | Type::Word(_) => Value::None,
             _ => Number::ZERO.into(),
         };
         let expr = start.unwrap_or_else(|| Expr::constant(nothing, field.place));
@@ -197,20 +237,32 @@ impl Checker<'_> {
                 (Ok(Formed { holds, start, bounds: Bounds::Open }), Some(modifiers))
             }
             Some(Err(noted)) => (Err(noted), None),
+            None if matches!(field.form, Form::List(_)) => {
+                let way_out = "write `any of CHART` for modifiers, or a flag for each word";
+                (Err(self.mistake(place, "only a field can be a list", way_out)), None)
+            }
             None => (self.form(field), None),
         };
         let Formed { holds, start, bounds } =
             formed.unwrap_or(Formed { holds: Type::Unknown, start: None, bounds: Bounds::Open });
         let is_needed = start.is_none() && holds != Type::Unknown;
         let constant = start.as_ref().and_then(Expr::as_constant).cloned();
+        let is_selection = matches!(field.form, Form::Some(_));
         if let Some(value) = start {
+            let allowed = is_selection.then(|| value.clone());
             self.default_step(slot, value, place);
+            allowed.into_iter().for_each(|allowed| self.keep_among(slot, allowed, &holds, place));
         }
         if matches!(bounds, Bounds::Between(_)) {
             self.scope.add(Action::Bound(slot, bounds), place);
         }
         self.scope.path.set(slot, holds.clone());
-        Input { name, holds, is_needed, start: constant, modifiers }
+        let input = Input { name, holds, is_needed, start: constant, modifiers, is_selection };
+        if input.is_text() && input.is_needed && earlier.iter().any(Input::is_text) {
+            let way_out = "a text runs to the end of the line that is typed, so keep just one";
+            self.mistake(place, "this rule has a text already", way_out);
+        }
+        input
     }
 
     fn default_step(&mut self, slot: Slot, value: Expr, place: Place) {
@@ -289,7 +341,8 @@ impl Checker<'_> {
             _ => Some(None),
         };
         match (start, ends) {
-            (Some(start), Some(ends)) if holds.is_number() || matches!(holds, Type::Word(_)) => {
+            (Some(start), Some(ends)) 
+                if holds.is_number() || matches!(&holds, Type::Word(it) if !it.is_open && !it.is_list) => {
                 Ok((holds, start, ends))
             }
             _ => {

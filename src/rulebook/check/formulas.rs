@@ -1,9 +1,9 @@
-//! Formulas: sums, tests and lists.
+//! Formulas: sums and tests.
 
 use super::{Checked, Checker, Typed};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Arithmetic, DeckId, Expr, KindId, Number, Op, Type, Word, Words};
+use crate::rulebook::program::{Arithmetic, Expr, Number, Op, Type, Word, Words};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
 impl Checker<'_> {
@@ -47,15 +47,10 @@ impl Checker<'_> {
             Node::Or(parts) => self.joined(Op::Or, parts, place),
             Node::Every { kind, with_out } => self.every(kind, *with_out, place),
             Node::Where(_) | Node::By(_) => self.narrowed(formula, None),
-            Node::OneOf(list) => {
-                let (list, item) = self.list(list, None)?;
-                Ok(Typed::new(Op::OneOf(self.scope.label.clone()), [list], place, item))
-            }
-            Node::Draw(deck) => {
-                let deck = self.deck(deck)?;
-                let cards = self.program[deck].cards.iter().map(|(card, _)| card.clone());
-                Ok(Typed::new(Op::Draw(deck), [], place, Type::Word(cards.collect())))
-            }
+            Node::OneOf(list, weight) => self.one_of(list, weight.as_deref(), place),
+            Node::FirstOf(list) => self.first_of(list, place),
+            Node::AllOf(list) => self.all_of(list),
+            Node::Draw(deck) => self.draw(deck, place),
         }
     }
 
@@ -67,7 +62,8 @@ impl Checker<'_> {
     }
 
     fn joined(&mut self, op: Op, parts: &[Formula; 2], place: Place) -> Checked<Typed> {
-        let (left, right) = (self.test(&parts[0]), self.test(&parts[1]));
+        let left = self.test(&parts[0]);
+        let right = self.assuming(&parts[0], matches!(op, Op::And), |it| it.test(&parts[1]));
         Ok(Typed::new(op, [left?, right?], place, Type::Flag))
     }
 
@@ -114,56 +110,6 @@ impl Checker<'_> {
                 right.holds == Type::Whole
             };
         Ok(Typed::new(Op::Arithmetic(sign), [left.expr, right.expr], place, Type::number(is_whole)))
-    }
-
-    pub(super) fn deck(&mut self, name: &Name) -> Checked<DeckId> {
-        self.deck_called(&name.key).ok_or_else(|| {
-            let what = format!("there is no deck called {}", self.written(name.place));
-            let decks = self.tree.decks.iter().map(|deck| &deck.name.key);
-            self.unknown(
-                name,
-                what,
-                decks,
-                &format!("write one like `deck {}: 6 blue, 5 red`", name.key),
-            )
-        })
-    }
-
-    pub(super) fn deck_called(&self, name: &str) -> Option<DeckId> {
-        self.program.decks.iter().position(|deck| deck.name == name).map(DeckId)
-    }
-
-    fn every(&mut self, kind: &Name, with_out: bool, place: Place) -> Checked<Typed> {
-        let kind = self.kind(kind)?;
-        self.program[kind].is_listed_when_out |= with_out;
-        let all = Expr::new(Op::All(kind), [], place);
-        let expr = if with_out { all } else { self.in_play(all, kind)? };
-        Ok(Typed { expr, holds: Type::List(Type::Thing(kind).into()) })
-    }
-
-    /// A list, less the things that are out.
-    pub(super) fn in_play(&mut self, list: Expr, kind: KindId) -> Checked<Expr> {
-        let (Some(out), place) = (self.program[kind].out, list.place) else { return Ok(list) };
-        let is_out = self.read_field(Expr::new(Op::Item(0), [], place), out, place)?.expr;
-        Ok(Expr::new(Op::Where, [list, Expr::new(Op::Not, [is_out], place)], place))
-    }
-
-    /// `LIST where F` or `LIST by F`.
-    pub(super) fn narrowed(&mut self, formula: &Formula, called: Option<&str>) -> Checked<Typed> {
-        let (Node::Where(parts) | Node::By(parts)) = &formula.node else {
-            return self.formula(formula, None);
-        };
-        let (list, item) = self.list(&parts[0], called)?;
-        let kind =
-            if let Type::Thing(kind) = item { Some(&*self.program[kind].name) } else { None };
-        let names = called.into_iter().chain(kind).map(String::from).collect();
-        self.scope.items.push((item.clone(), names));
-        let (op, each) = match formula.node {
-            Node::Where(_) => (Op::Where, self.test(&parts[1])),
-            _ => (Op::By, self.number(&parts[1]).map(|key| key.expr)),
-        };
-        self.scope.items.pop();
-        Ok(Typed::new(op, [list, each?], formula.place, Type::List(item.into())))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::rulebook::program::{Arithmetic, Expr, Op, Rounding, Type, Words};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
 /// Each function, with the fewest and the most parts that it takes, and how it is written.
-const FUNCTIONS: [(&str, usize, usize, &str); 15] = [
+const FUNCTIONS: [(&str, usize, usize, &str); 17] = [
     ("if", 3, 3, "if(TEST, A, B)"),
     ("min", 1, usize::MAX, "min(A, B)"),
     ("max", 1, usize::MAX, "max(A, B)"),
@@ -24,6 +24,8 @@ const FUNCTIONS: [(&str, usize, usize, &str); 15] = [
     ("lowest", 1, 2, "lowest(throw) or lowest(throw, 2)"),
     ("reroll", 1, 2, "reroll(5d6 < 4), or reroll(5d6 < 4, 2) for at most two dice"),
     ("pairs", 1, 1, "pairs(ours > theirs)"),
+    ("unique", 1, 1, "unique(firer.weapons.type)"),
+    ("reveal", 1, 1, "reveal(army.orders)"),
 ];
 
 impl Checker<'_> {
@@ -58,6 +60,14 @@ impl Checker<'_> {
             "highest" => self.ranked(Ordering::Greater, parts, place),
             "lowest" => self.ranked(Ordering::Less, parts, place),
             "reroll" => self.reroll(parts, place),
+            "unique" => {
+                let (list, item) = self.list(&parts[0], None)?;
+                Ok(Typed::new(Op::Unique, [list], place, Type::List(item.into())))
+            }
+            "reveal" => {
+                let Typed { expr, holds } = self.plain(&parts[0], words)?;
+                Ok(Typed::new(Op::Reveal, [expr], place, holds))
+            }
             "pairs" => self.pairs(&parts[0], place),
             _ => self.count(&parts[0], place),
         }
@@ -88,10 +98,21 @@ impl Checker<'_> {
 
     fn either(&mut self, parts: &[Formula], words: Option<&Words>, place: Place) -> Checked<Typed> {
         let test = self.test(&parts[0]);
-        let (yes, no) = (self.plain(&parts[1], words), self.plain(&parts[2], words));
+        let yes = self.assuming(&parts[0], true, |checker| checker.branch(&parts[1], words));
+        let no = self.assuming(&parts[0], false, |checker| checker.branch(&parts[2], words));
         let (test, yes, no) = (test?, yes?, no?);
         let holds = yes.holds.or(&no.holds);
         Ok(Typed::new(Op::If, [test, yes.expr, no.expr], place, holds))
+    }
+
+    /// Where none would not do, `if(spot <> none, spot, hull)` is not none.
+    fn branch(&mut self, formula: &Formula, expected: Option<&Words>) -> Checked<Typed> {
+        let mut typed = self.plain(formula, expected)?;
+        if let (Type::Word(words), Some(expected)) = (&mut typed.holds, expected) {
+            let left = self.guarded(words, formula.place);
+            *words = words.without(|word| !left.can_be(word) && !expected.can_be(word));
+        }
+        Ok(typed)
     }
 
     /// Of numbers, or of lists of them.

@@ -5,7 +5,7 @@ use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Bounds, ChartId, Expr, Field, FieldId, Kind, KindId, Op};
-use crate::rulebook::program::{Origin, Relation, Type, Word, Words, name_of};
+use crate::rulebook::program::{Origin, Reading, Relation, Type, Word, Words, name_of};
 use crate::rulebook::syntax::{self, Form, Formula, Name};
 
 /// The fields of a kind that is not a book's, by its name.
@@ -62,9 +62,13 @@ impl<'a> Checker<'a> {
                 self.types(id, chart);
             }
         }
+        self.declare_parts();
         for kind in &tree.kinds {
             let Some(id) = self.kind_called(&kind.name.key) else { continue };
             for field in &kind.fields {
+                if self.listed_by(id, &field.name.key).is_some() || self.widens_a_column(id, field) {
+                    continue;
+                }
                 let origin = Origin::Borrowed { can_be_set: true, is_derived: false };
                 let added =
                     self.add_field(id, &field.name.key, field.name.place, Type::Unknown, origin);
@@ -83,6 +87,21 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// `traits: list of stunned` lets a column list more words than its cells do.
+    fn widens_a_column(&mut self, kind: KindId, field: &syntax::Field) -> bool {
+        let (Form::List(more), Some(id)) = (&field.form, self.program.field_of(kind, &field.name.key)) else {
+            return false;
+        };
+        let more = self.list_of(more);
+        match &mut self.program[id] {
+            Field { origin: Origin::Column { reading: Reading::Words, .. }, holds: Type::Word(words), .. } => {
+                *words = words.and(&more);
+                true
+            }
+            _ => false,
+        }
+    }
+
     fn add_kind(&mut self, name: &str, is_own: bool, place: Place) -> KindId {
         let id = KindId(self.program.kinds.len());
         self.program.kinds.push(Kind { name: name.into(), is_own, ..Kind::default() });
@@ -91,7 +110,7 @@ impl<'a> Checker<'a> {
         id
     }
 
-    fn add_field(
+    pub(super) fn add_field(
         &mut self,
         kind: KindId,
         name: &str,
@@ -110,19 +129,24 @@ impl<'a> Checker<'a> {
                 _ if name == "side" => {
                     "every thing has one, for whose it is: take this out, or rename it"
                 }
+                Origin::Whole => "a part has one, for what it is a part of: take this out",
+                _ if name == "count" && self.program[kind].part.is_some() => {
+                    "a part has one, for how many it stands for: take this out, or rename it"
+                }
                 Origin::Column { .. } => "its chart has that column: take one out, or rename it",
                 _ => "take one out, or give it another name",
             };
             return Err(self.mistake(place, format!("{of} has a field {name} already"), way_out));
         }
         let id = FieldId(self.program.fields.len());
-        let field = Field { name: name.into(), kind, holds, origin, bounds: Bounds::Open, place };
-        self.program.fields.push(field);
-        self.progress.push(Progress::Done(0));
-        self.program[kind].fields.push(id);
+        let (name, bounds) = (name.to_owned(), Bounds::Open);
         if name == "out" {
             self.program[kind].out = Some(id);
         }
+        let field = Field { name, kind, holds, origin, bounds, secrecy: None, place };
+        self.program.fields.push(field);
+        self.progress.push(Progress::Done(0));
+        self.program[kind].fields.push(id);
         Ok(id)
     }
 
@@ -225,6 +249,7 @@ impl<'a> Checker<'a> {
             let origin =
                 Origin::Column { column, reading: cells.reading, has_dice: cells.has_dice };
             if !called.is_empty()
+                && self.listed_by(kind, &called).is_none()
                 && let Ok(field) = self.add_field(kind, &called, heading.place, cells.holds, origin)
                 && !cells.has_negatives
             {
@@ -259,6 +284,12 @@ impl<'a> Checker<'a> {
     }
 
     fn field(&mut self, id: FieldId, written: &syntax::Field) -> Checked<usize> {
+        if let Origin::Parts { kind, .. } = self.program[id].origin {
+            let brings = self.brings(kind, written)?;
+            let depth = brings.depth;
+            self.program[id].origin = Origin::Parts { kind, brings: Some(brings) };
+            return Ok(depth);
+        }
         let (typed, bounds, is_worked) = match &written.form {
             Form::Out(tests) => (self.any_of(tests, written.place)?, Bounds::Open, true),
             Form::Worked(formula) if written.name.key == "out" => {
@@ -293,7 +324,9 @@ impl<'a> Checker<'a> {
         }
         let tests = all(tests.iter().map(|test| self.test(test)))?.into_iter();
         let any = |rest, test| Expr::new(Op::Or, [test, rest], place);
-        Ok(Typed { expr: tests.rfold(Expr::constant(false, place), any), holds: Type::Flag })
+        let part = self.scope.this.and_then(|kind| self.program[kind].part);
+        let last = part.map_or(Expr::constant(false, place), |it| super::parts::none_left(it.count, place));
+        Ok(Typed { expr: tests.rfold(last, any), holds: Type::Flag })
     }
 
     pub(super) fn without_dice(&mut self, formula: &Expr) -> Checked<()> {
@@ -307,6 +340,38 @@ impl<'a> Checker<'a> {
         let what = "this is worked out whenever it is read, so it cannot throw dice";
         let way_out = "throw in a rule; or write `NAME: 2d6`, which is thrown once, on `add`";
         Err(self.mistake(thrower.place, what, way_out))
+    }
+
+    /// `show formation, hits of stamina`.
+    pub(super) fn record_sheets(&mut self) {
+        for kind in &self.tree.kinds {
+            let Some(id) = self.kind_called(&kind.name.key) else { continue };
+            for (name, whole) in &kind.shown {
+                let shown = self.within(Scope::of_kind(id, ""), |it| it.shown(id, name, whole.as_ref()));
+                self.program[id].shown.extend(shown);
+            }
+        }
+    }
+
+    fn shown(&mut self, kind: KindId, name: &Name, whole: Option<&Formula>) -> Checked<(FieldId, Option<Expr>)> {
+        let field = self.own_field(kind, name)?;
+        let Some(whole) = whole else { return Ok((field, None)) };
+        if self.program[field].holds != Type::Whole {
+            let what = format!("{} is not a whole number, and so has no bar", name.key);
+            return Err(self.mistake(name.place, what, "leave out `of`"));
+        }
+        let whole = self.whole(whole, "the length of a bar")?;
+        self.without_dice(&whole).map(|()| (field, Some(whole)))
+    }
+
+    /// One of a kind's fields, which a line names outright.
+    pub(super) fn own_field(&mut self, kind: KindId, name: &Name) -> Checked<FieldId> {
+        if let Some(field) = self.program.field_of(kind, &name.key) {
+            return self.finished(field, name.place).map(|_| field);
+        }
+        self.part(Typed::item(Type::Thing(kind), name.place), name, name.place)?;
+        let what = format!("{} is not one of the {}'s own fields", name.key, self.program[kind].name);
+        Err(self.mistake(name.place, what, "name a column of its chart, or a field declared under it"))
     }
 
     /// `owe RULE when FORMULA`.

@@ -3,8 +3,11 @@
 //! A mistake is noted and the check goes on, so that the author hears of them all at once. What
 //! follows from a mistake has the type `Unknown`, and draws no second complaint.
 
+mod additions;
+mod asking;
 mod calls;
 mod charts;
+mod changes;
 mod comparisons;
 mod dashes;
 mod faces;
@@ -12,10 +15,16 @@ mod fitting;
 mod forms;
 mod formulas;
 mod functions;
+mod guards;
+mod keywords;
 mod kinds;
+mod lists;
 mod names;
+mod parts;
 mod routines;
 mod scope;
+mod secrets;
+mod settling;
 mod steps;
 mod throws;
 
@@ -106,17 +115,26 @@ impl<'a> Checker<'a> {
         self.named_once("phase", tree.phases.iter().map(|phase| &phase.name));
         self.named_once("ruling", tree.rulings.iter().map(|ruling| &ruling.name));
         self.named_once("die or deck", tree.dice.iter().chain(&tree.decks).map(|bag| &bag.name));
-        let deck =
-            |bag: &syntax::Bag| Deck { name: bag.name.key.clone(), cards: bag.words.clone() };
+        let deck = |bag: &syntax::Bag| Deck {
+            name: bag.name.key.clone(),
+            cards: bag.words.clone(),
+            things: None,
+        };
         self.program.decks = tree.decks.iter().map(deck).collect();
         self.dice = tree.dice.iter().map(|die| (&*die.name.key, throws::die(die).into())).collect();
         self.declare_kinds();
         self.rulings();
         self.fields();
+        self.hide_fields();
+        self.record_sheets();
+        self.decks_of_things();
         self.routines();
         self.debts();
         if self.mistakes.is_empty() && self.scope.mistakes.is_empty() {
             let _ = self.settle_dashes();
+            self.hide_rules();
+            self.check_automatic_rules();
+            settling::add_settled_rules(&mut self.program);
         }
         self.mistakes.append(&mut self.scope.mistakes);
     }
@@ -187,6 +205,11 @@ impl<'a> Checker<'a> {
 }
 
 impl Typed {
+    /// The item that a list is at.
+    fn item(holds: Type, place: Place) -> Self {
+        Self::new(Op::Item(0), [], place, holds)
+    }
+
     fn new(op: Op, parts: impl Into<Vec<Expr>>, place: Place, holds: Type) -> Self {
         Self { expr: Expr::new(op, parts, place), holds }
     }

@@ -62,6 +62,14 @@ impl Checker<'_> {
         )
     }
 
+    /// Whether a bare name is a word, or a field that may yet turn out to hold one.
+    pub(super) fn holds_a_word(&self, name: &str) -> bool {
+        match self.scope.local(name) {
+            Some((_, local)) => matches!(local.holds, Type::Word(_)),
+            None => self.is_value(name),
+        }
+    }
+
     /// Whether a bare name is a field, here, that holds a word.
     fn is_word_field(&self, name: &str) -> bool {
         let listed = self.scope.items.iter().filter_map(|(item, _)| match item {
@@ -75,7 +83,11 @@ impl Checker<'_> {
 
     fn has_field(&self, holds: &Type, name: &str) -> bool {
         match holds {
-            Type::Thing(kind) => name == "out" || self.program.field_of(*kind, name).is_some(),
+            Type::Thing(kind) => {
+                name == "out"
+                    || self.program.field_of(*kind, name).is_some()
+                    || self.way_to(*kind, name).is_some()
+            }
             Type::Word(words) => {
                 words.rows_of.is_some_and(|chart| self.program[chart].columns.named(name).is_some())
             }
@@ -105,11 +117,12 @@ impl Checker<'_> {
             _ => None,
         });
         let is_per_row = |field: FieldId| match self.progress[field.0] {
+            _ if self.program[field].holds.item().is_some() => true,
             super::kinds::Progress::Waiting(field) => matches!(field.form, Form::PerRow { .. }),
-            _ => self.program[field].holds.item().is_some(),
+            _ => false,
         };
-        let mut fields =
-            listed.chain(self.scope.this).filter_map(|kind| self.program.field_of(kind, name));
+        let field = |kind| self.program.field_of(kind, name).or_else(|| self.way_to(kind, name)?.pop());
+        let mut fields = listed.chain(self.scope.this).filter_map(field);
         self.scope.local(name).is_some_and(|(_, local)| local.holds.item().is_some())
             || fields.any(is_per_row)
     }
@@ -144,7 +157,8 @@ impl Checker<'_> {
             return Ok(Some(item(out, holds)));
         }
         if let Some(kind) = self.scope.this {
-            let this = Typed::new(Op::This, [], place, Type::Thing(kind));
+            let op = self.scope.this_slot.map_or(Op::This, Op::Slot);
+            let this = Typed::new(op, [], place, Type::Thing(kind));
             if self.has_field(&this.holds, key) {
                 return self.part(this, name, place).map(Some);
             } else if key == "this" {
@@ -216,7 +230,7 @@ impl Checker<'_> {
             };
             let fields = tree.kinds.iter().flat_map(|kind| &kind.fields).chain(&tree.rulings);
             for field in fields.chain(tree.rules.iter().flat_map(|rule| &rule.inputs)) {
-                if let Form::Choice(choices) = &field.form {
+                if let Form::Choice(choices) | Form::List(choices) = &field.form {
                     choices.iter().for_each(&mut add);
                 }
             }
@@ -296,7 +310,7 @@ impl Checker<'_> {
         self.mistake(name.place, format!("nothing here is called {written}"), way_out)
     }
 
-    fn lacks_its_chart(&self, kind: Option<KindId>) -> bool {
+    pub(super) fn lacks_its_chart(&self, kind: Option<KindId>) -> bool {
         let types = kind.and_then(|kind| self.program[kind].types);
         types.is_some_and(|(chart, _)| chart.0 >= self.program.page.charts.len())
     }
@@ -321,20 +335,34 @@ impl Checker<'_> {
             return cell;
         }
         let of = self.plain(of, None)?;
-        let Some(item) = of.holds.item() else { return self.part(of, name, place) };
-        let each = self.part(Typed::new(Op::Item(0), [], of.expr.place, item), name, place)?;
-        if each.holds.item().is_some() {
-            let way_out = "take them in turn, under `each`";
-            return Err(self.mistake(place, "this would be a list of lists", way_out));
+        self.of_one_or_each(of, place, |checker, one| checker.part(one, name, place))
+    }
+
+    /// Reads something of a value; or if that is a list, of each item.
+    pub(super) fn of_one_or_each(
+        &mut self,
+        of: Typed,
+        place: Place,
+        read: impl FnOnce(&mut Self, Typed) -> Checked<Typed>,
+    ) -> Checked<Typed> {
+        let Some(item) = of.holds.item() else { return read(self, of) };
+        let Typed { expr, holds } = read(self, Typed::item(item, of.expr.place))?;
+        let each = Expr::new(Op::Map, [of.expr, expr], place);
+        match holds.item() {
+            None => Ok(Typed { expr: each, holds: Type::List(holds.into()) }),
+            Some(Type::Thing(_)) => Ok(Typed::new(Op::Flatten, [each], place, holds)),
+            Some(_) => {
+                let way_out = "take them in turn, under `each`";
+                Err(self.mistake(place, "this would be a list of lists", way_out))
+            }
         }
-        Ok(Typed::new(Op::Map, [of.expr, each.expr], place, Type::List(each.holds.into())))
     }
 
     /// A field of a thing, or a column of a row.
-    fn part(&mut self, of: Typed, name: &Name, place: Place) -> Checked<Typed> {
+    pub(super) fn part(&mut self, of: Typed, name: &Name, place: Place) -> Checked<Typed> {
         let written = self.written(of.expr.place);
         let kind = match &of.holds {
-            Type::Thing(kind) => *kind,
+            Type::Thing(kind) | Type::Card(kind, _) => *kind,
             Type::Word(words) if let Some(chart) = words.rows_of => {
                 return self.cell_of_row(chart, of, name, place);
             }
@@ -351,7 +379,12 @@ impl Checker<'_> {
             }
         };
         match (self.program.field_of(kind, &name.key), name.key.as_str()) {
-            (Some(field), _) => self.read_field(of.expr, field, place),
+            (Some(field), _) => self.read_in_play(of.expr, field, place),
+            (None, key) if let Some(way) = self.way_to(kind, key) => {
+                way.into_iter().try_fold(of, |of, field| {
+                    self.of_one_or_each(of, place, |it, one| it.read_in_play(one.expr, field, place))
+                })
+            }
             (None, "out") => Ok(Typed { expr: Expr::constant(false, place), holds: Type::Flag }),
             (None, "name") => {
                 Ok(Typed::new(Op::NameOf, [of.expr], place, Type::Word(Words::any())))

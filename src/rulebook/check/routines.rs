@@ -2,19 +2,30 @@
 
 use std::mem::take;
 
+use itertools::Itertools;
+
 use super::scope::Scope;
 use super::steps::CLOCK;
-use super::{Checker, Noted};
+use super::{Checked, Checker, Noted};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Call, Clock, Expr, Gift, Input, Op, Phase, Relation};
-use crate::rulebook::program::{Routine, RoutineId, Slot, Type};
-use crate::rulebook::syntax::{self, Field, Name, Step};
+use crate::rulebook::program::{KindId, Routine, RoutineId, Slot, Type};
+use crate::rulebook::syntax::{self, Field, Formula, Name, Step};
 
 /// The slot of a phase that says whether it went on to the next.
 const GOES_ON: Slot = 0;
 
-impl Checker<'_> {
+/// Whose steps a routine has.
+#[derive(Clone, Copy)]
+enum Owner<'a> {
+    Rule(&'a [Field]),
+    Phase,
+    /// Those of `when added`.
+    Kind(KindId),
+}
+
+impl<'a> Checker<'a> {
     pub(super) fn routines(&mut self) {
         let tree = self.tree;
         let names = tree.rules.iter().map(|rule| &rule.name);
@@ -26,29 +37,37 @@ impl Checker<'_> {
         };
         let next = Routine { name: "next".into(), ..Routine::default() };
         self.program.routines = names.map(named).chain([next]).collect();
-        let phases = tree.phases.iter().zip(tree.rules.len()..);
-        self.program.phases = (phases)
-            .map(|(it, at)| Phase {
-                word: it.word.clone(),
-                by_side: it.by_side,
-                routine: RoutineId(at),
-            })
-            .collect();
+        self.program.rule_count = tree.rules.len();
+        for (phase, at) in tree.phases.iter().zip(tree.rules.len()..) {
+            let alternating = phase.alternating.as_ref().and_then(|test| self.can_play(test).ok());
+            let (word, by_side) = (phase.word.clone(), phase.by_side);
+            self.program.phases.push(Phase { word, by_side, alternating, routine: RoutineId(at) });
+        }
+        let kinds = self.kinds_with_steps();
+        for &kind in &kinds {
+            self.program[kind].when_added = Some(RoutineId(self.program.routines.len()));
+            let name = format!("a new {}", self.program[kind].name);
+            self.program.routines.push(Routine { name, ..Routine::default() });
+        }
         // A rule may owe one that is checked after it, so all inputs come first.
         for (at, rule) in tree.rules.iter().enumerate() {
             self.named_once("input", rule.inputs.iter().map(|input| &input.name));
             let inputs = self.within(Scope::default(), |checker| checker.begin(&rule.inputs));
             self.program.routines[at].inputs = inputs;
         }
+        let next = self.program.next();
         for id in self.order() {
             self.within(Scope::default(), |checker| match id.0.checked_sub(tree.rules.len()) {
                 None => {
-                    checker.routine(id, Some(&tree.rules[id.0].inputs), &tree.rules[id.0].steps)
+                    let rule = &tree.rules[id.0];
+                    checker.routine(id, Owner::Rule(&rule.inputs), &[&rule.steps]);
                 }
-                Some(at) if at < tree.phases.len() => {
-                    checker.routine(id, None, &tree.phases[at].steps)
+                Some(at) if id < next => checker.routine(id, Owner::Phase, &[&tree.phases[at].steps]),
+                _ if id == next => checker.next(id),
+                _ => {
+                    let kind = kinds[id.0 - next.0 - 1];
+                    checker.routine(id, Owner::Kind(kind), &Vec::from_iter(checker.steps_of(kind)));
                 }
-                Some(_) => checker.next(id),
             });
         }
         let goes_on = |it: &syntax::Phase| {
@@ -57,6 +76,50 @@ impl Checker<'_> {
         if let Some(last) = tree.phases.last().filter(|_| tree.phases.iter().all(goes_on)) {
             let what = "every phase goes on to the next, so the turn would never stop";
             self.mistake(last.name.place, what, "take `next` out of one; the referee types it");
+        }
+    }
+
+    /// The test of `alternating while`.
+    fn can_play(&mut self, test: &Formula) -> Checked<Expr> {
+        self.within(Scope::default(), |checker| {
+            let test = checker.test(test)?;
+            checker.without_dice(&test).map(|()| test)
+        })
+    }
+
+    /// The steps of each `when added` of a kind.
+    pub(super) fn steps_of(&self, kind: KindId) -> impl Iterator<Item = &'a [Step]> + use<'a> {
+        let name = self.program[kind].name.clone();
+        let written = self.tree.kinds.iter().filter(move |it| it.name.key == name);
+        written.map(|kind| &kind.when_added[..]).filter(|steps| !steps.is_empty())
+    }
+
+    /// Those that have steps to take when one is added, or whose parts have.
+    pub(super) fn kinds_with_steps(&self) -> Vec<KindId> {
+        let kinds = (0..self.program.kinds.len()).map(KindId);
+        let with_own = kinds.filter(|&kind| self.steps_of(kind).next().is_some());
+        let with_wholes = |kind| self.program.wholes_of(kind).map(|part| part.whole).chain([kind]);
+        with_own.flat_map(with_wholes).sorted().dedup().collect()
+    }
+
+    /// The new thing goes by `this` and by its kind's name. Its parts take their steps first.
+    fn begin_kind(&mut self, kind: KindId) {
+        let this = self.scope.slot(&self.program[kind].name);
+        (self.scope.this, self.scope.this_slot) = (Some(kind), Some(this));
+        self.scope.path.set(this, Type::Thing(kind));
+        let (list, item) = (self.scope.hidden_slot("loop", 0), self.scope.hidden_slot("item", 0));
+        for (field, part) in self.program.parts_of(kind) {
+            let (Some(routine), place) = (self.program[part].when_added, self.program[field].place) else {
+                continue;
+            };
+            let slot = |slot| Expr::new(Op::Slot(slot), [], place);
+            let value = Expr::new(Op::Field(field), [slot(this)], place);
+            self.scope.add(Action::Set { slot: list, value, shown: None }, place);
+            let top = self.scope.add(Action::Take { list, item, done: 0 }, place);
+            let call = Call { routine, inputs: vec![slot(item)], results: Vec::new() };
+            self.scope.add(Action::Call(call), place);
+            self.scope.add(Action::Again(top), place);
+            self.scope.land(top);
         }
     }
 
@@ -74,28 +137,23 @@ impl Checker<'_> {
         inputs
     }
 
-    /// A phase has no inputs at all.
-    fn routine(&mut self, id: RoutineId, inputs: Option<&[Field]>, steps: &[Step]) {
+    fn routine(&mut self, id: RoutineId, owner: Owner, blocks: &[&[Step]]) {
         let (name, place) = (self.program[id].name.clone(), self.program[id].place);
         loop {
             self.scope = Scope { loops: take(&mut self.scope.loops), ..Scope::default() };
-            self.scope.goes_on = inputs.is_none().then(|| self.scope.hidden_slot("next", GOES_ON));
-            self.begin(inputs.unwrap_or_default());
-            Step::each(steps, &mut |step| match &step.action {
-                syntax::Action::Set { target, .. } => {
-                    let name = target.as_name().filter(|name| !self.gives_the_turn(name));
-                    name.map(|name| self.scope.slot(&name.key));
-                }
-                syntax::Action::Do { result: Some(name), .. } => drop(self.scope.slot(&name.key)),
-                _ => {}
-            });
+            match owner {
+                Owner::Rule(inputs) => drop(self.begin(inputs)),
+                Owner::Phase => self.scope.goes_on = Some(self.scope.hidden_slot("next", GOES_ON)),
+                Owner::Kind(kind) => self.begin_kind(kind),
+            }
+            blocks.iter().for_each(|steps| self.give_slots(steps));
             if self.scope.names().count() > limits::NAMES {
                 let way_out =
                     format!("a rule may have {}; make part a rule of its own", limits::NAMES);
                 self.mistake(place, format!("{name} has too many names"), way_out);
                 return;
             }
-            self.steps(steps, &name, 0);
+            blocks.iter().for_each(|steps| self.steps(steps, &name, 0));
             if !self.scope.has_grown || self.spend(place, 1).is_err() {
                 break;
             }
@@ -106,12 +164,27 @@ impl Checker<'_> {
         if let Some(stopped) = self.scope.stopped.take() {
             self.scope.path.join(&stopped);
         }
+        let steps = blocks.first().copied().unwrap_or_default();
         let (goal, gives) = (self.goal(steps), self.gives(steps));
         self.check_clock_names(steps, &gives);
         self.settle_throws();
+        super::asking::look_ahead(&mut self.scope.code);
         let (code, slots) = (take(&mut self.scope.code), self.scope.slots.len());
         let routine = &mut self.program[id];
         (routine.goal, routine.gives, routine.code, routine.slots) = (goal, gives, code, slots);
+    }
+
+    /// Gives a slot to each name that some step sets.
+    fn give_slots(&mut self, steps: &[Step]) {
+        Step::each(steps, &mut |step| match &step.action {
+            syntax::Action::Set { target, .. } => {
+                let is_local = |name: &Name| !self.gives_the_turn(name) && !self.is_own_field(name);
+                target.as_name().filter(is_local).map(|name| self.scope.slot(&name.key));
+            }
+            syntax::Action::Do { result: Some(name), .. }
+            | syntax::Action::Add { result: Some(name), .. } => drop(self.scope.slot(&name.key)),
+            _ => {}
+        });
     }
 
     /// `turn = 3`, of which the rule makes no more use, was meant for the clock.
@@ -206,6 +279,10 @@ impl Checker<'_> {
             shown: None,
         };
         let scope = &mut self.scope;
+        let alternates = self.tree.phases.iter().any(|phase| phase.alternating.is_some());
+        let hand_over = |may_stay| Expr::new(Op::HandOver { may_stay }, [], place);
+        let is_over = Expr::new(Op::Not, [hand_over(false)], place);
+        let stays = alternates.then(|| scope.add(Action::Unless(is_over, 0), place));
         scope.add(set(passes, 0), place);
         let top = scope.add(Action::Pass(passes), place);
         scope.add(set(goes_on, 0), place);
@@ -227,6 +304,10 @@ impl Checker<'_> {
         let done = scope.add(Action::Unless(Expr::new(Op::Slot(goes_on), [], place), 0), place);
         scope.add(Action::Again(top), place);
         scope.land(done);
+        if let Some(stays) = stays {
+            scope.add(Action::Set { slot: goes_on, value: hand_over(true), shown: None }, place);
+            scope.land(stays);
+        }
         (self.program[id].code, self.program[id].slots) = (take(&mut self.scope.code), 2);
     }
 }

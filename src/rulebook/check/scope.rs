@@ -6,12 +6,14 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{Action, Address, Instruction, KindId, Slot, Type};
+use crate::rulebook::program::{Action, Address, Instruction, KindId, Piece, Slot, Type, Word};
 
 #[derive(Default)]
 pub struct Scope {
     /// The kind whose fields go by their bare names.
     pub this: Option<KindId>,
+    /// In a kind's steps, the slot that has the thing itself.
+    pub this_slot: Option<Slot>,
     /// The name of each slot. One that no formula may read begins with a space.
     pub slots: IndexSet<String, FxBuildHasher>,
     pub path: Path,
@@ -23,6 +25,8 @@ pub struct Scope {
     pub faces: Vec<(Counted, Type)>,
     /// What dice thrown here are called when they are asked for.
     pub label: Rc<str>,
+    /// What the dice of this line are `for`, until an instruction that throws them takes it.
+    pub purpose: Option<Vec<Piece>>,
     pub code: Vec<Instruction>,
     /// The jumps of `stop`, and what is known where they land.
     pub stops: Vec<Address>,
@@ -48,6 +52,8 @@ pub enum Counted {
 #[derive(Clone, Default, PartialEq)]
 pub struct Path {
     locals: Vec<Option<Local>>,
+    /// Formulas, as they are written, each with a word that a test has shown it not to be.
+    pub guards: Vec<(String, Word)>,
     /// No way leads here.
     pub is_closed: bool,
 }
@@ -97,7 +103,9 @@ impl Scope {
     }
 
     pub fn add(&mut self, action: Action, place: Place) -> Address {
-        self.code.push(Instruction { action, place });
+        let throws = || action.formulas().iter().any(|formula| formula.throws);
+        let label = self.purpose.take_if(|_| throws());
+        self.code.push(Instruction { action, place, label, repeats: None });
         self.code.len() - 1
     }
 
@@ -162,6 +170,7 @@ impl Path {
                 self.clone_from(other)
             };
         }
+        self.guards.retain(|guard| other.guards.contains(guard));
         for slot in 0..self.locals.len().max(other.locals.len()) {
             let local = match (self.get(slot), other.get(slot)) {
                 (Some(one), Some(two)) => Some(one.or(two)),

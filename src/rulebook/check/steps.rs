@@ -3,26 +3,57 @@
 use super::scope::Local;
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Arithmetic, Call, Change, Expr, Op, Origin, Piece};
-use crate::rulebook::program::{ChartId, KindId, Target, Type};
-use crate::rulebook::syntax::{self, Formula, Name, Node, Step};
+use crate::rulebook::program::{Action, Arithmetic, Call, Expr, KindId, Op, Period, Piece, Type};
+use crate::rulebook::syntax::{self, Delay, Formula, Name, Node, Step};
 
 /// A rule may take one of these names for a value of its own, but that moves no clock.
 pub(super) const CLOCK: [&str; 5] = ["turn", "phase", "playing", "month", "season"];
-
-/// The one row that a step changes, of a number for each.
-type Row = (ChartId, Expr);
 
 impl Checker<'_> {
     /// `rule` is what dice are called when no name is given to them.
     pub(super) fn steps(&mut self, steps: &[Step], rule: &str, depth: usize) {
         for step in steps {
             self.scope.label = rule.into();
+            let (start, mistakes) = (self.scope.code.len(), self.scope.mistakes.len());
+            self.scope.purpose = step.label.as_ref().and_then(|label| self.label(label).ok());
             if self.spend(step.place, 10 + self.scope.slots.len()).is_ok()
                 && let Ok(Some(action)) = self.step(step, rule, depth)
             {
                 self.scope.add(action, step.place);
             }
+            self.scope.purpose = None;
+            let is_idle = || self.scope.code[start..].iter().all(|it| it.label.is_none());
+            if step.label.is_some() && self.scope.mistakes.len() == mistakes && is_idle() {
+                let way_out = "put it straight after the dice, on the line that throws them";
+                self.mistake(step.place, "`for` has no dice to name here", way_out);
+            }
+        }
+    }
+
+    fn label(&mut self, label: &[syntax::Piece]) -> Checked<Vec<Piece>> {
+        let pieces = self.pieces(label)?;
+        Piece::formulas(&pieces).try_for_each(|formula| self.without_dice(formula))?;
+        Ok(pieces)
+    }
+
+    fn delay(&mut self, delay: Option<&Delay>) -> Checked<Option<(Expr, Period)>> {
+        delay.map(|(length, period)| Ok((self.whole(length, "a delay")?, *period))).transpose()
+    }
+
+    fn owe(&mut self, call: &syntax::Call, delay: Option<&Delay>, is_automatic: bool) -> Checked<Action> {
+        let (delay, rule) = (self.delay(delay), self.rule(&call.rule)?);
+        let inputs = self.inputs(rule, call, !is_automatic)?;
+        Ok(Action::Owe { rule, inputs, delay: delay?, is_automatic })
+    }
+
+    /// A side, or the side of a thing.
+    fn side_of(&mut self, whose: &Formula) -> Checked<Expr> {
+        match self.plain(whose, None)? {
+            Typed { expr, holds: Type::Thing(KindId::SIDE) } => Ok(expr),
+            Typed { expr, holds: Type::Thing(kind) } if let Some(side) = self.program.field_of(kind, "side") => {
+                Ok(self.read_field(expr, side, whose.place)?.expr)
+            }
+            other => Err(self.misfit(whose.place, &other.holds, &Type::Thing(KindId::SIDE))),
         }
     }
 
@@ -31,21 +62,22 @@ impl Checker<'_> {
         use syntax::Action as Written;
         let place = step.place;
         Ok(Some(match &step.action {
-            Written::Set { target, change, value } => self.set(target, *change, value, place)?,
+            Written::Set { target, change, value } => {
+                let set = self.set(target, *change, value, place);
+                self.reassign(target, value);
+                set?
+            }
             Written::Do { result, call } => self.call(result.as_ref(), call)?,
             Written::Refuse(pieces) => Action::Refuse(self.pieces(pieces)?),
             Written::Say(pieces) => Action::Say(self.pieces(pieces)?),
-            Written::Owe { call, delay } => {
-                let delay = delay.as_ref().map(|(length, period)| {
-                    self.whole(length, "a delay").map(|length| (length, *period))
-                });
-                let rule = self.rule(&call.rule)?;
-                Action::Owe {
-                    rule,
-                    inputs: self.inputs(rule, call, true)?,
-                    delay: delay.transpose()?,
-                }
+            Written::Owe { call, delay } => self.owe(call, delay.as_ref(), false)?,
+            Written::DoLater(call, delay) => self.owe(call, Some(delay), true)?,
+            Written::Tell { to, pieces, delay } => {
+                let (side, pieces) = (self.side_of(to), self.pieces(pieces));
+                Action::Tell { delay: self.delay(delay.as_ref())?, side: side?, pieces: pieces? }
             }
+            Written::Add { result, addition } => return self.add(result.as_ref(), addition, place),
+            Written::Remove(thing) => self.remove(thing)?,
             Written::Shuffle(deck) => Action::Shuffle(self.deck(deck)?),
             Written::Next => match self.scope.goes_on {
                 Some(slot) => Action::Set { slot, value: Expr::constant(true, place), shown: None },
@@ -75,12 +107,18 @@ impl Checker<'_> {
                     let skip = Action::Unless(or_nothing(self.test(test)), 0);
                     let (skip, before) =
                         (self.scope.add(skip, test.place), self.scope.path.clone());
+                    self.assume(test, true);
                     self.steps(steps, rule, depth);
                     if at + 1 < branches.len() || !otherwise.is_empty() {
                         ends.push(self.scope.add(Action::Jump(0), place));
                     }
                     self.scope.land(skip);
                     paths.push(std::mem::replace(&mut self.scope.path, before));
+                    self.assume(test, false);
+                    // What is refused goes no further, unless it is forced.
+                    if let ([Step { action: Written::Refuse(_), .. }], Some(refused)) = (&steps[..], paths.last_mut()) {
+                        refused.guards.clone_from(&self.scope.path.guards);
+                    }
                 }
                 self.steps(otherwise, rule, depth);
                 ends.into_iter().for_each(|end| self.scope.land(end));
@@ -108,11 +146,15 @@ impl Checker<'_> {
                 let goes_on = Expr::new(Op::Not, [or_nothing(self.test(test))], place);
                 let top = self.scope.add(Action::Unless(goes_on, 0), place);
                 self.scope.add(Action::Pass(slot), place);
+                let guards = self.scope.path.guards.clone();
+                self.assume(test, false);
                 self.body(steps, rule, depth, (top, place), false);
+                self.scope.path.guards.retain(|guard| guards.contains(guard));
             }
             Written::Each { name, list, steps } => {
                 let (slot, item) =
                     (self.scope.hidden_slot("loop", depth), self.scope.hidden_slot("item", depth));
+                let test = if let Node::Where(parts) = &list.node { Some(&parts[1]) } else { None };
                 let (list, holds) = match self.list(list, Some(&name.key)) {
                     Ok((list, holds)) => (Ok(for_each(list)), holds),
                     Err(noted) => (Err(noted), Type::Unknown),
@@ -123,7 +165,10 @@ impl Checker<'_> {
                 let top = self.scope.add(Action::Take { list: slot, item, done: 0 }, place);
                 self.scope.each.push((name.key.clone(), item));
                 self.scope.path.set(item, holds);
+                let guards = self.scope.path.guards.clone();
+                test.into_iter().for_each(|test| self.assume_of(&name.key, test));
                 self.body(steps, rule, depth, (top, place), false);
+                self.scope.path.guards.retain(|guard| guards.contains(guard));
                 self.scope.each.pop();
                 self.scope.path.put(item, None);
             }
@@ -159,7 +204,7 @@ impl Checker<'_> {
         }
     }
 
-    fn pieces(&mut self, pieces: &[syntax::Piece]) -> Checked<Vec<Piece>> {
+    pub(super) fn pieces(&mut self, pieces: &[syntax::Piece]) -> Checked<Vec<Piece>> {
         all(pieces.iter().map(|piece| match piece {
             syntax::Piece::Words(words) => Ok(Piece::Words(words.clone())),
             syntax::Piece::Value(formula) => {
@@ -206,7 +251,9 @@ impl Checker<'_> {
         value: &Formula,
         place: Place,
     ) -> Checked<Action> {
-        let Some(name) = target.as_name() else { return self.change(target, by, value) };
+        let Some(name) = target.as_name().filter(|name| !self.is_own_field(name)) else {
+            return self.change(target, by, value);
+        };
         self.scope.label = name.key.as_str().into();
         if by.is_none() && self.gives_the_turn(&name) {
             return Ok(Action::GiveTurn(self.fitting(
@@ -225,7 +272,7 @@ impl Checker<'_> {
         };
         if expr.is_throw() {
             self.scope.path.put(slot, Some(Local { holds, is_sure: true, throws: vec![place] }));
-            return Ok(Action::Keep { slot, throw: expr, counts: Vec::new() });
+            return Ok(Action::Keep { slot, throw: expr, counts: Vec::new(), aims: Vec::new() });
         }
         let holds = self.as_one_value(holds, value.place);
         self.scope.path.set(slot, holds.as_ref().map_or(Type::Unknown, Type::clone));
@@ -234,11 +281,16 @@ impl Checker<'_> {
         Ok(Action::Set { slot, value: expr, shown })
     }
 
+    /// In a kind's steps, its fields go by their bare names.
+    pub(super) fn is_own_field(&self, name: &Name) -> bool {
+        self.scope.this.is_some_and(|kind| self.program.field_of(kind, &name.key).is_some())
+    }
+
     /// Whether a step that sets this name is `playing = SIDE`.
     pub(super) fn gives_the_turn(&self, name: &Name) -> bool {
         name.key == "playing"
             && self.scope.slot_of("playing").is_none()
-            && self.tree.phases.iter().any(|phase| phase.by_side)
+            && self.tree.phases.iter().any(|phase| phase.by_side || phase.alternating.is_some())
     }
 
     fn new_value(
@@ -272,61 +324,10 @@ impl Checker<'_> {
         self.mistake(name.place, format!("this would not change {}", name.key), way_out)
     }
 
-    fn change(
-        &mut self,
-        target: &Formula,
-        by: Option<Arithmetic>,
-        value: &Formula,
-    ) -> Checked<Action> {
-        let checked = self.target(target);
-        let Ok((changed, row, holds)) = checked else {
-            // With nothing to fit, a bare word there would be taken for a mistake of its own.
-            if value.as_name().is_none() {
-                self.formula(value, None)?;
-            }
-            return Err(Noted);
-        };
-        let what = self.written(target.place);
-        if by.is_some() && !matches!(holds, Type::Whole | Type::Measure) {
-            let what = format!("{what} is {}, and cannot be added to", self.described(&holds));
-            return Err(self.mistake(target.place, what, "write = and its new value"));
-        }
-        let value = self.fitting(value, &holds, what)?;
-        Ok(Action::Change(Change { target: changed, row, by, value }.into()))
-    }
-
-    fn target(&mut self, target: &Formula) -> Checked<(Target, Option<Row>, Type)> {
-        let Typed { mut expr, holds } = self.formula(target, None)?;
-        let mut row = None;
-        if let Op::Row(chart) = expr.op {
-            row = expr.parts.pop().map(|row| (chart, row));
-            expr = expr.parts.remove(0);
-        }
-        let way_out = match expr.op {
-            Op::Slot(slot) if row.is_some() => return Ok((Target::Slot(slot), row, holds)),
-            Op::Field(field) if self.program[field].can_be_set() => {
-                self.scope.label = self.program[field].name.as_str().into();
-                return Ok((Target::Field(expr.parts.remove(0), field), row, holds));
-            }
-            Op::Field(field) => match self.program[field].origin {
-                Origin::Borrowed { is_derived: false, .. } => "a book may only read it",
-                _ => "it is worked out from other fields: change those",
-            },
-            Op::Map => "change them one at a time, under `each unit in LIST`",
-            Op::LookUp { .. } => "a chart stays as it is written; keep what changes in a field",
-            _ if matches!(&target.node, Node::Field(_, name) if name.key == "out") => {
-                "give its kind a line `out when TEST`, and change what that tests"
-            }
-            _ => "only a name of the rule's, or a thing's field, can be given a value",
-        };
-        let what = format!("{} cannot be changed", self.written(target.place));
-        Err(self.mistake(target.place, what, way_out))
-    }
-
     /// A name whose faces nobody reads needs only the total.
     pub(super) fn settle_throws(&mut self) {
         for instruction in &mut self.scope.code {
-            let Action::Keep { slot, throw, counts } = &mut instruction.action else { continue };
+            let Action::Keep { slot, throw, counts, .. } = &mut instruction.action else { continue };
             match self.scope.reads.remove(&instruction.place).filter(|reads| reads.needs_faces()) {
                 Some(reads) if reads.is_ranked || reads.is_totalled => {}
                 Some(reads) => *counts = reads.counts,

@@ -95,7 +95,8 @@ impl Plan {
         }
         for (at, Instruction { action, .. }) in routine.code.iter().enumerate() {
             let throws = action.formulas().iter().any(|formula| formula.throws);
-            let rereads = matches!(action, Action::Change(it) if it.by.is_some());
+            let rereads = matches!(action, Action::Change(it) if it.by.is_some())
+                || matches!(action, Action::Add(_));
             let branches = throws || rereads || !effects[at].reads.is_disjoint(&kept);
             let scored = scored(action, routine, &kept, &points[at + 1].live);
             let (point, always_to) = (&mut points[at], always_to(action, at, aims));
@@ -135,7 +136,7 @@ fn effect(routine: &Routine, at: Address, aims: &Aims) -> Effect {
         _ if let Some(to) = always_to(action, at, aims) => {
             return Effect { next: vec![to], ..effect };
         }
-        Action::Say(_) => return effect,
+        Action::Say(_) | Action::Tell { .. } => return effect,
         Action::Goal(..) if !aims.seeks_goal => return effect,
         Action::Set { slot, .. } | Action::Keep { slot, .. } | Action::Goal(slot, _) => {
             effect.writes.insert(*slot);
@@ -158,7 +159,8 @@ fn effect(routine: &Routine, at: Address, aims: &Aims) -> Effect {
             effect.next.push(*done);
         }
         Action::Call(call) => effect.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
-        Action::Refuse(_) | Action::Owe { .. } | Action::Shuffle(_) => {}
+        Action::Add(addition) => effect.writes.insert(addition.slot),
+        Action::Refuse(_) | Action::Owe { .. } | Action::Shuffle(_) | Action::Remove(..) => {}
         Action::Advance | Action::GiveTurn(_) => {}
     }
     effect.reads.extend(action.formulas().into_iter().flat_map(slots_read));
@@ -195,6 +197,7 @@ pub fn fixed_tests<'a>(
                 [list, item].iter().for_each(|it| fixed.remove(**it))
             }
             Action::Change(change) if let Target::Slot(slot) = change.target => fixed.remove(slot),
+            Action::Add(addition) => fixed.remove(addition.slot),
             Action::Call(call) => call.results.iter().for_each(|(_, ours)| fixed.remove(*ours)),
             _ => {}
         }
@@ -276,12 +279,14 @@ fn stands_apart(action: &Action, aims: &Aims) -> bool {
 fn reads_changes(formula: &Expr, changing: &FixedBitSet) -> bool {
     formula.any(&mut |op| match op {
         Op::Field(field) => changing[field.0],
-        Op::Clock(_) | Op::Draw(_) | Op::CardsLeft(_) => true,
+        Op::All(_) | Op::Each(_) => changing.is_full(),
+        Op::Clock(_) | Op::Draw(_) | Op::CardsLeft(_) | Op::HandOver { .. } | Op::NextDebt => true,
         _ => false,
     })
 }
 
-/// The fields that a rule can change, and those that are worked out from them.
+/// The fields that a rule can change, and those that are worked out from them. If things may come
+/// and go, that is every field.
 pub fn changing(program: &Program, rule: RoutineId) -> FixedBitSet {
     let mut changing = FixedBitSet::with_capacity(program.fields.len());
     for instruction in program.reached_from(rule).into_iter().flat_map(|it| &program[it].code) {
@@ -289,6 +294,9 @@ pub fn changing(program: &Program, rule: RoutineId) -> FixedBitSet {
             && let Target::Field(_, field) = change.target
         {
             changing.insert(field.0);
+        }
+        if program.moves_things(&instruction.action) {
+            changing.insert_range(..);
         }
     }
     loop {
@@ -299,7 +307,7 @@ pub fn changing(program: &Program, rule: RoutineId) -> FixedBitSet {
                 Origin::Column { .. } => {
                     program[field.kind].types.is_some_and(|(_, it)| changing[it.0])
                 }
-                Origin::Start(_) | Origin::Borrowed { .. } => false,
+                _ => false,
             }
         };
         let more: Vec<usize> = changing.zeroes().filter(follows).collect();

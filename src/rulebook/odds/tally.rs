@@ -74,7 +74,9 @@ impl Odds {
         chance: f64,
     ) -> Result<()> {
         for (spot, value) in &machine.position.changes {
-            if let Spot::Field(thing, field) = *spot {
+            if let Spot::Field(thing, field) = *spot
+                && !machine.is_new(thing)
+            {
                 let chances = self.fields.entry((thing, field)).or_default();
                 self.effort += count(chances, value.clone(), chance);
             }
@@ -82,11 +84,7 @@ impl Odds {
         machine.most_work = machine.work + crate::rulebook::limits::WORK;
         for (&(thing, kind), out) in question.named.iter().zip(&mut self.outs) {
             *out += if machine.is_out(thing, kind)? { chance } else { 0.0 };
-            for (_, test) in &question.program[kind].debts {
-                self.owes = self.owes
-                    || machine.about(thing, test)?.is_yes()
-                        && !machine.as_before(|machine| machine.about(thing, test))?.is_yes();
-            }
+            self.owes = self.owes || machine.has_unnoticed_debt(thing, kind)?;
         }
         self.effort += std::mem::take(&mut machine.work) * effort::PART;
         Ok(())

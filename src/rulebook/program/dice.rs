@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Value, Word};
 use crate::base::error::Result;
+use crate::base::text::list;
 use crate::dice::notation::{Bare, Face};
 
 /// Some of a die's faces, a bit for each from the lowest up.
@@ -41,6 +42,19 @@ pub struct Faces {
     known: Known,
     /// A count that the referee gave for them, with its name, before any step asked for it.
     pub told: Option<(String, u32)>,
+    /// Tells them from other dice that have had the same name in this command.
+    pub serial: u64,
+}
+
+/// A count that has been put off.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Uncounted {
+    pub name: Rc<str>,
+    pub need: FaceSet,
+    /// Where the dice were kept, among the slots of all the rules that are running.
+    pub slot: usize,
+    /// The dice, in case that slot has others by now.
+    pub faces: Faces,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -107,6 +121,19 @@ impl Dice {
         chance
     }
 
+    /// "3-6", "1 or 6", "foot or swords".
+    pub fn spoken(&self, set: FaceSet) -> String {
+        let faces = self.faces().unwrap_or_default().iter().enumerate();
+        let faces = faces.filter(|(at, _)| set >> at & 1 == 1).map(|(_, face)| face.value);
+        let (faces, has_numbers) = (Vec::from_iter(faces), matches!(self.shape, Shape::Numbered(_)));
+        let runs = faces.chunk_by(|one, next| has_numbers && next - one <= 1).map(|run| match run {
+            [first, .., last] if first != last => format!("{first}-{last}"),
+            _ if has_numbers => run[0].to_string(),
+            _ => self.value(run[0]).word().to_string(),
+        });
+        if faces.is_empty() { "nothing".into() } else { list(runs, "or") }
+    }
+
     /// Whether as many land and count as were thrown.
     pub fn are_simple(&self) -> bool {
         !matches!(&self.shape, Shape::Numbered(bare) if bare.drops() || bare.multiplies())
@@ -124,7 +151,7 @@ impl Dice {
 impl Faces {
     pub fn seen(dice: Rc<Dice>, mut kept: Vec<i64>) -> Self {
         kept.sort_unstable_by(|one, two| two.cmp(one));
-        Self { dice, known: Known::Seen(kept), told: None }
+        Self { dice, known: Known::Seen(kept), told: None, serial: 0 }
     }
 
     /// So many dice that did not explode and so many that did, of which no more is known.
@@ -132,7 +159,7 @@ impl Faces {
         let mut groups = Vec::with_capacity(4);
         let sorts = [(false, calm), (true, exploded)].into_iter().filter(|(_, dice)| *dice > 0);
         groups.extend(sorts.map(|(sort, count)| (dice.those(|face| face.explodes == sort), count)));
-        Self { dice, known: Known::Grouped(groups), told: None }
+        Self { dice, known: Known::Grouped(groups), told: None, serial: 0 }
     }
 
     pub fn as_seen(&self) -> Option<&[i64]> {

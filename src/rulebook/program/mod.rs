@@ -2,6 +2,9 @@
 
 mod code;
 mod dice;
+mod formula;
+pub mod keywords;
+mod parts;
 mod types;
 mod value;
 mod word;
@@ -10,7 +13,9 @@ use std::ops::{Index, IndexMut};
 
 pub use crate::base::fraction::{Number, Rounding, is_fraction};
 pub use code::*;
-pub use dice::{Dice, FaceSet, Faces, Shape};
+pub use dice::{Dice, FaceSet, Faces, Shape, Uncounted};
+pub use formula::*;
+pub use parts::Part;
 pub use types::{Handful, Type, Words};
 pub use value::{Thing, Value};
 pub use word::{Word, name_of};
@@ -27,8 +32,11 @@ pub struct Program {
     pub page: Page,
     pub kinds: Vec<Kind>,
     pub fields: Vec<Field>,
-    /// The rules in the order written, then the phases, and last the one that `next` runs.
+    /// The rules in the order written, the phases, the one that `next` runs, and then any others.
     pub routines: Vec<Routine>,
+    pub rule_count: usize,
+    /// Some field is hidden.
+    pub has_secrets: bool,
     pub phases: Vec<Phase>,
     pub rulings: Vec<Ruling>,
     pub decks: Vec<Deck>,
@@ -86,6 +94,20 @@ pub struct Kind {
     pub is_listed_when_out: bool,
     /// `owe RULE when FORMULA`.
     pub debts: Vec<(RoutineId, Expr)>,
+    pub part: Option<Part>,
+    /// The steps that a new one takes, after its parts have taken theirs.
+    pub when_added: Option<RoutineId>,
+    /// Some step removes them.
+    pub is_removed: bool,
+    /// The fields of its line, if the book lists them; each with what it is a share of.
+    pub shown: Vec<(FieldId, Option<Expr>)>,
+}
+
+/// Who may know of a hidden value, beside the referee.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Secrecy {
+    Side,
+    Referee,
 }
 
 #[derive(Debug)]
@@ -95,6 +117,7 @@ pub struct Field {
     pub holds: Type,
     pub origin: Origin,
     pub bounds: Bounds,
+    pub secrecy: Option<Secrecy>,
     pub place: Place,
 }
 
@@ -107,6 +130,10 @@ pub enum Origin {
     Column { column: usize, reading: Reading, has_dice: bool },
     /// Worked out whenever it is read.
     Worked(Expr),
+    /// The thing's parts of one kind, out or not; and the list of those that a new one brings.
+    Parts { kind: KindId, brings: Option<Expr> },
+    /// The thing that it is a part of.
+    Whole,
     /// It is not the book's.
     Borrowed {
         can_be_set: bool,
@@ -125,7 +152,7 @@ pub enum Bounds {
 }
 
 /// A rule, or the steps of a phase.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Routine {
     pub name: String,
     /// Each is in the slot of its own number.
@@ -135,6 +162,10 @@ pub struct Routine {
     pub goal: Option<Slot>,
     pub code: Vec<Instruction>,
     pub slots: usize,
+    /// What is typed for it is a secret, and so its entry is.
+    pub secrecy: Option<Secrecy>,
+    /// The same rule, followed by whatever it leaves owed that needs no choice.
+    pub settled: Option<RoutineId>,
     pub place: Place,
 }
 
@@ -147,6 +178,8 @@ pub struct Input {
     /// Its default, if that is always the same.
     pub start: Option<Value>,
     pub modifiers: Option<Modifiers>,
+    /// It is `some of` a list.
+    pub is_selection: bool,
 }
 
 /// `any of CHART`.
@@ -173,6 +206,8 @@ pub struct Gift {
 pub struct Phase {
     pub word: Word,
     pub by_side: bool,
+    /// The sides take turns within it, for as long as this holds for any.
+    pub alternating: Option<Expr>,
     pub routine: RoutineId,
 }
 
@@ -189,17 +224,19 @@ pub struct Ruling {
 pub struct Deck {
     pub name: String,
     pub cards: Vec<(Word, u32)>,
+    /// The things that have a card each, and their kind.
+    pub things: Option<(Expr, KindId)>,
 }
 
 impl Program {
     /// Those that can be typed.
     pub fn rules(&self) -> impl Iterator<Item = RoutineId> + use<> {
-        (0..self.next().0 - self.phases.len()).map(RoutineId)
+        (0..self.rule_count).map(RoutineId)
     }
 
     /// What `next` runs.
     pub fn next(&self) -> RoutineId {
-        RoutineId(self.routines.len() - 1)
+        RoutineId(self.rule_count + self.phases.len())
     }
 
     pub fn field_of(&self, kind: KindId, name: &str) -> Option<FieldId> {
@@ -217,6 +254,17 @@ impl Program {
             }));
         }
         reached.into_iter().collect()
+    }
+
+    /// Every instruction of those.
+    pub fn actions_from(&self, routine: RoutineId) -> impl Iterator<Item = &Action> {
+        self.reached_from(routine).into_iter().flat_map(|it| &self[it].code).map(|it| &it.action)
+    }
+
+    /// Whether the odds can take it that a rule is played once it is owed. One that may be refused,
+    /// or that moves the clock, is the referee's to decide on.
+    pub fn can_be_followed(&self, rule: RoutineId) -> bool {
+        !self.actions_from(rule).any(|action| matches!(action, Action::Refuse(_) | Action::Advance))
     }
 
     /// Whether a thing is out when this field is down to nothing.
@@ -244,6 +292,10 @@ impl Program {
 }
 
 impl Input {
+    pub fn is_text(&self) -> bool {
+        matches!(&self.holds, Type::Word(words) if words.is_text)
+    }
+
     /// The kind of thing that it is given, if it is given any.
     pub fn names(&self) -> Option<KindId> {
         if let Type::Thing(kind) | Type::Several(kind) = self.holds { Some(kind) } else { None }
@@ -257,6 +309,9 @@ impl Field {
     }
 
     pub fn can_be_set(&self) -> bool {
-        !matches!(self.origin, Origin::Worked(_) | Origin::Borrowed { can_be_set: false, .. })
+        !matches!(
+            self.origin,
+            Origin::Worked(_) | Origin::Parts { .. } | Origin::Borrowed { can_be_set: false, .. }
+        )
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::keywords::{self, Keyword};
 use super::{ChartId, KindId, Number, Word};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -15,6 +16,8 @@ pub enum Type {
     Flag,
     Word(Words),
     Thing(KindId),
+    /// What is drawn from a deck that has both things and words.
+    Card(KindId, Words),
     /// `none`, which will do for a thing, a word or a score.
     None,
     List(Rc<Type>),
@@ -49,6 +52,10 @@ pub struct Words {
     pub rows_of: Option<ChartId>,
     /// It may be any other word too, as a name is.
     pub is_open: bool,
+    /// It is whatever the referee has written.
+    pub is_text: bool,
+    /// It lists any number of them.
+    pub is_list: bool,
 }
 
 impl Type {
@@ -81,6 +88,7 @@ impl Type {
                 ..words.and(&Words::only(Word::none()))
             }),
             (Thing(kind), None) | (None, Thing(kind)) => Thing(*kind),
+            (card @ Self::Card(..), None) | (None, card @ Self::Card(..)) => card.clone(),
             (Measure, other) | (other, Measure) if other.is_number() || *other == None => Measure,
             (None, other) | (other, None) if other.is_number() => Whole,
             _ if self.is_number() && other.is_number() => Whole,
@@ -108,6 +116,20 @@ impl Words {
 
     pub fn any() -> Self {
         Self { is_open: true, ..Self::default() }
+    }
+
+    pub fn text() -> Self {
+        Self { is_text: true, ..Self::any() }
+    }
+
+    /// Every keyword that they list.
+    pub fn keywords(&self) -> impl Iterator<Item = Keyword> {
+        self.iter().flat_map(keywords::in_list)
+    }
+
+    pub fn without(&self, is_left_out: impl Fn(&Word) -> bool) -> Self {
+        let known = self.iter().filter(|word| !is_left_out(word)).cloned().collect();
+        Self { known: Rc::new(known), ..self.clone() }
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Word> + Clone {
@@ -138,7 +160,8 @@ impl Words {
             (one, two) => one.filter(|_| one == two),
         };
         let known = Rc::new(self.iter().chain(other.iter()).cloned().collect());
-        Self { known, rows_of, is_open: self.is_open || other.is_open }
+        let (is_open, is_list) = (self.is_open || other.is_open, self.is_list || other.is_list);
+        Self { known, rows_of, is_open, is_list, is_text: self.is_text && other.is_text }
     }
 
     /// What they are as numbers, if they all read as numbers.

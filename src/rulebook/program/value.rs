@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Faces, Number, Program, Type, Word};
+use super::{Faces, Number, Program, Type, Uncounted, Word};
 use crate::base::text::list;
 use crate::dice::notation::Roll;
 
@@ -29,6 +29,8 @@ pub enum Value {
     List(Rc<Vec<Value>>),
     /// Dice that have been thrown.
     Faces(Rc<Faces>),
+    /// A count of real dice, which the referee is asked for only when it is read.
+    Uncounted(Rc<Uncounted>),
     /// Dice in a field, which are thrown whenever it is read.
     Roll(Rc<Roll>),
 }

@@ -3,9 +3,9 @@
 use super::{Host, Machine, Spot};
 use crate::base::calendar::MONTHS;
 use crate::base::error::Result;
-use crate::rulebook::program::{Clock, KindId, Thing, Value, Word};
+use crate::rulebook::program::{Clock, Expr, KindId, Thing, Value, Word};
 
-impl<H: Host> Machine<'_, H> {
+impl<'a, H: Host> Machine<'a, H> {
     pub fn clock(&mut self, hand: Clock) -> Result<Value> {
         Ok(match hand {
             Clock::Turn => self.stored(Spot::Turn)?.index().max(1).into(),
@@ -24,7 +24,30 @@ impl<H: Host> Machine<'_, H> {
 
     pub fn is_by_side(&mut self) -> Result<bool> {
         let phase = self.program.phases.get(self.stored(Spot::Phase)?.index());
-        Ok(phase.is_some_and(|phase| phase.by_side))
+        Ok(phase.is_some_and(|phase| phase.by_side || phase.alternating.is_some()))
+    }
+
+    /// The test of the phase that it is now, if the sides alternate in that.
+    fn alternating(&mut self) -> Result<Option<&'a Expr>> {
+        let phase = self.program.phases.get(self.stored(Spot::Phase)?.index());
+        Ok(phase.and_then(|phase| phase.alternating.as_ref()))
+    }
+
+    /// Gives the go to the next side that can play in an alternating phase, if there is one.
+    pub(super) fn hand_over(&mut self, may_stay: bool) -> Result<bool> {
+        let Some(can_play) = self.alternating()? else { return Ok(false) };
+        let (was, playing) = (self.stored(Spot::Playing)?, self.playing()?);
+        let mut sides = Vec::from_iter(self.all(KindId::SIDE)?.items().iter().filter_map(Value::thing));
+        let at = sides.iter().position(|&side| Some(side) == playing);
+        sides.rotate_left(at.map_or(0, |at| at + usize::from(!may_stay)));
+        for side in sides {
+            self.store(Spot::Playing, Value::Thing(side))?;
+            // Everyone can see whose go it is.
+            if !self.is_out(side, KindId::SIDE)? && self.revealed(can_play)?.is_yes() {
+                return Ok(true);
+            }
+        }
+        self.store(Spot::Playing, was).map(|()| false)
     }
 
     /// Play begins with the first side, which may be added after play has begun.
@@ -86,7 +109,11 @@ impl<H: Host> Machine<'_, H> {
         self.is_in_phase = true;
         let phases = &self.program.phases;
         let by_side = |at: usize| phases.get(at).is_some_and(|phase| phase.by_side);
-        let (now, playing) = (self.stored(Spot::Phase)?.index(), self.playing()?);
+        let (now, mut playing) = (self.stored(Spot::Phase)?.index(), self.playing()?);
+        if self.alternating()?.is_some() {
+            playing = None;
+            self.store(Spot::Played, Value::None)?;
+        }
         let (mut next, mut side) = (now + 1, playing);
         if by_side(now) && !by_side(next) {
             side = playing.map(|side| self.end_turn_of(side)).transpose()?.flatten();

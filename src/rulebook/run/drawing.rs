@@ -1,15 +1,30 @@
 //! Drawing cards, and picking from a list.
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 use super::{Host, Machine, Spot};
 use crate::base::error::Result;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{DeckId, Expr, Value};
 
+/// Each value, with how many chances it has.
+type Bag = IndexMap<Value, u32, FxBuildHasher>;
+
+/// The most chances that one item may have in a pick.
+const MOST_WEIGHT: usize = 10_000;
+
 impl<H: Host> Machine<'_, H> {
-    pub(super) fn one_of(&mut self, label: &str, list: &Expr) -> Result<Value> {
-        let mut bag = indexmap::IndexMap::<_, u32, rustc_hash::FxBuildHasher>::default();
+    pub(super) fn one_of(&mut self, label: &str, parts: &[Expr]) -> Result<Value> {
+        let (list, mut bag) = (&parts[0], Bag::default());
         for item in self.value(list)?.items() {
-            *bag.entry(item.clone()).or_default() += 1;
+            let weight = parts.get(1).map_or(Ok(1), |it| self.of_item(item, it).map(|it| it.index()))?;
+            if weight > MOST_WEIGHT {
+                let what = format!("a weight cannot be more than {MOST_WEIGHT}");
+                return Err(self.fault(parts[1].place, what, "divide them all by the same number"));
+            } else if weight > 0 {
+                *bag.entry(item.clone()).or_default() += weight as u32;
+            }
         }
         self.spend(bag.len())?;
         if bag.is_empty() {
@@ -17,30 +32,45 @@ impl<H: Host> Machine<'_, H> {
             return Err(self.fault(list.place, what, "have the rule test its count first"));
         }
         let mut bag = Vec::from_iter(bag);
-        Ok(bag.swap_remove(self.host.pick(label, &bag)?).0)
+        Ok(bag.swap_remove(self.host.pick(self.label.as_deref().unwrap_or(label), &bag)?).0)
     }
 
-    /// Of each card.
-    pub fn cards_left(&mut self, deck: DeckId) -> Result<Vec<u32>> {
-        let (cards, drawn) = (&self.program[deck].cards, self.stored(Spot::Deck(deck))?);
-        self.spend(cards.len())?;
+    /// How many there are of each card: those with words, and then those of things.
+    pub(super) fn cards_left(&mut self, id: DeckId) -> Result<Vec<(Value, u32)>> {
+        let (deck, drawn) = (&self.program[id], self.stored(Spot::Deck(id))?);
         let drawn = |at| drawn.items().get(at).map_or(0, |drawn: &Value| drawn.index() as u32);
-        Ok(cards.iter().enumerate().map(|(at, (_, all))| all.saturating_sub(drawn(at))).collect())
+        let words = deck.cards.iter().enumerate();
+        let words = words.map(|(at, (card, all))| (card.clone().into(), all.saturating_sub(drawn(at))));
+        let (mut left, mut things) = (Vec::from_iter(words), Bag::default());
+        if let Some((list, _)) = &deck.things {
+            for thing in self.value(list)?.items().iter().filter(|it| it.thing().is_some()) {
+                *things.entry(thing.clone()).or_default() += 1;
+            }
+            for thing in self.stored(Spot::Drawn(id))?.items() {
+                things.get_mut(thing).into_iter().for_each(|left| *left = left.saturating_sub(1));
+            }
+        }
+        left.extend(things);
+        self.spend(left.len()).map(|()| left)
     }
 
     pub(super) fn draw(&mut self, id: DeckId, place: Place) -> Result<Value> {
         let (deck, mut left) = (&self.program[id], self.cards_left(id)?);
-        if left.iter().all(|&left| left == 0) {
+        if left.iter().all(|&(_, left)| left == 0) {
             let way_out = format!("have a rule `shuffle {}` first", deck.name);
             return Err(self.fault(place, format!("the {} is empty", deck.name), &way_out));
         }
-        let bag =
-            deck.cards.iter().zip(&left).map(|((card, _), left)| (card.clone().into(), *left));
-        let at = self.host.pick(&deck.name, &bag.collect::<Vec<_>>())?;
-        left[at] -= 1;
-        let drawn =
-            deck.cards.iter().zip(left).map(|((_, all), left)| i64::from(all - left).into());
-        self.store(Spot::Deck(id), drawn.collect())?;
-        Ok(deck.cards[at].0.clone().into())
+        let at = self.host.pick(self.label.as_deref().unwrap_or(&deck.name), &left)?;
+        left[at].1 -= 1;
+        if at < deck.cards.len() {
+            let drawn = deck.cards.iter().zip(&left);
+            let drawn = drawn.map(|((_, all), (_, left))| i64::from(all - left).into());
+            self.store(Spot::Deck(id), drawn.collect())?;
+        } else {
+            let mut drawn = [self.stored(Spot::Drawn(id))?.items(), &[left[at].0.clone()]].concat();
+            drawn.sort_by_key(Value::thing);
+            self.store(Spot::Drawn(id), Value::List(drawn.into()))?;
+        }
+        Ok(left.swap_remove(at).0)
     }
 }

@@ -24,7 +24,7 @@ impl<H: Host> Machine<'_, H> {
         }
         let value = match (self.host.campaign().read(spot)?, spot) {
             (Some(value), _) => value,
-            (None, Spot::Field(thing, field)) => self.default(thing, field)?,
+            (None, Spot::Field(thing, field)) if !self.is_new(thing) => self.default(thing, field)?,
             (None, _) => Value::Unset,
         };
         self.before.insert(spot, value.clone());
@@ -68,13 +68,32 @@ impl<H: Host> Machine<'_, H> {
 
     /// Any dice in it are left unthrown.
     pub fn field(&mut self, thing: Thing, id: FieldId) -> Result<Value> {
-        if let Origin::Worked(formula) = &self.program[id].origin {
-            return self.about(thing, formula);
+        let field = &self.program[id];
+        if !self.unstarted.is_empty() {
+            self.start(thing, id)?;
+        }
+        if field.secrecy.is_some() {
+            self.check_is_known(thing, id)?;
+        }
+        match &field.origin {
+            Origin::Worked(formula) if self.program.has_secrets && self.program[field.kind].out == Some(id) => {
+                return self.openly(|machine| machine.about(thing, formula));
+            }
+            Origin::Worked(formula) => return self.about(thing, formula),
+            Origin::Parts { .. } => return self.parts(thing, id),
+            _ => {}
         }
         match self.stored(Spot::Field(thing, id))? {
             Value::Unset => self.of_its_type(thing, id),
             stored => Ok(stored),
         }
+    }
+
+    fn parts(&mut self, whole: Thing, list: FieldId) -> Result<Value> {
+        let parts = self.stored(Spot::Parts(whole, list))?;
+        self.spend(parts.items().len())?;
+        let is_hidden = self.is_hidden(&Value::Thing(whole));
+        Ok(parts.items().iter().filter(|part| is_hidden || !self.is_out_of_sight(part)).cloned().collect())
     }
 
     /// What a thing's type gives it in a field, which is none unless that is a column of its chart.
@@ -85,7 +104,7 @@ impl<H: Host> Machine<'_, H> {
         else {
             return Ok(Value::None);
         };
-        let word = self.stored(Spot::Field(thing, type_field))?.word();
+        let word = self.field(thing, type_field)?.word();
         if let [Value::Word(began_as), start] = self.stored_before(Spot::Start(thing, id))?.items()
             && *began_as == word
         {
@@ -106,7 +125,11 @@ impl<H: Host> Machine<'_, H> {
             self.check_up_to_date(thing, field)?;
         }
         match self.field(thing, field)? {
-            Value::Roll(roll) => Ok(self.host.roll(&self.program[field].name, &roll)?.into()),
+            Value::Roll(roll) => {
+                let label = self.label.as_deref().unwrap_or(&self.program[field].name);
+                Ok(self.host.roll(label, &roll)?.into())
+            }
+            Value::Thing(linked) if self.is_removed(linked) && !self.is_removed(thing) => Ok(Value::None),
             link if self.is_out_of_sight(&link) && !self.is_hidden(&Value::Thing(thing)) => {
                 Ok(Value::None)
             }
@@ -148,8 +171,16 @@ impl<H: Host> Machine<'_, H> {
         value
     }
 
+    /// A part is out with its whole.
     pub fn is_out(&mut self, thing: Thing, kind: KindId) -> Result<bool> {
-        self.program[kind].out.map_or(Ok(false), |out| Ok(self.field(thing, out)?.is_yes()))
+        let wholes = self.wholes_of(thing, kind)?;
+        for (thing, kind) in [(thing, kind)].into_iter().chain(wholes) {
+            let out = self.program[kind].out.map(|out| self.field(thing, out)).transpose()?;
+            if self.is_removed(thing) || out.is_some_and(|out| out.is_yes()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn all(&mut self, kind: KindId) -> Result<Value> {
@@ -167,13 +198,18 @@ impl<H: Host> Machine<'_, H> {
     }
 
     pub(super) fn all_and_hidden(&mut self, kind: KindId) -> Result<Value> {
-        if let Some(things) = self.things.get(&kind) {
-            return Ok(things.clone());
+        if !self.things.contains_key(&kind) {
+            let things = self.host.campaign().things(kind)?;
+            self.things.insert(kind, things.into_iter().map(Value::Thing).collect());
         }
-        let things: Value =
-            self.host.campaign().things(kind)?.into_iter().map(Value::Thing).collect();
-        self.things.insert(kind, things.clone());
-        Ok(things)
+        let things = self.things[&kind].clone();
+        let is_added_or_removed = |(spot, _): &(Spot, _)| matches!(spot, Spot::Added | Spot::Removed(_));
+        if !self.position.changes.iter().rev().take_while(|(spot, _)| *spot >= Spot::Added).any(is_added_or_removed) {
+            return Ok(things);
+        }
+        let added = self.added().into_iter().filter(|(_, of)| *of == kind).map(|(thing, _)| thing);
+        let things = things.items().iter().filter_map(Value::thing).chain(added);
+        Ok(things.filter(|&thing| !self.is_removed(thing)).map(Value::Thing).collect())
     }
 
     /// The least and the most that a field of a thing may be.
@@ -195,7 +231,7 @@ impl<H: Host> Machine<'_, H> {
         })
     }
 
-    fn bounded(&mut self, thing: Thing, field: FieldId, value: Value) -> Result<Value> {
+    pub(super) fn bounded(&mut self, thing: Thing, field: FieldId, value: Value) -> Result<Value> {
         let Value::Number(number) = value else { return Ok(value) };
         let [least, most] = self.ends_of(thing, field)?;
         Ok(number.clamp(least, most).into())
@@ -203,10 +239,12 @@ impl<H: Host> Machine<'_, H> {
 
     /// The thing that a formula comes to, which must not be `none`.
     pub(super) fn thing(&mut self, formula: &Expr) -> Result<Thing> {
-        self.value(formula)?.thing().ok_or_else(|| {
-            let written = self.written(formula.place);
-            let way_out = format!("`set` it; or in the book, test `{written} <> none` first");
-            self.fault(formula.place, format!("{written} is none"), &way_out)
+        let value = self.value(formula)?;
+        value.thing().ok_or_else(|| {
+            let (written, word) = (self.written(formula.place), value.word());
+            let setting = if word.is_none() { "`set` it; or " } else { "" };
+            let way_out = format!("{setting}in the book, test `{written} <> {}` first", word.key());
+            self.fault(formula.place, format!("{written} is {word}"), &way_out)
         })
     }
 
@@ -229,6 +267,10 @@ impl<H: Host> Machine<'_, H> {
             Target::Slot(slot) => (None, self.position.slots[self.frame + slot].clone()),
             Target::Field(thing, field) => {
                 let thing = self.thing(thing)?;
+                // Whoever may not know a value does not learn what becomes of it.
+                if !self.may_use(thing, *field)? {
+                    return Ok(());
+                }
                 let is_read = change.by.is_some() || change.row.is_some();
                 let before = if is_read { self.thrown_field(thing, *field)? } else { Value::Unset };
                 (Some((thing, *field)), before)
@@ -266,7 +308,12 @@ impl<H: Host> Machine<'_, H> {
             value = Value::List(rows.into());
         }
         match (spot, &change.target) {
-            (Some((thing, field)), _) => self.store(Spot::Field(thing, field), value)?,
+            (Some((thing, field)), _) => {
+                if matches!(self.program[field].origin, Origin::Whole) {
+                    self.move_part(thing, field, &value, place)?;
+                }
+                self.store(Spot::Field(thing, field), value)?;
+            }
             (None, Target::Slot(slot)) => self.position.slots[self.frame + slot] = value,
             (None, Target::Field(..)) => {}
         }

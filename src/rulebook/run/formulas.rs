@@ -2,11 +2,13 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use super::{Event, Host, Machine, Spot};
 use crate::base::error::{Error, Result};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Arithmetic, Expr, Number, Op, Relation, Rounding, RulingId};
-use crate::rulebook::program::{Value, Word};
+use crate::rulebook::program::{Value, Word, keywords};
 
 /// Bringing a fraction to its lowest terms is the work of so many parts of a formula.
 const REDUCING: usize = 10;
@@ -17,7 +19,11 @@ impl<H: Host> Machine<'_, H> {
         let parts = &formula.parts[..];
         Ok(match &formula.op {
             Op::Constant(value) => value.clone(),
-            Op::Slot(slot) | Op::Faces(slot) => match self.slot(*slot) {
+            Op::Slot(slot) | Op::Faces(slot) => match self.note_read(*slot).map(|()| self.slot(*slot))? {
+                Value::Uncounted(count) => {
+                    let count = count.clone();
+                    self.count_at_last(*slot, &count)?
+                }
                 Value::Faces(_) => {
                     self.total_of_faces(&Expr::new(Op::Faces(*slot), [], formula.place))?
                 }
@@ -36,6 +42,11 @@ impl<H: Host> Machine<'_, H> {
                 if formula.throws
                     && self.host.listens()
                     && let Some(value) = self.aimed_value(formula)? =>
+            {
+                value
+            }
+            Op::Arithmetic(Arithmetic::Multiply)
+                if self.has_put_off_a_count && let Some(value) = self.product_unread(formula)? =>
             {
                 value
             }
@@ -97,7 +108,16 @@ impl<H: Host> Machine<'_, H> {
                 let number = self.number(&parts[0])?;
                 Ok(number.max(number.negated().ok_or_else(|| self.too_large(place))?).into())
             }
-            Op::In => self.is_among(&parts[0], &parts[1..]).map(Value::from),
+            Op::In { ignores_values } => self.is_among(parts, *ignores_values).map(Value::from),
+            Op::KeywordValue { is_score, .. } => self.keyword_value(formula, *is_score),
+            Op::Keywords => self.keywords(&parts[0]),
+            Op::With | Op::Without => self.changed_keywords(formula),
+            Op::Reveal => self.revealed(&parts[0]),
+            Op::Flatten | Op::Unique => self.rearranged(formula),
+            Op::Nth(at) => Ok(self.value(&parts[0])?.items().get(*at).cloned().unwrap_or(Value::None)),
+            Op::AsThing => Ok(self.value(&parts[0])?.thing().map_or(Value::None, Value::Thing)),
+            Op::HandOver { may_stay } => self.hand_over(*may_stay).map(Value::from),
+            Op::NextDebt => self.next_debt(),
             Op::Sum => self.fold(parts, place, Number::plus),
             Op::Extreme(Ordering::Less) => self.fold(parts, place, |one, two| Some(one.min(two))),
             Op::Extreme(_) => self.fold(parts, place, |one, two| Some(one.max(two))),
@@ -107,10 +127,10 @@ impl<H: Host> Machine<'_, H> {
             Op::List => parts.iter().map(|part| self.value(part)).collect(),
             Op::Where | Op::By | Op::Map => self.through(formula),
             Op::Length => Ok(self.value(&parts[0])?.items().len().into()),
-            Op::OneOf(label) => self.one_of(label, &parts[0]),
+            Op::OneOf(label) => self.one_of(label, parts),
             Op::Draw(deck) => self.draw(*deck, place),
             Op::CardsLeft(deck) => {
-                Ok(i64::from(self.cards_left(*deck)?.into_iter().sum::<u32>()).into())
+                Ok(i64::from(self.cards_left(*deck)?.iter().map(|(_, left)| left).sum::<u32>()).into())
             }
             Op::Throw(..) => self.total(formula),
             Op::Reroll => self.total_of_faces(formula),
@@ -176,13 +196,24 @@ impl<H: Host> Machine<'_, H> {
         })
     }
 
-    fn is_among(&mut self, value: &Expr, among: &[Expr]) -> Result<bool> {
-        let value = self.value(value)?;
-        for part in among {
+    fn rearranged(&mut self, formula: &Expr) -> Result<Value> {
+        let list = self.value(&formula.parts[0])?;
+        let items: Value = match formula.op {
+            Op::Flatten => list.items().iter().flat_map(Value::items).cloned().collect(),
+            _ => list.items().iter().unique().cloned().collect(),
+        };
+        self.spend(list.items().len() + items.items().len()).map(|()| items)
+    }
+
+    fn is_among(&mut self, parts: &[Expr], ignores_values: bool) -> Result<bool> {
+        let value = self.value(&parts[0])?;
+        for part in &parts[1..] {
             let part = self.value(part)?;
             self.spend(part.items().len())?;
             let has = |part: &Value| match (part, &value) {
-                (Value::Word(words), Value::Word(word)) => words.lists(word),
+                (Value::Word(words), Value::Word(word)) => {
+                    words.lists(word) || ignores_values && keywords::find(words, word).is_some()
+                }
                 _ => *part == value,
             };
             if has(&part) || part.items().iter().any(has) {
@@ -215,15 +246,19 @@ impl<H: Host> Machine<'_, H> {
         Ok(all.unwrap_or(Number::ZERO).into())
     }
 
+    pub(super) fn of_item(&mut self, item: &Value, formula: &Expr) -> Result<Value> {
+        self.items.push(item.clone());
+        let value = self.value(formula);
+        self.items.pop();
+        value
+    }
+
     /// Works out a formula for each item of a list.
     fn through(&mut self, formula: &Expr) -> Result<Value> {
         let list = self.value(&formula.parts[0])?;
         let mut pairs = Vec::with_capacity(list.items().len());
         for item in list.items() {
-            self.items.push(item.clone());
-            let value = self.value(&formula.parts[1]);
-            self.items.pop();
-            pairs.push((item.clone(), value?));
+            pairs.push((item.clone(), self.of_item(item, &formula.parts[1])?));
         }
         match formula.op {
             Op::Where => pairs.retain(|(_, value)| value.is_yes()),

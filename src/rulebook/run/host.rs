@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{LookedUp, Spot};
+use super::{LookedUp, Spot, Veil};
 use crate::base::error::{Error, Result};
-use crate::dice::Aim;
+use crate::dice::{Aim, Series};
 use crate::dice::notation::Roll;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{DeckId, Dice, FaceSet, Faces, FieldId, KindId, Number, Period};
@@ -19,6 +19,22 @@ pub trait Campaign {
     fn things(&mut self, kind: KindId) -> Result<Vec<Thing>>;
 
     fn name(&mut self, thing: Thing) -> String;
+
+    /// A thing with nothing yet in it. The same addition gives the same thing, however it is reached.
+    fn add(&mut self, new: &NewThing) -> Result<Thing>;
+
+    /// Whether a hidden value of a thing may be read.
+    fn knows(&mut self, _thing: Thing, _veil: Veil) -> bool {
+        true
+    }
+
+    /// Whether the odds go on to pay what is owed.
+    fn follows_debts(&self) -> bool {
+        false
+    }
+
+    /// They have done so for this rule.
+    fn note_followed(&mut self, _rule: RoutineId) {}
 
     /// Whether it is kept from whoever gave the command.
     fn is_hidden(&mut self, _thing: Thing) -> bool {
@@ -52,6 +68,11 @@ pub trait Host {
         faces.count(need, &mut |dice, chance| self.successes(dice, chance))
     }
 
+    /// Whether the referee would have to be asked for a further count of some dice.
+    fn would_ask_for(&mut self, _count: &str) -> bool {
+        false
+    }
+
     /// How many of so many unseen dice succeed, when each has this chance.
     fn successes(&mut self, dice: u32, chance: f64) -> Result<u32>;
 
@@ -71,6 +92,15 @@ pub trait Host {
     fn tell(&mut self, _event: Event) -> Result<()> {
         Ok(())
     }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct NewThing {
+    pub kind: KindId,
+    pub name: String,
+    pub whole: Option<Thing>,
+    /// How many the command has added before it.
+    pub serial: usize,
 }
 
 /// Dice that a rule is about to throw.
@@ -94,15 +124,34 @@ pub enum Event<'a> {
     CutShort(CutShort),
     /// What is known of the throw that comes next; or nothing, once it is over.
     Aiming(Option<Aim>),
+    /// The throw that comes next is one of several alike; or it is over.
+    Repeating(Option<Series>),
+    /// What is worked out next is only looked ahead to, and is not to be told; or that is over.
+    Hushed(bool),
+    /// Who may know of what follows.
+    Veiled(Veil),
+    Letter {
+        side: Thing,
+        text: String,
+        delay: Option<Delay>,
+    },
     /// What follows is done to this hidden thing, or with none is in the open again.
     Concerning(Option<Thing>),
     /// It is told even to a host that does not listen.
     Owed {
         rule: RoutineId,
         inputs: Vec<Value>,
-        delay: Option<(usize, Period)>,
-        turn: usize,
+        delay: Option<Delay>,
+        is_automatic: bool,
     },
+}
+
+#[derive(Clone, Copy)]
+pub struct Delay {
+    pub length: usize,
+    pub period: Period,
+    /// The turn that it is counted from.
+    pub turn: usize,
 }
 
 /// A change to a field has stopped at one of its bounds.

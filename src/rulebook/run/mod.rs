@@ -2,26 +2,35 @@
 //! a [`Host`] of its own.
 
 mod aims;
+mod asking;
 mod charts;
 mod clock;
+mod debts;
 mod drawing;
 mod fields;
 mod formulas;
 mod host;
+mod keywords;
 mod position;
 mod steps;
+mod things;
 mod throws;
+mod veils;
 
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use charts::{LookedUp, cell_value};
-pub use host::{Campaign, CutShort, Event, Host, Said, Wanted};
+pub use host::{Campaign, CutShort, Delay, Event, Host, NewThing, Said, Wanted};
 pub use position::{Position, Spot};
 pub use steps::Flow;
+pub use veils::Veil;
 
 use super::limits;
 use super::mistake::Place;
-use super::program::{Action, Address, Expr, KindId, Program, RoutineId, Thing, Value};
+use super::program::{Action, Address, Expr, FieldId, KindId, Program, RoutineId, Thing, Value};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::grouped;
 
@@ -43,6 +52,14 @@ pub struct Machine<'a, H> {
     things: FxHashMap<KindId, Value>,
     /// Fields that had no value, and took their defaults.
     defaulted: Vec<Spot>,
+    /// The things that are new in this command, whose fields start as they are worked out.
+    new: FxHashMap<Thing, KindId>,
+    /// Their fields that have yet to start.
+    unstarted: IndexSet<(Thing, FieldId), FxBuildHasher>,
+    veils: veils::Veils,
+    /// What the step that is being taken says that its dice are for.
+    label: Option<Rc<str>>,
+    has_put_off_a_count: bool,
     /// The clock has moved in this command, and time passes for hidden things too.
     is_in_phase: bool,
     secret: Option<Secret>,
@@ -76,6 +93,11 @@ impl<'a, H: Host> Machine<'a, H> {
             before: FxHashMap::default(),
             things: FxHashMap::default(),
             defaulted: Vec::new(),
+            new: FxHashMap::default(),
+            unstarted: IndexSet::default(),
+            veils: veils::Veils::default(),
+            label: None,
+            has_put_off_a_count: false,
             is_in_phase: false,
             secret: None,
             this: None,
@@ -89,11 +111,14 @@ impl<'a, H: Host> Machine<'a, H> {
     /// Runs a rule as a command, leaving its names and its changes in the position.
     pub fn run(&mut self, routine: RoutineId, inputs: &[Value]) -> Result<()> {
         self.position.begin(inputs, self.program[routine].slots);
-        self.routine(routine)
+        self.routine(routine)?;
+        self.set_veil(Veil::Open)
     }
 
     fn routine(&mut self, routine: RoutineId) -> Result<()> {
         let (routine, mut at) = (&self.program[routine], 0);
+        let (is_real, began) = (self.host.is_real(), self.work);
+        let mut course = (is_real && self.program.has_secrets).then(|| self.veiled_course(routine));
         loop {
             // A `stop` that is for a hidden thing ends only its own pass.
             let is_over = |top| top == at || at >= routine.code.len();
@@ -106,7 +131,14 @@ impl<'a, H: Host> Machine<'a, H> {
                 self.host.tell(Event::Concerning(None))?;
             }
             let Some(instruction) = routine.code.get(at) else { return Ok(()) };
-            at = match self.step(routine, instruction)? {
+            course.as_mut().map(|course| self.veil_before(course, at)).transpose()?;
+            let flow = if is_real {
+                self.step_with_real_dice(routine, instruction, (began, at))?
+            } else {
+                self.step(routine, instruction)?
+            };
+            course.iter_mut().for_each(|course| self.veil_after(course, at));
+            at = match flow {
                 Flow::On => {
                     if let Action::Take { item, .. } = instruction.action {
                         self.conceal_if_hidden(item, at)?;
@@ -117,6 +149,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 Flow::Into(call) => {
                     self.called(routine.slots, |machine| machine.routine(call.routine))?;
                     self.position.come_back(call, self.frame, routine.slots);
+                    self.veil_results(call, routine.slots);
                     at + 1
                 }
             };

@@ -10,6 +10,18 @@ pub enum Spot {
     Start(Thing, FieldId),
     /// How many of each card have been drawn.
     Deck(DeckId),
+    /// The things whose cards have been drawn.
+    Drawn(DeckId),
+    /// A thing's parts, by the field that lists them.
+    Parts(Thing, FieldId),
+    /// The things that this command has added.
+    Added,
+    /// Whether this command has removed a thing.
+    Removed(Thing),
+    /// For the odds: the debts that are still to be followed.
+    Debts,
+    /// For the odds: whether one of a thing's `owe … when` held when it was last looked at.
+    Noticed(Thing, usize),
     Ruling(RulingId),
     Turn,
     /// By its place among the phases.

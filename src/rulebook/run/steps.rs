@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Event, Host, Machine, Said, Spot};
+use super::{Delay, Event, Host, Machine, Said, Spot};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::grouped;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Address, Bounds, Call, Expr, Input, Instruction, Number};
-use crate::rulebook::program::{Clock, Op, Piece, Routine, Slot, Type, Value};
+use crate::rulebook::program::{Clock, Op, Period, Piece, Routine, Slot, Type, Value};
 
 /// Where a rule goes after an instruction.
 pub enum Flow<'a> {
@@ -23,6 +23,14 @@ impl<'a, H: Host> Machine<'a, H> {
         let place = instruction.place;
         self.spend(1)?;
         match &instruction.action {
+            Action::Set { slot, value, shown }
+                if self.host.is_real()
+                    && routine.gives.iter().all(|gift| gift.slot != *slot)
+                    && shown.is_some()
+                    && let Some(count) = self.put_off(value)? =>
+            {
+                *self.slot(*slot) = count;
+            }
             Action::Set { slot, value, shown } => {
                 let value = self.value(value)?;
                 if let Some(holds) = shown.as_ref().filter(|_| self.host.listens()) {
@@ -30,8 +38,8 @@ impl<'a, H: Host> Machine<'a, H> {
                 }
                 *self.slot(*slot) = value;
             }
-            Action::Keep { slot, throw, counts } => {
-                *self.slot(*slot) = Value::Faces(self.keep(throw, counts)?.into());
+            Action::Keep { slot, throw, counts, aims } => {
+                *self.slot(*slot) = Value::Faces(self.keep(throw, counts, aims)?.into());
             }
             Action::Change(change) => self.change(change, place)?,
             Action::Bound(slot, bounds) => self.bound(*slot, &routine.inputs[*slot], bounds)?,
@@ -69,18 +77,29 @@ impl<'a, H: Host> Machine<'a, H> {
                 let said = self.said(pieces)?;
                 self.host.tell(Event::Said(said))?;
             }
-            Action::Owe { rule, inputs, delay } => {
-                let inputs = self.values(inputs)?;
-                let delay = match delay {
-                    Some((length, period)) => Some((self.value(length)?.index(), *period)),
-                    None => None,
-                };
-                let turn = if delay.is_some() { self.clock(Clock::Turn)?.index() } else { 0 };
-                self.host.tell(Event::Owed { rule: *rule, inputs, delay, turn })?;
+            Action::Owe { rule, inputs, delay, is_automatic } => {
+                let (inputs, delay) = (self.values(inputs)?, self.delay(delay.as_ref())?);
+                self.owe(*rule, inputs, delay, *is_automatic)?;
+            }
+            Action::Tell { side, pieces, delay } if self.host.listens() => {
+                let (side, text) = (self.thing(side)?, self.text(pieces)?);
+                let delay = self.delay(delay.as_ref())?;
+                self.host.tell(Event::Letter { side, text, delay })?;
+            }
+            Action::Add(addition) => {
+                let name = self.text(&addition.name)?;
+                *self.slot(addition.slot) = Value::Thing(self.add(addition, name)?);
+            }
+            Action::Remove(thing, kind) => {
+                let thing = self.thing(thing)?;
+                self.remove(thing, *kind)?;
             }
             Action::Shuffle(deck) => {
                 let none_drawn = self.program[*deck].cards.iter().map(|_| Number::ZERO.into());
                 self.store(Spot::Deck(*deck), none_drawn.collect())?;
+                if self.program[*deck].things.is_some() {
+                    self.store(Spot::Drawn(*deck), Value::List(Rc::default()))?;
+                }
                 self.host.tell(Event::Shuffled(*deck))?;
             }
             Action::Advance => self.advance()?,
@@ -91,7 +110,7 @@ impl<'a, H: Host> Machine<'a, H> {
             Action::Goal(slot, goal) if self.seeks_goal && self.callers == 0 => {
                 *self.slot(*slot) = self.value(goal)?;
             }
-            Action::Unless(..) | Action::Say(_) | Action::Goal(..) => {}
+            Action::Unless(..) | Action::Say(_) | Action::Tell { .. } | Action::Goal(..) => {}
         }
         Ok(Flow::On)
     }
@@ -110,6 +129,12 @@ impl<'a, H: Host> Machine<'a, H> {
             self.host.tell(Event::Worked(test.place, &value, &Type::Flag, None))?;
         }
         Ok(value.is_yes())
+    }
+
+    fn delay(&mut self, delay: Option<&(Expr, Period)>) -> Result<Option<Delay>> {
+        let Some(&(ref length, period)) = delay else { return Ok(None) };
+        let (length, turn) = (self.value(length)?.index(), self.clock(Clock::Turn)?.index());
+        Ok(Some(Delay { length, period, turn }))
     }
 
     fn values(&mut self, formulas: &[Expr]) -> Result<Vec<Value>> {
@@ -133,20 +158,25 @@ impl<'a, H: Host> Machine<'a, H> {
         self.fault(place, what, "see that its steps bring it to an end")
     }
 
-    fn said(&mut self, pieces: &'a [Piece]) -> Result<Vec<Said<'a>>> {
-        let said = |piece: &'a Piece| match piece {
+    fn said<'p>(&mut self, pieces: &'p [Piece]) -> Result<Vec<Said<'p>>> {
+        let said = |piece: &'p Piece| match piece {
             Piece::Words(words) => self.spend(words.len()).map(|()| Said::Words(words)),
             Piece::Value(value, holds) => Ok(Said::Value(self.value(value)?, holds)),
         };
         pieces.iter().map(said).collect()
     }
 
-    fn text(&mut self, pieces: &'a [Piece]) -> Result<String> {
+    pub(super) fn text(&mut self, pieces: &[Piece]) -> Result<String> {
         let said = self.said(pieces)?.into_iter().map(|said| match said {
             Said::Words(words) => words.to_owned(),
             Said::Value(value, holds) => self.spoken(&value, holds),
         });
-        Ok(said.collect())
+        let text: String = said.collect();
+        if text.chars().count() > limits::LETTERS {
+            let most = grouped(limits::LETTERS as u64);
+            return Err(error!("that text has more than {most} letters").hint("shorten it"));
+        }
+        Ok(text)
     }
 
     /// A value as it is said at the table.

@@ -6,13 +6,14 @@ use std::rc::Rc;
 use super::{Host, Machine, Wanted};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::dice::too_many_dice;
+use crate::base::text::join;
+use crate::dice::{Aim, too_many_dice};
 use crate::rulebook::program::{Dice, Expr, FaceSet, Faces, Op, Shape, Value};
 
 /// Dice that a formula names, before they are thrown.
-struct Handful<'a> {
+struct Handful {
     dice: Rc<Dice>,
-    label: &'a str,
+    label: Rc<str>,
     count: u32,
     reroll: Option<Reroll>,
 }
@@ -24,17 +25,27 @@ struct Reroll {
     most: u32,
 }
 
-impl Handful<'_> {
+impl Handful {
+    /// The same, saying what is rerolled.
+    fn aim(&self, mut aim: Aim) -> Aim {
+        if let Some(Reroll { faces, most }) = self.reroll {
+            let some = if most < self.count { format!(" on up to {most}") } else { String::new() };
+            let reroll = format!("reroll {}{some}", self.dice.spoken(faces));
+            aim.modifiers = join([aim.modifiers, reroll].iter().filter(|it| !it.is_empty()), "; ");
+        }
+        aim
+    }
+
     fn wanted<'a>(&'a self, counts: &'a [String], need: Option<FaceSet>) -> Wanted<'a> {
         let counts =
             if self.dice.are_simple() && self.dice.faces().is_some() { counts } else { &[] };
-        Wanted { label: self.label, dice: &self.dice, count: self.count, counts, need }
+        Wanted { label: &self.label, dice: &self.dice, count: self.count, counts, need }
     }
 }
 
 impl<H: Host> Machine<'_, H> {
     /// Fewer than one die is none.
-    fn handful<'a>(&mut self, throw: &'a Expr) -> Result<Handful<'a>> {
+    fn handful(&mut self, throw: &Expr) -> Result<Handful> {
         if let Op::Reroll = throw.op {
             return self.to_be_rerolled(&throw.parts);
         }
@@ -43,10 +54,11 @@ impl<H: Host> Machine<'_, H> {
         };
         let count = u32::try_from(self.whole(&throw.parts[0])?.max(0)).ok();
         let count = count.filter(|&count| count <= limits::DICE).ok_or_else(too_many_dice)?;
+        let label = self.label.as_ref().unwrap_or(label).clone();
         Ok(Handful { dice: dice.clone(), label, count, reroll: None })
     }
 
-    fn to_be_rerolled<'a>(&mut self, parts: &'a [Expr]) -> Result<Handful<'a>> {
+    fn to_be_rerolled(&mut self, parts: &[Expr]) -> Result<Handful> {
         let mut handful = self.handful(&parts[0])?;
         let held = self.hold(&parts[3..])?;
         let faces = self.holding(held, |machine| machine.need(&handful.dice, &parts[1]))?;
@@ -92,9 +104,16 @@ impl<H: Host> Machine<'_, H> {
         Ok(handful.dice.value(self.host.total(&handful.wanted(&[], None))?))
     }
 
-    pub(super) fn keep(&mut self, throw: &Expr, counts: &[String]) -> Result<Faces> {
+    /// `aims` are the counts that will be made of them.
+    pub(super) fn keep(&mut self, throw: &Expr, counts: &[String], aims: &[Expr]) -> Result<Faces> {
         let handful = self.handful(throw)?;
-        self.thrown(&handful, counts, None)
+        if !self.host.listens() {
+            return self.thrown(&handful, counts, None);
+        }
+        let aim = handful.aim(self.aim_of(&handful.dice, aims));
+        let mut faces = self.aiming(aim, |machine| machine.thrown(&handful, counts, None))?;
+        faces.serial = self.work;
+        Ok(faces)
     }
 
     /// Lends the dice of a count or a rank, and keeps what is learnt of any that have a name.
@@ -107,11 +126,12 @@ impl<H: Host> Machine<'_, H> {
             && let Value::Faces(mut faces) = std::mem::take(self.slot(slot))
         {
             self.spend(faces.size())?;
+            self.note_read(slot)?;
             let value = read(self, Rc::make_mut(&mut faces));
             *self.slot(slot) = Value::Faces(faces);
             return value;
         }
-        let mut faces = self.keep(source, &[])?;
+        let mut faces = self.keep(source, &[], &[])?;
         read(self, &mut faces)
     }
 
@@ -221,7 +241,12 @@ impl<H: Host> Machine<'_, H> {
             let throw = |this: &mut Self| this.thrown(&handful, &counts, need);
             let mut faces = match (thrown, aim) {
                 (Some(faces), _) => faces,
-                (None, Some(aim)) => machine.aiming(aim, throw)?,
+                (None, Some(aim)) => {
+                    // Numbered dice say for themselves what they need.
+                    let words = need.filter(|_| matches!(handful.dice.shape, Shape::Worded(..)));
+                    let need = words.map(|faces| handful.dice.spoken(faces));
+                    machine.aiming(handful.aim(Aim { need, ..aim }), throw)?
+                }
                 (None, None) => throw(machine)?,
             };
             machine.count_faces(name, &mut faces, test, need)
@@ -232,7 +257,7 @@ impl<H: Host> Machine<'_, H> {
         parts.iter().map(|part| self.value(part)).collect()
     }
 
-    fn holding<T>(&mut self, held: Vec<Value>, run: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn holding<T>(&mut self, held: Vec<Value>, run: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.held, held);
         let value = run(self);
         self.held = outer;
@@ -245,7 +270,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// The faces that meet a test, if the die has few enough to try them all.
-    fn need(&mut self, dice: &Dice, test: &Expr) -> Result<Option<FaceSet>> {
+    pub(super) fn need(&mut self, dice: &Dice, test: &Expr) -> Result<Option<FaceSet>> {
         let Some(faces) = dice.faces() else { return Ok(None) };
         let mut need = 0;
         for (at, face) in faces.iter().enumerate() {

@@ -3,13 +3,13 @@
 use super::outline::{DECLARATIONS, Line, outline};
 use super::parser::{Parsed, Parser};
 use super::tokens::Sort;
-use super::{Bag, Field, Form, Formula, Kind, Name, Node, Phase, Rule, Tree};
+use super::{Bag, Field, Form, Formula, Kind, Name, Phase, Rule, Tree};
 use crate::base::matching::nearest;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::Word;
+use crate::rulebook::program::{Secrecy, Word};
 
-const ONE_WORD: &str = "a name is one word, or words joined by hyphens, as in close-combat";
+pub const ONE_WORD: &str = "a name is one word, or words joined by hyphens, as in close-combat";
 
 /// Reads every line that it can, so that all the mistakes are found at once.
 pub fn parse(text: &str, blocks: &[Vec<Place>], mistakes: &mut Vec<Mistake>) -> Tree {
@@ -105,20 +105,19 @@ impl Reader<'_> {
 
     fn declaration(&mut self, line: &Line) -> Option<()> {
         match line.keyword().unwrap_or_default() {
-            word @ ("kind" | "extend") => self.kind(line, word == "extend")?,
+            word @ ("kind" | "part" | "extend") => self.kind(line, word)?,
             "rule" => self.rule(line)?,
             "phase" => {
-                let (name, by_side) = self.read(line, |parser| parser.phase())?;
-                let word = Word::new(name.place.of(self.text));
+                let phase = self.read(line, |parser| parser.phase())?;
                 let steps = self.steps(&line.under);
-                self.tree.phases.push(Phase { name, word, by_side, steps });
+                self.tree.phases.push(Phase { steps, ..phase });
             }
             "ruling" => {
                 let ruling = self.read(line, |parser| {
                     parser.at += 1;
-                    parser.field("a ruling")
+                    parser.fields("a ruling")
                 })?;
-                self.tree.rulings.push(ruling);
+                self.tree.rulings.extend(ruling);
                 self.wants_nothing(line);
             }
             word @ ("die" | "deck") => {
@@ -131,29 +130,39 @@ impl Reader<'_> {
         Some(())
     }
 
-    fn kind(&mut self, line: &Line, is_extension: bool) -> Option<()> {
-        let (name, chart) = self.read_heading(line, |parser| {
-            parser.at += 1;
-            let name = parser.name("a kind", "write `kind unit`")?;
-            let has_chart = !is_extension && parser.eat("from");
-            let chart = has_chart.then(|| parser.name("a chart", "write `kind unit from Troops`"));
-            let chart = chart.transpose()?;
-            Ok(((name, chart), parser.finish(ONE_WORD)))
-        })?;
-        let mut kind = Kind { name, is_extension, chart, fields: Vec::new(), debts: Vec::new() };
+    /// `sort` is the word that declares it.
+    fn kind(&mut self, line: &Line, sort: &str) -> Option<()> {
+        let mut kind =
+            self.read_heading(line, |parser| Ok((parser.kind(sort)?, parser.finish(ONE_WORD))))?;
         for line in &line.under {
             match line.keyword() {
+                Some("when") => {
+                    self.read(line, |parser| parser.when_added());
+                    kind.when_added.extend(self.steps(&line.under));
+                    self.wants_steps(line);
+                    continue;
+                }
                 Some("owe") => kind.debts.extend(self.read(line, |parser| parser.debt())),
                 Some("out") => {
                     let out = self.read(line, |parser| parser.out());
                     out.into_iter().for_each(|(name, test)| kind.goes_out(name, test));
                 }
-                _ => kind.fields.extend(self.read(line, |parser| parser.field("a field"))),
+                Some("show") if !line.has_colon() => {
+                    kind.shown.extend(self.read_all(line, |parser| parser.shown()));
+                }
+                Some("hide") if !line.has_colon() => {
+                    kind.hidden.extend(self.read_all(line, |parser| parser.hidden()));
+                }
+                _ => kind.fields.extend(self.read_all(line, |parser| parser.fields("a field"))),
             }
             self.wants_nothing(line);
         }
         self.tree.kinds.push(kind);
         Some(())
+    }
+
+    fn read_all<T>(&mut self, line: &Line, how: impl FnOnce(&mut Parser) -> Parsed<Vec<T>>) -> Vec<T> {
+        self.read(line, how).unwrap_or_default()
     }
 
     fn rule(&mut self, line: &Line) -> Option<()> {
@@ -164,21 +173,21 @@ impl Reader<'_> {
             Ok((name, parser.finish(if parser.word(0) == Some("(") { inputs } else { ONE_WORD })))
         })?;
         let (mut inputs, mut rest) = (Vec::new(), &line.under[..]);
-        let mut steps = Vec::new();
+        let (mut steps, mut hidden) = (Vec::new(), Vec::new());
         while let [line, after @ ..] = rest {
-            let colon = line.tokens.iter().position(|it| !matches!(it.sort, Sort::Name(_)));
-            let has_colon = colon.is_some_and(|at| line.tokens[at].sort == Sort::Sign(":"));
             if matches!(line.keyword(), Some("give" | "goal")) {
                 steps.extend(self.steps(&rest[..1]));
-            } else if has_colon && line.under.is_empty() {
-                inputs.extend(self.read(line, |parser| parser.field("an input")));
+            } else if line.has_colon() && line.under.is_empty() {
+                inputs.extend(self.read_all(line, |parser| parser.fields("an input")));
+            } else if line.keyword() == Some("hide") && line.under.is_empty() {
+                hidden.extend(self.read_all(line, |parser| parser.hidden()));
             } else {
                 break;
             }
             rest = after;
         }
         steps.extend(self.steps(rest));
-        self.tree.rules.push(Rule { name, inputs, steps });
+        self.tree.rules.push(Rule { name, inputs, hidden, steps });
         Some(())
     }
 }
@@ -199,18 +208,80 @@ impl Parser<'_> {
         let way_out = match (nearest(first, DECLARATIONS), line.keyword()) {
             (Some(near), Some(_)) => format!("did you mean `{near}`?"),
             (Some(near), None) if near == first => format!("write `{near} NAME`, with no colon"),
-            _ => "indent it under its `kind` or `rule`; only kind, extend, rule, phase, ruling, \
-                  die and deck start at the margin"
+            _ => "indent it under its `kind` or `rule`; only kind, part, extend, rule, phase, \
+                  ruling, die and deck start at the margin"
                 .into(),
         };
         Mistake::new(line.place, "this line belongs to no kind or rule", way_out)
     }
 
-    fn phase(&mut self) -> Parsed<(Name, bool)> {
+    /// Its first line alone.
+    fn kind(&mut self, sort: &str) -> Parsed<Kind> {
+        let is_part = sort == "part";
+        let example = if is_part { "part weapon of unit from Weapons" } else { "kind unit from Troops" };
+        let way_out = format!("write `{example}`");
+        self.at += 1;
+        let name = self.name("a kind", if is_part { &way_out } else { "write `kind unit`" })?;
+        let mut after = |word: &str, what: &str, is_needed: bool| {
+            if !is_needed && self.word(0) != Some(word) {
+                return Ok(None);
+            }
+            self.expect(word, &way_out)?;
+            self.name(what, &way_out).map(Some)
+        };
+        let whole = if is_part { after("of", "a kind", true)? } else { None };
+        let is_extension = sort == "extend";
+        let chart = if is_extension { None } else { after("from", "a chart", is_part)? };
+        let (fields, debts, shown, hidden, when_added) = Default::default();
+        Ok(Kind { name, is_extension, whole, chart, fields, debts, shown, hidden, when_added })
+    }
+
+    /// Its first line alone.
+    fn phase(&mut self) -> Parsed<Phase> {
         self.at += 1;
         let name = self.name("a phase", "write `phase movement`")?;
-        let by_side = self.eat_all(&["by", "side"]);
-        self.finish(ONE_WORD).map(|()| (name, by_side))
+        let (by_side, mut alternating) = (self.eat_all(&["by", "side"]), None);
+        if !by_side && self.eat("alternating") {
+            let way_out = "say when a side can play, as in `alternating while count(every unit \
+                           where side = playing and not acted) > 0`";
+            self.expect("while", way_out)?;
+            alternating = Some(self.formula()?);
+        }
+        let word = Word::new(name.place.of(self.text));
+        self.finish(ONE_WORD).map(|()| Phase { name, word, by_side, alternating, steps: Vec::new() })
+    }
+
+    fn when_added(&mut self) -> Parsed<()> {
+        let way_out = "write `when added`, with its steps below; or `owe RULE when TEST`";
+        self.at += 1;
+        self.expect("added", way_out)?;
+        self.finish(way_out)
+    }
+
+    fn shown(&mut self) -> Parsed<Vec<(Name, Option<Formula>)>> {
+        let way_out = "name its fields, as in `show formation, shaken, hits of stamina`";
+        let mut shown = Vec::new();
+        while self.eat(if shown.is_empty() { "show" } else { "," }) {
+            let field = self.name("a field", way_out)?;
+            shown.push((field, self.eat("of").then(|| self.sum()).transpose()?));
+        }
+        self.finish(way_out).map(|()| shown)
+    }
+
+    fn hidden(&mut self) -> Parsed<Vec<(Name, Secrecy)>> {
+        let way_out = "write `hide orders from enemy` for its own side to know, or `hide orders \
+                       from players` for the referee alone";
+        self.at += 1;
+        let names = self.names("a field", way_out)?;
+        self.expect("from", way_out)?;
+        self.eat("the");
+        let secrecy = match self.word(0) {
+            Some("enemy" | "enemies") => Secrecy::Side,
+            Some("players") => Secrecy::Referee,
+            _ => return Err(self.wanted("`enemy` or `players`", way_out)),
+        };
+        self.at += 1;
+        self.finish(way_out).map(|()| names.into_iter().map(|name| (name, secrecy)).collect())
     }
 
     fn debt(&mut self) -> Parsed<(Name, Formula)> {
@@ -231,143 +302,17 @@ impl Parser<'_> {
         self.finish(way_out).map(|()| (name, test))
     }
 
-    fn field(&mut self, what: &str) -> Parsed<Field> {
-        let way_out = "write it like `hits: 0 to 15` or `cover: no`";
-        let name = self.name(what, way_out)?;
-        let form = if what == "a field" && self.eat("=") {
-            Form::Worked(self.formula()?)
-        } else {
-            let has_space =
-                matches!(self.peek(0), Some(Sort::Name(_))) && self.word(1) == Some(":");
-            self.expect(":", if has_space { ONE_WORD } else { way_out })?;
-            self.form()?
-        };
-        let forms = "after the colon comes a number, `0 to 6`, `no`, words with commas between, \
-                     a kind, `row of CHART` or `any of CHART`";
-        self.finish(forms)?;
-        Ok(Field { place: self.since(name.place), name, form })
-    }
-
-    fn form(&mut self) -> Parsed<Form> {
-        let chart = |parser: &mut Self| parser.name("a chart", "name the heading above its table");
-        let is_alone = self.peek(1).is_none();
-        if is_alone && self.eat("number") {
-            Ok(Form::Number)
-        } else if is_alone && self.eat("measure") {
-            Ok(Form::Measure)
-        } else if self.eat_all(&["row", "of"]) {
-            chart(self).map(Form::Row)
-        } else if self.eat_all(&["any", "of"]) {
-            let chart = chart(self)?;
-            let after = self.eat("after").then(|| self.name("an input", "write `after attacker`"));
-            Ok(Form::Modifiers { chart, after: after.transpose()? })
-        } else if self.has_comma() {
-            let words = self.words(false)?;
-            Ok(Form::Choice(words.into_iter().map(|(word, _)| word).collect()))
-        } else if !is_alone && self.eat("several") {
-            self.name("a kind", "write `several unit`").map(Form::Several)
-        } else if self.word(1) == Some("per") {
-            let start = self.name("a column", "write `number per CHART` or `COLUMN per CHART`")?;
-            self.at += 1;
-            Ok(Form::PerRow { start, chart: chart(self)? })
-        } else {
-            self.default_or_bounds()
-        }
-    }
-
-    fn default_or_bounds(&mut self) -> Parsed<Form> {
-        let first = self.formula()?;
-        if let Node::Or(_) = first.node
-            && self.tokens.iter().any(|token| token.sort == Sort::Name("no".into()))
-        {
-            let way_out = "write `no` alone for a flag that starts as no";
-            return Err(Mistake::new(first.place, "this is not how a flag is written", way_out));
-        }
-        // `0-15` is surely not meant for minus fifteen.
-        let written = first.place.of(self.text);
-        if let Some((low, high)) = written.split_once(['-', '–'])
-            && [low, high].iter().all(|end| end.trim().parse::<u32>().is_ok())
-        {
-            let way_out = format!("write `{} to {}`", low.trim(), high.trim());
-            return Err(Mistake::new(first.place, "this would be a subtraction", way_out));
-        }
-        let (start, low) = match self.eat("from") {
-            true => (Some(first), self.sum()?),
-            false if self.word(0) == Some("to") => (None, first),
-            false => return Ok(Form::Default(first)),
-        };
-        self.expect("to", "write it like `3 from 0 to 6`")?;
-        Ok(Form::Bounded { start, ends: [low, self.sum()?] })
-    }
-
-    /// Whether the rest of the line has a comma outside any brackets.
-    fn has_comma(&self) -> bool {
-        let mut depth = 0;
-        self.tokens[self.at..].iter().any(|token| {
-            depth += i32::from(matches!(token.sort, Sort::Sign("(" | "[")));
-            depth -= i32::from(matches!(token.sort, Sort::Sign(")" | "]")));
-            depth == 0 && token.sort == Sort::Sign(",")
-        })
-    }
-
     fn bag(&mut self, sort: &str) -> Parsed<Bag> {
         let way_out = "write it like `deck bag: 6 blue, 5 red` or `die battle: foot, foot, flag`";
         self.at += 1;
         let name = self.name(&format!("a {sort}"), way_out)?;
+        if sort == "deck" && self.eat("of") {
+            let things = Some(self.formula()?);
+            let words = if self.eat(",") { self.words(true)? } else { Vec::new() };
+            self.finish("write it like `deck cards of every leader, 2 event`")?;
+            return Ok(Bag { name, words, things });
+        }
         self.expect(":", way_out)?;
-        Ok(Bag { name, words: self.words(true)? })
-    }
-
-    /// Words with commas between, to the end of the line; each with how often it is there.
-    fn words(&mut self, may_repeat: bool) -> Parsed<Vec<(Word, u32)>> {
-        let mut words: Vec<(Word, u32)> = Vec::new();
-        loop {
-            let (start, (word, times)) = (self.here(), self.counted_word(may_repeat)?);
-            match words.iter_mut().find(|(earlier, _)| *earlier == word) {
-                Some((_, earlier)) if may_repeat => *earlier += times,
-                Some(_) => {
-                    let what = format!("{word} is there twice");
-                    return Err(Mistake::new(self.since(start), what, "take one out"));
-                }
-                None => words.push((word, times)),
-            }
-            if words.iter().map(|(_, times)| *times as usize).sum::<usize>() > limits::WORDS {
-                let way_out = format!("there may be {} in all", limits::WORDS);
-                return Err(Mistake::new(self.since(start), "these are too many", way_out));
-            }
-            if !self.eat(",") || self.is_done() {
-                return Ok(words);
-            }
-        }
-    }
-
-    fn counted_word(&mut self, may_repeat: bool) -> Parsed<(Word, u32)> {
-        let mut times = 1;
-        if let (Some(Sort::Number(number)), Some(next), true) =
-            (self.peek(0), self.peek(1), may_repeat)
-            && *next != Sort::Sign(",")
-            && self.here().end < self.tokens[self.at + 1].place.start
-        {
-            let whole = number.whole().and_then(|whole| u16::try_from(whole).ok());
-            let wanted = || self.wanted("a whole number from 1 to 500", "write it like `6 blue`");
-            times = whole.filter(|&times| times > 0).ok_or_else(wanted)?.into();
-            self.at += 1;
-        }
-        let start = self.here();
-        let place = match self.peek(0) {
-            None | Some(Sort::Sign(",")) => {
-                return Err(self.wanted("a word", "put one word between each comma and the next"));
-            }
-            Some(Sort::Quoted) => Some(self.between_quotes()),
-            Some(_) => None,
-        };
-        self.at += 1;
-        while place.is_none() && !self.is_done() && self.word(0) != Some(",") {
-            self.at += 1;
-        }
-        if self.word(0) != Some(",") {
-            self.finish("put a comma between words")?;
-        }
-        Ok((Word::new(place.unwrap_or(self.since(start)).of(self.text)), times))
+        Ok(Bag { name, words: self.words(true)?, things: None })
     }
 }

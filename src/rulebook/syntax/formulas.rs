@@ -8,7 +8,7 @@ use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Arithmetic, Relation, Word};
 
 /// Words that can follow a whole value.
-const JOINING: [&str; 10] = ["and", "or", "in", "if", "where", "by", "times", "to", "from", "not"];
+pub const JOINING: [&str; 10] = ["and", "or", "in", "if", "where", "by", "times", "to", "from", "not"];
 const RELATIONS: [(&str, Relation); 6] = [
     ("=", Relation::Equal),
     ("<>", Relation::Unequal),
@@ -25,7 +25,12 @@ impl Parser<'_> {
         let start = self.here();
         if self.eat_all(&["one", "of"]) {
             let list = self.nested(Self::formula)?;
-            return self.made(start, Node::OneOf(list.into()));
+            let weight = self.eat_all(&["weighted", "by"]).then(|| self.either()).transpose()?;
+            return self.made(start, Node::OneOf(list.into(), weight.map(Box::new)));
+        }
+        if self.eat_all(&["first", "of"]) {
+            let list = self.nested(Self::formula)?;
+            return self.made(start, Node::FirstOf(list.into()));
         }
         let list = self.either()?;
         self.narrowed(list)
@@ -232,7 +237,7 @@ impl Parser<'_> {
     }
 
     fn named(&mut self) -> Parsed<Formula> {
-        if self.word(0) == Some("one") && self.word(1) == Some("of") {
+        if matches!(self.word(0), Some("one" | "first")) && self.word(1) == Some("of") {
             return self.formula();
         }
         let name = self.name("a value", "")?;
@@ -241,6 +246,9 @@ impl Parser<'_> {
         let node = match name.key.as_str() {
             _ if self.word(0) == Some("(") => Node::Function(name, self.listed(")")?),
             "every" if leads => Node::Every { kind: self.name("a kind", "")?, with_out: false },
+            "all" if self.peek(1).is_some() && self.eat("of") => {
+                Node::AllOf(self.nested(Self::value)?.into())
+            }
             "all" if leads => Node::Every { kind: self.name("a kind", "")?, with_out: true },
             "draw" if leads => Node::Draw(self.name("a deck", "")?),
             _ => return Ok(Formula { node: Node::Name(name.key), place: start }),

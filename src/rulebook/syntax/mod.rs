@@ -1,6 +1,7 @@
 //! Reading `rules` blocks into a tree, which says what was written and not yet what it means.
 
 mod declarations;
+mod forms;
 mod formulas;
 mod outline;
 mod parser;

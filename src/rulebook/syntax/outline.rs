@@ -5,7 +5,7 @@ use crate::base::text::grouped;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
 
-pub const DECLARATIONS: [&str; 7] = ["kind", "extend", "rule", "phase", "ruling", "die", "deck"];
+pub const DECLARATIONS: [&str; 8] = ["kind", "part", "extend", "rule", "phase", "ruling", "die", "deck"];
 const TAB: usize = 4;
 
 #[derive(Debug)]
@@ -21,10 +21,16 @@ impl Line {
     /// Its first word, unless that is a name being given a value or a form.
     pub fn keyword(&self) -> Option<&str> {
         match (&self.tokens[0].sort, self.tokens.get(1).map(|token| &token.sort)) {
-            (_, Some(Sort::Sign("=" | ":" | "+=" | "-=" | "." | "["))) => None,
+            (_, Some(Sort::Sign("=" | ":" | "+=" | "-=" | "." | "[" | ","))) => None,
             (Sort::Name(word), _) => Some(word),
             _ => None,
         }
+    }
+
+    /// Whether it begins with names, and then a colon.
+    pub fn has_colon(&self) -> bool {
+        let mut sorts = self.tokens.iter().map(|token| &token.sort);
+        sorts.find(|sort| !matches!(sort, Sort::Name(_) | Sort::Sign(","))) == Some(&Sort::Sign(":"))
     }
 
     pub fn is_declaration(&self) -> bool {

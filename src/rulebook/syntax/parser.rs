@@ -82,6 +82,15 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// One or more, with commas between.
+    pub fn names(&mut self, of: &str, way_out: &str) -> Parsed<Vec<Name>> {
+        let mut names = vec![self.name(of, way_out)?];
+        while self.eat(",") {
+            names.push(self.name(of, way_out)?);
+        }
+        Ok(names)
+    }
+
     pub fn wanted(&self, what: &str, way_out: &str) -> Mistake {
         let found = self.here().of(self.text);
         let what = match self.is_done() {

@@ -4,14 +4,15 @@ use super::declarations::Reader;
 use super::outline::Line;
 use super::parser::{Parsed, Parser};
 use super::tokens::{Sort, tokens};
-use super::{Action, Call, Formula, Node, Piece, Step};
+use super::formulas::JOINING;
+use super::{Action, Addition, Call, Delay, Formula, Node, Piece, Step};
 use crate::base::matching::nearest;
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Arithmetic, Period};
 
-const KEYWORDS: [&str; 13] = [
+const KEYWORDS: [&str; 16] = [
     "if", "else", "repeat", "each", "refuse", "say", "do", "owe", "shuffle", "next", "stop",
-    "give", "goal",
+    "give", "goal", "add", "remove", "tell",
 ];
 const TWO_VALUES: &str = "put a sign between two values, and join the words of a name with hyphens";
 
@@ -24,7 +25,7 @@ impl Reader<'_> {
             let keyword = line.keyword().unwrap_or_default();
             let is_block = ["if", "else", "repeat", "each"].contains(&keyword);
             let under = if is_block { self.steps(&line.under) } else { Vec::new() };
-            let action = match (keyword, steps.last_mut().map(|step| &mut step.action)) {
+            let step = match (keyword, steps.last_mut().map(|step| &mut step.action)) {
                 ("else", Some(Action::If(branches, otherwise))) if is_open => {
                     match self.read(line, |parser| parser.otherwise()) {
                         Some(Some(test)) => branches.push((test, under)),
@@ -40,8 +41,8 @@ impl Reader<'_> {
                 _ => self.read(line, |parser| parser.step(keyword)),
             };
             is_open = keyword == "if";
-            let is_read = action.is_some();
-            steps.extend(action.map(|action| Step { action, place: line.place }));
+            let is_read = step.is_some();
+            steps.extend(step.map(|step| Step { place: line.place, ..step }));
             match (is_read, is_block) {
                 (true, true) => self.wants_steps(line),
                 (true, false) => self.wants_nothing(line),
@@ -51,7 +52,7 @@ impl Reader<'_> {
         steps
     }
 
-    fn wants_steps(&mut self, line: &Line) {
+    pub fn wants_steps(&mut self, line: &Line) {
         if line.under.is_empty() && !self.has_mistake_in(line) {
             let way_out = "put its steps on the lines below, indented further than it is";
             self.mistakes.push(Mistake::new(line.place, "this has no steps under it", way_out));
@@ -73,7 +74,8 @@ impl Parser<'_> {
         self.finish("put the steps on the lines below, indented").map(|()| test)
     }
 
-    fn block(&mut self, keyword: &str, steps: Vec<Step>) -> Parsed<Action> {
+    fn block(&mut self, keyword: &str, steps: Vec<Step>) -> Parsed<Step> {
+        let start = self.here();
         self.at += 1;
         let action = match keyword {
             "if" => Action::If(vec![(self.formula()?, steps)], Vec::new()),
@@ -95,44 +97,77 @@ impl Parser<'_> {
                 Action::Each { name, list, steps }
             }
         };
-        self.finish("put the steps on the lines below, indented").map(|()| action)
+        let step = Step { action, place: self.since(start), label: self.label()? };
+        self.finish("put the steps on the lines below, indented").map(|()| step)
     }
 
-    /// A step of one line, with any closing `if`.
-    fn step(&mut self, keyword: &str) -> Parsed<Action> {
+    /// A step of one line, with any `for` and any closing `if`.
+    fn step(&mut self, keyword: &str) -> Parsed<Step> {
         let start = self.here();
         self.at += usize::from(KEYWORDS.contains(&keyword));
-        let action = match keyword {
+        let action = self.action(keyword)?;
+        let mut step = Step { action, place: self.since(start), label: self.label()? };
+        if !matches!(keyword, "give" | "goal") && self.eat("if") {
+            let (test, place) = (self.formula()?, step.place);
+            let label = self.label()?;
+            step = Step { action: Action::If(vec![(test, vec![step])], Vec::new()), place, label };
+        }
+        self.finish(TWO_VALUES).map(|()| step)
+    }
+
+    fn action(&mut self, keyword: &str) -> Parsed<Action> {
+        Ok(match keyword {
             "refuse" => {
                 Action::Refuse(self.pieces("refuse \"It is out of range.\" if range > 12")?)
             }
             "say" => Action::Say(self.pieces("say \"{target} loses {lost}.\"")?),
-            "do" => Action::Do { result: None, call: self.call()? },
+            "tell" => self.telling()?,
+            "do" => match (self.call()?, self.delay()?) {
+                (call, Some(delay)) => Action::DoLater(call, delay),
+                (call, None) => Action::Do { result: None, call },
+            },
             "owe" => Action::Owe { call: self.call()?, delay: self.delay()? },
+            "add" => Action::Add { result: None, addition: self.addition()? },
+            "remove" => Action::Remove(self.formula()?),
             "shuffle" => Action::Shuffle(self.name("a deck", "write `shuffle bag`")?),
             "next" => Action::Next,
             "stop" => Action::Stop,
-            "give" => return self.gives(),
-            "goal" => {
-                let goal = self.formula()?;
-                return self.finish(TWO_VALUES).map(|()| Action::Goal(goal));
-            }
+            "give" => self.gives()?,
+            "goal" => Action::Goal(self.formula()?),
             _ => self.setting()?,
-        };
-        let step = Step { action, place: self.since(start) };
-        let action = match self.eat("if") {
-            true => Action::If(vec![(self.formula()?, vec![step])], Vec::new()),
-            false => step.action,
-        };
-        self.finish(TWO_VALUES).map(|()| action)
+        })
+    }
+
+    fn label(&mut self) -> Parsed<Option<Vec<Piece>>> {
+        self.eat("for").then(|| self.pieces("throw = 5d6 for \"{weapon} to hit\"")).transpose()
+    }
+
+    fn telling(&mut self) -> Parsed<Action> {
+        let example = "tell target.side \"{scout} is seen.\"";
+        if self.peek(0) == Some(&Sort::Quoted) && self.peek(1) != Some(&Sort::Quoted) {
+            let way_out = format!("write `say` to tell everyone; or for one side: {example}");
+            return Err(self.wanted("a side", &way_out));
+        }
+        Ok(Action::Tell { to: self.value()?, pieces: self.pieces(example)?, delay: self.delay()? })
+    }
+
+    fn addition(&mut self) -> Parsed<Addition> {
+        let way_out = "write it like `add unit with type = heavy, side = playing`; to add to a \
+                       number, write `hits += 1`";
+        let kind = self.name("a kind", way_out)?;
+        let name = self.eat("called").then(|| self.pieces("add unit called \"{name}\""));
+        let (name, mut given) = (name.transpose()?, Vec::new());
+        while self.eat(if given.is_empty() { "with" } else { "," }) {
+            let field = self.name("a field", way_out)?;
+            self.expect("=", way_out)?;
+            given.push((field, self.formula()?));
+        }
+        Ok(Addition { kind, name, given })
     }
 
     fn gives(&mut self) -> Parsed<Action> {
         let way_out = "give names only, with commas between; first name a value: `lost = d6 - 1`";
-        let mut names = vec![self.name("a value", way_out)?];
-        while self.eat(",") {
-            names.push(self.name("a value", way_out)?);
-        }
+        let names = self.names("a value", way_out)?;
         self.finish(way_out).map(|()| Action::Give(names))
     }
 
@@ -150,6 +185,15 @@ impl Parser<'_> {
         {
             self.at += 1;
             return Ok(Action::Do { result: Some(result), call: self.call()? });
+        }
+        // `add` may be a name of the rule's, as in `add and near` or `add battle` for so many dice.
+        let names_a_kind = matches!(self.peek(1), Some(Sort::Name(word))
+            if !JOINING.contains(&word.as_str()) && word != "for" && !self.dice.contains(word));
+        if let (Some(result), None, Some("add"), true) =
+            (target.as_name(), change, self.word(0), names_a_kind)
+        {
+            self.at += 1;
+            return Ok(Action::Add { result: Some(result), addition: self.addition()? });
         }
         Ok(Action::Set { target, change, value: self.formula()? })
     }
@@ -176,7 +220,7 @@ impl Parser<'_> {
             ("otherwise", ..) => "write `else`".into(),
             ("elif" | "elseif", ..) => "write `else if`".into(),
             ("end" | "endif" | "done", ..) => "leave it out: a block ends with its indent".into(),
-            ("print" | "show" | "tell", ..) => "write `say \"…\"`".into(),
+            ("print" | "show", ..) => "write `say \"…\"`".into(),
             ("return", ..) => "write `give NAME` for a result, or `stop` to end the rule".into(),
             ("roll" | "throw", ..) => "give the throw a name: `score = 2d6`".into(),
             ("let" | "set", ..) => format!("leave out `{first}`: write NAME = VALUE"),
@@ -186,8 +230,8 @@ impl Parser<'_> {
                 "a name is one word, or words joined by hyphens: hits-taken = 2".into()
             }
             _ if self.word(1) == Some("(") => format!("to run a rule, write `do {first}(…)`"),
-            _ => "a step is NAME = VALUE, or begins with if, repeat, each, refuse, say, do, owe \
-                  or give; a remark begins with #"
+            _ => "a step is NAME = VALUE, or begins with if, repeat, each, refuse, say, do, owe, \
+                  tell, add, remove or give; a remark begins with #"
                 .to_owned(),
         };
         self.at = self.tokens.len();
@@ -199,7 +243,7 @@ impl Parser<'_> {
         let rule = self.name("a rule", way_out)?;
         let inputs = match self.word(0) {
             Some("(") => self.listed(")")?,
-            Some("if" | "in") | None if !matches!(self.peek(0), Some(Sort::Number(_))) => {
+            Some("if" | "in" | "for") | None if !matches!(self.peek(0), Some(Sort::Number(_))) => {
                 Vec::new()
             }
             Some("when") => return Err(self.wanted("`(`", way_out)),
@@ -208,7 +252,7 @@ impl Parser<'_> {
         Ok(Call { rule, inputs })
     }
 
-    fn delay(&mut self) -> Parsed<Option<(Formula, Period)>> {
+    fn delay(&mut self) -> Parsed<Option<Delay>> {
         if !self.eat("in") {
             return Ok(None);
         }

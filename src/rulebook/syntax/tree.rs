@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Arithmetic, Number, Period, Relation, Word};
+use crate::rulebook::program::{Arithmetic, Number, Period, Relation, Secrecy, Word};
 
 /// A name, folded so that it can be compared.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,10 +29,16 @@ pub struct Tree {
 pub struct Kind {
     pub name: Name,
     pub is_extension: bool,
+    /// The kind that it is a part of.
+    pub whole: Option<Name>,
     pub chart: Option<Name>,
     pub fields: Vec<Field>,
     /// `owe RULE when FORMULA`.
     pub debts: Vec<(Name, Formula)>,
+    /// The fields after `show`, each with what it is a share of.
+    pub shown: Vec<(Name, Option<Formula>)>,
+    pub hidden: Vec<(Name, Secrecy)>,
+    pub when_added: Vec<Step>,
 }
 
 /// A field, an input or a ruling.
@@ -43,7 +49,7 @@ pub struct Field {
     pub place: Place,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Form {
     Number,
     Measure,
@@ -61,6 +67,10 @@ pub enum Form {
     Choice(Vec<Word>),
     Row(Name),
     Several(Name),
+    /// `some of LIST`.
+    Some(Formula),
+    /// `list of WORDS`, or of the rows of a chart.
+    List(Vec<Word>),
     Modifiers {
         chart: Name,
         after: Option<Name>,
@@ -75,6 +85,7 @@ pub enum Form {
 pub struct Rule {
     pub name: Name,
     pub inputs: Vec<Field>,
+    pub hidden: Vec<(Name, Secrecy)>,
     pub steps: Vec<Step>,
 }
 
@@ -83,6 +94,8 @@ pub struct Phase {
     pub name: Name,
     pub word: Word,
     pub by_side: bool,
+    /// The test of `alternating while`.
+    pub alternating: Option<Formula>,
     pub steps: Vec<Step>,
 }
 
@@ -91,12 +104,16 @@ pub struct Phase {
 pub struct Bag {
     pub name: Name,
     pub words: Vec<(Word, u32)>,
+    /// The things that each have a card.
+    pub things: Option<Formula>,
 }
 
 #[derive(Debug)]
 pub struct Step {
     pub action: Action,
     pub place: Place,
+    /// What its dice are `for`.
+    pub label: Option<Vec<Piece>>,
 }
 
 #[derive(Debug)]
@@ -123,13 +140,35 @@ pub enum Action {
     },
     Owe {
         call: Call,
-        delay: Option<(Formula, Period)>,
+        delay: Option<Delay>,
     },
+    /// `do RULE in 2 turns`.
+    DoLater(Call, Delay),
+    Tell {
+        to: Formula,
+        pieces: Vec<Piece>,
+        delay: Option<Delay>,
+    },
+    Add {
+        result: Option<Name>,
+        addition: Addition,
+    },
+    Remove(Formula),
     Shuffle(Name),
     Next,
     Stop,
     Give(Vec<Name>),
     Goal(Formula),
+}
+
+pub type Delay = (Formula, Period);
+
+/// `add KIND called "NAME" with FIELD = VALUE`.
+#[derive(Debug)]
+pub struct Addition {
+    pub kind: Name,
+    pub name: Option<Vec<Piece>>,
+    pub given: Vec<(Name, Formula)>,
 }
 
 #[derive(Debug)]
@@ -139,7 +178,7 @@ pub struct Call {
 }
 
 /// Of a text like `"{target} loses {lost}"`.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Piece {
     Words(String),
     Value(Formula),
@@ -178,7 +217,11 @@ pub enum Node {
     },
     Where(Box<[Formula; 2]>),
     By(Box<[Formula; 2]>),
-    OneOf(Box<Formula>),
+    /// A list, and how many chances each of its items has.
+    OneOf(Box<Formula>, Option<Box<Formula>>),
+    FirstOf(Box<Formula>),
+    /// A list, with those that are out.
+    AllOf(Box<Formula>),
     Draw(Name),
 }
 

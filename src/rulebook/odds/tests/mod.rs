@@ -12,7 +12,7 @@ use crate::dice::notation::Roll;
 use crate::engine::odds::effort;
 use crate::rulebook::check::check;
 use crate::rulebook::program::{Faces, KindId, Program, RoutineId, Shape, Thing, Value};
-use crate::rulebook::run::{Campaign, Host, Machine, Spot, Wanted};
+use crate::rulebook::run::{Campaign, Host, Machine, NewThing, Spot, Wanted};
 
 /// Two things of the book's first kind, as they are when added.
 struct Pair;
@@ -27,6 +27,10 @@ impl Campaign for Pair {
 
     fn things(&mut self, kind: KindId) -> Result<Vec<Thing>> {
         Ok(NAMED.iter().filter(|(_, of)| *of == kind).map(|(thing, _)| *thing).collect())
+    }
+
+    fn add(&mut self, new: &NewThing) -> Result<Thing> {
+        Ok(Thing(10 * (1 + new.serial) + new.kind.0))
     }
 
     fn name(&mut self, thing: Thing) -> String {

@@ -1,0 +1,103 @@
+//! What can be said of a rule's throws before they are made, for asking a referee for real dice.
+
+use std::ops::Range;
+
+use crate::rulebook::program::{Action, Expr, Instruction, Op, Piece, Repeats, Slot};
+
+/// Notes the counts that will be made of each throw, and the throws that a loop will repeat.
+pub fn look_ahead(code: &mut [Instruction]) {
+    for at in 0..code.len() {
+        let (step, later) = code[at..].split_at_mut(1);
+        match &mut step[0].action {
+            Action::Keep { slot, aims, .. } => *aims = counts_of(*slot, later),
+            Action::Again(top) => {
+                let body = *top..at;
+                note_repeats(code, body);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn reads_any(formula: &Expr, slots: &[Slot]) -> bool {
+    formula.any(&mut |op| matches!(op, Op::Slot(slot) | Op::Faces(slot) if slots.contains(slot)))
+}
+
+/// The counts of a throw that the next steps are sure to make, of what is known already.
+fn counts_of(throw: Slot, later: &[Instruction]) -> Vec<Expr> {
+    let (mut counts, mut written) = (Vec::new(), vec![throw]);
+    for Instruction { action, .. } in later {
+        let is_known = |held: &Expr| !held.throws && !reads_any(held, &written);
+        let mut formulas = action.formulas();
+        while let Some(formula) = formulas.pop() {
+            match (&formula.op, &formula.parts[..]) {
+                (Op::Count(_), [dice, _, held @ ..]) if matches!(dice.op, Op::Faces(slot) if slot == throw) => {
+                    counts.extend(held.iter().all(is_known).then(|| formula.clone()));
+                }
+                (Op::Arithmetic(_) | Op::Compare(_) | Op::Extreme(_), parts) => formulas.extend(parts.iter().rev()),
+                _ => {}
+            }
+        }
+        if !matches!(action, Action::Set { .. } | Action::Keep { .. }) || action.written() == [throw] {
+            break;
+        }
+        written.extend(action.written());
+    }
+    counts
+}
+
+/// The dice of a formula, if it is sure to throw just those.
+fn only_throw(formula: &Expr) -> Option<&Expr> {
+    let mut throwing = formula.parts.iter().enumerate().filter(|(_, part)| part.throws);
+    match (throwing.next(), throwing.next(), &formula.op) {
+        (None, _, Op::Draw(_) | Op::OneOf(_)) | (_, _, Op::Reroll) | (_, Some(_), _) => None,
+        (None, ..) => formula.throws.then_some(formula),
+        (_, _, Op::Throw(..) | Op::Draw(_) | Op::OneOf(_)) => None,
+        (Some((1.., _)), _, Op::If | Op::And | Op::Or | Op::Where | Op::By | Op::Map) => None,
+        (Some((_, part)), ..) => only_throw(part),
+    }
+}
+
+/// `body` begins at the top of a loop.
+fn note_repeats(code: &mut [Instruction], body: Range<usize>) {
+    let (passes, is_each) = match code[body.start].action {
+        Action::CountDown(passes, _) => (passes, false),
+        Action::Take { list, .. } => (list, true),
+        _ => return,
+    };
+    let steps = &code[body.clone()];
+    let written = Vec::from_iter(steps.iter().flat_map(|step| step.action.written()));
+    let changes_things = steps.iter().any(|step| {
+        matches!(step.action, Action::Change(_) | Action::Call(_) | Action::Add(_) | Action::Remove(..))
+    });
+    let varies = |formula: &Expr| {
+        reads_any(formula, &written)
+            || changes_things && !is_each && formula.any(&mut |op| matches!(op, Op::Field(_)))
+    };
+    // Steps before this address are under an `if`, or in a loop of their own.
+    let mut skipped_to = body.start + 1;
+    for at in body.start + 1..body.end {
+        let Instruction { action, label, repeats, .. } = &mut code[at];
+        let throwing = Vec::from_iter(action.formulas().into_iter().filter(|it| it.throws));
+        if let ([formula], true) = (&throwing[..], at >= skipped_to)
+            && let Some(dice) = only_throw(formula)
+            && !reads_any(dice, &written)
+            && !(matches!(dice.op, Op::Throw(..)) && varies(dice))
+            && !label.iter().flat_map(|label| Piece::formulas(label)).any(|it| reads_any(it, &written))
+            && !matches!(action, Action::Keep { .. })
+        {
+            let may_vary = needs_of(formula).into_iter().any(varies);
+            // Throws for different things are alike only if they need the same.
+            *repeats = (!(is_each && may_vary)).then_some(Repeats { passes, may_vary });
+        }
+        skipped_to = action.jumps_to().filter(|&to| to <= body.end).map_or(skipped_to, |to| to.max(skipped_to));
+    }
+}
+
+/// What a formula's throw is compared with, and what is added to it for that.
+fn needs_of(formula: &Expr) -> Vec<&Expr> {
+    match formula.op {
+        Op::Compare(_) | Op::Count(_) if formula.throws => vec![formula],
+        _ => formula.parts.iter().filter(|part| part.throws).flat_map(needs_of).collect(),
+    }
+}

@@ -1,0 +1,77 @@
+//! Steps that change a field.
+
+use super::{Checked, Checker, Noted, Typed};
+use crate::rulebook::program::{Action, Arithmetic, Change, ChartId, Expr, Op, Origin, Target, Type};
+use crate::rulebook::syntax::{Formula, Node};
+
+/// The one row that a step changes, of a number for each.
+type Row = (ChartId, Expr);
+
+impl Checker<'_> {
+    pub(super) fn change(&mut self, target: &Formula, by: Option<Arithmetic>, value: &Formula) -> Checked<Action> {
+        let checked = self.formula(target, None).and_then(|read| Ok((self.target(target, read.expr.clone())?, read)));
+        let Ok(((changed, row), Typed { expr: old, holds })) = checked else {
+            // With nothing to fit, a bare word there would be taken for a mistake of its own.
+            if value.as_name().is_none() {
+                self.formula(value, None)?;
+            }
+            return Err(Noted);
+        };
+        let what = self.written(target.place);
+        let (by, value) = match (&holds, by) {
+            _ if matches!(old.op, Op::KeywordValue { .. }) => {
+                self.without_dice(&old.parts[0]).and(self.without_dice(&old.parts[1]))?;
+                (None, self.with_value(old, by, value)?)
+            }
+            (Type::Word(words), Some(by)) if words.is_list => {
+                self.without_dice(&old)?;
+                (None, self.with_keyword(old, words, by, value)?)
+            }
+            (Type::Whole | Type::Measure, _) | (_, None) => (by, self.fitting(value, &holds, what)?),
+            _ => {
+                let what = format!("{what} is {}, and cannot be added to", self.described(&holds));
+                let way_out = match holds {
+                    Type::Word(_) => "write = and its new value; or declare it as a `list of` words",
+                    _ => "write = and its new value",
+                };
+                return Err(self.mistake(target.place, what, way_out));
+            }
+        };
+        Ok(Action::Change(Change { target: changed, row, by, value }.into()))
+    }
+
+    /// `expr` is how the target would be read.
+    fn target(&mut self, target: &Formula, mut expr: Expr) -> Checked<(Target, Option<Row>)> {
+        let mut row = None;
+        let is_keyword = matches!(expr.op, Op::KeywordValue { .. });
+        if let Op::Row(chart) = expr.op {
+            row = expr.parts.pop().map(|row| (chart, row));
+        }
+        if is_keyword || row.is_some() {
+            expr = expr.parts.remove(0);
+        }
+        let way_out = match expr.op {
+            Op::Slot(slot) if row.is_some() => return Ok((Target::Slot(slot), row)),
+            Op::Field(field) if is_keyword && !matches!(&self.program[field].holds, Type::Word(it) if it.is_list) => {
+                "declare that field as a `list of` words"
+            }
+            Op::Field(field) if self.program[field].can_be_set() => {
+                self.scope.label = self.program[field].name.as_str().into();
+                return Ok((Target::Field(expr.parts.remove(0), field), row));
+            }
+            Op::Field(field) => match self.program[field].origin {
+                Origin::Borrowed { is_derived: false, .. } => "a book may only read it",
+                _ => "it is worked out from other fields: change those",
+            },
+            Op::Where | Op::Flatten => "`add` or `remove` a part, or change its count",
+            Op::Map => "change them one at a time, under `each unit in LIST`",
+            Op::LookUp { .. } => "a chart stays as it is written; keep what changes in a field",
+            _ if matches!(&target.node, Node::Field(_, name) if name.key == "out") => {
+                "give its kind a line `out when TEST`, and change what that tests"
+            }
+            _ => "only a name of the rule's, or a thing's field, can be given a value",
+        };
+        let what = format!("{} cannot be changed", self.written(target.place));
+        Err(self.mistake(target.place, what, way_out))
+    }
+}

@@ -1,0 +1,100 @@
+//! Lists of keywords with values: `melta in weapon.rules`, and `weapon.rules[melta]`.
+
+use super::{Checked, Checker, Typed};
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::keywords::Keyword;
+use crate::rulebook::program::{Arithmetic, Expr, Op, Type, Word, Words};
+use crate::rulebook::read::Content;
+use crate::rulebook::syntax::Formula;
+
+impl Checker<'_> {
+    /// Whether `in` looks past the values. It does not if `Tiger 2` is a name in its own right.
+    pub(super) fn has_values(&self, words: &Words) -> bool {
+        let charts = &self.program.page.charts;
+        let is_a_row = |it: &Keyword| charts.iter().any(|chart| chart.rows.position(&it.entry).is_some());
+        let valued = Vec::from_iter(words.keywords().filter(|it| it.value.is_some()));
+        words.is_list || !valued.is_empty() && !valued.iter().any(is_a_row)
+    }
+
+    /// All that may be `in` a word that is one of these.
+    pub(super) fn listed(&self, words: &Words) -> Words {
+        if self.has_values(words) { words.with_parts().and(&bare(words)) } else { words.with_parts() }
+    }
+
+    /// `list of WORDS`, or of the rows of a chart.
+    pub(super) fn list_of(&mut self, written: &[Word]) -> Words {
+        let chart = self.chart_called(written[0].key()).filter(|_| written.len() == 1);
+        let words = chart.map_or_else(|| written.iter().cloned().collect(), |it| self.rows_of(it));
+        let mut words: Words = words.iter().cloned().chain([Word::none()]).collect();
+        words.is_list = true;
+        words
+    }
+
+    /// The keywords of a list, to be counted or taken in turn.
+    pub(super) fn as_keywords(&self, list: Typed) -> Typed {
+        match &list.holds {
+            Type::Word(words) if words.is_list || words.iter().any(|it| it.key().contains(',')) => {
+                let (item, place) = (Type::Word(bare(words)), list.expr.place);
+                Typed::new(Op::Keywords, [list.expr], place, Type::List(item.into()))
+            }
+            _ => list,
+        }
+    }
+
+    /// One of the keywords that a list can have, and those that it may come to.
+    fn keyword(&mut self, words: &Words, keyword: &Formula, list: Place) -> Checked<Expr> {
+        let (allowed, what) = (bare(words), format!("a keyword of {}", self.written(list)));
+        self.spend(keyword.place, 4 * allowed.iter().len())?;
+        self.fitting(keyword, &Type::Word(allowed), &what)
+    }
+
+    /// `LIST[KEYWORD]`.
+    pub(super) fn keyword_value(
+        &mut self,
+        list: Expr,
+        words: &Words,
+        keyword: &Formula,
+        place: Place,
+    ) -> Checked<Typed> {
+        let keyword = self.keyword(words, keyword, list.place)?;
+        let is_reached = |it: &Keyword| keyword.as_constant().is_none_or(|word| word.word() == it.word);
+        let values = Vec::from_iter(words.keywords().filter(is_reached).filter_map(|it| it.value));
+        let is_score = values.iter().any(|value| matches!(value, Content::Score(_)));
+        let has_dice = values.iter().any(|value| matches!(value, Content::Dice(_)));
+        let is_whole = values.iter().filter_map(Content::number).all(|it| it.whole().is_some());
+        let op = Op::KeywordValue { is_score, has_dice };
+        let mut value = Typed::new(op, [list, keyword], place, Type::number(is_whole));
+        value.expr.throws |= has_dice;
+        Ok(value)
+    }
+
+    /// A list after `+= KEYWORD` or `-= KEYWORD`.
+    pub(super) fn with_keyword(
+        &mut self,
+        list: Expr,
+        words: &Words,
+        by: Arithmetic,
+        keyword: &Formula,
+    ) -> Checked<Expr> {
+        let op = if by == Arithmetic::Add { Op::With } else { Op::Without };
+        let keyword = self.keyword(words, keyword, list.place)?;
+        Ok(Expr::new(op, [list, keyword.clone()], keyword.place))
+    }
+
+    /// A list after a step has set the value of one of its keywords.
+    pub(super) fn with_value(&mut self, old: Expr, by: Option<Arithmetic>, value: &Formula) -> Checked<Expr> {
+        let (mut parts, mut new) = (old.parts.clone(), self.whole(value, "a keyword's value")?);
+        if let Some(by) = by {
+            new = Expr::new(Op::Arithmetic(by), [old, new], value.place);
+        }
+        parts.push(new);
+        Ok(Expr::new(Op::With, parts, value.place))
+    }
+}
+
+/// The keywords, without their values.
+fn bare(words: &Words) -> Words {
+    let mut bare: Words = words.keywords().map(|keyword| keyword.word).collect();
+    bare.is_open = words.is_open;
+    bare
+}

@@ -1,0 +1,150 @@
+//! Lists of things, and decks.
+
+use super::scope::Scope;
+use super::{Checked, Checker, Noted, Typed};
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{DeckId, Expr, KindId, Op, Type};
+use crate::rulebook::syntax::{Formula, Name, Node};
+
+impl Checker<'_> {
+    pub(super) fn deck(&mut self, name: &Name) -> Checked<DeckId> {
+        self.deck_called(&name.key).ok_or_else(|| {
+            let what = format!("there is no deck called {}", self.written(name.place));
+            let decks = self.tree.decks.iter().map(|deck| &deck.name.key);
+            self.unknown(
+                name,
+                what,
+                decks,
+                &format!("write one like `deck {}: 6 blue, 5 red`", name.key),
+            )
+        })
+    }
+
+    pub(super) fn deck_called(&self, name: &str) -> Option<DeckId> {
+        self.program.decks.iter().position(|deck| deck.name == name).map(DeckId)
+    }
+
+    /// `deck cards of every leader`.
+    pub(super) fn decks_of_things(&mut self) {
+        for (at, deck) in self.tree.decks.iter().enumerate() {
+            let Some(things) = &deck.things else { continue };
+            let checked = self.within(Scope::default(), |checker| checker.cards_of(things));
+            self.program.decks[at].things = checked.ok();
+        }
+    }
+
+    fn cards_of(&mut self, things: &Formula) -> Checked<(Expr, KindId)> {
+        let (list, item) = self.list(things, None)?;
+        self.without_dice(&list)?;
+        let counts_cards = list.any(&mut |op| matches!(op, Op::CardsLeft(_)));
+        match item {
+            Type::Thing(kind) if !counts_cards => Ok((list, kind)),
+            _ => {
+                let way_out = "write it like `deck cards of every leader`; for words, `deck bag: 6 blue`";
+                Err(self.mistake(things.place, "these cannot be the things of a deck", way_out))
+            }
+        }
+    }
+
+    pub(super) fn draw(&mut self, name: &Name, place: Place) -> Checked<Typed> {
+        let id = self.deck(name)?;
+        let deck = &self.program[id];
+        let cards = deck.cards.iter().map(|(card, _)| card.clone()).collect();
+        let holds = match (&deck.things, &self.tree.decks[id.0].things) {
+            (Some((_, kind)), _) if deck.cards.is_empty() => Type::Thing(*kind),
+            (Some((_, kind)), _) => Type::Card(*kind, cards),
+            (None, Some(_)) if self.scope.this.is_none() => return Err(Noted),
+            (None, Some(_)) => {
+                return Err(self.mistake(place, "a field cannot draw a thing", "draw it in a rule"));
+            }
+            (None, None) => Type::Word(cards),
+        };
+        Ok(Typed::new(Op::Draw(id), [], place, holds))
+    }
+
+    pub(super) fn one_of(&mut self, list: &Formula, weight: Option<&Formula>, place: Place) -> Checked<Typed> {
+        let (list, item) = self.list(list, None)?;
+        let weight = weight.map(|weight| {
+            let weight = self.of_each(&item, None, |checker| checker.whole(weight, "a weight"))?;
+            self.without_dice(&weight).map(|()| weight)
+        });
+        let parts: Vec<Expr> = [list].into_iter().chain(weight.transpose()?).collect();
+        Ok(Typed::new(Op::OneOf(self.scope.label.clone()), parts, place, item))
+    }
+
+    pub(super) fn first_of(&mut self, list: &Formula, place: Place) -> Checked<Typed> {
+        let (list, item) = self.list(list, None)?;
+        Ok(Typed::new(Op::Nth(0), [list], place, item))
+    }
+
+    pub(super) fn all_of(&mut self, list: &Formula) -> Checked<Typed> {
+        let (expr, item) = self.list(list, None)?;
+        if !matches!(item, Type::Thing(_)) {
+            let way_out = "put it straight before the things, as in `(all of unit.models).hurt`";
+            return Err(self.mistake(list.place, "`all of` is for a list of things", way_out));
+        }
+        Ok(Typed { expr: with_those_out(expr), holds: Type::List(item.into()) })
+    }
+
+    pub(super) fn every(&mut self, kind: &Name, with_out: bool, place: Place) -> Checked<Typed> {
+        let kind = self.kind(kind)?;
+        self.program[kind].is_listed_when_out |= with_out;
+        let all = Expr::new(Op::All(kind), [], place);
+        let mut expr = if with_out { all } else { self.in_play(all, kind)? };
+        // A part is out of play with its whole.
+        let mut whole = Expr::new(Op::Item(0), [], place);
+        for part in Vec::from_iter(self.program.wholes_of(kind).filter(|_| !with_out)) {
+            whole = self.read_field(whole, part.link, place)?.expr;
+            expr = self.unless_out(expr, whole.clone(), part.whole)?;
+        }
+        Ok(Typed { expr, holds: Type::List(Type::Thing(kind).into()) })
+    }
+
+    /// A list, less the things that are out.
+    pub(super) fn in_play(&mut self, list: Expr, kind: KindId) -> Checked<Expr> {
+        let item = Expr::new(Op::Item(0), [], list.place);
+        self.unless_out(list, item, kind)
+    }
+
+    fn unless_out(&mut self, list: Expr, thing: Expr, kind: KindId) -> Checked<Expr> {
+        let (Some(out), place) = (self.program[kind].out, list.place) else { return Ok(list) };
+        let is_out = self.read_field(thing, out, place)?.expr;
+        Ok(Expr::new(Op::Where, [list, Expr::new(Op::Not, [is_out], place)], place))
+    }
+
+    /// Checks a formula that is worked out for each item of a list.
+    fn of_each<T>(&mut self, item: &Type, called: Option<&str>, check: impl FnOnce(&mut Self) -> T) -> T {
+        let kind =
+            if let Type::Thing(kind) = item { Some(&*self.program[*kind].name) } else { None };
+        let names = called.into_iter().chain(kind).map(String::from).collect();
+        self.scope.items.push((item.clone(), names));
+        let checked = check(self);
+        self.scope.items.pop();
+        checked
+    }
+
+    /// `LIST where F` or `LIST by F`.
+    pub(super) fn narrowed(&mut self, formula: &Formula, called: Option<&str>) -> Checked<Typed> {
+        let (Node::Where(parts) | Node::By(parts)) = &formula.node else {
+            return self.formula(formula, None);
+        };
+        let (list, item) = self.list(&parts[0], called)?;
+        let (op, each) = self.of_each(&item, called, |checker| match formula.node {
+            Node::Where(_) => (Op::Where, checker.test(&parts[1])),
+            _ => (Op::By, checker.number(&parts[1]).map(|key| key.expr)),
+        });
+        Ok(Typed::new(op, [list, each?], formula.place, Type::List(item.into())))
+    }
+}
+
+/// Undoes [`Checker::in_play`], whose test stands just where its list does.
+pub(super) fn with_those_out(mut list: Expr) -> Expr {
+    match list.op {
+        Op::Where if list.parts[1].place == list.parts[0].place => with_those_out(list.parts.remove(0)),
+        Op::Flatten | Op::Map => {
+            let parts: Vec<Expr> = list.parts.into_iter().map(with_those_out).collect();
+            Expr { parts, ..list }
+        }
+        _ => list,
+    }
+}

@@ -1,0 +1,92 @@
+//! `hide`, and the rules whose typed line would give a hidden value away.
+
+use super::Checker;
+use crate::rulebook::program::{Action, Expr, Op, Origin, Piece, Program, Secrecy, Target, Type};
+
+impl Checker<'_> {
+    pub(super) fn hide_fields(&mut self) {
+        for kind in &self.tree.kinds {
+            let Some(id) = self.kind_called(&kind.name.key) else { continue };
+            for (name, secrecy) in &kind.hidden {
+                let Ok(field) = self.own_field(id, name) else { continue };
+                let way_out = match self.program[field].origin {
+                    _ if name.key == "out" => "everyone can see what is out",
+                    Origin::Borrowed { .. } => "a book may hide only the fields that it declares",
+                    Origin::Parts { .. } | Origin::Whole => "hide the part's own fields; or `secret add` the whole",
+                    _ => {
+                        (self.program[field].secrecy, self.program.has_secrets) = (Some(*secrecy), true);
+                        continue;
+                    }
+                };
+                self.mistake(name.place, format!("{} cannot be hidden", name.key), way_out);
+            }
+        }
+    }
+
+    /// A rule is secret if it hides an input, or hands one on to something that is hidden.
+    pub(super) fn hide_rules(&mut self) {
+        let routines = &self.program.routines;
+        let mut slots = Vec::from_iter(routines.iter().map(|routine| vec![None; routine.slots]));
+        for (at, rule) in self.tree.rules.iter().enumerate() {
+            for (name, secrecy) in &rule.hidden {
+                let inputs = || rule.inputs.iter().map(|input| &input.name.key);
+                match inputs().position(|input| *input == name.key) {
+                    Some(slot) => slots[at][slot] = Some(*secrecy),
+                    None => {
+                        let what = format!("{} has no input {}", rule.name.key, name.key);
+                        self.unknown(name, what, inputs(), "hide a field under its kind");
+                    }
+                }
+            }
+        }
+        let size = self.program.routines.iter().map(|routine| routine.code.len()).sum();
+        while spread(&self.program, &mut slots) && self.spend(Default::default(), size).is_ok() {}
+        for (routine, slots) in self.program.routines.iter_mut().zip(slots) {
+            routine.secrecy = slots.into_iter().take(routine.inputs.len()).flatten().max();
+        }
+    }
+}
+
+/// Hides each name that is handed on, just as it is, to something hidden. Says whether any was.
+fn spread(program: &Program, slots: &mut [Vec<Option<Secrecy>>]) -> bool {
+    let mut has_grown = false;
+    for (at, routine) in program.routines.iter().enumerate() {
+        for instruction in routine.code.iter().rev() {
+            for (value, secrecy) in handed_on(program, &instruction.action, &slots[at], slots) {
+                if let Op::Slot(slot) = value.op
+                    && secrecy > slots[at][slot]
+                {
+                    (slots[at][slot], has_grown) = (secrecy, true);
+                }
+            }
+        }
+    }
+    has_grown
+}
+
+/// Each value that a step puts somewhere, with how hidden that is.
+fn handed_on<'a>(
+    program: &Program,
+    action: &'a Action,
+    own: &[Option<Secrecy>],
+    all: &[Vec<Option<Secrecy>>],
+) -> Vec<(&'a Expr, Option<Secrecy>)> {
+    match action {
+        Action::Set { slot, value, .. } => vec![(value, own[*slot])],
+        Action::Change(change) if let (Target::Field(_, field), None) = (&change.target, change.by) => {
+            vec![(&change.value, program[*field].secrecy)]
+        }
+        Action::Add(addition) => {
+            addition.given.iter().map(|(field, value)| (value, program[*field].secrecy)).collect()
+        }
+        Action::Call(call) => call.inputs.iter().zip(all[call.routine.0].iter().copied()).collect(),
+        Action::Owe { rule, inputs, .. } => inputs.iter().zip(all[rule.0].iter().copied()).collect(),
+        Action::Tell { pieces, .. } => (pieces.iter())
+            .filter_map(|piece| match piece {
+                Piece::Value(value, Type::Word(_)) => Some((value, Some(Secrecy::Side))),
+                _ => None,
+            })
+            .collect(),
+        _ => Vec::new(),
+    }
+}

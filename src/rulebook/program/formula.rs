@@ -1,0 +1,239 @@
+//! A formula, as a tree.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use super::{ChartId, DeckId, Dice, FieldId, KindId, Number, Rounding, RulingId, Slot, Value};
+use crate::rulebook::mistake::Place;
+
+#[derive(Debug, Clone)]
+pub struct Expr {
+    pub op: Op,
+    pub parts: Vec<Expr>,
+    pub place: Place,
+    /// It, or some part of it, throws dice, draws or picks.
+    pub throws: bool,
+    /// How deep its parts go, counting the formulas of the fields that it reads.
+    pub depth: usize,
+}
+
+/// What a formula does with its parts, which each comment names in order.
+#[derive(Debug, Clone)]
+pub enum Op {
+    Constant(Value),
+    /// Kept dice are read as their total.
+    Slot(Slot),
+    IsUnset(Slot),
+    /// The thing whose field is being worked out.
+    This,
+    /// The item that a list is at, or that of the list so many further out.
+    Item(usize),
+    Ruling(RulingId),
+    Clock(Clock),
+    /// A thing.
+    Field(FieldId),
+    /// A thing.
+    NameOf,
+    /// Numbers by row; a word.
+    Row(ChartId),
+    /// A row; a column; perhaps a shift.
+    LookUp {
+        chart: ChartId,
+        reading: Reading,
+        has_dice: bool,
+        is_percentage: bool,
+    },
+
+    /// A word that reads as a number.
+    AsNumber,
+    /// A flag.
+    AsWord,
+    Arithmetic(Arithmetic),
+    /// A number; its decimal places.
+    Round(Rounding),
+    Abs,
+    Compare(Relation),
+    /// A value; then values, lists, or words that list words.
+    In {
+        /// `tough` is in `fast, tough 3`.
+        ignores_values: bool,
+    },
+    /// A word that lists keywords; one of them.
+    KeywordValue {
+        /// What a keyword that is not there comes to.
+        is_score: bool,
+        has_dice: bool,
+    },
+    /// A word that lists keywords.
+    Keywords,
+    /// A word that lists keywords; a keyword; perhaps its value.
+    With,
+    Without,
+    /// A value that may be worked out from hidden ones, and may be told even so.
+    Reveal,
+    Not,
+    And,
+    Or,
+    If,
+    /// Numbers, or lists of them.
+    Sum,
+    /// Numbers, or lists of them: the least or the greatest.
+    Extreme(Ordering),
+
+    /// All of a kind, out or not.
+    All(KindId),
+    /// The same for `each`, which in a phase reaches the hidden ones too.
+    Each(KindId),
+    /// Its items.
+    List,
+    /// A list; a formula of each item.
+    Where,
+    By,
+    Map,
+    Length,
+    /// A list of lists.
+    Flatten,
+    Unique,
+    /// A list, of which this item is wanted. Past its end that is none.
+    Nth(usize),
+    /// A card, which is none unless it is a thing's.
+    AsThing,
+    /// Gives the go to a side that can play in an alternating phase, and says whether there is one.
+    HandOver {
+        /// The side that has it now is the first to be tried, and not the last.
+        may_stay: bool,
+    },
+    /// Takes the next debt that the odds follow: its rule's number, then its inputs. Or none.
+    NextDebt,
+    /// A list; perhaps the chances of each item. With what the pick is for.
+    OneOf(Rc<str>),
+    Draw(DeckId),
+    CardsLeft(DeckId),
+
+    /// How many dice. As a value it is their total, or the word on the one die.
+    Throw(Rc<Dice>, Rc<str>),
+    /// Kept dice, as the first part of a count or a rank.
+    Faces(Slot),
+    /// Dice; a test of one face; the values that the test holds. With the count's name.
+    Count(Rc<str>),
+    /// In the test of a count, the face.
+    Face,
+    /// In the test of a count, a value worked out once for all the faces.
+    Held(usize),
+    /// Dice; a rank, from the lowest or from the greatest.
+    Ranked(Ordering),
+    /// Dice; a test of one face; a rank among the dice that pass it; the values that the test holds.
+    RankedAmong(Ordering),
+    /// A throw; a test of one face; how many that pass it may be thrown again; the values held.
+    Reroll,
+    /// Dice; a test of two faces; the dice that they are paired with; the values held.
+    Pairs,
+    /// In the test of pairs, the face of the second die.
+    PairedFace,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Clock {
+    Turn,
+    Phase,
+    Playing,
+    Month,
+    MonthNumber,
+    Season,
+}
+
+/// How a chart's cells are taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    Words,
+    /// A blank is 0.
+    Numbers,
+    /// A blank is `none`.
+    Scores,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    More,
+    AtLeast,
+}
+
+impl Arithmetic {
+    pub fn apply(self, left: Number, right: Number) -> Option<Number> {
+        match self {
+            Self::Add => left.plus(right),
+            Self::Subtract => left.minus(right),
+            Self::Multiply => left.times(right),
+            Self::Divide => left.divided_by(right),
+            Self::Modulo => left.modulo(right),
+        }
+    }
+}
+
+impl Relation {
+    /// The same test, with its sides changed over.
+    pub fn turned(self) -> Self {
+        match self {
+            Self::Less => Self::More,
+            Self::AtMost => Self::AtLeast,
+            Self::More => Self::Less,
+            Self::AtLeast => Self::AtMost,
+            Self::Equal | Self::Unequal => self,
+        }
+    }
+
+    pub fn holds(self, left: &Value, right: &Value) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::Less => left.number() < right.number(),
+            Self::AtMost => left.number() <= right.number(),
+            Self::More => left.number() > right.number(),
+            Self::AtLeast => left.number() >= right.number(),
+        }
+    }
+}
+
+impl Expr {
+    pub fn new(op: Op, parts: impl Into<Vec<Self>>, place: Place) -> Self {
+        let parts = parts.into();
+        let throws = matches!(op, Op::Throw(..) | Op::Draw(_) | Op::OneOf(_))
+            || parts.iter().any(|part| part.throws);
+        let depth = 1 + parts.iter().map(|part| part.depth).max().unwrap_or(0);
+        Self { op, parts, place, throws, depth }
+    }
+
+    pub fn constant(value: impl Into<Value>, place: Place) -> Self {
+        Self::new(Op::Constant(value.into()), [], place)
+    }
+
+    pub fn as_constant(&self) -> Option<&Value> {
+        match &self.op {
+            Op::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Whether it is dice that are about to be thrown.
+    pub fn is_throw(&self) -> bool {
+        matches!(self.op, Op::Throw(..) | Op::Reroll)
+    }
+
+    /// Whether it, or any part of it, meets a test.
+    pub fn any(&self, test: &mut impl FnMut(&Op) -> bool) -> bool {
+        test(&self.op) || self.parts.iter().any(|part| part.any(test))
+    }
+}

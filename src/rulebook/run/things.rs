@@ -1,0 +1,280 @@
+//! Adding things with their parts, moving parts, and removing things.
+
+use super::{Host, Machine, NewThing, Spot};
+use crate::base::error::{Result, error};
+use crate::base::text::{capital, grouped};
+use crate::rulebook::limits;
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Addition, FieldId, KindId, Origin, Part, Thing, Value, Word};
+
+impl<H: Host> Machine<'_, H> {
+    pub fn is_new(&self, thing: Thing) -> bool {
+        self.new.contains_key(&thing)
+    }
+
+    /// What the steps have added, in order, each with its kind.
+    pub fn added(&self) -> Vec<(Thing, KindId)> {
+        let added = self.position.changed(Spot::Added).map_or(&[][..], Value::items);
+        added.iter().filter_map(Value::thing).map(|thing| (thing, self.new[&thing])).collect()
+    }
+
+    pub fn is_removed(&self, thing: Thing) -> bool {
+        self.position.changed(Spot::Removed(thing)).is_some()
+    }
+
+    /// Starts the fields and the parts of a thing that the campaign has just been given, and takes
+    /// its steps.
+    pub fn begin(&mut self, thing: Thing, kind: KindId) -> Result<()> {
+        self.note_new(thing, kind)?;
+        self.start_all()?;
+        let steps = self.program[kind].when_added;
+        steps.map_or(Ok(()), |steps| self.run(steps, &[Value::Thing(thing)]))
+    }
+
+    /// The step `add`. Its kind's own steps are a call of their own.
+    pub(super) fn add(&mut self, addition: &'_ Addition, name: String) -> Result<Thing> {
+        let mut given = Vec::new();
+        for (field, value) in &addition.given {
+            given.push((*field, self.value(value)?));
+        }
+        let thing = self.make(addition.kind, name, &given)?;
+        self.start_all()?;
+        for (field, value) in given {
+            let bounded = self.openly(|machine| machine.bounded(thing, field, value))?;
+            self.store(Spot::Field(thing, field), bounded)?;
+        }
+        Ok(thing)
+    }
+
+    /// With no name, it is called after its type, and a part after its whole too.
+    fn make(&mut self, kind: KindId, name: String, given: &[(FieldId, Value)]) -> Result<Thing> {
+        let (program, added) = (self.program, self.stored(Spot::Added)?);
+        if added.items().len() >= limits::ADDED {
+            return Err(error!("that adds more than {} things", grouped(limits::ADDED as u64))
+                .hint("add fewer at a time; one part can stand for many, with a count"));
+        }
+        let value_of = |field| given.iter().find(|(of, _)| *of == field).map(|(_, value)| value);
+        let part = program[kind].part;
+        let whole = part.map(|part| self.whole_given(part, value_of(part.link))).transpose()?;
+        let its_type = program[kind].types.and_then(|(_, field)| value_of(field).filter(|_| program[field].secrecy.is_none()));
+        let mut called = its_type.map_or_else(|| capital(&program[kind].name), |it| it.word().to_string());
+        if let Some((whole, part)) = whole.zip(part) {
+            let top = self.top_of(whole, part.whole)?;
+            called = format!("{} {called}", self.host.campaign().name(top));
+            // What the campaign holds must be read before the new thing is in it.
+            self.stored(Spot::Parts(whole, part.list))?;
+        }
+        self.all_and_hidden(kind)?;
+        let name = if name.trim().is_empty() { called } else { name };
+        let thing = self.host.campaign().add(&NewThing { kind, name, whole, serial: added.items().len() })?;
+        self.new.insert(thing, kind);
+        self.store(Spot::Added, with(&added, thing))?;
+        for (field, value) in given {
+            self.store(Spot::Field(thing, *field), value.clone())?;
+        }
+        if let Some((whole, part)) = whole.zip(part) {
+            self.join(thing, kind, part, whole)?;
+        }
+        self.note_new(thing, kind).map(|()| thing)
+    }
+
+    fn whole_given(&self, part: Part, given: Option<&Value>) -> Result<Thing> {
+        given.and_then(Value::thing).ok_or_else(|| {
+            let whole = &self.program[part.link];
+            let what = format!("a part must have a {}, and this has none", whole.name);
+            self.fault(whole.place, what, "have the rule test for none first, or `remove` the part")
+        })
+    }
+
+    /// The thing that has it among its parts, or their parts; or itself.
+    fn top_of(&mut self, thing: Thing, kind: KindId) -> Result<Thing> {
+        Ok(self.wholes_of(thing, kind)?.last().map_or(thing, |(top, _)| *top))
+    }
+
+    /// What a thing is a part of, then what that is a part of, each with its kind.
+    pub fn wholes_of(&mut self, mut thing: Thing, kind: KindId) -> Result<Vec<(Thing, KindId)>> {
+        let mut wholes = Vec::new();
+        for part in self.program.wholes_of(kind) {
+            let Some(whole) = self.stored(Spot::Field(thing, part.link))?.thing() else { break };
+            wholes.push((whole, part.whole));
+            thing = whole;
+        }
+        Ok(wholes)
+    }
+
+    fn note_new(&mut self, thing: Thing, kind: KindId) -> Result<()> {
+        self.new.insert(thing, kind);
+        for &field in &self.program[kind].fields {
+            let starts = match self.program[field].origin {
+                Origin::Start(_) => self.stored(Spot::Field(thing, field))? == Value::Unset,
+                ref origin => matches!(origin, Origin::Parts { .. }),
+            };
+            self.unstarted.extend(starts.then_some((thing, field)));
+        }
+        Ok(())
+    }
+
+    /// A field that another needs starts when it is read, so any order will do.
+    fn start_all(&mut self) -> Result<()> {
+        while let Some(&(thing, field)) = self.unstarted.first() {
+            if let Err(fault) = self.start(thing, field) {
+                self.unstarted.clear();
+                return Err(fault);
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn start(&mut self, thing: Thing, id: FieldId) -> Result<()> {
+        if !self.unstarted.shift_remove(&(thing, id)) {
+            return Ok(());
+        }
+        self.spend(self.unstarted.len() / 8)?;
+        let items = std::mem::take(&mut self.items);
+        let started = self.apart(|machine| match &machine.program[id].origin {
+            Origin::Start(start) => {
+                machine.may_use(thing, id)?;
+                let value = machine.about(thing, start)?;
+                let value = machine.bounded(thing, id, value)?;
+                machine.store(Spot::Field(thing, id), value)
+            }
+            _ => machine.bring(thing, id),
+        });
+        self.items = items;
+        started
+    }
+
+    /// Gives a new thing the parts of its type, unless it came with some; then those that were typed.
+    fn bring(&mut self, whole: Thing, list: FieldId) -> Result<()> {
+        let program = self.program;
+        let Origin::Parts { kind, brings } = &program[list].origin else { return Ok(()) };
+        let mut brought = Vec::new();
+        if let (Some(brings), []) = (brings, self.stored(Spot::Parts(whole, list))?.items()) {
+            brought = program.brought(*kind, &self.about(whole, brings)?).map_err(|stranger| {
+                let what = format!("{stranger} is no type of {}", program[*kind].name);
+                self.fault(brings.place, what, "add a row for it")
+            })?;
+        }
+        let typed = self.typed_parts(whole, list)?;
+        for (row, count) in brought {
+            let typed = typed.iter().find(|(typed, _)| *typed == row);
+            match typed {
+                Some((_, count)) => self.count_parts(whole, list, &row, *count)?,
+                None => self.make_part(whole, *kind, row, count)?,
+            }
+        }
+        typed.iter().try_for_each(|(row, count)| self.count_parts(whole, list, row, *count))
+    }
+
+    /// The types of part that the referee has just given a number for.
+    fn typed_parts(&mut self, whole: Thing, list: FieldId) -> Result<Vec<(Word, usize)>> {
+        let typed = self.host.campaign().read(Spot::Field(whole, list))?.unwrap_or_default();
+        let rows = typed.items().iter().filter_map(|row| row.items().split_first());
+        Ok(rows.map(|(row, count)| (row.word(), count[0].index())).collect())
+    }
+
+    /// Gives a thing that is not new the parts that have been typed for it. Those that this adds
+    /// take their steps.
+    pub fn retype_parts(&mut self, whole: Thing, list: FieldId) -> Result<()> {
+        let earlier = self.added().len();
+        for (row, count) in self.typed_parts(whole, list)? {
+            self.count_parts(whole, list, &row, count)?;
+        }
+        let added = self.added().split_off(earlier);
+        self.start_all()?;
+        for (part, kind) in added {
+            if let Some(steps) = self.program[kind].when_added {
+                self.run(steps, &[Value::Thing(part)])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings a thing's parts of one type to a number in all. Losses come from the last of them.
+    fn count_parts(&mut self, whole: Thing, list: FieldId, row: &Word, mut left: usize) -> Result<()> {
+        let Origin::Parts { kind, .. } = self.program[list].origin else { return Ok(()) };
+        let Some(((_, types), part)) = self.program[kind].types.zip(self.program[kind].part) else {
+            return Ok(());
+        };
+        let mut alike = Vec::new();
+        for thing in self.stored(Spot::Parts(whole, list))?.items().iter().filter_map(Value::thing) {
+            alike.extend((self.stored(Spot::Field(thing, types))?.word() == *row).then_some(thing));
+        }
+        for (at, &thing) in alike.iter().enumerate() {
+            let spot = Spot::Field(thing, part.count);
+            let count = if at + 1 == alike.len() { left } else { left.min(self.stored(spot)?.index()) };
+            left -= count;
+            self.store(spot, count.into())?;
+        }
+        self.make_part(whole, kind, row.clone(), left)
+    }
+
+    fn make_part(&mut self, whole: Thing, kind: KindId, row: Word, count: usize) -> Result<()> {
+        if let (Some((_, types)), Some(part), 1..) = (self.program[kind].types, self.program[kind].part, count) {
+            let given = [(types, row.into()), (part.count, count.into()), (part.link, Value::Thing(whole))];
+            self.make(kind, String::new(), &given)?;
+        }
+        Ok(())
+    }
+
+    /// Gives a part to another whole.
+    pub(super) fn move_part(&mut self, thing: Thing, link: FieldId, to: &Value, place: Place) -> Result<()> {
+        let kind = self.program[link].kind;
+        let Some(part) = self.program[kind].part else { return Ok(()) };
+        let whole = self.whole_given(part, Some(to)).map_err(|_| {
+            self.fault(place, "a part cannot be a part of none", "`remove` it instead")
+        })?;
+        self.part_from_whole(thing, kind)?;
+        self.join(thing, kind, part, whole)
+    }
+
+    fn join(&mut self, thing: Thing, kind: KindId, part: Part, whole: Thing) -> Result<()> {
+        let parts = self.stored(Spot::Parts(whole, part.list))?;
+        self.store(Spot::Parts(whole, part.list), with(&parts, thing))?;
+        let side = self.program.field_of(part.whole, "side").map(|side| self.field(whole, side));
+        let side = side.transpose()?.unwrap_or(Value::None);
+        for (thing, kind) in self.with_parts(thing, kind)? {
+            if let Some(field) = self.program.field_of(kind, "side") {
+                self.store(Spot::Field(thing, field), side.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn part_from_whole(&mut self, thing: Thing, kind: KindId) -> Result<()> {
+        let Some((&(whole, _), part)) = self.wholes_of(thing, kind)?.first().zip(self.program[kind].part) else {
+            return Ok(());
+        };
+        let parts = self.stored(Spot::Parts(whole, part.list))?;
+        let others = parts.items().iter().filter(|other| other.thing() != Some(thing));
+        self.store(Spot::Parts(whole, part.list), others.cloned().collect())
+    }
+
+    /// A thing, its parts and theirs, each with its kind.
+    pub(super) fn with_parts(&mut self, thing: Thing, kind: KindId) -> Result<Vec<(Thing, KindId)>> {
+        let (mut all, mut at) = (vec![(thing, kind)], 0);
+        while let Some(&(whole, kind)) = all.get(at) {
+            for (list, kind) in self.program.parts_of(kind) {
+                let parts = self.stored(Spot::Parts(whole, list))?;
+                all.extend(parts.items().iter().filter_map(Value::thing).map(|part| (part, kind)));
+            }
+            at += 1;
+        }
+        self.spend(all.len()).map(|()| all)
+    }
+
+    /// The step `remove`.
+    pub(super) fn remove(&mut self, thing: Thing, kind: KindId) -> Result<()> {
+        self.part_from_whole(thing, kind)?;
+        for (thing, _) in self.with_parts(thing, kind)? {
+            self.store(Spot::Removed(thing), true.into())?;
+        }
+        Ok(())
+    }
+}
+
+/// A list with one more thing at its end.
+fn with(list: &Value, thing: Thing) -> Value {
+    list.items().iter().cloned().chain([Value::Thing(thing)]).collect()
+}
