@@ -28,7 +28,7 @@ fn plain_throws_nothing_and_survives_editing() {
     let exchanges = [
         ("import FILE", "Its results throw 2d6 at 1-3; with `plain`"),
         ("roll t = 4", "Roll a d6 for the colonel"),
-        ("force import FILE plain", "as its header says. `roll t`"),
+        ("force import FILE plain", "as its header says; 2 rows. `roll t`"),
         ("roll t = 1", "2d6 men desert"),
         ("edit t", "Wrote"),
         ("roll t = 1", "2d6 men desert"),
@@ -199,7 +199,7 @@ fn a_repeated_heading_takes_its_parent() {
     let table = "\n\nd4|x\n-|-\n1-4|Wet\n\n";
     let page =
         format!("# Year\n## Spring\n### Sky{table}## Autumn\n### Sky{table}### Roads{table}");
-    let names = "Spring Sky: d4, as its header says. Autumn Sky: d4, as its header says. Roads: d4";
+    let names = "Spring Sky: d4, as its header says; 1 row. Autumn Sky: d4, as its header says; 1 row. Roads: d4";
     play("t.md", page, &[("import FILE", names)]);
     for header in ["d4,Foot,,Horse,\n,Near,Far,Near,Far", ",Foot,,Horse,\nd4,Near,Far,Near,Far"] {
         let exchanges = [

@@ -7,6 +7,7 @@ use super::{Contents, Sheet, Table, chart};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::{count, is_noun, keyword, list, shorten};
 use crate::engine::Game;
+use crate::engine::kinds::field_called;
 use crate::model::Kind;
 
 /// How many of an unknown table's headings are quoted.
@@ -91,8 +92,13 @@ fn sort<'a>(table: &'a Table, kind: Option<&Kind>, told: &Told, game: &Game) -> 
         return Ok(Sort::Roads(sheet, checked().and(roads.map_err(sheet.fault()))?));
     }
     // `import guns.csv as guns` may only be naming a chart.
-    let kind =
-        kind.filter(|_| Roster::of(sheet, None, game).is_some() || !chart::is_meant_as_one(sheet));
+    let kind = kind.filter(|kind| {
+        let mut headings = sheet.grid().take(1).flat_map(|header| &header.cells);
+        Roster::of(sheet, None, game).is_some()
+            || !chart::is_meant_as_one(sheet)
+            || headings.any(|heading| field_called(kind, heading, game).is_some())
+                && table.chart(None).is_err()
+    });
     match Roster::of(sheet, kind, game) {
         Some(roster) => checked().map(|()| Sort::Roster(roster)),
         None => Ok(Sort::Chart),

@@ -13,12 +13,17 @@ use crate::engine::charts::headings::Scale;
 const RANGE_WORDS: usize = 3;
 /// `NE`, `D1`, `1/2`: nobody writes a result of two such words.
 const CODE_LETTERS: usize = 3;
+const LINES_SAMPLED: usize = 200;
 
 /// `None` unless most of the text's lines are a range, a space and a result.
 pub fn lines(text: &str) -> Option<Result<Vec<Line>>> {
     let filled = || (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
-    let rows = filled().take(200).filter(|(_, line)| parted(line).is_some()).count();
-    (rows > 1 && 2 * rows >= filled().take(200).count()).then(|| read(filled()))
+    let rows = filled().take(LINES_SAMPLED).filter(|(_, line)| parted(line).is_some()).count();
+    let is_delimited = [',', ';', '|', '\t']
+        .iter()
+        .any(|&mark| filled().take(LINES_SAMPLED).all(|(_, line)| line.contains(mark)));
+    (rows > 1 && 2 * rows >= filled().take(LINES_SAMPLED).count() && !is_delimited)
+        .then(|| read(filled()))
 }
 
 fn read<'a>(text: impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<Line>> {

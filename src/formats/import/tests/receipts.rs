@@ -67,7 +67,8 @@ fn a_sheets_headings_say_what_it_is() {
         "Army,Side,Place,Infantry\nRex,Red,Ayr,14",
         "Name,Side,Place,Infantry,General\nRex,Red,Ayr,14,Ney",
     ] {
-        let mut table = expect(&format!("{MAP}\nfog on"), "import FILE", file, &["1 army"]);
+        let mut table = expect(&format!("{MAP}\nfog on"), "import FILE", file, &["in secret"]);
+        assert!(table.line("secret why").report.plain().contains("a roster of 1 army"));
         assert!(!table.line("show").report.plain().contains("Rex"));
         assert_eq!(table.line("secret show Rex").result["infantry"], 14);
     }
@@ -78,12 +79,12 @@ fn a_sheets_headings_say_what_it_is() {
 
 #[test]
 fn a_sheet_that_could_be_two_things_is_refused_until_it_is_told() {
-    let file = "Name,Men,Place,Infantry\nRex,9000,Ayr,14";
+    let file = "Name,Arm,Place,Infantry\nRex,infantry,Ayr,14";
     expect(MAP, "import FILE", file, &["regiments or armies", "`as armies`"]);
     expect(MAP, "import FILE as regiments", file, &["1 regiment"]);
     expect(MAP, "import FILE as armies", "Commander,Cavalry\nRex,3", &["1 army"]);
     expect(MAP, "import FILE as Fred", "Name,Men\nBuffs,480", &["no kind is called that"]);
-    expect("rules charge", "import FILE as guns", "d6,x\n1-3,a\n4-6,b", &["guns: 2 rows"]);
+    expect("rules charge", "import FILE as guns", "d6,x\n1-3,a\n4-6,b", &["guns: d6"]);
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn a_heading_finds_its_field_or_makes_one() {
         ("Name,Attacks,Save\nA,1,3+\nB,2,4+", json!({"attacks": 1, "save": "3+"})),
         ("#,Name,Attacks\n1,A,2\n2,B,2\n3,C,1", json!({"number": 1, "attacks": 2})),
         ("Name,Men,Dice,Dice\nA,9,3,4", json!({"dice": 3, "dice_2": 4})),
-        ("Name,Men (OWN)\nA,many", json!({"men": "many"})),
+        ("Name,Men (OWN)\nA,many", json!({"own_men": "many"})),
     ] {
         expect(&mut imported(sheet), "A", fields);
     }

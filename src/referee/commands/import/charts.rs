@@ -175,7 +175,7 @@ fn describe(play: &mut Play, id: Id, found: &Found) {
     let dice = &found.chart.dice;
     let rows =
         count(found.chart.columns.iter().map(|column| column.rows.len()).max().unwrap_or(0), "row");
-    say!(play, "{}: {rows}, thrown with {dice}, {source}{columns}{across}.", play.game.thing(id));
+    say!(play, "{}: {dice}, {source}; {rows}{columns}{across}.", play.game.thing(id));
     describe_dice(play, &found.chart);
     for note in &found.notes {
         say!(play, "{note}");

@@ -16,6 +16,7 @@ use crate::engine::charts::Chart;
 use crate::engine::command::{Arguments, Results, Rule};
 use crate::engine::story::Role;
 use crate::formats::import::{self, Contents, Remark, Sorted, Told};
+use crate::model::Readers;
 use crate::rulebook::is_book;
 use charts::Asked;
 
@@ -165,7 +166,7 @@ fn import(play: &mut Play, args: Import) -> Result<Imported> {
             take(play, &contents, asked, &mut receipt).map_err(|fault| fault.at(path.display()))?;
         }
     }
-    Ok(receipt.tell(play))
+    receipt.tell(play)
 }
 
 fn take_toml(
@@ -218,7 +219,7 @@ fn take(
     }
     if !rosters.is_empty() {
         let things = import::add_rosters(&rosters, play)?;
-        roster::describe(play, &things);
+        receipt.remarks.splice(..0, roster::describe(play, &things));
         *receipt.added.get_or_insert(0) += things.ids.len();
         receipt.remarks.extend(things.remarks);
     }
@@ -245,20 +246,28 @@ impl Receipt {
     }
 
     /// What was left out is for the screen alone, since a row may have been hidden from the players.
-    fn tell(self, play: &mut Play) -> Imported {
+    fn tell(self, play: &mut Play) -> Result<Imported> {
         if self.added.is_none() {
             lead!(play, "Imported {}.", count(self.charts.len(), "chart"));
         }
         let left_out = import::omissions(&self.remarks);
-        import::notes(&self.remarks).chain(&left_out).for_each(|remark| tip!(play, "{remark}"));
+        let remarks = || import::notes(&self.remarks).chain(&left_out);
+        remarks().for_each(|remark| tip!(play, "{remark}"));
+        // The screen will be told nothing, so the receipt waits behind `secret why`.
+        if play.game.added().any(|thing| !play.game.readers(thing.id).is_everyone()) {
+            play.only_for(Readers::REFEREE, |play| {
+                remarks().for_each(|remark| why!(play, "{remark}"));
+                Ok(())
+            })?;
+        }
         let has_charts = !self.charts.is_empty() || !self.refused.is_empty();
         let names = charts::report(play, &self);
-        Imported {
+        Ok(Imported {
             added: self.added,
             charts: has_charts.then_some(names),
             refused: has_charts.then(|| self.refused.iter().map(Error::to_string).collect()),
             left_out: Some(left_out),
             book: None,
-        }
+        })
     }
 }
