@@ -61,6 +61,9 @@ pub struct Sent {
     /// The sides that gave its real dice, from their own pages.
     #[serde(skip_serializing_if = "is_default")]
     pub threw: BTreeSet<Id>,
+    /// The referee played it otherwise than it was sent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub changed: bool,
     /// The id that the page gave it, by which it is known if it is sent again.
     pub tap: String,
 }

@@ -28,6 +28,8 @@ pub struct Passage {
     /// The side that sent it in from its page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sent_by: Option<String>,
+    /// The referee played it otherwise than it was sent.
+    pub was_changed: bool,
     /// The sides that gave its dice from theirs.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub thrown_by: Vec<String>,
@@ -63,7 +65,8 @@ impl Passage {
 
     /// "sent in by Blue, with dice thrown by Blue and Red".
     pub fn origin(&self) -> Option<String> {
-        let sender = self.sent_by.as_ref().map(|side| format!("sent in by {side}"));
+        let changed = if self.was_changed { " and changed by the referee" } else { "" };
+        let sender = self.sent_by.as_ref().map(|side| format!("sent in by {side}{changed}"));
         let throwers = list(&self.thrown_by, "and");
         match sender {
             _ if throwers.is_empty() => sender,
@@ -139,6 +142,7 @@ impl<'a> Reader<'a> {
         let sent = entry.sent.filter(|_| is_whole).unwrap_or_default();
         let name = |side: Id| Some(self.game.thing(side)?.name.to_string());
         Some(Passage {
+            was_changed: sent.changed,
             sent_by: sent.side.and_then(name),
             thrown_by: sent.threw.into_iter().filter_map(name).collect(),
             number: entry.number,

@@ -41,8 +41,8 @@ test("a turn of a siege", async () => {
   await screen.sees(/British to throw/);
   await other.tapAll("6", "Done");
   await screen.sees(/dismounted/i, ".roster");
-  await one.sees(/Repair f1/);
   await table.type("next");
+  await one.sees(/Repair f1/);
   await Promise.all([screen, one, other].map((device) => device.sees(/turn 2/, "header")));
 });
 
@@ -102,11 +102,21 @@ test("a turn of a rulebook, joined by the code and refereed from a page", async 
   await other.tap("Real dice");
   await one.sees(/range 5/, ".move");
   await one.tapAll("3", "Done");
+  await one.sees(/changed by the referee/, ".latest");
   await screen.sees(/figures 21\/24[^]*figures 21\/24/, ".roster");
   for (const phase of ["firing", "fighting"]) {
     await other.tap("Next");
     await other.sees(new RegExp(phase), "header");
   }
+
+  await one.tap("We have finished");
+  await other.tap("Blue writes, in secret");
+  await other.tap("Answer");
+  await other.type("text-text", "So has Red");
+  await other.sees(/So has Red/, "#send");
+  await other.tap("Do it");
+  await one.sees(/So has Red/, ".latest");
+  await one.sees(/has read your message/);
 
   await other.tap("Seats");
   await other.tap("Dismiss", "#seats .listed:last-child");

@@ -25,6 +25,8 @@ pub struct Param {
     pub markers: Vec<Text>,
     pub stance: Stance,
     pub bare: Bare,
+    /// Few commands give it, so a form folds it away.
+    pub is_seldom: bool,
     pub tie: Tie,
     /// What it is one row of: an input of a rulebook, or a field with a number for each row.
     pub group: Option<Text>,
@@ -184,6 +186,7 @@ impl Param {
             markers: Vec::new(),
             stance: Stance::Acts,
             bare: Bare::Possible,
+            is_seldom: false,
             tie: Tie::Nobody,
             group: None,
             is_only_for_commands: false,
@@ -308,6 +311,10 @@ impl Param {
 
     pub fn rare(self) -> Self {
         Self { bare: Bare::Rare, ..self }
+    }
+
+    pub fn seldom(self) -> Self {
+        Self { is_seldom: true, ..self }
     }
 
     pub fn never_bare(self) -> Self {

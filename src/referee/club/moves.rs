@@ -33,6 +33,9 @@ pub struct Move {
     pub told: String,
     /// It is words for the referee, which become a secret note once he has read them.
     pub is_message: bool,
+    /// The referee has put another command in its place.
+    #[serde(default)]
+    pub is_changed: bool,
     pub request: Request,
     pub stage: Stage,
     /// The sides that have given it dice.
@@ -180,7 +183,17 @@ impl Referee {
         let own = (u64::from(entries) << 32 | u64::from(company.last_move)) + 1;
         let request = Request { seed: Some(seed ^ own), ..request.attended() };
         let (stage, threw) = (Stage::Proposed, BTreeSet::new());
-        Ok(Move { number: 0, tap, side, told, is_message: false, request, stage, threw })
+        Ok(Move {
+            number: 0,
+            tap,
+            side,
+            told,
+            is_message: false,
+            is_changed: false,
+            request,
+            stage,
+            threw,
+        })
     }
 
     /// Stores a move as it now stands, and tells the referee if it waits for him.
@@ -220,8 +233,9 @@ impl Referee {
         let (reply, entry) = self.run_move(&unfinished);
         let asking = match reply {
             Reply::Done(answer) => {
-                let read =
-                    unfinished.is_message.then(|| "The referee has read your message.".into());
+                let read = unfinished
+                    .is_message
+                    .then(|| format!("The referee has read your message: {}", unfinished.told));
                 self.finish(&unfinished, read)?;
                 return Ok(Progress::Done(answer, entry));
             }
@@ -249,7 +263,12 @@ impl Referee {
 
     fn run_move(&mut self, unfinished: &Move) -> (Reply, Option<u32>) {
         let Move { side, tap, threw, request, .. } = unfinished;
-        let sent = Sent { side: *side, threw: threw.clone(), tap: tap.to_string() };
+        let sent = Sent {
+            side: *side,
+            threw: threw.clone(),
+            changed: unfinished.is_changed,
+            tap: tap.to_string(),
+        };
         let outer = self.journal.sender.replace(sent.clone());
         let origin = if side.is_some() { Origin::Player } else { Origin::Page };
         let reply = self.on_behalf_of(origin, |referee| referee.reply(request));
@@ -311,16 +330,19 @@ impl Referee {
 
     /// The same for a move that nobody at the prompt has asked for, so that he hears of its result.
     pub(super) fn advance_aloud(&mut self, unfinished: Move) -> Result<Progress> {
-        let before = self.journal.len();
+        let (before, is_a_players) = (self.journal.len(), unfinished.side.is_some());
         let progress = self.advance(unfinished)?;
         let (view, last) = (self.view(self.prompts_audience()), self.journal.len());
-        if matches!(progress, Progress::Done(..))
-            && last > before
-            && let Some(passage) = view.passage(last)?
-        {
-            self.serving()?
-                .listener
-                .announce(format!("{last}  {}", shorten(&passage.prose(), 300)));
+        if matches!(progress, Progress::Done(..)) && last > before {
+            let listener = &self.serving()?.listener;
+            match view.passage(last)? {
+                Some(passage) => {
+                    listener.announce(format!("{last}  {}", shorten(&passage.prose(), 300)))
+                }
+                None if is_a_players => listener
+                    .announce("A secret move has been played: `secret why` shows it.".into()),
+                None => {}
+            }
         }
         Ok(progress)
     }

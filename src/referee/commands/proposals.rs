@@ -8,7 +8,7 @@ use crate::dice::Thrown;
 use crate::engine::command::Inner;
 use crate::model::Audience;
 use crate::referee::club::{Move, Progress, Seat, Stage};
-use crate::referee::{Replies, Request, write_up};
+use crate::referee::{Replies, Reply, Request, write_up};
 use crate::view::report::Block;
 use crate::view::telling;
 
@@ -107,6 +107,9 @@ fn accept(
 ) -> Result<Answer> {
     let (mut proposal, screen) = (numbered(referee, args.proposal)?, referee.screen(call.secret));
     match (call.inner.as_deref(), &call.dice) {
+        (Some(answer), _) if proposal.is_message => {
+            return answer_message(referee, proposal, answer);
+        }
         (Some(instead), _) => change(referee, &mut proposal, instead)?,
         (None, Some(dice)) if proposal.asking().is_some() => proposal.answer(&join(dice, " ")),
         (None, Some(dice)) => proposal.request.invocation.dice = Some(dice.clone()),
@@ -133,16 +136,34 @@ fn accept(
     }
 }
 
+/// Files a side's message, and sends it a letter in return.
+fn answer_message(referee: &mut Referee, message: Move, answer: &Invocation) -> Result<Answer> {
+    if answer.verb != "tell" {
+        return Err(
+            error!("a message is answered with `tell`").hint("`accept` it, and type the command")
+        );
+    }
+    if let Progress::Refused(fault) = referee.advance(message)? {
+        return Err(fault);
+    }
+    match referee.reply(&Request::new(answer.clone(), &referee.line_of(answer))) {
+        Reply::Done(told) => Ok(told),
+        Reply::Refused(fault) => Err(fault),
+        _ => Err(error!("the answer is not whole").hint("`tell` the side what you have to say")),
+    }
+}
+
 /// It is as secret as it was, and has its sender's choice of dice unless it brings its own.
 fn change(referee: &Referee, proposal: &mut Move, instead: &Invocation) -> Result<()> {
     let call = Call::of(instead.clone(), "", &referee.verbs, &referee.rules)?;
-    if !matches!(call.action, Action::Rule(_)) || proposal.is_message {
+    if !matches!(call.action, Action::Rule(_)) {
         return Err(error!("`{}` cannot stand in its place", instead.verb)
             .hint("`decline` it, and type the command"));
     }
     let sent = &proposal.request.invocation;
     let dice = instead.dice.clone().or_else(|| sent.dice.clone());
     let changed = Invocation { secret: instead.secret || sent.secret, dice, ..instead.clone() };
+    proposal.is_changed |= (&changed.verb, &changed.args) != (&sent.verb, &sent.args);
     let seed = proposal.request.seed;
     proposal.request =
         Request { seed, ..Request::new(changed.clone(), &referee.line_of(&changed)).attended() };

@@ -39,15 +39,15 @@ arguments! {
         /// what they fire at
         target: Option<Id> [Gun | Battery | Sap | Parallel | Regiment] => target(),
         /// whose guns they are, if that is not known
-        role: Option<Role>,
+        role: Option<Role> => seldom(),
         /// what sort of thing an untracked target is
-        mark: Option<Mark> => marked_by(&["at", "on", "against"]),
+        mark: Option<Mark> => marked_by(&["at", "on", "against"]).seldom(),
         /// in inches
         range: Option<Decimal> => measure().otherwise("as last given"),
         /// the target is in the open
         exposed: bool => beside("target"),
         /// how many fire
-        guns: Option<u32> => otherwise("all that are named, or one"),
+        guns: Option<u32> => otherwise("all that are named, or one").seldom(),
     }
 }
 results! { struct Fired { hits: u32, lost: u32 } }

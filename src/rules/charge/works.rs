@@ -22,17 +22,17 @@ arguments! {
         /// its name
         work: Option<NameOrNew> [Sap | Parallel | Battery | Mine] => object().marked_by(&["called", "named"]).otherwise("the next number"),
         /// whose it is
-        side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the besieger's"),
+        side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the besieger's").seldom(),
         /// inches from the covered way
         range: Option<Decimal> => measure().rare(),
         /// the turns that a mine takes
-        length: Option<Decimal> => measure(),
+        length: Option<Decimal> => measure().seldom(),
         /// what a mine runs under
         target: Option<Id> [Wall | Sap | Parallel | Battery] => after("under").bystander().marked_by(&["beneath"]),
         /// the group that digs
         sappers: Option<Tracked<Sappers>> => after("by").marked_by(&["with"]).otherwise("one that is free"),
         /// the work that it starts from
-        start: Option<Id> [Sap | Parallel | Battery] => called("work").after("from").bystander(),
+        start: Option<Id> [Sap | Parallel | Battery] => called("work").after("from").bystander().seldom(),
     }
 }
 

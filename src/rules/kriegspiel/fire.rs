@@ -18,21 +18,21 @@ arguments! {
         /// what they fire at
         target: Option<Id> [Regiment | House | Sap | Parallel | Battery | Sappers] => target(),
         /// what an untracked gun is
-        r#type: Option<GunType>,
+        r#type: Option<GunType> => seldom(),
         /// in polygons
         range: Option<Decimal> => measure().otherwise("as last given"),
         /// an untracked gun's second salvo at this target
-        second: bool,
+        second: bool => seldom(),
         /// the target is moving fast
         fast: bool => beside("target"),
         /// it fires canister
         canister: bool => marked_by(&["with"]),
         /// whether it is dark
-        light: Option<Light> => otherwise("as the clock has it"),
+        light: Option<Light> => otherwise("as the clock has it").seldom(),
         /// an untracked target is a building
-        building: bool => marked_by(&["at"]),
+        building: bool => marked_by(&["at"]).seldom(),
         /// how many fire
-        guns: Option<u32> => rare().otherwise("all that are named, or one"),
+        guns: Option<u32> => rare().otherwise("all that are named, or one").seldom(),
     }
 }
 results! { struct Hits { hits: u32 } }

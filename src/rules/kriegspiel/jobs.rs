@@ -18,17 +18,17 @@ arguments! {
         /// its name
         work: Option<NameOrNew> [Sap | Parallel | Battery | Mine] => object().marked_by(&["called", "named"]).otherwise("the next number"),
         /// whose it is
-        side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the besieger's"),
+        side: Option<Id> [Side] => marked_by(&["for"]).otherwise("the besieger's").seldom(),
         /// polygons from the wall
         range: Option<Decimal> => measure().rare(),
         /// of a mine or a parallel, in polygons
-        length: Option<Decimal> => measure(),
+        length: Option<Decimal> => measure().seldom(),
         /// what a mine runs under
         wall: Option<Id> [Wall] => after("under").bystander().marked_by(&["beneath"]),
         /// the party works under fire
         under_fire: bool,
         /// the work that it starts from
-        start: Option<Id> [Sap | Parallel | Battery] => called("work").after("from").bystander(),
+        start: Option<Id> [Sap | Parallel | Battery] => called("work").after("from").bystander().seldom(),
     }
 }
 

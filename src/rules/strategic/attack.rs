@@ -52,7 +52,7 @@ arguments! {
         /// how many fire
         units: Option<u32> => marked_by(&["with"]),
         /// the same, by another name
-        brigades: Option<u32> => rare(),
+        brigades: Option<u32> => rare().seldom(),
         /// what each hits on, or less
         value: u32 => measure().marked_by(&["at"]),
         /// theirs is the better army
@@ -64,7 +64,7 @@ arguments! {
         /// the ground is rough or fortified
         rough: bool,
         /// their tech level
-        tl: Option<Decimal> => measure().rare(),
+        tl: Option<Decimal> => measure().rare().seldom(),
     }
 }
 results! { struct Attacked { hits: u32 } }

@@ -23,7 +23,7 @@ arguments! {
         /// the army that sacks it
         by: Option<Id> [Army] => called("army").after("by").marked_by(&["with"]),
         /// how long its income is lost
-        years: Option<u32> => rare().marked_by(&["for"]),
+        years: Option<u32> => rare().marked_by(&["for"]).seldom(),
     }
 }
 results! { struct Sacked { loot: Decimal, prestige: i32, collapse: bool, enraged: bool } }

@@ -8,7 +8,8 @@ use super::markup::{Code, Html, Refusal};
 use super::moves::{self, Button};
 use super::news::{Happening, News, Owing, clock};
 use crate::base::error::Result;
-use crate::base::text::capital;
+use crate::base::text::{capital, join};
+use crate::dice::Thrown;
 use crate::formats::export;
 use crate::front::web::draft::{Draft, Offered, handle};
 use crate::front::web::taps::Deed;
@@ -176,6 +177,7 @@ struct Umpire {
 /// What is folded away until he taps.
 #[derive(Default)]
 struct Secrets {
+    latest: Html,
     owing: Html,
     forces: Html,
     map: Html,
@@ -223,7 +225,7 @@ impl Umpire {
             players: players(referee, &whole)?,
             sides: sides(referee, &whole)?,
             moves: moves::cards(referee, Seat::Referee)?,
-            latest: News::of(&open, 1)?.results.pop(),
+            latest: News::of(&open, 1)?.latest,
             forces: Html::of(&Forces::listed(&open.game, |_| true)?),
             secrets: Secrets::of(referee, &whole, &owed, &map)?,
             journal: journal(&open, &whole)?,
@@ -237,13 +239,16 @@ impl Umpire {
 
 impl Secrets {
     fn of(referee: &Referee, whole: &View, owed_openly: &Owing, open_map: &Html) -> Result<Self> {
+        let last = whole.latest().next().transpose()?.filter(|last| last.secret);
+        let latest = last.map(|last| Html::of(&Happening::of(&last))).unwrap_or_default();
         if !whole.game.has_secrets() && !whole.game.things().any(Thing::is_secret) {
-            return Ok(Self::default());
+            return Ok(Self { latest, ..Self::default() });
         }
         let owed = owing(referee, whole, Audience::Referee).0.beyond(owed_openly);
         let forces = Forces::listed(&whole.game, Thing::is_secret)?;
         let map = Html::made(export::map(whole)?);
         Ok(Self {
+            latest,
             owing: if owed.is_empty() { Html::default() } else { Html::of(&owed) },
             forces: if forces.is_empty() { Html::default() } else { Html::of(&forces) },
             map: if map == *open_map { Html::default() } else { map },
@@ -300,10 +305,12 @@ fn journal(open: &View, whole: &View) -> Result<Vec<Logged>> {
             number,
             open: known.map(|known| Html::of(&Happening::of(&known))),
             whole: (!is_all_known).then(|| Html::of(&Happening::of(&passage))),
-            fix: format!(
-                "fix {number} {}",
-                if passage.dice.is_empty() { &passage.line } else { "= " }
-            ),
+            fix: match passage.dice.is_empty() {
+                true => format!("fix {number} {}", passage.line),
+                false => {
+                    format!("fix {number} = {}", join(passage.dice.iter().map(Thrown::typed), " "))
+                }
+            },
             buttons: vec![
                 Button::sending("Why", &Deed::Line(format!("why {number}"))),
                 Button::opening("Strike out", Draft::common("strike").with("entries", number)),

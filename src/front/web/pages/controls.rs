@@ -84,7 +84,9 @@ pub fn all(
     [usual, others].map(|params| {
         let (switches, rest) =
             params.into_iter().partition::<Vec<_>, _>(|param| maker.is_a_switch(param));
-        let controls = rest.into_iter().filter_map(|param| {
+        // Who and where are chosen before how far and how many.
+        let is_a_figure = |param: &&Param| matches!(param.takes, Takes::Number(_));
+        let controls = rest.into_iter().sorted_by_key(is_a_figure).filter_map(|param| {
             Some(Control { is_lacking: is_lacking(param), ..maker.control(param)? })
         });
         let groups = switches.into_iter().chunk_by(|param| param.group.clone());
@@ -99,9 +101,10 @@ impl Maker<'_> {
         let has_things = self.filled.invocation.args.ids().next().is_some();
         match param.bare {
             _ if param.required => true,
+            _ if param.is_seldom => self.value(param).is_some(),
             // What the things themselves would say, or another way of saying who acts.
             Bare::IfUntracked => !has_things,
-            Bare::Rare => param.names().is_some() && self.value(param).is_some(),
+            Bare::Rare if param.names().is_some() => self.value(param).is_some(),
             _ => {
                 param.stance != Stance::Bystander
                     || param.is_marked()
@@ -235,7 +238,9 @@ impl Maker<'_> {
         });
         let new = may_be_new
             .then(|| (param.key.to_string(), typed.copied().unwrap_or_default().to_owned()));
-        let is_settled = !chosen.is_empty() && all.len() > 4;
+        let is_settled = !chosen.is_empty()
+            && all.len() > 4
+            && !(param.many && param.stance == Stance::Bystander);
         let has_likely = all.iter().any(|(_, is_likely)| *is_likely);
         let (shown, folded): (Vec<_>, Vec<_>) = all.into_iter().partition(|(chip, is_likely)| {
             chip.is_chosen || !is_settled && (*is_likely || !has_likely)

@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::text::capital;
 use crate::engine::Game;
 use crate::front::web::draft::handle;
-use crate::model::geography::Place;
+use crate::model::geography::{Place, Sighting};
 use crate::model::{Id, Kind, Thing};
 use crate::view::roster::{self, Row};
 
@@ -63,7 +63,7 @@ impl Forces {
                 kind: Some(thing.kind.to_string()),
                 state: Told(state),
                 is_out: game.is_out(id),
-                is_secret: thing.is_secret(),
+                is_secret: thing.is_secret() && !thing.is::<Sighting>(),
             })
         };
         // Towns are many, and it is the armies that are looked for.

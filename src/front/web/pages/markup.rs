@@ -8,7 +8,7 @@ use askama::filters::HtmlSafe;
 use crate::base::error::Error;
 use crate::base::phrase::{Phrase, Piece};
 use crate::base::text::{capital, harmless, shorten, stopped};
-use crate::dice::Thrown;
+use crate::dice::{Need, Thrown};
 use crate::view::report::{Block, QrCode, Report, Tone};
 
 /// More dice than this in one throw are counted, and not drawn.
@@ -129,6 +129,12 @@ pub struct Tray(pub Vec<Thrown>);
 impl Tray {
     fn drawn(throw: &Thrown) -> &[i64] {
         if throw.faces.len() > MOST_DRAWN { &[] } else { &throw.faces }
+    }
+
+    fn has_missed(throw: &Thrown, face: i64) -> bool {
+        let need = throw.need.as_ref().filter(|_| throw.hits.is_some() && throw.die.is_none());
+        let need = need.and_then(|need| Need::parse(need, throw.sides).ok());
+        need.zip(u32::try_from(face).ok()).is_some_and(|(need, face)| !need.contains(face))
     }
 
     fn has_pips(throw: &Thrown) -> bool {

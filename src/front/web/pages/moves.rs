@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use askama::Template;
 use serde_json::json;
 
-use super::markup::{Html, Shown};
+use super::markup::{Html, Shown, Told};
 use crate::base::error::Result;
 use crate::base::text::capital;
 use crate::engine::Game;
@@ -61,7 +61,7 @@ impl Button {
 struct Pad {
     step: usize,
     news: Html,
-    label: String,
+    label: Told,
     dice: String,
     count: u32,
     faces: Vec<String>,
@@ -76,7 +76,7 @@ impl Pad {
         Self {
             step: unfinished.step(),
             news: Html::of(&Shown(telling::report(&asking.news(game)))),
-            label: asking.label.clone(),
+            label: Told::of(asking.label.as_str()),
             dice: asking.dice.clone(),
             count: asking.count,
             faces: asking.picks.faces.clone(),
@@ -157,7 +157,9 @@ fn for_the_referee(referee: &Referee, unfinished: &Move, game: &Game) -> Card {
             let letter = game
                 .thing(unfinished.side)
                 .map(|side| Draft::common("tell").with("side", handle(side, game)));
-            let answer = letter.map(|letter| Button::opening("Answer", letter));
+            let answer = letter.map(|letter| {
+                Button::opening("Answer", Draft { proposal: Some(number), ..letter })
+            });
             (
                 "writes",
                 String::new(),

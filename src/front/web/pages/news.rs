@@ -59,6 +59,8 @@ fn plainly(passage: &Passage) -> Report {
 /// The latest first.
 #[derive(Default)]
 pub struct News {
+    /// With any letters that it brings, which the results are without.
+    pub latest: Option<Html>,
     pub results: Vec<Html>,
     pub letters: Vec<Html>,
 }
@@ -71,12 +73,16 @@ impl News {
             let mut passage = passage?;
             // A side's own orders are told however clerical they are, or it would not know that they were done.
             let is_news = passage.weight != Weight::Clerical || passage.sent_by.is_some();
-            if is_news && news.results.len() < most {
+            if is_news && news.latest.is_none() {
+                news.latest = Some(Html::of(&Happening::of(&passage)));
+            }
+            let story = if has_letters { passage.take_letters() } else { Vec::new() };
+            let is_all_letters = !story.is_empty() && passage.prose().is_empty();
+            if is_news && !is_all_letters && news.results.len() < most {
                 news.results.push(Html::of(&Happening::of(&passage)));
             } else if !has_letters && news.results.len() == most {
                 break;
             }
-            let story = passage.take_letters();
             if !story.is_empty() && news.letters.len() < most {
                 news.letters.push(Html::of(&Happening::of(&Passage {
                     story,

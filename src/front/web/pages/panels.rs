@@ -6,13 +6,13 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::controls::{self, Control, Input};
-use super::forces::Forces;
+use super::forces::{Forces, colour};
 use super::markup::{Html, Refusal, Shown, Told};
 use crate::base::error::{Cause, Error, Result};
-use crate::base::text::{capital, stopped, tidy};
+use crate::base::text::{capital, tidy};
 use crate::base::value::Value;
 use crate::engine::Game;
-use crate::engine::command::{Param, Stance, Style};
+use crate::engine::command::{Param, Stance, Style, Suggests};
 use crate::formats::export::{self, Section};
 use crate::front::web::draft::{Draft, Filled, Offered, handle, with_handle};
 use crate::model::{Audience, Thing};
@@ -54,6 +54,10 @@ struct Sheet {
     fields: Vec<(String, String)>,
     parts: Html,
     has_rules: bool,
+    /// Which of the chronicle's colours it has.
+    colour: Option<usize>,
+    /// A player can begin a message about it, for whatever the rules leave to the referee.
+    can_be_asked_about: bool,
 }
 
 struct Offer {
@@ -98,6 +102,8 @@ impl Sheet {
             fields: fields.map(|(key, value)| (spoken(&key), value.spoken())).collect(),
             parts: if parts.is_empty() { Html::default() } else { Html::of(&parts.headless()) },
             has_rules: false,
+            colour: thing.party().map(|side| colour(Some(side), game)),
+            can_be_asked_about: game.audience() != Audience::Referee,
         })
     }
 
@@ -124,9 +130,11 @@ fn offers(referee: &Referee, thing: &Thing, game: &Game) -> Vec<(&'static str, V
         .iter()
         .any(|field| field.is_number() && field.key == loss);
     let (mut doing, mut against, mut keeping) = (Vec::new(), Vec::new(), Vec::new());
-    // What is done to the enemy is what a player most often wants.
+    // A blow or a march is what a player most often wants.
     let has_no_target = |command: &Offered| {
-        command.signature.params.iter().all(|param| param.stance != Stance::Target)
+        let is_aimed =
+            |param: &Param| param.stance == Stance::Target || param.suggests == Suggests::Places;
+        !command.signature.params.iter().any(is_aimed)
     };
     for command in Offered::all(referee, game).into_iter().sorted_by_key(has_no_target) {
         let place = |suits: fn(&Param) -> bool| {
@@ -178,8 +186,6 @@ struct Form {
 enum Outlook {
     /// Something has yet to be chosen.
     Lacking(String),
-    /// It is refused for this reason, but that may be only for want of this.
-    Doubtful(String, Told),
     Refused(Html),
     Ready {
         throws: bool,
@@ -190,7 +196,7 @@ enum Outlook {
 }
 
 impl Outlook {
-    fn of(preview: Result<Preview>, unchosen: Option<&Param>) -> Self {
+    fn of(preview: Result<Preview>, unchosen: Option<&Param>, seat: Seat) -> Self {
         match preview {
             Ok(Preview { throws, only_shows, told, odds }) => Self::Ready {
                 throws,
@@ -198,16 +204,20 @@ impl Outlook {
                 told: Html::of(&Shown(told)),
                 odds: Html::of(&Shown(odds)),
             },
+            // Whatever it is refused for may be only for want of this.
+            Err(_) if let Some(param) = unchosen => Self::Lacking(param.noun.to_string()),
             Err(Error { cause: Cause::Missing { noun, .. }, .. }) => Self::Lacking(noun.into()),
-            Err(fault) if let Some(param) = unchosen => {
-                Self::Doubtful(param.noun.to_string(), Told::of(stopped(&capital(&fault.message))))
+            // The usual hint is a command to type, which a player cannot.
+            Err(fault) if seat != Seat::Referee => {
+                let fault = Error::new(fault.message).hint("choose again, or write to the referee");
+                Self::Refused(Html::of(&Refusal::of(&fault)))
             }
             Err(fault) => Self::Refused(Html::of(&Refusal::of(&fault))),
         }
     }
 
     fn lacking(&self) -> Option<&str> {
-        if let Self::Lacking(noun) | Self::Doubtful(noun, _) = self { Some(noun) } else { None }
+        if let Self::Lacking(noun) = self { Some(noun) } else { None }
     }
 }
 
@@ -222,7 +232,7 @@ impl Form {
         let Filled { command: Offered { set, signature }, invocation, fault, .. } = &filled;
         let preview =
             fault.clone().map_or_else(|| referee.preview(seat.audience(), invocation), Err);
-        let outlook = Outlook::of(preview, unchosen(&filled, game));
+        let outlook = Outlook::of(preview, unchosen(&filled, game), seat);
         let trusted = &referee.serving()?.company().trusted;
         Ok(Self {
             title: spoken(&signature.verb),
@@ -243,7 +253,7 @@ impl Form {
     }
 }
 
-/// Whoever acts or is acted upon, if the form has yet to say and there is someone to choose.
+/// Who acts, on whom or where, if the form has yet to say and there is someone to choose.
 fn unchosen<'a>(filled: &'a Filled, game: &Game) -> Option<&'a Param> {
     let is_open = |param: &&Param| {
         !filled.invocation.args.has(&param.key)
@@ -255,7 +265,13 @@ fn unchosen<'a>(filled: &'a Filled, game: &Game) -> Option<&'a Param> {
         .find(|param| param.names().is_some())
         .filter(|param| param.stance == Stance::Acts);
     let target = filled.params.iter().find(|param| param.stance == Stance::Target);
-    first_actor.into_iter().chain(target).find(is_open).filter(|_| filled.fault.is_none())
+    let on_the_map = filled.params.iter().find(|param| {
+        param.suggests == Suggests::Places
+            && !filled.invocation.args.has(&param.key)
+            && !game.names_on_the_map(param.suggests).is_empty()
+    });
+    let unchosen = first_actor.into_iter().chain(target).find(is_open).or(on_the_map);
+    unchosen.filter(|_| filled.fault.is_none())
 }
 
 #[derive(Template)]

@@ -34,6 +34,9 @@ export function showPads() {
     const left = Number(pad.dataset.count) - tapped.faces.length;
     const isPartway = tapped.faces.length > 0 && left > 0;
     pad.querySelector("output")?.replaceChildren(typed(tapped) + (isPartway ? ` (${left} more)` : ""));
+    for (const key of pad.querySelectorAll("[data-whole]")) {
+      key.setAttribute("aria-pressed", String(key.getAttribute("data-whole") === tapped.whole));
+    }
     pad.querySelector("[data-give]")?.toggleAttribute("disabled", !typed(tapped) || isPartway);
     pad.querySelector("[data-erase]")?.toggleAttribute("disabled", !typed(tapped));
   }

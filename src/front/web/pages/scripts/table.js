@@ -35,6 +35,13 @@ const ACTIONS = {
     dismiss();
     scrollTo(0, 0);
   },
+  ask(beginning) {
+    const input = /** @type {HTMLInputElement} */ (the("message"));
+    panel.close();
+    document.body.dataset.tab = "news";
+    input.value ||= beginning;
+    input.focus();
+  },
   type(line) {
     const input = /** @type {HTMLInputElement} */ (the("line"));
     input.value = line;

@@ -39,7 +39,7 @@ export function fit() {
     for (let halvings = 0; halvings < 6; halvings += 1) {
       const size = (fits + overflows) / 2;
       part.style.fontSize = `${size}vh`;
-      if (part.scrollHeight > part.clientHeight) overflows = size;
+      if (part.scrollHeight > part.clientHeight || part.scrollWidth > part.clientWidth) overflows = size;
       else fits = size;
     }
     part.style.fontSize = `${fits}vh`;
