@@ -36,6 +36,11 @@ impl<'a> Game<'a> {
         Self { draft: self.draft.before(), ..*self }
     }
 
+    /// See [`Draft::as_known_to`].
+    pub fn as_known_to(&self, audience: Audience) -> Self {
+        Self { draft: self.draft.as_known_to(audience), ..*self }
+    }
+
     /// A set's numbers, under the house rules.
     pub fn table<T: 'static>(&self) -> Result<&'a T> {
         self.rules.table()

@@ -11,7 +11,9 @@ pub mod history;
 mod in_play;
 pub mod jargon;
 pub mod kinds;
+pub mod letters;
 pub mod odds;
+pub mod orders;
 mod outcome;
 mod play;
 mod rule_set;
@@ -30,7 +32,7 @@ pub use outcome::{Outcome, Progress, Weight};
 pub use play::{Changed, DateMoved, Play};
 pub use rule_set::RuleSet;
 pub use rules::Rules;
-pub use time::TimePasses;
+pub use time::{Stops, TimePasses};
 pub use victory::{Victories, VictoryClaimed};
 
 /// What nearly every rule needs.
@@ -38,7 +40,7 @@ pub mod prelude {
     pub use super::command::{Command, Invocation, NameOrNew};
     pub(crate) use super::command::{arguments, results};
     pub use super::kinds::{Behaviour, Derived, Edit, Measure, Scale};
-    pub(crate) use super::story::{alert, attempt, lead, letter, row, say, tip, why};
+    pub(crate) use super::story::{alert, attempt, lead, row, say, tip, warn_of, why};
     pub(crate) use super::tables::table;
     pub use super::{Agenda, Game, Owed, Play, RuleSet, Weight};
     pub(crate) use crate::base::choice::choice;

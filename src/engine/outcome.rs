@@ -39,6 +39,8 @@ pub struct Outcome {
     pub next_args: Option<Args>,
     /// The month that this try stands for, if tries are months.
     pub month: Option<Month>,
+    /// The days that it takes, for which the next step of an order must wait.
+    pub days: u32,
 }
 
 impl Outcome {

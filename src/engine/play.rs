@@ -7,6 +7,7 @@ use super::odds::Shortcuts;
 use super::rule_set::Handler;
 use super::source::DiceSource;
 use super::story::{Disclosure, Role, Story, narrate};
+use super::time::Days;
 use super::{Game, Outcome, RuleSet};
 use crate::base::calendar::Date;
 use crate::base::error::{Error, Result, error};
@@ -27,6 +28,7 @@ pub struct Play<'a, 'dice> {
     pub(super) dice: &'dice mut dyn DiceSource,
     pub(super) is_for_odds: bool,
     pub(super) shortcuts: Shortcuts,
+    pub(super) days: Days,
 }
 
 /// Announced after any command that has changed the date, whichever clock moved it.
@@ -44,7 +46,7 @@ impl<'a, 'dice> Play<'a, 'dice> {
         force: bool,
         dice: &'dice mut dyn DiceSource,
     ) -> Self {
-        let (story, outcome, shortcuts) = Default::default();
+        let (story, outcome, shortcuts, days) = Default::default();
         Self {
             game,
             story,
@@ -55,6 +57,7 @@ impl<'a, 'dice> Play<'a, 'dice> {
             is_private: false,
             is_for_odds: false,
             shortcuts,
+            days,
         }
     }
 

@@ -13,7 +13,7 @@ use super::{Agenda, Game, Play};
 use crate::base::error::Result;
 use crate::base::grid::Grid;
 use crate::base::text::Text;
-use crate::model::{Kind, Part, Schema, Single, Tracked};
+use crate::model::{Annex, Kind, Part, Schema, Single, Tracked};
 
 pub(super) type Handler<E> = Box<dyn Fn(&mut Play, &E) -> Result<()>>;
 type Layout = Box<dyn Fn(&Game) -> Result<Grid>>;
@@ -75,6 +75,13 @@ impl RuleSet {
         self
     }
 
+    /// The same for commands that give way to any of its own with the same verbs.
+    pub(super) fn commands_unless_it_has_them(self, commands: Vec<Command>) -> Self {
+        let is_new = |command: &Command| self.command(&command.signature.verb).is_none();
+        let new = Vec::from_iter(commands.into_iter().filter(is_new));
+        self.commands(new)
+    }
+
     /// A part that it keeps in things. Several sets may list the same one.
     pub fn part<T: Part>(mut self) -> Self
     where
@@ -87,6 +94,11 @@ impl RuleSet {
 
     pub fn single<T: Single>(mut self) -> Self {
         self.records.push(Schema::add_single::<T>);
+        self
+    }
+
+    pub(super) fn annex<T: Annex>(mut self) -> Self {
+        self.records.push(Schema::add_annex::<T>);
         self
     }
 

@@ -9,11 +9,13 @@ use rustc_hash::FxBuildHasher;
 
 use super::charts::Chart;
 use super::kinds::{FieldSet, Side};
+use super::orders::{Orders, Standing};
 use super::tables::{HandEdits, InForce, TableFile, Texts};
 use super::{RuleSet, Victories};
 use crate::base::error::{Result, error};
 use crate::base::matching;
 use crate::base::text::{keyword, list};
+use crate::model::geography::Station;
 use crate::model::{Kind, Rulings, Schema};
 
 type Kinds = IndexMap<Kind, Vec<Rc<dyn FieldSet>>, FxBuildHasher>;
@@ -43,7 +45,15 @@ impl Rules {
 
     pub fn new(sets: Vec<Rc<RuleSet>>, files: Vec<Rc<TableFile>>, rulings: Rulings) -> Self {
         let plain = RuleSet::new(Self::NONE, "dice, charts and a journal, with no rule set", "");
-        let plain = Rc::new(plain.part::<Side>().part::<Chart>().single::<Victories>());
+        let plain = Rc::new(
+            plain
+                .part::<Side>()
+                .part::<Chart>()
+                .single::<Victories>()
+                .annex::<Station>()
+                .annex::<Orders>()
+                .annex::<Standing>(),
+        );
         let mut kinds = Kinds::default();
         for fields in [&plain].into_iter().chain(&sets).flat_map(|set| &set.field_sets) {
             let known = kinds.entry(fields.kind()).or_default();

@@ -15,6 +15,7 @@ mod lexer;
 mod live;
 mod names;
 mod new_names;
+mod orders;
 mod parser;
 mod printer;
 mod suggestion;

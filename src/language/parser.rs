@@ -11,6 +11,7 @@
 //!            | notation ["for" TEXT]                           (which is `roll`)
 //!            | "roll" "for" NAME                               (the throw that it owes)
 //!            | "add" addition                                  (additions.rs)
+//!            | "order" NAME step ("then" step)*                (orders.rs)
 //!            | ("fix" | "insert") NUMBER [line]                (corrections.rs)
 //! verb       = VERB | SYNONYM | ("roll" | "tries to" | …) VERB | VERB ("check" | "test")
 //! later      = things [verb] clause                            (`Royal loses 4, Talaru 2`)
@@ -44,7 +45,7 @@ use super::filling::Owing;
 use super::lexer::{Shape, Words, tokens};
 use super::names::{Named, Namer, check_how_many};
 use super::verbs::{Verb, Verbs};
-use super::{Context, additions, corrections};
+use super::{Context, additions, corrections, orders};
 use crate::base::error::{Result, error};
 use crate::base::matching;
 use crate::base::name::quoted;
@@ -490,7 +491,12 @@ impl<'a> Parser<'a> {
         Ok(ways)
     }
 
-    fn bind(&self, words: Words, verb: &Verb<'a>, subject: Option<&Named>) -> Attempt<Vec<Bound>> {
+    pub fn bind(
+        &self,
+        words: Words,
+        verb: &Verb<'a>,
+        subject: Option<&Named>,
+    ) -> Attempt<Vec<Bound>> {
         let jargons = self.verbs().jargons(Some(verb));
         let viewed = self.viewed(words, verb);
         let game = viewed.as_ref().unwrap_or(self.game);
@@ -504,6 +510,9 @@ impl<'a> Parser<'a> {
             verb.signature.params.first().is_some_and(|param| param.takes == Takes::Kind);
         let bound = match subject {
             None if is_an_addition => additions::addition(&binder).map(|bound| vec![bound]),
+            None if verb.signature.takes_steps() => {
+                orders::order(self, words, verb, &namer).map(|bound| vec![bound])
+            }
             _ => binder.bind(verb.end, subject, Args::default()),
         };
         let is_hidden = |thing: &&Thing| self.game.thing(thing.id).is_none() && !thing.is_side();

@@ -33,11 +33,15 @@ impl Calendar {
     }
 
     pub fn plus_days(self, days: u64) -> Result<Self> {
-        let date = self.today()?.plus_days(days)?;
-        Ok(Self {
+        Ok(self.turned_to(self.today()?.plus_days(days)?))
+    }
+
+    /// On another date, with its months turning as before.
+    pub fn turned_to(self, date: Date) -> Self {
+        Self {
             turns_on: Some(self.turning_day()).filter(|&day| day != date.day()),
             ..Self::on(date)
-        })
+        }
     }
 
     fn turning_day(self) -> u32 {

@@ -49,6 +49,14 @@ pub struct Draft<'a> {
     reads: Option<Rc<RefCell<Reads>>>,
     /// Records read and written, by which the odds keep to a budget without a clock.
     effort: Cell<u64>,
+    /// While a trial is on: each record that it has written, as it was before.
+    overwritten: Option<Vec<(Id, Option<Record>)>>,
+}
+
+/// Where a draft stood when a [trial](Draft::begin_trial) began.
+pub struct Trial {
+    inserted: usize,
+    named: usize,
 }
 
 /// What a command has looked at. If none of it is different, neither would the command be.
@@ -82,6 +90,7 @@ impl<'a> Draft<'a> {
         Self {
             inserted: Vec::new(),
             has_peeked: None,
+            overwritten: None,
             state,
             audience,
             changes,
@@ -103,6 +112,27 @@ impl<'a> Draft<'a> {
     /// As it was before this command.
     pub fn before(&self) -> Self {
         self.with_changes(Changes::new())
+    }
+
+    /// The campaign as it was before this command, with nothing in it that an audience does not know.
+    pub fn as_known_to(&self, audience: Audience) -> Self {
+        Self::new(self.state, audience)
+    }
+
+    /// Begins some changes that may yet be taken back, at a cost that is only in proportion to them.
+    pub fn begin_trial(&mut self) -> Trial {
+        self.overwritten = Some(Vec::new());
+        Trial { inserted: self.inserted.len(), named: self.named.get_mut().len() }
+    }
+
+    /// What a trial has looked up by name does not count as named by the line.
+    pub fn end_trial(&mut self, trial: Trial, is_kept: bool) {
+        let overwritten = self.overwritten.take().unwrap_or_default();
+        self.named.get_mut().truncate(trial.named);
+        if !is_kept {
+            overwritten.into_iter().rev().for_each(|(id, record)| self.write(id, record));
+            self.inserted.truncate(trial.inserted);
+        }
     }
 
     pub fn changes(&self) -> &Changes {
@@ -201,6 +231,10 @@ impl<'a> Draft<'a> {
 
     fn write(&mut self, id: Id, record: Option<Record>) {
         self.note_writing(id);
+        if let Some(overwritten) = &mut self.overwritten {
+            let recorded = || self.state.records.get(&id).cloned();
+            overwritten.push((id, self.changes.get(&id).cloned().unwrap_or_else(recorded)));
+        }
         let thing = record.as_ref().and_then(Record::thing).map(Rc::as_ref);
         if self.graph.get().is_some() && alters_roads(self.peek(id), thing) {
             self.graph.take();

@@ -1,5 +1,7 @@
 //! What a campaign is at one moment: its records, a draft of changes to them, and who knows what.
 
+mod alliances;
+mod annex;
 mod calendar;
 mod data;
 mod draft;
@@ -17,6 +19,8 @@ mod settings;
 mod state;
 mod thing;
 
+pub use alliances::{Alliance, Alliances};
+pub use annex::Annex;
 pub use calendar::Calendar;
 pub use data::Single;
 pub(crate) use data::single;

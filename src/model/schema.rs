@@ -12,8 +12,8 @@ use serde_json::{Result, Value};
 use super::keyed::Keyed;
 use super::thing::Loose;
 use super::{
-    Calendar, Changes, Id, Kind, Name, Part, Record, Revealed, RevealedPasts, Rulings, Settings,
-    Single, Thing,
+    Alliances, Annex, Calendar, Changes, Id, Kind, Name, Part, Record, Revealed, RevealedPasts,
+    Rulings, Settings, Single, Thing,
 };
 use crate::base::is_default;
 use crate::base::text::unraw;
@@ -25,6 +25,7 @@ pub type StoredChanges = BTreeMap<Id, Box<RawValue>>;
 pub struct Schema {
     kinds: FxHashMap<Kind, KindSchema>,
     singles: BTreeMap<Id, SingleReader>,
+    annexes: BTreeMap<&'static str, fn(&mut Thing, &Value) -> Result<()>>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -62,16 +63,20 @@ struct StoredThing {
     starts: Rc<Loose>,
     #[serde(default, skip_serializing_if = "is_default")]
     order: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    annexes: Loose,
 }
 
 impl Default for Schema {
     fn default() -> Self {
-        let mut schema = Self { kinds: FxHashMap::default(), singles: BTreeMap::new() };
+        let (kinds, singles, annexes) = Default::default();
+        let mut schema = Self { kinds, singles, annexes };
         schema.add_single::<Settings>();
         schema.add_single::<Calendar>();
         schema.add_single::<Rulings>();
         schema.add_single::<Revealed>();
         schema.add_single::<RevealedPasts>();
+        schema.add_single::<Alliances>();
         schema
     }
 }
@@ -97,6 +102,12 @@ impl Schema {
         });
     }
 
+    pub fn add_annex<T: Annex>(&mut self) {
+        self.annexes.insert(T::KEY, |thing, stored| {
+            T::deserialize(stored).map(|annex| thing.set_annex(annex))
+        });
+    }
+
     /// The command that makes a kind, if `add` does not.
     pub fn made_by(&self, kind: &Kind) -> Option<&'static str> {
         self.kinds.get(kind)?.made_by
@@ -111,7 +122,7 @@ impl Schema {
     }
 
     fn bare(kind: Kind, id: Id, name: Name) -> Thing {
-        let (own, starts, known_to, parts, unknown) = Default::default();
+        let (own, starts, known_to, parts, annexes, unknown) = Default::default();
         Thing {
             id,
             kind,
@@ -125,6 +136,7 @@ impl Schema {
             owner: None,
             link: None,
             parts,
+            annexes,
             unknown,
         }
     }
@@ -143,10 +155,23 @@ impl Schema {
     pub fn read(&self, id: Id, json: &str) -> Result<Option<Record>> {
         if id >= Id::NONE.next() {
             let Some(Keyed(kind, stored)) = serde_json::from_str(json)? else { return Ok(None) };
-            let StoredThing { id, name, side, secret, known_to, fields, own, starts, order } =
-                stored;
-            let thing =
+            let StoredThing {
+                id,
+                name,
+                side,
+                secret,
+                known_to,
+                fields,
+                own,
+                starts,
+                order,
+                annexes,
+            } = stored;
+            let mut thing =
                 Thing { side, secret, known_to, own, starts, order, ..Self::bare(kind, id, name) };
+            for (key, annex) in &annexes {
+                self.annexes.get(key.as_str()).map(|read| read(&mut thing, annex)).transpose()?;
+            }
             return Ok(Some(Record::Thing(self.filled(thing, fields)?.into())));
         }
         let Some(stored) = serde_json::from_str::<Option<Value>>(json)? else { return Ok(None) };
@@ -186,6 +211,7 @@ impl Schema {
                     secret,
                     known_to,
                     parts,
+                    annexes,
                     unknown,
                     ..
                 } = Thing::clone(thing);
@@ -208,6 +234,10 @@ impl Schema {
                     own,
                     starts,
                     order,
+                    annexes: annexes
+                        .iter()
+                        .map(|(&key, annex)| (key.into(), (**annex).to_json()))
+                        .collect(),
                 };
                 to_raw_value(&Keyed(kind, stored))
             }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::annex::Annexes;
 use super::data::Data;
 use super::{Id, Link, Name, Part, Readers, Tracked};
 use crate::base::phrase::{Phrase, Tell};
@@ -71,6 +72,7 @@ pub struct Thing {
     /// What it can be found by, as one of its parts says.
     pub(super) link: Option<Link>,
     pub(super) parts: Vec<Rc<dyn Data>>,
+    pub(super) annexes: Annexes,
     /// Stored fields that no part has claimed. They are written back as they were.
     pub(super) unknown: Rc<Loose>,
 }
@@ -145,7 +147,7 @@ impl Thing {
 /// Of what rules change, which is enough to tell the positions of the odds apart.
 impl Hash for Thing {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.id, self.side, &self.parts).hash(hasher);
+        (self.id, self.side, &self.parts, &self.annexes).hash(hasher);
         self.own.values().for_each(|value| value.hash(hasher));
     }
 }

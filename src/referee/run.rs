@@ -9,7 +9,7 @@ use crate::dice::{Given, Kept, Random, RealDice, Thrown};
 use crate::engine::command::Rule;
 use crate::engine::source::{Live, Prompt};
 use crate::engine::story::Story;
-use crate::engine::{Changed, DateMoved, Game, Outcome, Play, Rules};
+use crate::engine::{Changed, Game, Outcome, Play, Rules};
 use crate::journal::Journal;
 use crate::model::{Audience, DiceMode, Reads, Settings, State};
 use crate::view::answer::Answer;
@@ -89,8 +89,9 @@ impl<'a> Order<'a> {
         play.game.note_reads();
         let results = (self.rule)(&mut play, args).and_then(|results| {
             if play.game.has_changed_the_date(from) {
-                play.announce(&DateMoved { from })?;
+                play.follow_the_date(from)?;
             }
+            play.square_with_orders(&self.call.signature, args)?;
             if !play.outcome.only_shows && !play.game.changes().is_empty() {
                 play.announce(&Changed)?;
             }

@@ -62,7 +62,7 @@ pub fn likely_line(game: &Game, (set, signature): &Playable, picks: &[usize]) ->
             Takes::Number(numbers) if numbers.has_no_noun => Some(NUMBERS[pick(12)].into()),
             Takes::Number(_) => Some(format!("{}={}", param.noun, NUMBERS[pick(12)])),
             Takes::Flag | Takes::YesNo | Takes::Tally => Some(param.noun.to_string()),
-            Takes::Adjustment | Takes::Cause | Takes::Command => None,
+            Takes::Adjustment | Takes::Cause | Takes::Command | Takes::Steps => None,
             Takes::Label if param.is_marked() => name(&[], pick(997)),
             // The examples have values that will do, and then the whole line is one of them.
             _ if signature.examples.is_empty() => None,

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Table;
 use crate::dice::Faces;
+use crate::engine::geography::Forces;
 use crate::engine::prelude::*;
+use crate::model::geography::Terrain;
+use crate::model::{Kind, Thing};
 use crate::referee::Referee;
 use crate::rules::built_in;
 
@@ -164,4 +167,38 @@ fn text_and_json_have_only_the_fields_in_play() {
     assert!(json["men"] == 48 && json.get("el").or(json.get("reserve")).is_none(), "{json:?}");
     table.line("rules brands-hill");
     assert!(table.line("show 50th").report.plain().contains("el 10"));
+}
+
+/// Knights that ride ten miles a day, and half that in hills.
+struct Riders;
+
+impl Forces for Riders {
+    fn kinds(&self) -> &[Kind] {
+        const { &[Knight::KIND] }
+    }
+
+    fn pace(&self, _: &Thing, _: &Game) -> Result<Decimal> {
+        Ok(10u32.into())
+    }
+
+    fn effort(&self, _: &Thing, miles: Decimal, terrain: Terrain, _: &Game) -> Decimal {
+        if terrain == Terrain::Hills { miles.times(2u32) } else { miles }
+    }
+}
+
+#[test]
+fn a_new_set_puts_a_kind_on_the_map_with_orders_meetings_and_fog() {
+    let mut table = Table::new();
+    reopen(&mut table, Some(joust().on_the_map(Riders)));
+    table.play(
+        "rules joust\ndate 1 May 1200\nroad Ayr Bute 30 miles\nroad Bute Cork 10 miles hills\nfog on
+        screen private\nadd knight Kay side Camelot place Ayr\nadd knight Tor side Wales place Cork
+        order Kay march to Bute on 3 May then wait 2 days then march to Cork\nadvance 6 days",
+    );
+    reopen(&mut table, Some(joust().on_the_map(Riders)));
+    assert_eq!(table.line("secret show Kay").result["place"], "Bute");
+    assert_eq!(table.line("advance 1 month").result["date"], "1200-05-10");
+    assert_eq!(table.line("show Kay for Wales").result["place"], "Cork");
+    table.play("ally Camelot Wales\nsecret march Kay to Ayr\nadvance 5 days");
+    assert_eq!(table.line("secret show Kay").result["place"], "Ayr");
 }

@@ -81,6 +81,15 @@ impl Month {
         Self(self.0 - 1)
     }
 
+    pub fn previous_year(self) -> Self {
+        (0..12).fold(self, |month, _| month.previous())
+    }
+
+    /// "1758", or "216 BC".
+    pub fn spoken_year(self) -> String {
+        spoken_year(self.year())
+    }
+
     pub fn since(self, earlier: Self) -> u32 {
         self.0.saturating_sub(earlier.0).try_into().unwrap_or(0)
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Arg, Args};
+use crate::base::is_default;
 use crate::base::text::Text;
 use crate::dice::Given;
 
@@ -14,11 +15,16 @@ pub struct Invocation {
     pub verb: Text,
     pub args: Args,
     /// The command that a correction puts into the story.
+    #[serde(skip_serializing_if = "is_default")]
     pub inner: Option<Box<Invocation>>,
     /// What follows `=`, if there is one.
+    #[serde(skip_serializing_if = "is_default")]
     pub dice: Option<Vec<Given>>,
+    #[serde(skip_serializing_if = "is_default")]
     pub secret: bool,
+    #[serde(skip_serializing_if = "is_default")]
     pub force: bool,
+    #[serde(skip_serializing_if = "is_default")]
     pub mode: Mode,
 }
 

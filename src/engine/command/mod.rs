@@ -20,7 +20,7 @@ pub use param::{Bare, Names, Numbers, Param, Stance, Suggests, Takes, Tie, WordR
 pub(crate) use results::results;
 pub use results::{ResultField, Results};
 pub use several::for_each_step;
-pub use signature::{MoreParams, Reach, Signature};
+pub use signature::{AsStep, MoreParams, Reach, Signature};
 pub use written::Style;
 
 use super::Play;
@@ -148,6 +148,10 @@ impl<Action> Command<Action> {
     /// No player may send it in, though it names a thing of his.
     pub fn for_the_referee(self) -> Self {
         self.reaching(Reach::Referee)
+    }
+
+    pub fn step(self, as_step: AsStep) -> Self {
+        self.with(|signature| signature.as_step = as_step)
     }
 
     pub fn verbatim(self) -> Self {

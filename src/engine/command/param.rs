@@ -70,6 +70,8 @@ pub enum Takes {
     },
     /// Another whole command, which is kept beside the arguments.
     Command,
+    /// Commands of the force that is named before them, each without its name.
+    Steps,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -374,6 +376,7 @@ impl Param {
             Takes::Number(_) => format!("N {noun}"),
             Takes::Flag | Takes::YesNo | Takes::Tally => noun.to_string(),
             Takes::Adjustment => "+N".into(),
+            Takes::Steps => "STEP [on DATE] [then STEP [on DATE]]…".into(),
             _ => noun.to_uppercase(),
         };
         let marker = self.markers.first().filter(|_| self.is_marked());

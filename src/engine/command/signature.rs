@@ -31,6 +31,7 @@ pub struct Signature {
     /// A chart of the set to show under the odds.
     pub chart: Option<Text>,
     pub reach: Reach,
+    pub as_step: AsStep,
     /// It changes the game, so a question never runs it.
     pub acts: bool,
     /// One line may run it for several things in turn.
@@ -70,6 +71,17 @@ pub enum Reach {
     /// A player may send it in, for a thing of his own.
     #[default]
     Players,
+}
+
+/// What a command is to an order, if a force can do it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum AsStep {
+    /// It waits until the force has come to a stand.
+    #[default]
+    Deed,
+    /// It begins or ends a march, and so does not wait for one.
+    Move,
+    Never,
 }
 
 /// Parameters that depend on the game, or on what the line begins with: a kind's fields, a chart's
@@ -177,6 +189,10 @@ impl Signature {
 
     pub fn names_a_file(&self) -> bool {
         self.params.iter().any(|param| param.suggests == Suggests::Files)
+    }
+
+    pub fn takes_steps(&self) -> bool {
+        self.params.iter().any(|param| param.takes == Takes::Steps)
     }
 
     pub fn takes_a_command(&self) -> bool {

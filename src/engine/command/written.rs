@@ -22,10 +22,26 @@ pub enum Style {
 impl Signature {
     /// One step's arguments, without the verb.
     pub fn written(&self, step: &Args, style: Style, game: &Game) -> Phrase {
-        let params = self.params_for(step, game).unwrap_or_else(|_| self.params.clone());
+        if self.takes_steps() {
+            return game.order_written(self, step, style);
+        }
+        self.written_without(None, step, style, game)
+    }
+
+    /// The same, leaving out the parameter with some key.
+    pub fn written_without(
+        &self,
+        left_out: Option<&str>,
+        step: &Args,
+        style: Style,
+        game: &Game,
+    ) -> Phrase {
+        let mut params = self.params_for(step, game).unwrap_or_else(|_| self.params.clone());
+        params.retain(|param| Some(&*param.key) != left_out);
         let writer = Writer { params: &params, step, style, game };
         let mut pieces = Vec::new();
-        for (key, args) in &step.0.iter().chunk_by(|(key, _)| key) {
+        let written = step.0.iter().filter(|(key, _)| Some(&**key) != left_out);
+        for (key, args) in &written.chunk_by(|(key, _)| key) {
             let args = args.map(|(_, arg)| arg).collect_vec();
             // A field that `force` makes is not yet among the parameters.
             let unlisted = Param { role: WordRole::Field, ..Param::new(key.clone(), Takes::Value) };

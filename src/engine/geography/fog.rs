@@ -1,6 +1,5 @@
 //! The fog of war. It is nothing but secrecy: each force becomes a secret of its own side.
 
-use super::Forces;
 use crate::engine::prelude::*;
 use crate::model::Thing;
 use crate::model::geography::{Fog, Place, Sighting};
@@ -16,9 +15,6 @@ arguments! {
     }
 }
 results! { struct Fogged { fog: Switch } }
-
-/// Announced once every force has been hidden.
-pub struct FogFalls;
 
 pub fn command() -> Command {
     Command::new("fog", "hide the sides' forces", fog)
@@ -64,7 +60,8 @@ fn fall(play: &mut Play) -> Result<()> {
         game.put_single(fog);
         Ok(())
     })?;
-    play.announce(&FogFalls)
+    // Those who are face to face do not lose sight of each other.
+    play.scout(play.game.date(), None)
 }
 
 fn lift(play: &mut Play) -> Result<()> {
@@ -101,7 +98,7 @@ impl Game<'_> {
     }
 
     pub(super) fn forces_behind(&self, thing: &Thing) -> Vec<Id> {
-        self.offered::<Forces>().flat_map(|set| (set.behind)(thing, self)).collect()
+        self.all_forces().flat_map(|forces| forces.behind(thing, self)).collect()
     }
 
     /// Hides a thing from all but the sides of some forces.

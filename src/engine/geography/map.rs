@@ -1,13 +1,13 @@
 //! The map as a game's audience knows it, ready to be drawn.
 
-use super::Forces;
+use super::Deployment;
 use crate::base::calendar::Date;
 use crate::base::coordinate::Coordinate;
 use crate::base::error::Result;
 use crate::base::number::Decimal;
 use crate::engine::Game;
 use crate::engine::command::Suggests;
-use crate::model::geography::{Place, Position, Sighting, Terrain};
+use crate::model::geography::{March, Place, Position, Sighting, Terrain};
 use crate::model::{Id, Name, Thing};
 
 /// Each list is in the order that its things were added. Every town that a road, a force or a
@@ -24,6 +24,7 @@ pub struct MapTown {
     pub name: Name,
     pub holder: Option<Id>,
     pub is_fortress: bool,
+    pub is_besieged: bool,
     /// `y` grows towards the top.
     pub x_and_y: Option<(f64, f64)>,
     pub latitude_and_longitude: Option<(f64, f64)>,
@@ -61,11 +62,13 @@ impl Game<'_> {
             Some((first?.to_f64(), second?.to_f64()))
         };
         let is_fortress =
-            |town: &Thing| self.offered::<Forces>().any(|set| (set.is_fortress)(town, self));
+            |town: &Thing| self.all_forces().any(|forces| forces.is_fortress(town, self));
+        let is_besieged = |town: &Thing| self.all_forces().any(|forces| forces.is_besieged(town));
         let towns = self.all::<Place>().map(|town| MapTown {
             id: town.id,
             holder: self.thing(town.side).map(|side| side.id),
             is_fortress: self.thing(town.id).is_some_and(is_fortress),
+            is_besieged: self.thing(town.id).is_some_and(is_besieged),
             x_and_y: pair(town.x, town.y),
             latitude_and_longitude: pair(town.latitude, town.longitude),
             name: town.name,
@@ -96,20 +99,20 @@ impl Game<'_> {
     }
 
     fn forces_on_the_map(&self) -> Result<Vec<MapForce>> {
-        let mut forces = Vec::new();
-        for set in self.offered::<Forces>() {
-            for thing in self.things().filter(|thing| !self.is_out(thing.id)) {
-                let Some(position) = (set.position)(thing, self) else { continue };
-                forces.push(MapForce {
-                    name: thing.name.clone(),
-                    side: self.thing(thing.side).map(|side| side.id),
-                    position,
-                    bound: self.thing((set.bound)(thing)).map(|town| town.id),
-                    men: (set.men)(thing, self)?,
-                });
-            }
+        let mut on_the_map = Vec::new();
+        for force in Deployment::of(self).all {
+            let Some(thing) = self.thing(force.id) else { continue };
+            on_the_map.push(MapForce {
+                name: thing.name.clone(),
+                side: self.thing(thing.side).map(|side| side.id),
+                position: force.position,
+                bound: self
+                    .thing(force.station.marching().and_then(March::bound))
+                    .map(|town| town.id),
+                men: force.forces.strength(thing, self)?,
+            });
         }
-        Ok(forces)
+        Ok(on_the_map)
     }
 }
 

@@ -1,53 +1,80 @@
-//! The map and the fog of war, for any rule set that has forces to move.
+//! The map, marches and the fog of war, for any rule set that has forces to move.
 
+mod alliances;
+mod columns;
+mod deployment;
 mod fog;
+mod forces;
 mod map;
+mod marches;
+mod meetings;
+mod movement;
+mod placed;
 mod roads;
+mod routes;
+mod scouting;
 mod sighting;
 mod things;
+mod track;
 
-pub use fog::FogFalls;
+use std::rc::Rc;
+
+pub use alliances::Allied;
+pub use columns::Stride;
+pub use deployment::Deployment;
+pub use forces::{Forces, Matter};
 pub use map::{MapRoad, MapTown};
+pub use movement::{Arrived, Marched};
 pub use roads::RoadBuilder;
+pub use routes::{Route, Way};
 
-use super::jargon::Jargon;
+use super::jargon::{Jargon, Voice, means};
 use super::{Game, RuleSet};
-use crate::base::error::Result;
-use crate::model::geography::{Fog, Place, Position, Road, Sighting};
-use crate::model::{Id, Part, Thing, Tracked};
-
-/// What a set's things are to the map.
-pub struct Forces {
-    /// The armies or fleets that a thing is, or belongs to. The fog hides whatever has any.
-    pub behind: fn(&Thing, &Game) -> Vec<Id>,
-    /// Where it is, if it is a force on the map.
-    pub position: fn(&Thing, &Game) -> Option<Position>,
-    /// The town that it is on its way to.
-    pub bound: fn(&Thing) -> Option<Id>,
-    pub men: fn(&Thing, &Game) -> Result<u32>,
-    /// What the enemy takes so many men for.
-    pub judge: fn(u32, &Game) -> Result<u32>,
-    pub is_fortress: fn(&Thing, &Game) -> bool,
-}
+use crate::model::geography::{Fog, Place, Road, Sighting};
+use crate::model::{Part, Tracked};
 
 impl RuleSet {
-    /// Gives it towns, roads and the fog of war.
-    pub fn geography(self, forces: Forces) -> Self {
-        self.part::<Place>()
+    /// Gives it towns and roads, the fog of war, alliances, letters and an order book, for forces
+    /// that have a `place` and a command to march of its own making.
+    pub fn geography(self, forces: impl Forces + 'static) -> Self {
+        let commands = [roads::command(), fog::command(), sighting::command()];
+        self.letters()
+            .part::<Place>()
             .part::<Road>()
             .part::<Sighting>()
             .single::<Fog>()
-            .commands([roads::command(), fog::command(), sighting::command()])
+            .commands_unless_it_has_them(
+                commands.into_iter().chain(alliances::commands()).collect(),
+            )
+            .order_book(forces.kinds())
             .headings(&[
                 ("lat", "latitude"),
                 ("long", "longitude"),
                 ("lon", "longitude"),
                 ("lng", "longitude"),
             ])
-            .jargon(Jargon::default().words(&[("lat", "latitude"), ("long, lon", "longitude")]))
+            .jargon(jargon())
             .on(roads::remove_with_towns)
-            .offer(forces)
+            .on(marches::stop_short_of_lost_roads)
+            .offer::<Box<dyn Forces>>(Box::new(forces))
     }
+
+    /// The same, and with the `place`, `march` and `halt` that its forces need.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no built-in set is without its own"))]
+    pub fn on_the_map(mut self, forces: impl Forces + 'static) -> Self {
+        for kind in forces.kinds() {
+            self.field_sets.push(Rc::new(placed::Placed::new(kind.clone())));
+        }
+        self.commands_unless_it_has_them(marches::commands(forces.kinds())).geography(forces)
+    }
+}
+
+fn jargon() -> Jargon {
+    Jargon::default().words(&[("lat", "latitude"), ("long, lon", "longitude")]).verbs([means(
+        "end-alliance",
+        "unally, break alliance",
+    )
+    .voice(Voice::Command)])
 }
 
 impl Game<'_> {
@@ -55,12 +82,5 @@ impl Game<'_> {
     pub fn changed<T: Part>(&self) -> Vec<Tracked<T>> {
         let before = self.before();
         self.changes().keys().filter_map(|&id| before.get(id)).collect()
-    }
-
-    /// Where a force or a town is.
-    pub fn position(&self, id: Id) -> Option<Position> {
-        let thing = self.thing(id)?;
-        let of_force = || self.offered::<Forces>().find_map(|set| (set.position)(thing, self));
-        if thing.is::<Place>() { Some(Position::At(id)) } else { of_force() }
     }
 }

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::Forces;
 use crate::base::calendar::Date;
 use crate::base::text::grouped;
 use crate::engine::command::Suggests;
@@ -30,6 +29,14 @@ arguments! {
     }
 }
 
+/// How a force comes to be seen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sight {
+    New,
+    /// It may have been in sight all along, so there is a report only if it has moved or changed.
+    Kept,
+}
+
 pub fn command() -> Command {
     Command::new("sighting", "what a side believes", sighting)
         .for_the_referee()
@@ -50,7 +57,8 @@ pub fn command() -> Command {
 
 fn sighting(play: &mut Play, report: Report) -> Result<()> {
     let (side, whose) = (report.side, Phrase::of(&play.game.thing(report.side)));
-    if report.forget {
+    let is_forgotten = report.forget;
+    if is_forgotten {
         if report.place.is_some() || report.men.is_some() || report.enemy.is_some() {
             return Err(error!("`forget` takes the whole sighting away")
                 .hint("name only the side and the army"));
@@ -58,11 +66,22 @@ fn sighting(play: &mut Play, report: Report) -> Result<()> {
         forget(play, side, &report.army)?;
     } else {
         let (name, belief) = belief(play, report)?;
-        play.believe(side, name, belief)?;
+        // A report that its allies did not share would be known for a false one.
+        for reader in play.side_and_allies(side)? {
+            let is_its_own = belief.enemy == Some(reader) && reader != side;
+            if !is_its_own {
+                play.believe(reader, name.clone(), belief.clone())?;
+            }
+        }
     }
     // The side is not shown the line that was typed, or it would know this report from the rest.
     play.keep_for([]);
-    lead!(play, "Noted, for {} alone.", whose);
+    let others = if play.game.allies_of(side).is_empty() || is_forgotten {
+        "alone"
+    } else {
+        "and its allies"
+    };
+    lead!(play, "Noted, for {} {others}.", whose);
     Ok(())
 }
 
@@ -117,30 +136,67 @@ fn seen(force: Option<&Thing>, position: Position, men: u32, seen: Option<Date>)
 
 impl Game<'_> {
     fn judged_strength(&self, force: &Thing) -> Result<u32> {
-        let mut sets = self.offered::<Forces>();
-        let set = sets.find(|set| (set.behind)(force, self).contains(&force.id));
-        set.map_or(Ok(0), |set| (set.judge)((set.men)(force, self)?, self))
+        let own = self.all_forces().find(|forces| forces.behind(force, self).contains(&force.id));
+        own.map_or(Ok(0), |forces| forces.judge(forces.strength(force, self)?, self))
     }
 }
 
 impl Play<'_, '_> {
-    /// In the fog, a side sees a force that is hidden from it. The force's own side is not told.
-    pub fn sight(&mut self, side: Id, force: Id, at: Position, on: Option<Date>) -> Result<()> {
-        let is_known = self.game.readers(force).include(Audience::Side(side));
-        if is_known || self.is_for_odds() || !self.game.is_foggy() {
-            return Ok(());
+    fn side_and_allies(&mut self, side: Id) -> Result<Vec<Id>> {
+        self.as_referee(|game| Ok([vec![side], game.allies_of(side)].concat()))
+    }
+
+    /// A side sees a force that is hidden from it, and tells its allies. The force's own side is
+    /// not told. Says whether any of them has had a report.
+    pub(super) fn sight(
+        &mut self,
+        side: Id,
+        force: Id,
+        at: Position,
+        on: Option<Date>,
+        sight: Sight,
+    ) -> Result<bool> {
+        let readers = self.game.readers(force);
+        if readers.include(Audience::Side(side)) || self.is_for_odds() {
+            return Ok(false);
         }
-        self.only_for(Readers::only([side]), |play| {
-            let Some(force) = play.game.thing(force).cloned() else { return Ok(()) };
-            let men = play.game.judged_strength(&force)?;
-            let belief = seen(Some(&force), at, men, on);
-            let old = play.game.belief(side, belief.force, &force.name);
-            if old.is_none_or(|old| *old != belief) {
-                play.believe(side, force.name, belief)?;
-            }
-            Ok(())
+        let seen = self.as_referee(|game| {
+            let Some(force) = game.thing(force) else { return Ok(None) };
+            Ok(Some((force.name.clone(), seen(Some(force), at, game.judged_strength(force)?, on))))
         })?;
-        Ok(())
+        let Some((name, belief)) = seen else { return Ok(false) };
+        let mut is_reported = false;
+        for side in self.side_and_allies(side)? {
+            let old = self.as_referee(|game| Ok(game.belief(side, belief.force, &name)))?;
+            let is_as_before = |old: &Sighting| Sighting { seen: on, ..old.clone() } == belief;
+            match old {
+                _ if readers.include(Audience::Side(side)) => {}
+                Some(old) if *old == belief => {}
+                Some(old) if sight == Sight::Kept && is_as_before(&old) => {
+                    self.game.update(old.id, |old: &mut Sighting| old.seen = on);
+                }
+                _ => {
+                    self.believe(side, name.clone(), belief.clone())?;
+                    is_reported = true;
+                }
+            }
+        }
+        Ok(is_reported)
+    }
+
+    /// A side tells a new ally whatever it has seen more lately.
+    pub(super) fn share_sightings(&mut self, side: Id, ally: Id) -> Result<()> {
+        let news = self.as_referee(|game| {
+            Ok(game.select::<Sighting>(|sighting| {
+                let is_news = || {
+                    let own = game.belief(ally, sighting.force, &sighting.name);
+                    own.is_none_or(|own| own.seen < sighting.seen)
+                };
+                sighting.side == Some(side) && sighting.enemy != Some(ally) && is_news()
+            }))
+        })?;
+        news.into_iter()
+            .try_for_each(|seen| self.believe(ally, seen.name.clone(), Sighting::clone(&seen)))
     }
 
     /// The one wording of every sighting, true or false.
@@ -152,15 +208,9 @@ impl Play<'_, '_> {
             }
             let place = sighting.position(&play.game).map(|it| phrase!(" {}", it.told(&play.game)));
             let on = sighting.seen.map(|date| format!(" on {}", date.spoken()));
-            let (whose, men) = (play.game.thing(side), grouped(sighting.men));
-            say!(
-                play,
-                "Report to {}: {} is seen{}{}, about {men} men.",
-                whose,
-                sighting,
-                place,
-                on
-            );
+            let men = (sighting.men > 0).then(|| format!(", about {} men", grouped(sighting.men)));
+            let whose = play.game.thing(side);
+            say!(play, "Report to {}: {} is seen{}{}{}.", whose, sighting, place, on, men);
             Ok(())
         })?;
         Ok(())

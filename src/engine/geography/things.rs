@@ -104,7 +104,8 @@ impl Behaviour for Tracked<Sighting> {
             days => format!("{} ago", count(days, "day")),
         };
         let seen = self.seen.map(|seen| format!(" on {}, {}", seen.brief(), age(seen)));
-        Ok(phrase!("about {} men, seen{}{}", grouped(self.men), place, seen))
+        let men = (self.men > 0).then(|| format!("about {} men, ", grouped(self.men)));
+        Ok(phrase!("{}seen{}{}", men, place, seen))
     }
 
     /// It is stored under the side that believes it, but stands for a force of the other.

@@ -2,7 +2,7 @@
 
 use super::{Behaviour, Derived, Scale};
 use crate::base::error::Result;
-use crate::base::phrase::Phrase;
+use crate::base::phrase::{Phrase, phrase};
 use crate::base::text::{count, grouped};
 use crate::base::value::Values;
 use crate::engine::Game;
@@ -19,7 +19,10 @@ impl Behaviour for Tracked<Side> {
         let strength = game.strength(self.id)?.into_iter().filter(|(_, amount)| *amount > 0);
         let counts =
             strength.filter_map(|(scale, amount)| Some(count(grouped(amount), &scale.noun?)));
-        Ok(Phrase::join(counts, ", "))
+        let allies = game.allies_of(self.id).into_iter().filter_map(|ally| game.thing(ally));
+        let allies = Some(Phrase::list(allies, "and")).filter(|allies| !allies.is_empty());
+        let allied = allies.map(|allies| phrase!("allied with {}", allies));
+        Ok(Phrase::join(counts.map(Phrase::from).chain(allied), ", "))
     }
 
     fn derived(&self, game: &Game) -> Result<Values> {

@@ -4,7 +4,7 @@ mod line;
 mod narrate;
 
 pub use line::{Line, Role};
-pub(crate) use narrate::{alert, attempt, lead, letter, narrate, row, say, tip, why};
+pub(crate) use narrate::{alert, attempt, lead, letter, narrate, row, say, tip, warn_of, why};
 
 use crate::base::phrase::{Phrase, phrase};
 use crate::base::text::Text;
@@ -41,6 +41,8 @@ pub struct Story {
     pub has_free_text: bool,
     /// The numbers of the lines that everyone may read, though the entry is secret.
     pub public_results: Vec<u32>,
+    /// The numbers of the lines that warn of what is to come.
+    pub warnings: Vec<u32>,
     /// The things that the referee's own words name.
     pub in_free_text: Vec<Id>,
     /// Where each step ended, in a command that had several.
@@ -77,6 +79,11 @@ impl Story {
         };
         self.told += 1;
         self.lines.push(Line { role, cells, readers: self.scope.clone(), number: self.told });
+    }
+
+    /// Marks the last line as a warning.
+    pub fn mark_as_warning(&mut self) {
+        self.warnings.push(self.told);
     }
 
     /// Puts the lines of one step of a command after those of its earlier steps. Only the first

@@ -48,6 +48,14 @@ macro_rules! letter {
     }};
 }
 
+/// A line about what is to come. If the command is a step of an order, it is told when that is given.
+macro_rules! warn_of {
+    ($play:expr, $($phrase:tt)*) => {{
+        $crate::engine::story::narrate!($play, Plain, vec![$crate::base::phrase::phrase!($($phrase)*)]);
+        $play.story.mark_as_warning();
+    }};
+}
+
 /// A line of the answer that is about using the tool, and so is left out of the journal.
 macro_rules! tip {
     ($play:expr, $($phrase:tt)*) => {
@@ -73,4 +81,4 @@ macro_rules! row {
     };
 }
 
-pub(crate) use {alert, attempt, lead, letter, narrate, row, say, tip, why};
+pub(crate) use {alert, attempt, lead, letter, narrate, row, say, tip, warn_of, why};

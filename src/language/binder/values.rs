@@ -267,7 +267,7 @@ impl Search<'_> {
             Takes::Word => self.give_text(param, &token.text, at + 1, progress),
             Takes::Title => self.title(param, at, progress),
             Takes::Label | Takes::Value => self.label(param, at, progress),
-            Takes::Kind | Takes::Command => self.fail_with(Failure::spare(token)),
+            Takes::Kind | Takes::Command | Takes::Steps => self.fail_with(Failure::spare(token)),
         }
     }
 

@@ -70,7 +70,7 @@ impl Maker<'_> {
             Takes::Cause => self.text(&["fever", "bad water"]),
             Takes::Text { .. } if signature.is_verbatim => self.text(&TEXTS),
             Takes::Text { .. } => self.text(&TEXTS[..1]),
-            Takes::Command => None,
+            Takes::Command | Takes::Steps => None,
         }
     }
 

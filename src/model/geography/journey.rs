@@ -26,6 +26,14 @@ impl Position {
         if let Self::At(town) = self { Some(town) } else { None }
     }
 
+    /// Its town, or those at the ends of its road.
+    pub fn ends(self) -> [Id; 2] {
+        match self {
+            Self::At(town) => [town; 2],
+            Self::Between { from, to, .. } => [from, to],
+        }
+    }
+
     /// How far it is along the road from one town to another, if it is on that road or at an end.
     pub fn along(self, start: Id, end: Id) -> Option<f64> {
         match self {

@@ -3,12 +3,15 @@
 mod belief;
 mod journey;
 mod location;
+mod march;
 mod network;
 
 pub use belief::{Fog, Sighting};
 pub use journey::{Journey, Leg, Position};
 pub use location::Location;
+pub use march::{March, Station};
 pub(super) use network::Graph;
+pub use network::Network;
 
 use super::{Id, fields};
 use crate::base::choice::choice;

@@ -98,11 +98,13 @@ impl Network {
 
     /// The way of least effort that passes through each stop in turn. From the middle of a road it
     /// may go on or turn back. If there is none, this gives the first stop that cannot be reached.
+    /// `toll` is the effort that it is worth spending to keep out of a town.
     pub fn quickest(
         &self,
         start: Position,
         stops: &[Id],
-        effort: impl Fn(&Road) -> Decimal,
+        effort: &dyn Fn(&Road) -> Decimal,
+        toll: &dyn Fn(Id) -> Decimal,
     ) -> Result<Journey, Id> {
         let leg = |from, to| {
             let road = self.road(from, to)?;
@@ -110,7 +112,7 @@ impl Network {
         };
         let onward = |mut journey: Journey, town: Id| {
             for (from, to) in [town].into_iter().chain(stops.iter().copied()).tuple_windows() {
-                let towns = self.towns_between(from, to, &effort).ok_or(to)?;
+                let towns = self.towns_between(from, to, effort, toll).ok_or(to)?;
                 journey
                     .legs
                     .extend(towns.into_iter().tuple_windows().filter_map(|(a, b)| leg(a, b)));
@@ -124,8 +126,10 @@ impl Network {
                     let first = leg(from, to).ok_or(to)?;
                     onward(Journey { legs: vec![first], spent: first.effort.share(share) }, to)
                 });
+                let cost =
+                    |way: &Journey| way.via().fold(way.effort_left(), |sum, town| sum + toll(town));
                 match ways {
-                    [Ok(on), Ok(back)] if back.effort_left() < on.effort_left() => Ok(back),
+                    [Ok(on), Ok(back)] if cost(&back) < cost(&on) => Ok(back),
                     [on, back] => on.or(back),
                 }
             }
@@ -137,7 +141,8 @@ impl Network {
         &self,
         from: Id,
         to: Id,
-        effort: impl Fn(&Road) -> Decimal,
+        effort: &dyn Fn(&Road) -> Decimal,
+        toll: &dyn Fn(Id) -> Decimal,
     ) -> Option<Vec<Id>> {
         if from == to {
             return Some(vec![from]);
@@ -148,24 +153,42 @@ impl Network {
             let ends = [edge.source(), edge.target()];
             self.knows(edge.weight()) && ends.iter().all(|&end| Some(roads[end]) != self.avoided)
         });
-        let cost = |edge: EdgeReference<Edge>| effort(&edge.weight().road);
+        let cost =
+            |edge: EdgeReference<Edge>| effort(&edge.weight().road) + toll(roads[edge.target()]);
         let (_, path) = astar(&known, from, |town| town == to, cost, |_| Decimal::ZERO)?;
         Some(path.into_iter().map(|node| roads[node]).collect())
+    }
+
+    /// How far a position is from each of its [ends](Position::ends).
+    pub fn miles_to_ends(&self, position: Position) -> [(Decimal, Id); 2] {
+        let Position::Between { from, to, share } = position else {
+            return position.ends().map(|town| (Decimal::ZERO, town));
+        };
+        let miles = self.road(from, to).map_or(Decimal::ZERO, |road| road.miles);
+        [(miles.share(share), from), (miles.share(1.0 - share), to)]
+    }
+
+    /// The distance between two positions, if one road has them both.
+    pub fn miles_along(&self, one: Position, other: Position) -> Option<Decimal> {
+        let Position::Between { from, to, share } = other else { return None };
+        let gap = (share - one.along(from, to)?).abs();
+        Some(self.road(from, to).map_or(Decimal::ZERO, |road| road.miles.share(gap)))
+    }
+
+    /// By the shortest roads, if any join them.
+    pub fn miles_between(&self, start: Position, end: Position) -> Option<Decimal> {
+        let by = |(last, town): (Decimal, Id)| {
+            let way = self.quickest(start, &[town], &|road| road.miles, &|_| Decimal::ZERO);
+            Some(way.ok()?.miles_left() + last)
+        };
+        let by_its_ends = || self.miles_to_ends(end).into_iter().dedup().filter_map(by).min();
+        self.miles_along(start, end).or_else(by_its_ends)
     }
 
     /// The towns within so many miles by road, nearest first. It is asked for every army, and
     /// petgraph's searches cannot be told to stop at a distance.
     pub fn within(&self, start: Position, reach: Decimal) -> Vec<(Decimal, Id)> {
-        let mut ahead = std::collections::BTreeSet::new();
-        match start {
-            Position::At(town) => ahead.extend([(Decimal::ZERO, town)]),
-            Position::Between { from, to, share } => {
-                let ends = |road: &Tracked<Road>| {
-                    [(road.miles.share(share), from), (road.miles.share(1.0 - share), to)]
-                };
-                ahead.extend(self.road(from, to).into_iter().flat_map(ends));
-            }
-        }
+        let mut ahead = std::collections::BTreeSet::from(self.miles_to_ends(start));
         let (mut found, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         while let Some((miles, town)) = ahead.pop_first().filter(|&(miles, _)| miles <= reach) {
             if seen.insert(town) {

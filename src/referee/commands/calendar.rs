@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use super::prelude::*;
 use crate::base::calendar::{Date, Season};
 use crate::base::text::capital;
+use crate::engine::Stops;
 use crate::engine::command::Arg;
 use crate::engine::story::{Line, Role};
 use crate::language;
@@ -29,8 +30,8 @@ pub fn commands() -> Commands {
         Command::new("advance", "move the date on", advance)
             .about(
                 "Moves the date on without throwing anything; `due` then lists what was skipped. \
-                Armies march meanwhile, and it stops on the day that enemies meet. A season is \
-                three months, and month steps do not drift at the ends of months.",
+                Armies march and follow their orders meanwhile, and it stops on the day that enemies \
+                meet or an order cannot go on. A season is three months, and month steps do not drift at the ends of months.",
             )
             .examples(&[
                 "date 31 January 1813",
@@ -119,7 +120,7 @@ fn advance(play: &mut Play, span: Span) -> Result<Today> {
     let calendar =
         play.game.single::<Calendar>().plus_months(months.try_into().unwrap_or(u32::MAX))?;
     let calendar = if days > 0 { calendar.plus_days(days)? } else { calendar };
-    let stopped = play.pass_time(calendar, false)?;
+    let stopped = play.pass_time(calendar, Stops::ForDecisions)?;
     play.game.put_single(stopped.unwrap_or(calendar));
     let today = announce(play);
     if play.story.alerts > 0 {

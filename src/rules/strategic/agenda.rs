@@ -4,9 +4,11 @@ use itertools::Itertools;
 
 use super::clock::{Check, Clock, Due};
 use super::force::Force;
+use super::map::fight;
 use super::supply::{self, Supply};
-use super::{Army, Battle, Dispatch, SET, Ship, Table, Town, movement, upkeep, voyage};
+use super::{Army, Battle, SET, Ship, Table, Town, upkeep, voyage};
 use crate::base::calendar::Month;
+use crate::engine::letters::Dispatch;
 use crate::engine::prelude::*;
 use crate::model::Calendar;
 
@@ -15,7 +17,7 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
         "The month: marches, battles, sieges and sacks, in any order; then `next`.".into();
     skipped(game, agenda)?;
     game.all::<Battle>().try_for_each(|battle| decision(&battle, game, agenda))?;
-    marches(game, agenda)?;
+    game.list_movements(agenda)?;
 
     let Ok(month) = game.single::<Calendar>().month() else { return Ok(()) };
     let (done, mut checks, mut warnings) = (game.single::<Clock>().done, Vec::new(), Vec::new());
@@ -53,7 +55,7 @@ fn decision(battle: &Tracked<Battle>, game: &Game, agenda: &mut Agenda) -> Resul
         ways.push(fight(attacker.id, defender.id));
         ways.push(Invocation::bare(SET, "break-off").with("army", attacker.id));
         for (winner, loser) in [(attacker, defender), (defender, attacker)] {
-            if loser.is::<Army>() && Force::of(loser.id, game)?.fresh() == 0 {
+            if loser.is::<Army>() && battle.force(loser.id, game)?.fresh() == 0 {
                 ways.push(
                     Invocation::bare(SET, "pursue")
                         .with("winner", winner.id)
@@ -65,10 +67,6 @@ fn decision(battle: &Tracked<Battle>, game: &Game, agenda: &mut Agenda) -> Resul
     let told = phrase!("a decision in {}, after {}", battle, count(battle.rounds, "round"));
     agenda.owed.push(Owed::new(told, ways));
     Ok(())
-}
-
-fn fight(attacker: Id, defender: Id) -> Invocation {
-    Invocation::bare(SET, "battle").with("attacker", attacker).with("defender", defender)
 }
 
 impl Due {
@@ -83,41 +81,6 @@ impl Due {
         };
         Invocation::bare(SET, verb).with(key, self.id)
     }
-}
-
-/// Who is on the way, and who has met and is yet to fight or part.
-fn marches(game: &Game, agenda: &mut Agenda) -> Result<()> {
-    if game.network().is_empty() {
-        return Ok(());
-    }
-    let is_undecided = |army: &Tracked<Army>| {
-        army.marching().is_none()
-            && !army.is_wiped_out(game)
-            && !Battle::is_fought_by(army.id, game)
-            && army.town(game).is_none_or(|town| town.besieged.is_none() || !army.is_within(&town))
-    };
-    for army in game.all::<Army>() {
-        if let Some(orders) = army.marching().filter(|_| !army.is_wiped_out(game)) {
-            let words = [army.whereabouts(game), orders.progress(game)?];
-            agenda.coming.push(phrase!("{} is {}", army, Phrase::join(words, "; ")));
-        } else if is_undecided(&army) {
-            for enemy in
-                army.enemies_at_hand(game).iter().filter(|it| it.id > army.id && is_undecided(it))
-            {
-                let (at, choice) = (
-                    army.position(game).map(|at| at.told(game)),
-                    movement::decision(&army, enemy, game),
-                );
-                let ways = [(&army, enemy), (enemy, &army)].map(|(attacker, defender)| {
-                    fight(attacker.id, defender.fortress(game).map_or(defender.id, |town| town.id))
-                });
-                agenda
-                    .owed
-                    .push(Owed::new(phrase!("{} faces {} {}: {choice}", army, enemy, at), ways));
-            }
-        }
-    }
-    Ok(())
 }
 
 /// A line for each month passed over. The calendar runs beneath every game, and so do these.

@@ -1,14 +1,16 @@
 //! An army, and where and how it stands.
 
+use itertools::Itertools;
+
 use super::backlog::Stood;
 use super::force::Force;
-use super::orders::{Orders, Trodden};
 use super::supply::{self, Region, Supply};
+use super::trails::Trodden;
 use super::unit::{self, UnitType};
-use super::{Town, history, map, scouting, siege};
+use super::{Town, history, map, siege};
 use crate::base::calendar::{Date, Month, Season};
 use crate::engine::prelude::*;
-use crate::model::geography::{Location, Place, Position, Terrain};
+use crate::model::geography::{Location, March, Place, Position, Terrain};
 
 impl Terrain {
     pub fn slows(self) -> bool {
@@ -87,11 +89,14 @@ fields! {
     bookkeeping {
         /// The month in which it dug in, which pins it for that season.
         dug_in: Option<Month>,
-        orders: Option<Orders>,
+        /// Its march. The journal has always known that by this name.
+        orders: Option<March>,
         /// The roads that it has stripped.
         trail: Vec<Trodden>,
         /// The last of the campaign's months in which it kept its pace on a stripped road.
         stripped_in: Option<Month>,
+        /// For how many days of that month. An older journal has none, and means all of them.
+        stripped_days: u32,
         /// How it stood in the months that `catch-up` has still to make up.
         skipped: Vec<Stood>,
     }
@@ -99,7 +104,7 @@ fields! {
 
 impl Army {
     fn is_on_a_road(&self) -> bool {
-        self.orders.as_ref().is_some_and(Orders::is_on_a_road)
+        self.orders.as_ref().is_some_and(March::is_on_a_road)
     }
 
     /// Only where and how it stands.
@@ -127,27 +132,22 @@ impl Tracked<Army> {
     pub fn enter(&mut self, town: Id, game: &Game) {
         self.place = Some(Location::Town(town));
         self.terrain = game.get::<Place>(town).and_then(|town| town.terrain).unwrap_or_default();
-        let is_shut = |town: Tracked<Town>| town.besieged.is_some() && self.holds(&town);
+        let is_shut = |town: Tracked<Town>| town.besieged.is_some() && self.holds(&town, game);
         self.outside = game.get(town).is_some_and(is_shut);
     }
 
-    /// Its orders, unless it has halted.
-    pub fn marching(&self) -> Option<&Orders> {
+    /// Its march, unless it has halted.
+    pub fn marching(&self) -> Option<&March> {
         self.orders.as_ref().filter(|orders| !orders.is_halted)
     }
 
     pub fn halt(&mut self) {
-        self.orders = self.orders.take().and_then(Orders::halted);
+        self.orders = self.orders.take().and_then(March::halted);
     }
 
     /// `None` if it is off the map, or at a hidden part of it.
     pub fn position(&self, game: &Game) -> Option<Position> {
-        match self.orders.as_ref().and_then(|orders| orders.journey.position()) {
-            Some(on_road @ Position::Between { from, to, .. }) => {
-                game.thing(from).and(game.thing(to)).map(|_| on_road)
-            }
-            _ => self.place.as_ref()?.town(game).map(Position::At),
-        }
+        Position::of(self.place.as_ref(), self.orders.as_ref(), game)
     }
 
     /// The town that it is at, whether within or outside.
@@ -155,26 +155,37 @@ impl Tracked<Army> {
         game.get(self.position(game)?.town())
     }
 
-    /// Whether it is at a town of its own side, and is not besieging it.
-    pub fn holds(&self, town: &Tracked<Town>) -> bool {
-        self.side.is_some()
-            && self.side == town.side
-            && self.is_at(town)
+    /// Whether it is at a town of its own side or an ally's, and is not besieging it.
+    pub fn holds(&self, town: &Tracked<Town>, game: &Game) -> bool {
+        self.is_at(town)
+            && game.are_friends(self.side, town.side)
             && (town.besieged.is_none() || town.besieger != Some(self.id))
     }
 
-    pub fn is_enemy_of(&self, other: &Self) -> bool {
-        self.side.zip(other.side).is_some_and(|(own, theirs)| own != theirs)
+    /// The armies that are in the same spot.
+    pub fn others_at_hand(&self, game: &Game) -> Vec<Self> {
+        let Some(here) = self.position(game) else { return Vec::new() };
+        let towns = here.ends().into_iter().dedup().filter_map(|town| game.get::<Town>(town));
+        let near = towns.flat_map(|town| town.armies(game)).filter_map(|id| game.get::<Army>(id));
+        let is_there = |other: &Self| other.position(game).is_some_and(|there| there.is_with(here));
+        near.filter(|other| other.id != self.id && is_there(other) && !other.is_wiped_out(game))
+            .collect()
     }
 
-    /// The enemies that are in the same spot.
-    pub fn enemies_at_hand(&self, game: &Game) -> Vec<Self> {
-        let Some(here) = self.position(game) else { return Vec::new() };
-        game.select(|other: &Self| {
-            self.is_enemy_of(other)
-                && other.position(game).is_some_and(|there| there.is_with(here))
-                && !other.is_wiped_out(game)
-        })
+    /// The armies of allied sides that would fight beside it: those that stand in the same spot,
+    /// in the open, and are enemies of its foe.
+    pub fn allies_against(&self, foe: Id, game: &Game) -> Vec<Self> {
+        if self.side.is_none_or(|side| game.allies_of(side).is_empty()) {
+            return Vec::new();
+        }
+        let foe = game.thing(foe).and_then(|foe| foe.side);
+        let joins = |other: &Self| {
+            game.are_allies(self.side, other.side)
+                && game.are_enemies(other.side, foe)
+                && other.marching().is_none()
+                && (other.fortress(game).is_none() || self.fortress(game).is_some())
+        };
+        self.others_at_hand(game).into_iter().filter(joins).collect()
     }
 
     pub fn is_wiped_out(&self, game: &Game) -> bool {
@@ -191,11 +202,11 @@ impl Tracked<Army> {
     }
 
     pub fn friendly_town(&self, game: &Game) -> Option<Tracked<Town>> {
-        self.town(game).filter(|town| self.holds(town))
+        self.town(game).filter(|town| self.holds(town, game))
     }
 
-    pub fn is_within(&self, town: &Tracked<Town>) -> bool {
-        self.stays_inside() && self.holds(town)
+    pub fn is_within(&self, town: &Tracked<Town>, game: &Game) -> bool {
+        self.stays_inside() && self.holds(town, game)
     }
 
     /// With orders to march it has left, though no day has gone by.
@@ -205,7 +216,7 @@ impl Tracked<Army> {
 
     /// The fortress that it is within, which an enemy must assault to come at it.
     pub fn fortress(&self, game: &Game) -> Option<Tracked<Town>> {
-        self.town(game).filter(|town| self.is_within(town) && map::is_fortress(town.id, game))
+        self.town(game).filter(|town| self.is_within(town, game) && map::is_fortress(town.id, game))
     }
 
     pub fn dig_in(&mut self, game: &Game) {
@@ -245,7 +256,7 @@ impl Tracked<Army> {
             tip!(play, "No town is called {name}, so the army is off the map.");
         }
         play.game.put(self);
-        scouting::look_around(play, self.id)
+        play.look_around(self.id)
     }
 }
 
@@ -253,7 +264,7 @@ impl Tracked<Army> {
 pub fn within(town: impl Into<Option<Id>>, game: &Game) -> Vec<Tracked<Army>> {
     let Some(town) = game.get::<Town>(town) else { return Vec::new() };
     let there = town.armies(game).into_iter().filter_map(|id| game.get::<Army>(id));
-    there.filter(|army| army.is_within(&town)).collect()
+    there.filter(|army| army.is_within(&town, game)).collect()
 }
 
 impl Behaviour for Tracked<Army> {
@@ -268,12 +279,12 @@ impl Behaviour for Tracked<Army> {
 
     fn summary(&self, game: &Game) -> Result<Phrase> {
         let force = Force::of(self.id, game)?;
-        let supply = game.date().map(|date| supply::on(self, date, game)).transpose()?;
-        let progress = self.marching().map(|orders| orders.progress(game)).transpose()?;
+        let supply = game.date().map(|date| supply::now(self, date, game)).transpose()?;
+        let progress = game.progress(self.id, self.marching())?;
         let words = [
             Some(force.describe().into()),
             self.whereabouts(game),
-            progress.flatten(),
+            progress,
             self.entrenched.then(|| "entrenched".into()),
             self.encamped.then(|| "encamped".into()),
             supply.filter(|supply| *supply != Supply::Supplied).map(|supply| phrase!("{supply}")),
@@ -303,7 +314,7 @@ impl Behaviour for Tracked<Army> {
             siege::end_if_joined(play, self)?;
         }
         if edit.has("stripped") {
-            self.stripped_in = None;
+            (self.stripped_in, self.stripped_days) = (None, 0);
             self.orders.iter_mut().for_each(|orders| orders.is_road_stripped = false);
         }
         if edit.has("encamped") && self.encamped {
@@ -322,9 +333,8 @@ impl Behaviour for Tracked<Army> {
 
     fn derived(&self, game: &Game) -> Result<Values> {
         let force = Force::of(self.id, game)?;
-        let orders = self.marching().map(|orders| orders.values(game)).transpose()?;
-        Ok(orders
-            .unwrap_or_default()
+        Ok(game
+            .values_of_march(self.id, self.marching())?
             .with("men", force.men())
             .with("fresh", force.fresh())
             .with("shattered", force.shattered())

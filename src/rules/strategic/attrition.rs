@@ -1,5 +1,7 @@
 //! Attrition, and regrouping after it.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::clock::{self, Check, Clock};
@@ -7,24 +9,45 @@ use super::force::Force;
 use super::supply::{self, Region, Shortage, Supply};
 use super::table::{AttritionDice, AttritionPeriod, OddRemnant};
 use super::{
-    Army, BRIGADES_ONLY, ELAPSED, MONSOON, SET, Table, Town, WINTER, WITHIN, logistics, siege,
+    Army, BRIGADES_ONLY, ELAPSED, MONSOON, SET, STRIPPED, Table, Town, WINTER, WITHIN, logistics,
+    siege,
 };
 use crate::base::calendar::{Month, Season};
+use crate::base::is_default;
 use crate::dice::Need;
 use crate::engine::prelude::*;
-use crate::model::Audience;
+use crate::model::{Audience, Calendar};
 
 /// What an army has to bear in one month.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hardship {
     pub supply: Supply,
     pub disease: bool,
+    /// If it was fed but for some days on stripped roads: those, and the days in the month.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hungry: Option<(u32, u32)>,
+}
+
+impl fmt::Display for Hardship {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.supply.fmt(f)?;
+        let hungry = self.hungry.map(|(days, _)| count(days, "day"));
+        hungry.map_or(Ok(()), |days| write!(f, " but for {days} on a stripped road"))
+    }
 }
 
 impl Hardship {
     pub fn of(army: &Tracked<Army>, month: Month, game: &Game) -> Result<Self> {
         let disease = army.diseased || supply::is_sickly(army.side, army.region, month, game)?;
-        Ok(Self { supply: supply::of(army, month, game)?, disease })
+        let (supply, calendar) = (supply::of(army, month, game)?, game.single::<Calendar>());
+        let mut hardship = Self { supply, disease, hungry: None };
+        if army.stripped_in == Some(month) && army.supply.is_none() && !hardship.is_short() {
+            let days =
+                calendar.first_day(month.plus(1))?.days_since(calendar.first_day(month)?) as u32;
+            hardship.hungry =
+                Some((army.stripped_days.min(days), days)).filter(|&(hungry, _)| hungry > 0);
+        }
+        Ok(hardship)
     }
 
     fn is_short(self) -> bool {
@@ -37,7 +60,7 @@ impl Hardship {
         match table.rulings.attrition_period {
             _ if army.encamped && army.spread && !self.is_short() && !self.disease => false,
             AttritionPeriod::Monthly => true,
-            AttritionPeriod::Seasonal if self.is_short() => true,
+            AttritionPeriod::Seasonal if self.is_short() || self.hungry.is_some() => true,
             AttritionPeriod::Seasonal if self.supply == Supply::Foraging || self.disease => {
                 ends_season
             }
@@ -50,7 +73,10 @@ impl Hardship {
     fn rate(self, is_foraging: bool, table: &Table) -> u32 {
         let rule = &table.attrition;
         let multiplier = if self.disease || self.is_short() { rule.multiplier } else { 1 };
-        u32::from(if is_foraging { rule.foraging } else { rule.usual }) * u32::from(multiplier)
+        let usual = u32::from(if is_foraging { rule.foraging } else { rule.usual });
+        let extra = usual * u32::from(rule.multiplier.saturating_sub(multiplier));
+        let share = self.hungry.map_or(0, |(days, of)| (extra * days + of / 2) / of);
+        usual * u32::from(multiplier) + share
     }
 }
 
@@ -108,6 +134,9 @@ pub fn suffer(
     }
     if hardship.supply == Supply::Short(Shortage::Siege) {
         play.assumes(ELAPSED);
+    }
+    if hardship.hungry.is_some() {
+        play.assumes(STRIPPED);
     }
     if army.region == Region::Monsoon {
         play.assumes(MONSOON);
@@ -174,12 +203,13 @@ impl Attrition {
             _ if self.foraging => Supply::Foraging,
             supply => supply,
         };
-        Hardship { supply, disease: hardship.disease || self.disease }
+        let hungry = hardship.hungry.filter(|_| !self.unsupplied);
+        Hardship { supply, disease: hardship.disease || self.disease, hungry }
     }
 }
 
 fn attrition(play: &mut Play, args: Attrition) -> Result<Worn> {
-    let mut hardship = Hardship { supply: Supply::Supplied, disease: false };
+    let mut hardship = Hardship { supply: Supply::Supplied, disease: false, hungry: None };
     name_the_ruling(play)?;
     let Some(army) = &args.army else {
         let brigades = args.brigades.ok_or_else(|| Error::missing("brigades"))?;
@@ -205,7 +235,7 @@ fn attrition(play: &mut Play, args: Attrition) -> Result<Worn> {
     let hardship = args.overrule(hardship);
     let shattered = suffer(play, army, &mut force, hardship)?;
     force.save(&mut play.game);
-    attempt!(play, "Attrition in {} ({}).", army, hardship.supply.to_string());
+    attempt!(play, "Attrition in {} ({}).", army, hardship.to_string());
     lead!(play, "{} SHATTERED. {} has {}.", count(shattered, "brigade"), army, force.describe());
     siege::lift_if_spent(play, &force)?;
     tip!(play, "`regroup {}` merges the shattered.", army.name.typed());

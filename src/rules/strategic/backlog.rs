@@ -99,7 +99,7 @@ pub fn town_in_doubt(game: &Game) -> Option<Tracked<Town>> {
         let mut towns = marcher.marching()?.journey.via().filter_map(|town| game.get::<Town>(town));
         towns.find(|town| {
             town.besieged.is_some()
-                && may_be_gone(town).any(|army| army.is_enemy_of(&marcher))
+                && may_be_gone(town).any(|army| game.are_enemies(army.side, marcher.side))
                 && has_skipped_siege(town.id, game)
         })
     })

@@ -31,6 +31,8 @@ fields! {
         spent: Vec<Id>,
         /// The skipped month whose end would have broken it off, unless it has been fought on.
         outlasted: Option<Month>,
+        /// The armies of other sides that have fought beside the attacker, and beside the defender.
+        allies: [Vec<Id>; 2],
     }
 }
 
@@ -52,10 +54,25 @@ impl Battle {
         [self.attacker, self.defender].contains(&Some(force))
     }
 
-    /// Whether an army is in any battle, if only as part of a garrison.
+    pub fn allies_of(&self, force: Id) -> &[Id] {
+        &self.allies[usize::from(self.attacker != Some(force))]
+    }
+
+    /// All who fight as the attacker or the defender, in a battle that has begun.
+    pub fn force(&self, id: Id, game: &Game) -> Result<Force> {
+        let mut force = Force::of(id, game)?;
+        for &ally in self.allies_of(id).iter().filter(|&&ally| game.thing(ally).is_some()) {
+            force.join(Force::of(ally, game)?);
+        }
+        force.mingle(game);
+        Ok(force)
+    }
+
+    /// Whether an army is in any battle, if only as an ally or as part of a garrison.
     pub fn is_fought_by(army: Id, game: &Game) -> bool {
         game.all::<Self>().any(|battle| {
             battle.involves(army)
+                || battle.allies.iter().flatten().any(|&ally| ally == army)
                 || army::within(battle.defender, game).iter().any(|within| within.id == army)
         })
     }
@@ -65,11 +82,20 @@ impl Battle {
         let game = &mut play.game;
         let fought =
             game.all::<Self>().find(|it| it.involves(attacker.id) && it.involves(defender.id));
-        let battle = fought.unwrap_or_else(|| {
+        let mut battle = fought.unwrap_or_else(|| {
             let name = format!("{} v {}", attacker.name, defender.name);
             let (attacker, defender) = (Some(attacker.id), Some(defender.id));
             game.make(&name, None, Self { attacker, defender, ..Self::default() })
         });
+        for force in
+            [attacker, defender].into_iter().filter(|force| game.get::<Army>(force.id).is_some())
+        {
+            let own = usize::from(battle.attacker != Some(force.id));
+            let new = Vec::from_iter(
+                force.armies.iter().filter(|ally| !battle.allies[own].contains(ally)),
+            );
+            battle.allies[own].extend(new);
+        }
         scouting::share_battle(play, &battle);
         battle
     }
@@ -99,13 +125,20 @@ impl Tracked<Battle> {
         {
             let Some(id) = play.game.thing(id).map(|thing| thing.id) else { continue };
             let mut force = Force::of(id, &play.game)?;
-            if lost == 0 && force.shattered() == 0 {
+            if lost == 0 && self.force(id, &play.game)?.shattered() == 0 {
                 continue;
             }
             let prisoners = grouped(table.battle.prisoners.times(lost).round_up());
-            let cost = phrase!("{} lost {} ({prisoners} prisoners)", force, grouped(lost));
-            let is_hidden = !play.game.readers(id).is_everyone();
-            if is_hidden {
+            let allies = Vec::from_iter(
+                self.allies_of(id).iter().filter_map(|&ally| play.game.get::<Army>(ally)),
+            );
+            let names = Phrase::list(
+                [Phrase::of(&force)].into_iter().chain(allies.iter().map(Phrase::of)),
+                "and",
+            );
+            let cost = phrase!("{} lost {} ({prisoners} prisoners)", names, grouped(lost));
+            let is_apart = !play.game.readers(id).is_everyone() || !allies.is_empty();
+            if is_apart {
                 say!(play, "{}.", cost);
             }
             play.concerning(id, |play| {
@@ -114,14 +147,16 @@ impl Tracked<Battle> {
                     0 => "has nothing fresh left".into(),
                     _ => format!("regroups as {}", force.describe()),
                 };
-                let who = if is_hidden { Phrase::of(&force) } else { phrase!("{}, and", cost) };
+                let who = if is_apart { Phrase::of(&force) } else { phrase!("{}, and", cost) };
                 say!(play, "{} {left}.", who);
                 Ok(())
             })?;
             // Whoever has just stormed a town is now within it.
             let within = army::within(id, &play.game).into_iter();
             let attacker = play.game.thing(self.attacker).and_then(|army| army.side);
-            for army in within.filter(|army| army.side != attacker) {
+            for army in Vec::from_iter(
+                within.filter(|army| !play.game.are_friends(army.side, attacker)).chain(allies),
+            ) {
                 play.concerning(army.id, |play| {
                     let mut force = Force::of(army.id, &play.game)?;
                     force.regroup(play)?;

@@ -12,7 +12,7 @@ arguments! {
     }
 }
 
-pub fn commands() -> [Command; 2] {
+pub fn commands() -> [Command; 3] {
     [
         Command::new("entrench", "dig an army in", entrench)
             .about(
@@ -24,9 +24,13 @@ pub fn commands() -> [Command; 2] {
         Command::new("encamp", "put an army into camp", encamp)
             .about(
                 "The army halts and goes into camp where it stands. It is then in supply through \
-                the winter, but cannot march or attack until `set ARMY encamped no`.",
+                the winter, but cannot march or attack until `decamp`.",
             )
             .examples(&["add army Villars infantry 8", "encamp Villars"])
+            .has_odds(false),
+        Command::new("decamp", "bring an army out of camp", decamp)
+            .about("The army leaves its camp, and can march and attack again.")
+            .examples(&["add army Villars infantry 8", "encamp Villars", "decamp Villars"])
             .has_odds(false),
     ]
 }
@@ -56,7 +60,19 @@ fn encamp(play: &mut Play, stay: Stay) -> Result<()> {
     Ok(())
 }
 
-/// Neither command moves an army, so a town that is named must be its own.
+fn decamp(play: &mut Play, stay: Stay) -> Result<()> {
+    let mut army = in_place(stay, &play.game)?;
+    if !army.encamped {
+        return Err(error!("{} is not in camp", army.name).hint("`show` says how it stands"));
+    }
+    army.encamped = false;
+    play.game.put(&army);
+    play.acts(army.side);
+    lead!(play, "{} leaves its camp.", army);
+    Ok(())
+}
+
+/// None of these moves an army, so a town that is named must be its own.
 fn in_place(Stay { army, town }: Stay, game: &Game) -> Result<Tracked<Army>> {
     match town.filter(|town| army.town(game).is_none_or(|own| own.id != town.id)) {
         Some(town) => Err(error!("{} is not at {}", army.name, town.name).hint(format!(

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::fleet::FleetType;
 use super::force::Force;
 use super::unit::Condition;
-use super::{Army, Fleet, Table, Town, backlog, dispatch, movement, siege};
+use super::{Army, Fleet, Table, Town, backlog, siege};
 use crate::base::calendar::{Date, Month};
 use crate::base::is_default;
-use crate::engine::DateMoved;
 use crate::engine::prelude::*;
+use crate::engine::{DateMoved, Stops, TimePasses};
 use crate::model::Calendar;
 
 choice! {
@@ -72,12 +72,34 @@ pub fn mark_done(game: &mut Game, month: Month, id: Id, check: Check) -> Option<
     counted
 }
 
+/// Notes where the armies stand at each month's end on the way.
+pub fn time_passes(play: &mut Play, TimePasses { until, stops }: &TimePasses) -> Result<()> {
+    let calendar = play.game.single::<Calendar>();
+    let mut month = calendar.month()?;
+    while let Some(ends) = calendar.first_day(month.plus(1)).ok().filter(|&ends| ends < until.get())
+        && play.as_referee(|game| Ok(game.is_any_force_astir()))?
+    {
+        if let Some(stopped) = play.pass_days(ends, *stops)? {
+            until.set(stopped);
+            break;
+        }
+        backlog::pass_over(play, month)?;
+        send_warriors_home(play, ends)?;
+        if let Some(town) = backlog::town_in_doubt(&play.game) {
+            tip!(play, "`catch-up` first: the siege of {} decides who bars the road there.", town);
+            until.set(ends);
+            break;
+        }
+        month = month.plus(1);
+    }
+    Ok(())
+}
+
 /// Whatever moved the date, what was passed over is noted, and what was waiting for it happens.
 pub fn date_moved(play: &mut Play, &DateMoved { from }: &DateMoved) -> Result<()> {
     let today = play.game.today()?;
     pass_over_months(play, from)?;
-    movement::catch_up(play, today)?;
-    dispatch::deliver(play, today)?;
+    play.pass_days(today, Stops::Never)?;
     if from.is_some_and(|from| today.month().year() > from.month().year()) {
         play.game.update_all(|town: &mut Town| town.ravaged = Decimal::ZERO);
     }
@@ -109,7 +131,7 @@ fn pass_over_months(play: &mut Play, from: Option<Date>) -> Result<()> {
     let forgotten = passed.saturating_sub(backlog::MONTHS_REMEMBERED);
     for month in (forgotten..passed).map(|step| left.plus(step)) {
         let ends = calendar.first_day(month.plus(1))?.min(today);
-        movement::march_to(play, ends)?;
+        play.pass_days(ends, Stops::Never)?;
         backlog::pass_over(play, month)?;
         send_warriors_home(play, ends)?;
     }

@@ -1,14 +1,11 @@
 //! Splitting armies, and joining them.
 
-use itertools::Itertools;
-
 use super::force::Force;
-use super::orders::Orders;
 use super::unit::UnitType;
-use super::{Army, Battle, Service, Town, Unit, map, scouting};
-use crate::base::text::fold;
+use super::{Army, Battle, Service, Town, Unit, map};
+use crate::engine::letters::Dispatch;
 use crate::engine::prelude::*;
-use crate::model::geography::Fog;
+use crate::model::geography::{Fog, March};
 use crate::rules::common::Regiment;
 
 arguments! {
@@ -78,22 +75,15 @@ fn detach(play: &mut Play, args: Detach) -> Result<Formed> {
             error!("{stranger} is not with {}", parent.name).hint("`show` it to see its units")
         );
     }
-    for (r#type, wanted) in [
+    let wanted = [
         (UnitType::Infantry, args.infantry),
         (UnitType::Light, args.light),
         (UnitType::Cavalry, args.cavalry),
         (UnitType::Engineers, args.engineers),
         (UnitType::LightRegiment, args.light_regiments),
         (UnitType::CavalryRegiment, args.cavalry_regiments),
-    ] {
-        let fresh = force.members.iter().rev().filter(|it| it.is_fresh() && it.r#type == r#type);
-        let spare = Vec::from_iter(fresh.map(|it| it.id).filter(|id| !args.units.contains(id)));
-        let wanted = wanted.unwrap_or(0) as usize;
-        leaving.extend(spare.get(..wanted).ok_or_else(|| {
-            error!("{} cannot spare {wanted} {type}", parent.name)
-                .hint(format!("it has {}", force.describe()))
-        })?);
-    }
+    ];
+    leaving.extend(force.spare(wanted, &args.units)?);
     if leaving.is_empty() {
         return Err(error!("detach what?").hint("say how many of each type, like `2 infantry`"));
     } else if force.members.iter().all(|member| leaving.contains(&member.id)) {
@@ -103,7 +93,7 @@ fn detach(play: &mut Play, args: Detach) -> Result<Formed> {
     let id = play.game.add(Army::KIND, &args.name)?;
     play.game.update_thing(id, |thing| thing.side = parent.side);
     play.game.update(id, |army: &mut Army| {
-        let orders = parent.orders.clone().and_then(Orders::halted);
+        let orders = parent.orders.clone().and_then(March::halted);
         *army = Army { orders, trail: Vec::new(), ..Army::clone(parent) };
     });
     if play.is_secret() {
@@ -121,7 +111,7 @@ fn detach(play: &mut Play, args: Detach) -> Result<Formed> {
     let (new, left) = (Force::of(id, &play.game)?, Force::of(parent.id, &play.game)?);
     lead!(play, "{} is detached from {}, with {}.", new, left, new.describe());
     say!(play, "{} keeps {}.", left, left.describe());
-    scouting::look_around(play, id)?;
+    play.look_around(id)?;
     Ok(Formed { men: new.men() })
 }
 
@@ -135,15 +125,7 @@ fn merge(play: &mut Play, Merge { army, other, into }: Merge) -> Result<Formed> 
     } else if army.side != other.side {
         play.refuse(error!("{name} and {other_name} are not of one side"))?;
     }
-    let places =
-        [&army, &other].map(|it| Some(fold(&it.place.as_ref()?.told(&play.game)?.to_string())));
-    let are_on_the_map = [&army, &other].iter().all(|it| it.position(&play.game).is_some())
-        && !play.game.network().is_empty();
-    if let Some(refusal) = map::apart(army.id, other.id, &play.game) {
-        play.refuse(refusal)?;
-    } else if !are_on_the_map && places.iter().flatten().dedup().count() > 1 {
-        play.refuse(error!("{name} and {other_name} are not in one place"))?;
-    }
+    map::check_together(play, army.id, other.id)?;
 
     if !army.has_fared_as(&other) {
         let refusal = error!("{name} and {other_name} have fared differently in skipped months");
@@ -155,7 +137,8 @@ fn merge(play: &mut Play, Merge { army, other, into }: Merge) -> Result<Formed> 
     play.game.update_all(|unit: &mut Unit| hand_over(&mut unit.army));
     play.game.update_all(|regiment: &mut Service| hand_over(&mut regiment.army));
     play.game.update_all(|town: &mut Town| hand_over(&mut town.besieger));
-    if play.game.all::<Town>().any(|town| town.besieger == into && town.besieged.is_some()) {
+    play.game.update_all(|letter: &mut Dispatch| hand_over(&mut letter.army));
+    if play.game.linked_to::<Town>(&army.id).iter().any(|town| town.besieged.is_some()) {
         army.dig_in(&play.game);
     }
     army.trail.extend(&other.trail);

@@ -1,50 +1,29 @@
 //! Letters, which nobody reads until they arrive.
 
-use super::courier::{self, Ride};
 use super::{Army, COURIER, Table, Town};
 use crate::base::calendar::Date;
 use crate::engine::command::{Args, More, MoreParams, Param, Takes};
+use crate::engine::letters::{Dispatch, Ride};
 use crate::engine::prelude::*;
-use crate::model::{Audience, Readers, Thing};
+use crate::model::Thing;
 use crate::rules::common::Side;
 
 /// The key of the place that a letter goes to, which is one of the table's.
 const PLACE: &str = "table.place";
-
-fields! {
-    /// It is of no side while it travels, so that no side's handout has it.
-    pub struct Dispatch: "dispatch", made by "dispatch" {
-        /// the side that it is for
-        to: Option<Id> [Side],
-        /// the date on which it arrives
-        arrives: Option<Date>,
-        /// what it says
-        text: String,
-        /// the army or town that sent it by courier
-        sender: Option<Id> [Army | Town],
-        /// the army or town that he rides to
-        army: Option<Id> [Army | Town],
-    }
-}
-
-impl Behaviour for Tracked<Dispatch> {
-    fn summary(&self, game: &Game) -> Result<Phrase> {
-        let (to, on) = (game.thing(self.to), self.arrives.map(Date::brief));
-        Ok(phrase!("reaches {} on {}: {}", to, on, self.text))
-    }
-}
 
 arguments! {
     struct Letter {
         place: More,
         /// how long it takes, if no place is given
         weeks: Option<u32>,
-        /// the army or town that sends a courier
+        /// the army or town that sends it
         sender: Option<Id> [Army | Town] => called("army").bystander().actor().marked_by(&["from"]),
-        /// the army or town that he rides to
-        army: Option<Id> [Army | Town] => after("to").bystander(),
-        /// the side that it is for
-        side: Option<Tracked<Side>> => bystander().marked_by(&["to", "for"]),
+        /// the side that sends it, if it does not go by courier
+        author: Option<Id> [Side] => called("side").after("from").bystander(),
+        /// the armies or towns that couriers ride to
+        army: Vec<Id> [Army | Town] => after("to").bystander(),
+        /// the sides that it is for
+        side: Vec<Tracked<Side>> => bystander().marked_by(&["to", "for"]),
         /// what it says
         text: Option<String> => text_after(&["army", "side"]),
     }
@@ -56,8 +35,9 @@ pub fn command() -> Command {
         .about(
             "The weeks that a letter takes: `chart dispatch` lists the places, or give `N weeks`. \
             With a side and a text it sends one, which is secret, and which that side has in its \
-            handout once the calendar reaches its arrival. Between armies or towns a courier rides by \
-            road, at {courier.miles} miles a day.",
+            handout once the calendar reaches its arrival. It names its sender, and may go to \
+            several. Between armies or towns a courier rides by road, at {courier.miles} miles a \
+            day, and follows an army that has moved.",
         )
         .examples(&[
             "dispatch india",
@@ -66,7 +46,7 @@ pub fn command() -> Command {
             "dispatch north america british War is declared",
         ])
         .more(MoreParams::new("PLACE", &[], places))
-.verbatim()
+        .verbatim()
         .confidential()
 }
 
@@ -79,9 +59,9 @@ fn places(_: &Args, game: &Game) -> Result<Vec<Param>> {
 fn address(letter: &Letter, game: &Game) -> Result<(u32, String)> {
     let place = letter.place.0.all(PLACE).find_map(|arg| arg.text());
     let listed = place.and_then(|place| game.table::<Table>().ok()?.dispatch.get(place));
-    match (place.zip(listed), letter.weeks, letter.sender.or(letter.army)) {
-        (Some((place, &weeks)), None, None) => Ok((weeks.into(), place.replace('-', " "))),
-        (None, Some(weeks), None) => Ok((weeks, count(weeks, "week"))),
+    match (place.zip(listed), letter.weeks, &letter.army[..]) {
+        (Some((place, &weeks)), None, []) => Ok((weeks.into(), place.replace('-', " "))),
+        (None, Some(weeks), []) => Ok((weeks, count(weeks, "week"))),
         _ => Err(error!("the letter needs one place to go to").hint(
             "`chart dispatch` lists them; or say `dispatch 4 weeks`, or `dispatch ARMY to ARMY`",
         )),
@@ -89,105 +69,105 @@ fn address(letter: &Letter, game: &Game) -> Result<(u32, String)> {
 }
 
 fn dispatch(play: &mut Play, letter: Letter) -> Result<Sent> {
-    let text = letter.text.as_deref().unwrap_or_default();
-    let ends = play.game.thing(letter.sender).zip(play.game.thing(letter.army));
-    if let Some((from, to)) = ends.filter(|_| letter.weeks.is_none() && letter.place.0.0.is_empty())
-    {
-        if let Some(side) = letter.side.as_ref().filter(|side| Some(side.id) != to.side) {
-            return Err(error!(
-                "a courier's letter is for the side of {}, not {}",
-                to.name, side.name
-            )
-            .hint("leave out the side; if it begins the text, put a colon before it"));
-        }
-        let ride = Ride { from: from.clone(), to: to.clone(), text };
-        return by_courier(play, &ride);
+    if letter.sender.is_some() && letter.author.is_some() {
+        return Err(error!("the letter has two senders").hint("name one"));
     }
-    let (weeks, place) = address(&letter, &play.game)?;
-    let Some(side) = &letter.side else {
-        if !text.is_empty() {
+    let sender = play.game.thing(letter.sender.or(letter.author)).cloned();
+    let signed = Dispatch {
+        text: letter.text.clone().unwrap_or_default(),
+        sender: sender.as_ref().map(|sender| sender.id),
+        signed: sender.as_ref().map(|sender| sender.name.to_string()),
+        ..Dispatch::default()
+    };
+    let goes_by_road =
+        !letter.army.is_empty() && letter.weeks.is_none() && letter.place.0.0.is_empty();
+    match sender.filter(|sender| goes_by_road && !sender.is_side()) {
+        Some(sender) => by_courier(play, &sender, &letter, &signed),
+        None => by_post(play, &letter, &signed),
+    }
+}
+
+fn by_post(play: &mut Play, letter: &Letter, signed: &Dispatch) -> Result<Sent> {
+    let ((weeks, place), text) = (address(letter, &play.game)?, &signed.text);
+    if letter.side.is_empty() {
+        if !text.is_empty() || signed.sender.is_some() {
             return Err(error!("the letter is for nobody").hint("name a side before its text"));
         }
         attempt!(play, "A letter to {place}:");
         lead!(play, "{}.", count(weeks, "week").to_uppercase());
         play.outcome.weight = Weight::Clerical;
         return Ok(Sent { weeks: Some(weeks), days: None, arrives: None });
-    };
-    if text.is_empty() {
+    } else if text.is_empty() {
         return Err(error!("the letter says nothing").hint("put its text after the side"));
     }
     let arrives = play.game.today()?.plus_days(u64::from(weeks) * 7)?;
-    let letter = Dispatch {
-        to: Some(side.id),
-        arrives: Some(arrives),
-        text: text.into(),
-        ..Dispatch::default()
-    };
-    play.game.make("dispatch-1", None, letter);
+    for side in &letter.side {
+        play.send(Dispatch { to: Some(side.id), arrives: Some(arrives), ..signed.clone() })?;
+    }
     play.keep_for([]);
-    let on = arrives.spoken();
-    attempt!(play, "A dispatch leaves for {} ({place}), to arrive on {on}: {text}", side);
+    let (sides, on) = (Phrase::list(&letter.side, "and"), arrives.spoken());
+    attempt!(play, "A dispatch leaves for {} ({place}), to arrive on {on}: {text}", sides);
     lead!(play, "Sent. It takes {}.", count(weeks, "week"));
     play.outcome.weight = Weight::Note;
     Ok(Sent { weeks: Some(weeks), days: None, arrives: Some(arrives) })
 }
 
-fn by_courier(play: &mut Play, ride: &Ride) -> Result<Sent> {
-    let (Ride { from, to, text }, miles) = (ride, ride.miles(&play.game)?);
-    let days = courier::days(miles, &play.game)?;
-    let (time, length) = (count(days, "day"), count(miles.brief(), "mile"));
-    play.assumes(COURIER);
-    if text.is_empty() {
-        lead!(play, "{} for {length}.", time.to_uppercase());
-        play.outcome.only_shows = true;
-        return Ok(Sent { weeks: None, days: Some(days), arrives: None });
-    } else if to.side.is_none() {
-        let hint = format!("`set {} side NAME`", to.name.typed());
-        return Err(error!("{} has no side to read it", to.name).hint(hint));
-    }
-    let arrives = Some(play.game.today()?.plus_days(days.into())?);
-    let (sender, army) = (Some(from.id), Some(to.id));
-    play.game.make(
-        "dispatch-1",
-        None,
-        Dispatch { to: to.side, arrives, text: (*text).into(), sender, army },
-    );
-    play.keep_for([]);
-    attempt!(
-        play,
-        "A courier leaves {} for {}, to arrive on {}: {text}",
-        from,
-        to,
-        arrives.map(Date::spoken)
-    );
-    lead!(play, "Sent. It takes {time}, for {length}.");
-    play.outcome.weight = Weight::Note;
-    Ok(Sent { weeks: None, days: Some(days), arrives })
-}
-
-/// Hands over every letter whose day has come, for its side's eyes alone.
-pub fn deliver(play: &mut Play, today: Date) -> Result<()> {
-    let mut arrived = Vec::new();
-    play.each(|_, letter: Tracked<Dispatch>| {
-        arrived.extend(Some(letter).filter(|letter| letter.arrives <= Some(today)));
-        Ok(())
-    })?;
-    for letter in arrived {
-        play.game.remove(letter.id);
-        play.only_for(Readers::only(letter.to), |play| {
-            let (on, text) = (letter.arrives.unwrap_or(today).spoken(), &letter.text);
-            // A name that the side does not know would keep the whole letter from it.
-            let known = |id| {
-                let knows = |it: &&Thing| {
-                    letter.to.is_some_and(|to| it.readers().include(Audience::Side(to)))
-                };
-                play.game.thing(id).filter(knows)
-            };
-            let from = known(letter.sender).map(|sender| phrase!(" from {}", sender));
-            let to = Phrase::of(&known(letter.army).or(play.game.thing(letter.to)));
-            letter!(play, "A dispatch{} reaches {} on {on}: {text}", from, to);
-            Ok(())
+/// A courier for each army, who rides to where it is today. The result is that of the longest ride.
+fn by_courier(play: &mut Play, from: &Thing, letter: &Letter, signed: &Dispatch) -> Result<Sent> {
+    let pace = Decimal::from(play.game.table::<Table>()?.courier.miles.get());
+    let start = play.game.known_position(from.id)?;
+    let mut rides = Vec::new();
+    for to in letter.army.iter().filter_map(|&id| play.game.thing(id)) {
+        if let Some(side) = letter.side.iter().find(|side| Some(side.id) != to.side) {
+            return Err(error!(
+                "a courier's letter is for the side of {}, not {}",
+                to.name, side.name
+            )
+            .hint("leave out the side; if it begins the text, put a colon before it"));
+        }
+        let end = play.game.known_position(to.id)?;
+        let miles = play.game.network_for(from.id).miles_between(start, end).ok_or_else(|| {
+            error!("no road leads to {}, starting {}", to.name, start.told(&play.game))
+                .hint("`road A B N miles` adds one")
         })?;
+        rides.push((to.clone(), miles, Ride::days(miles, pace)));
     }
-    Ok(())
+    let told = Phrase::list(
+        rides.iter().map(|(to, miles, days)| {
+            let to = (rides.len() > 1).then(|| phrase!(" to {}", to));
+            let (time, length) = (count(days, "day"), count(miles.brief(), "mile"));
+            if signed.text.is_empty() {
+                phrase!("{} for {length}{}", time.to_uppercase(), to)
+            } else {
+                phrase!("{time}, for {length}{}", to)
+            }
+        }),
+        "and",
+    );
+    let days = rides.iter().map(|&(.., days)| days).max();
+    play.assumes(COURIER);
+    if signed.text.is_empty() {
+        lead!(play, "{}.", told);
+        play.outcome.only_shows = true;
+        return Ok(Sent { weeks: None, days, arrives: None });
+    }
+
+    let today = play.game.today()?;
+    for (to, _, days) in &rides {
+        if to.side.is_none() {
+            let hint = format!("`set {} side NAME`", to.name.typed());
+            return Err(error!("{} has no side to read it", to.name).hint(hint));
+        }
+        let (arrives, ride) =
+            (Some(today.plus_days((*days).into())?), Some(Ride::new(start, today, pace)));
+        play.send(Dispatch { to: to.side, arrives, army: Some(to.id), ride, ..signed.clone() })?;
+    }
+    let arrives = days.map(|days| today.plus_days(days.into())).transpose()?;
+    play.keep_for([]);
+    let (to, on) =
+        (Phrase::list(rides.iter().map(|(to, ..)| to), "and"), arrives.map(Date::spoken));
+    attempt!(play, "A courier leaves {} for {}, to arrive on {}: {}", from, to, on, signed.text);
+    lead!(play, "Sent. It takes {}.", told);
+    play.outcome.weight = Weight::Note;
+    Ok(Sent { weeks: None, days, arrives })
 }

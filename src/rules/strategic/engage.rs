@@ -109,6 +109,8 @@ fn lines_of_battle(
     let [first, second] = fleets;
     if first.id == second.id {
         return Err(error!("{} cannot fight itself", first.name).hint("name two fleets"));
+    } else if play.game.are_allies(first.side, second.side) {
+        super::siege::refuse_between_allies(play, first.side, second.side)?;
     } else if first.side.is_some() && first.side == second.side {
         play.refuse(error!("{} and {} are on the same side", first.name, second.name))?;
     }

@@ -36,7 +36,7 @@ pub struct Hits {
 
 /// An army, or the first army within a town, whose quality and trenches are then the town's.
 fn army_of(force: &Force, game: &Game) -> Option<Tracked<Army>> {
-    game.get(*force.armies.first().unwrap_or(&force.id))
+    game.get(force.id).or_else(|| game.get(force.armies.first().copied()))
 }
 
 impl Field {

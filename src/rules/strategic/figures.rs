@@ -47,6 +47,7 @@ pub fn set_out(play: &mut Play, [attacker, defender]: [Id; 2], most: Option<u32>
 
     let mut battle = Battle::between(&forces, play);
     lead!(play, "{} and {} go to the table.", forces[0], forces[1]);
+    forces.iter().for_each(|force| round::tell_who_joins(play, force));
     row!(play, header ["", "foot", "horse"]);
     for ((force, [foot, horse]), initials) in forces.iter().zip(unscaled).zip(initials(&forces)) {
         if foot + horse == 0 {
@@ -137,7 +138,7 @@ impl Return {
                 (arm.lost, arm.out_of) = (arm.lost + lost, arm.out_of + out_of);
                 arm.is_unsettled |= is_unsettled;
             }
-            Ok(Self { force: Force::of(army, game)?, arms })
+            Ok(Self { force: battle.force(army, game)?, arms })
         };
         armies.map(|army| of_army(army.id)).collect()
     }

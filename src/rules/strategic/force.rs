@@ -1,9 +1,13 @@
 //! An army or a garrison, as a list on which hits and losses can be worked.
 
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
 use super::service::{self, Service};
 use super::table::OddRemnant;
 use super::unit::{Condition, UnitType};
-use super::{LAST_BRIGADE, SET, Table, Unit, army, siege};
+use super::{Army, LAST_BRIGADE, SET, Table, Unit, army, siege};
 use crate::base::choice::Choice;
 use crate::base::phrase::Tell;
 use crate::base::text::join;
@@ -56,7 +60,7 @@ pub struct Force {
     pub members: Vec<Member>,
     /// The same, before this rule changed them.
     at_start: Vec<Member>,
-    /// The armies that have joined a town's garrison.
+    /// The armies that have joined a town's garrison, or the allies that have joined an army.
     pub armies: Vec<Id>,
     /// It has regiments on the table that are left out, as being part of its units.
     pub has_figures: bool,
@@ -98,17 +102,59 @@ impl Force {
         Ok(Self { id, name, side, members, at_start, armies: Vec::new(), has_figures })
     }
 
-    /// All who fight as one: an army, or a garrison and every army within its town but the foe.
+    /// All who fight as one: an army with its allies at hand, or a garrison and every army within
+    /// its town but the foe.
     pub fn in_battle(id: Id, foe: Option<Id>, game: &Game) -> Result<Self> {
         let mut force = Self::of(id, game)?;
-        for army in army::within(id, game).iter().filter(|army| Some(army.id) != foe) {
-            let part = Self::of(army.id, game)?;
-            force.armies.extend((!part.members.is_empty()).then_some(army.id));
-            force.members.extend(part.members);
-            force.at_start.extend(part.at_start);
-            force.has_figures |= part.has_figures;
+        let allies =
+            game.get::<Army>(id).zip(foe).map(|(army, foe)| army.allies_against(foe, game));
+        let joining = army::within(id, game).into_iter().chain(allies.unwrap_or_default());
+        for army in joining.filter(|army| Some(army.id) != foe) {
+            force.join(Self::of(army.id, game)?);
         }
+        force.mingle(game);
         Ok(force)
+    }
+
+    pub fn join(&mut self, part: Self) {
+        self.armies.extend((!part.members.is_empty()).then_some(part.id));
+        self.members.extend(part.members);
+        self.at_start.extend(part.at_start);
+        self.has_figures |= part.has_figures;
+    }
+
+    /// Has the hits fall on an army and its allies in turn, each by its size, and not all on the first.
+    pub fn mingle(&mut self, game: &Game) {
+        if self.armies.is_empty() || game.get::<Army>(self.id).is_none() {
+            return;
+        }
+        let side_of = |member: &Member| game.thing(member.id).and_then(|unit| unit.side);
+        let sizes = self.members.iter().counts_by(side_of);
+        let (mut placed, mut ranks) = (HashMap::new(), HashMap::new());
+        for member in &self.members {
+            let (side, number) = (side_of(member), placed.entry(side_of(member)).or_insert(0));
+            ranks.insert(member.id, (2 * *number + 1) * self.members.len() * 2 / sizes[&side]);
+            *number += 1;
+        }
+        self.members.sort_by_key(|member| ranks[&member.id]);
+        self.at_start.sort_by_key(|member| ranks[&member.id]);
+    }
+
+    /// So many of its last fresh units of each type, other than some that are leaving anyway.
+    pub fn spare(&self, wanted: [(UnitType, Option<u32>); 6], leaving: &[Id]) -> Result<Vec<Id>> {
+        let mut spared = Vec::new();
+        for (r#type, wanted) in wanted {
+            let fresh =
+                self.members.iter().rev().filter(|unit| unit.is_fresh() && unit.r#type == r#type);
+            let spare =
+                Vec::from_iter(fresh.map(|unit| unit.id).filter(|id| !leaving.contains(id)));
+            let wanted = wanted.unwrap_or(0) as usize;
+            spared.extend(spare.get(..wanted).ok_or_else(|| {
+                error!("{} cannot spare {wanted} {type}", self.name)
+                    .hint(format!("it has {}", self.describe()))
+            })?);
+        }
+        Ok(spared)
     }
 
     pub fn includes(&self, id: Id) -> bool {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::clock::Clock;
-use super::force::{Force, Member};
+use super::force::Member;
 use super::unit::Condition;
 use super::{Army, Battle, Fleet, SET, Service, Ship, Town, Unit, army};
 use crate::engine::history::{Engagement, Situation, Step, Unseen};
@@ -58,8 +58,8 @@ fn town_of(step: Step) -> Option<Id> {
 
 /// An army or a garrison, with all that serve in it.
 fn with_troops(force: Id, game: &Game) -> (Id, Vec<Id>) {
-    let serves = |regiment: &Tracked<Service>| regiment.army == Some(force) && !regiment.is_figures;
-    let regiments = game.all().filter(serves).map(|regiment| regiment.id);
+    let serving = game.linked_to::<Service>(&force).into_iter();
+    let regiments = serving.filter(|regiment| !regiment.is_figures).map(|regiment| regiment.id);
     (force, game.parts_of(force).map(|unit| unit.id).chain(regiments).collect())
 }
 
@@ -90,8 +90,9 @@ fn follow_battle(parties: &[Id], step: Step) -> Result<Situation> {
     ] {
         let Some(id) = id else { continue };
         let (name, is_spent) = if game.thing(id).is_some() {
-            let army = Force::of(id, game)?;
-            situation.forces.push(with_troops(id, game));
+            let army = battle.force(id, game)?;
+            let fighting = [id].into_iter().chain(army.armies.iter().copied());
+            situation.forces.extend(fighting.map(|army| with_troops(army, game)));
             (army.name.to_string(), army.count(Member::is_engaged) == 0)
         } else {
             let seen_in = |game: &Game| game.all::<Sighting>().find(|seen| seen.force == Some(id));
@@ -204,6 +205,10 @@ pub fn is_extinct(thing: &Thing, game: &Game) -> bool {
         (_, Some(ship)) => !ship.is_afloat(),
         _ => game.is_out(id),
     };
+    // It is asked of every army on every day of marching.
+    if game.glance_at_owned::<Unit>(thing.id).any(|(_, unit)| unit.is_alive()) {
+        return false;
+    }
     let members = if thing.is::<Army>() {
         with_troops(thing.id, game).1
     } else if thing.is::<Fleet>() {

@@ -24,6 +24,7 @@ pub fn jargon() -> Jargon {
             means("fog", "lift fog").implying(&["off"]).voice(Voice::Command),
             means("entrench", "dig in"),
             means("encamp", "camp, make camp, go into camp, go into winter quarters"),
+            means("decamp", "break camp, leave camp, leave winter quarters"),
             means("march", "slow down").implying(&["slow"]),
             means("merge", "join, rejoin").implying(&["into"]).voice(Voice::Sentence),
             means("merge", "absorb").voice(Voice::Sentence),

@@ -1,12 +1,12 @@
 //! How long a march takes, and what it does to an army.
 
 use super::force::Force;
-use super::orders::Orders;
 use super::route::{self, Gait, Pace};
-use super::{Army, Battle, STRIPPED, Table, Town, WITHIN, logistics, scouting};
+use super::{Army, Battle, STRIPPED, Table, Town, WITHIN, logistics, trails};
 use crate::base::calendar::Date;
 use crate::base::text::grouped;
-use crate::engine::command::Suggests;
+use crate::engine::command::{AsStep, Suggests};
+use crate::engine::geography::Way;
 use crate::engine::prelude::*;
 use crate::model::geography::{Location, Terrain};
 
@@ -22,6 +22,8 @@ arguments! {
         via: Vec<Id> [Town] => called("town").after("via").bystander().marked_by(&["through", "by way of"]),
         /// a town that it keeps away from
         avoided: Option<Id> [Town] => called("town").after("avoiding").bystander(),
+        /// enemy fortresses that it goes by without halting
+        past: Vec<Id> [Town] => called("town").after("past").bystander(),
         /// it goes slowly, and can live on a stripped road
         slow: bool,
         /// the country is rough
@@ -33,10 +35,6 @@ arguments! {
         /// how many an untracked army has
         men: Option<u32> => untracked().marked_by(&["with"]),
     }
-    struct Halt {
-        /// the army that stops
-        army: Tracked<Army>,
-    }
 }
 results! { struct Marched { days: u32, arrives: Option<Date> } }
 
@@ -47,7 +45,8 @@ pub fn command() -> Command {
             hills, mountains, swamp), which `light` infantry ignores. Days round up. Each \
             {march.column} men cover half a day's march. A tracked army must be free to move. \
             With no miles, it sets out by the quickest roads and moves as the date does; a new \
-            order replaces the last. Going `slow`, at {march.slow} of the pace, it can live on a \
+            march replaces the last. An enemy fortress halts it, unless it is to go `past`, so it \
+            goes round one if that is at most {march.detour} times as long. Going `slow`, at {march.slow} of the pace, it can live on a \
             stripped road; with no town, that slows the march that it is on. With miles, it is put \
             at the place at once, which for an army on a map needs `force`.",
         )
@@ -58,19 +57,18 @@ pub fn command() -> Command {
             "add army Eugene infantry 8 place Verona",
             "march Eugene to Turin",
         ])
+        .step(AsStep::Move)
 }
 
 pub fn halt_command() -> Command {
-    Command::new("halt", "stop a march", halt)
-        .about("It stands in its town, or on its road, until it has new orders.")
-        .examples(&[
-            "date 1 May 1706",
-            "road Verona Turin 180 miles",
-            "add army Eugene infantry 8 place Verona",
-            "march Eugene to Turin",
-            "advance 1 week",
-            "halt Eugene",
-        ])
+    Command::halt(&[Army::KIND]).examples(&[
+        "date 1 May 1706",
+        "road Verona Turin 180 miles",
+        "add army Eugene infantry 8 place Verona",
+        "march Eugene to Turin",
+        "advance 1 week",
+        "halt Eugene",
+    ])
 }
 
 fn march(play: &mut Play, args: March) -> Result<Marched> {
@@ -78,9 +76,11 @@ fn march(play: &mut Play, args: March) -> Result<Marched> {
         logistics::refuse_own_number(args.men, "men", &Force::of(army.id, &play.game)?)?;
     }
     match (args.miles, args.army.clone(), args.place.clone()) {
-        (Some(_), ..) if !args.via.is_empty() || args.avoided.is_some() => {
+        (Some(_), ..)
+            if !args.via.is_empty() || !args.past.is_empty() || args.avoided.is_some() =>
+        {
             Err(error!("a march by road has its own miles")
-                .hint("leave them out, or the `via` or `avoiding`"))
+                .hint("leave them out, or the `via`, `past` or `avoiding`"))
         }
         (_, None, Some(place)) => Err(error!("no army is named to march to {place}")
             .hint("name one; or leave out the place, for the time alone")),
@@ -96,14 +96,16 @@ fn march(play: &mut Play, args: March) -> Result<Marched> {
             let keeps_its_way = args.via.is_empty() && args.avoided.is_none();
             let via = if keeps_its_way { orders.journey.via().collect() } else { args.via.clone() };
             let to = town.name.to_string();
-            by_road(play, army.clone(), &to, March { via, ..args })
+            let past = [&orders.past[..], &args.past].concat();
+            by_road(play, army.clone(), &to, March { via, past, ..args })
         }
         (None, ..) => Err(Error::missing("miles")),
     }
 }
 
 fn by_road(play: &mut Play, mut army: Tracked<Army>, to: &str, args: March) -> Result<Marched> {
-    let (today, town) = (play.game.today()?, play.game.find(to, &[Town::KIND])?.clone());
+    play.game.today()?;
+    let town = play.game.find(to, &[Town::KIND])?.id;
     if let Some(terrain) = args.terrain.filter(|terrain| !terrain.slows()) {
         return Err(error!(
             "each road has its own ground, so the march cannot be through {terrain}"
@@ -111,52 +113,34 @@ fn by_road(play: &mut Play, mut army: Tracked<Army>, to: &str, args: March) -> R
         .hint("leave that out; `set` changes a road's `terrain`"));
     }
     let rough = args.rough || args.terrain.is_some_and(Terrain::slows);
-    let gait = Gait { light: args.light, rough, slow: args.slow, avoided: args.avoided };
-    let stops = [args.via, vec![town.id]].concat();
-    let journey = route::quickest(army.id, &stops, gait, &play.game)?;
-    if journey.legs.is_empty() {
-        let hint = format!("`halt {}` ends any march", army.name.typed());
-        return Err(error!("{} is at {} already", army.name, town.name).hint(hint));
-    }
+    let gait = Gait { light: args.light, rough, slow: args.slow };
+    let way =
+        Way { stops: [args.via, vec![town]].concat(), avoided: args.avoided, past: args.past };
+    let route = route::quickest(army.id, &way, gait, &play.game)?;
+    let mut march = play.game.march_by(army.id, &route, way)?;
     break_camp(play, &mut army)?;
+    play.game.put(&army);
 
-    let (miles, via) =
-        (count(journey.miles_left().brief(), "mile"), route::via(&journey, &play.game));
-    let mut orders = Orders::new(journey, today, args.slow);
+    march.is_slow = args.slow;
     if args.slow {
         play.assumes(STRIPPED);
-        army.stripped_in = None;
     } else {
-        orders.is_road_stripped = army.orders.as_ref().is_some_and(|old| old.is_road_stripped);
+        march.is_road_stripped = army.orders.as_ref().is_some_and(|old| old.is_road_stripped);
     }
-    let (days, arrives) = (orders.days_left(&play.game)?, orders.arrival(&play.game)?);
-    army.orders = Some(orders);
-    play.game.put(&army);
-    attempt!(play, "{} marches for {}.", army, town);
-    let (time, on) = (count(days, "day").to_uppercase(), arrives.spoken());
-    lead!(play, "{time} for {miles}{}, to {on}.", via);
+    let (days, arrives) = play.set_out(army.id, march.clone(), &route)?;
+    trails::warn(play, army.id, &march)?;
     break_off_battles(play, army.id)?;
     Ok(Marched { days, arrives: Some(arrives) })
 }
 
 fn break_off_battles(play: &mut Play, army: Id) -> Result<()> {
     play.each(|play, battle: Tracked<Battle>| {
-        if battle.involves(army) {
+        if battle.involves(army) || battle.allies.concat().contains(&army) {
             say!(play, "{} is broken off.", battle);
             battle.close(play)?;
         }
         Ok(())
     })?;
-    Ok(())
-}
-
-fn halt(play: &mut Play, Halt { mut army }: Halt) -> Result<()> {
-    if army.marching().is_none() {
-        return Err(error!("{} is not on the march", army.name).hint("`due` lists those that are"));
-    }
-    army.halt();
-    play.game.put(&army);
-    lead!(play, "{} halts{}.", army, army.whereabouts(&play.game).map(|at| phrase!(" {}", at)));
     Ok(())
 }
 
@@ -171,9 +155,10 @@ fn across_country(play: &mut Play, miles: Decimal, args: March) -> Result<Marche
         }
         None => play.outcome.weight = Weight::Clerical,
     }
-    let gait = Gait { light, rough: args.rough, slow: args.slow, avoided: None };
+    let gait = Gait { light, rough: args.rough, slow: args.slow };
     let pace = Pace::of(&play.game)?;
     let days = pace.days(pace.effort(miles, terrain, gait));
+    play.outcome.days = days;
     let arrives = play.game.date().and_then(|today| today.plus_days(days.into()).ok());
     let arrival = arrives.map(|date| format!(", to {}", date.spoken()));
     lead!(play, "{} for {miles} miles{}.", count(days, "day").to_uppercase(), arrival);
@@ -191,13 +176,14 @@ fn break_camp(play: &mut Play, army: &mut Tracked<Army>) -> Result<()> {
     if army.is_wiped_out(&play.game) {
         return Err(error!("{} has been destroyed", army.name).hint("`set` gives it new units"));
     }
-    let is_shut_in = |town: &Tracked<Town>| town.besieged.is_some() && army.is_within(town);
+    let is_shut_in =
+        |town: &Tracked<Town>| town.besieged.is_some() && army.is_within(town, &play.game);
     if let Some(town) = army.town(&play.game).filter(is_shut_in) {
         play.refuse(error!("{} is shut in at {}", army.name, town.name))?;
     }
     if army.encamped {
         let refusal = error!("{} is encamped, and cannot march", army.name);
-        play.refuse(refusal.hint(format!("`set {name} encamped no`")))?;
+        play.refuse(refusal.hint(format!("`decamp {name}` first")))?;
     }
     army.leave_trenches(play)?;
     if army.magazine {
@@ -235,5 +221,5 @@ fn put_at(
     let to = army.place.as_ref().and_then(|place| place.told(&play.game));
     attempt!(play, "{} marches{}.", army, to.map(|place| phrase!(" to {}", place)));
     break_off_battles(play, army.id)?;
-    scouting::look_around(play, army.id)
+    play.look_around(army.id)
 }

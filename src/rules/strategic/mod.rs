@@ -10,8 +10,6 @@ mod battle;
 mod broadside;
 mod camp;
 mod clock;
-mod columns;
-mod courier;
 mod detach;
 mod dispatch;
 mod engage;
@@ -25,11 +23,8 @@ mod logistics;
 mod losses;
 mod map;
 mod march;
-mod meetings;
 mod month;
-mod movement;
 mod nation;
-mod orders;
 mod round;
 mod route;
 mod sack;
@@ -42,14 +37,14 @@ mod surrender;
 mod table;
 mod tabletop;
 mod town;
-mod track;
+mod trails;
+mod transfer;
 mod unit;
 mod upkeep;
 mod voyage;
 
 use army::Army;
 use battle::Battle;
-use dispatch::Dispatch;
 use fleet::Fleet;
 use nation::Nation;
 use service::Service;
@@ -80,11 +75,11 @@ pub fn rules() -> RuleSet {
         .part::<Fleet>()
         .part::<Ship>()
         .part::<Battle>()
-        .part::<Dispatch>()
-        .geography(map::FORCES)
+        .geography(map::Armies)
         .single::<clock::Clock>()
         .troops::<Regiment>()
-        .commands([siege::command(), surrender::command(), surrender::capitulate_command()])
+        .commands([siege::command(), siege::occupy_command()])
+        .commands([surrender::command(), surrender::capitulate_command()])
         .commands([tabletop::command(), sack::command()])
         .commands([attack::command(), round::command()])
         .commands(aftermath::commands())
@@ -94,6 +89,7 @@ pub fn rules() -> RuleSet {
         .commands([march::command(), march::halt_command(), route::command()])
         .commands(camp::commands())
         .commands(detach::commands())
+        .commands([transfer::command()])
         .commands(logistics::supply_commands())
         .commands([broadside::command(), engage::command()])
         .commands(fleet::commands())
@@ -118,9 +114,11 @@ pub fn rules() -> RuleSet {
         .agenda(agenda::agenda)
         .reminders(agenda::skipped)
         .on(clock::date_moved)
-        .on(movement::time_passes)
+        .on(clock::time_passes)
         .on(map::follow_changes)
-        .on(scouting::fog_falls)
+        .on(map::arrived)
+        .on(trails::marched)
+        .on(siege::end_between_allies)
         .on(tabletop::siege_ends)
         .on(tabletop::terms_refused)
         .on(tabletop::check_victory)
@@ -160,15 +158,23 @@ const FIGURES: &str = "An army goes to the table as the units that it has in lin
     regiments lost there. `chart tabletop` has the numbers.";
 const LINES: &str = "Fleets in action fire all at once. Their ships pair off in the order they \
     were added, and those of the longer line that are left over begin again at the head.";
-const MEETING: &str = "Armies of different sides halt where they meet. A town or a garrison stops \
-    nobody, and an army may march away from an enemy that it is with.";
-const STRIPPED: &str = "A road that any army has taken is stripped for a time, and one \
-    that follows is out of supply that month unless it goes `slow`. `chart supply` and `chart \
-    march` have the numbers.";
-const COURIER: &str = "A courier takes the shortest roads to where the army is on the day that he \
-    leaves, and always gets through. `chart courier` has his pace.";
-const SCOUTING: &str = "A side sees an army that comes to one of its towns or armies, and judges \
-    its strength as closely as `chart scouting` says.";
+const MEETING: &str = "Enemies halt where they meet. An open town or its garrison stops nobody, \
+    and an army may march away from an enemy that it is with.";
+const FORTRESS: &str = "An enemy fortress that is not besieged halts an army until it is ordered \
+    past. A march goes round one unless that is too much longer: `chart march` has the number.";
+const ALLIES: &str = "Allies pass one another, use each other's magazines and fortresses, and share \
+    their sightings. An ally's army that stands at a battle fights in it.";
+const FALLING_BACK: &str = "An army with a standing order falls back by one town if the enemy at \
+    hand has more fresh men than it and its friends have.";
+const OCCUPIED: &str = "A town with no garrison, and no army to defend it, passes to an army that \
+    occupies it, as if it had surrendered.";
+const STRIPPED: &str = "A road that any army has taken is stripped for a time. One that follows is \
+    out of supply for its days on that road, unless it goes `slow`, and bears that share of the \
+    month's extra attrition. `chart supply` and `chart march` have the numbers.";
+const COURIER: &str = "A courier takes the shortest roads, rides on if the army has moved, and \
+    always gets through. `chart courier` has his pace.";
+const SCOUTING: &str = "A side sees an army that comes within scouting distance of one of its towns \
+    or armies, and judges its strength roughly. `chart scouting` has the numbers.";
 
 const ASSUMPTIONS: &[&str] = &[
     WINTER,
@@ -189,6 +195,10 @@ const ASSUMPTIONS: &[&str] = &[
     FIGURES,
     LINES,
     MEETING,
+    FORTRESS,
+    ALLIES,
+    FALLING_BACK,
+    OCCUPIED,
     STRIPPED,
     COURIER,
     SCOUTING,

@@ -2,9 +2,10 @@
 
 use super::clock::{self, Check, Clock, Due};
 use super::upkeep::{self, Harm};
-use super::{Army, Battle, MONTHS, agenda, backlog, movement};
+use super::{Army, Battle, MONTHS, agenda, backlog};
 use crate::base::calendar::{Date, Season};
 use crate::base::interrupt;
+use crate::engine::Stops;
 use crate::engine::clock::steps;
 use crate::engine::prelude::*;
 use crate::model::Calendar;
@@ -39,8 +40,8 @@ pub fn commands() -> [Command; 2] {
                 are broken off; then, in the order the things were added, come the siege checks, \
                 each army's attrition and regrouping, and each ship's scurvy and wear, leaving \
                 out any already thrown this month. Letters arrive, incomes return, and an army \
-                about to run out of supply is warned. First the armies march, and if enemies \
-                meet it stops on that day. `until event` also stops for an arrival, and runs on \
+                about to run out of supply is warned. First the armies march and follow their \
+                orders, and it stops on the day that enemies meet or an order cannot go on. `until event` also stops for an arrival, and runs on \
                 from month to month while any army is on its way. `N months` runs on until \
                 something needs the referee.",
             )
@@ -65,13 +66,14 @@ pub fn commands() -> [Command; 2] {
 
 fn next(play: &mut Play, Next { until, event, months }: Next) -> Result<Turned> {
     let (stops_for_news, mut all) = (until || event, Harm::default());
+    let stops = if stops_for_news { Stops::ForNews } else { Stops::ForDecisions };
     let most = steps(months, "months")?;
     let mut turned = 0;
     loop {
         turned += 1;
         let is_last = most.map_or(!stops_for_news, |most| turned == most);
         let (alerts, calendar) = (play.story.alerts, play.game.single::<Calendar>());
-        if let Some(stopped) = play.pass_time(calendar.next_month()?, stops_for_news)? {
+        if let Some(stopped) = play.pass_time(calendar.next_month()?, stops)? {
             play.game.put_single(stopped);
             lead!(play, "It is {}, {}.", stopped.today()?.spoken(), stopped.today()?.season());
             tip!(play, "{} has not ended: `next` goes on.", stopped.month()?.name());
@@ -86,13 +88,19 @@ fn next(play: &mut Play, Next { until, event, months }: Next) -> Result<Turned> 
             play.outcome.weight = Weight::Event;
         }
         let goes_on = !is_last
-            && (most.is_some()
-                || play.as_referee(|game| Ok(movement::is_any_on_its_way(today, game)))?);
+            && (most.is_some() || play.as_referee(|game| Ok(is_any_on_its_way(today, game)))?);
         if !goes_on || play.story.alerts > alerts {
             return Ok(Turned::on(today, all));
         }
         interrupt::check()?;
     }
+}
+
+/// Whether an army or a letter has still to arrive, and no letter does today.
+fn is_any_on_its_way(today: Date, game: &Game) -> bool {
+    let arrivals = game.arrivals_of_letters();
+    !arrivals.contains(&today)
+        && (game.is_any_force_astir() || arrivals.iter().any(|&day| day > today))
 }
 
 fn end_month(play: &mut Play, calendar: Calendar, is_last: bool) -> Result<Harm> {

@@ -4,7 +4,7 @@ use super::field::{Field, Hits};
 use super::force::{Force, Member};
 use super::unit::Condition;
 use super::{
-    Army, Battle, HIT_ORDER, SET, Service, TABLE_REGIMENTS, Table, Town, Unit, WITHIN, map,
+    ALLIES, Army, Battle, HIT_ORDER, SET, Service, TABLE_REGIMENTS, Table, Town, Unit, WITHIN, map,
     scouting, siege,
 };
 use crate::base::text::grouped;
@@ -66,7 +66,7 @@ pub fn command() -> Command {
             or {rulings.regiments-per-hit} regiments; a regiment's, one unit. Fresh units are hit \
             first, unless you name others, and a hit destroys a shattered one. Against a town it \
             is an assault, which the armies within help to meet; an army within a fortress can be \
-            attacked in no other way. Dice: the free fire, the \
+            attacked in no other way. An ally's army that stands there fights too. Dice: the free fire, the \
             attacker's, the defender's; each by brigades and then regiments, from the highest \
             value down.",
         )
@@ -77,7 +77,7 @@ pub fn command() -> Command {
             "battle Eugene Villars",
             "break-off",
         ])
-        .one_against_one("`merge` the armies that fight together, and `detach` them afterwards")
+        .one_against_one("an ally's army joins in unasked; `merge` those of one side, and `detach` them afterwards")
         .until("The attacker wins", "round")
 }
 
@@ -100,9 +100,8 @@ fn battle(play: &mut Play, mut args: Round) -> Result<Fought> {
     if attacker.has_figures || defender.has_figures {
         play.assumes(TABLE_REGIMENTS);
     }
-    for &army in &defender.armies {
-        play.assumes(WITHIN);
-        say!(play, "{} fights with the garrison of {}.", play.game.thing(army), defender);
+    for force in [&*attacker, &*defender] {
+        tell_who_joins(play, force);
     }
 
     let mut free_hits = 0;
@@ -132,6 +131,19 @@ fn battle(play: &mut Play, mut args: Round) -> Result<Fought> {
     Ok(fought)
 }
 
+pub fn tell_who_joins(play: &mut Play, force: &Force) {
+    let is_a_town = play.game.get::<Town>(force.id).is_some();
+    for &army in &force.armies {
+        if is_a_town {
+            play.assumes(WITHIN);
+            say!(play, "{} fights with the garrison of {}.", play.game.thing(army), force);
+        } else {
+            play.assumes(ALLIES);
+            say!(play, "{} fights beside {}.", play.game.thing(army), force);
+        }
+    }
+}
+
 pub fn opponents(play: &mut Play, first: Id, second: Id) -> Result<[Force; 2]> {
     let force = |id, foe| Force::in_battle(id, Some(foe), &play.game);
     let (first, second) = (force(first, second)?, force(second, first)?);
@@ -139,6 +151,8 @@ pub fn opponents(play: &mut Play, first: Id, second: Id) -> Result<[Force; 2]> {
         return Err(error!("{} cannot fight itself", first.name).hint("name two armies"));
     } else if first.side.is_some() && first.side == second.side {
         play.refuse(error!("{} and {} are on the same side", first.name, second.name))?;
+    } else if play.game.are_allies(first.side, second.side) {
+        siege::refuse_between_allies(play, first.side, second.side)?;
     }
     // What would come of a battle may be asked before the armies meet.
     if let Some(refusal) = map::apart(first.id, second.id, &play.game) {

@@ -2,9 +2,10 @@
 
 use super::force::Force;
 use super::{Army, Table, Town};
-use crate::base::name::quote;
+use crate::engine::command::AsStep;
+use crate::engine::geography::{Route, Way};
 use crate::engine::prelude::*;
-use crate::model::geography::{Journey, Position, Terrain};
+use crate::model::geography::Terrain;
 
 const DAYS_IN_A_WEEK: u32 = 7;
 
@@ -37,34 +38,6 @@ impl Pace {
     }
 }
 
-/// Where an army or a town is, for a rule that cannot do without that.
-pub fn position_of(id: Id, game: &Game) -> Result<Position> {
-    game.position(id).ok_or_else(|| {
-        let name = Phrase::of(&game.thing(id)).to_string();
-        error!("{name} is not on the map").hint(format!("`set {} place TOWN`", quote(&name)))
-    })
-}
-
-/// The way from an army or a town that takes the least effort, through each stop in turn.
-pub fn find(
-    traveller: Id,
-    stops: &[Id],
-    avoided: Option<Id>,
-    game: &Game,
-    effort: impl Fn(Decimal, Terrain) -> Decimal,
-) -> Result<Journey> {
-    let start = position_of(traveller, game)?;
-    let mut network = game.network_for(traveller);
-    network.avoided = avoided;
-    let found = network.quickest(start, stops, |it| effort(it.miles, it.terrain));
-    found.map_err(|town| {
-        let (town, start) = (Phrase::of(&game.thing(town)), start.told(game));
-        let other = if avoided.is_some() { " other" } else { "" };
-        error!("no{other} road leads to {town}, starting {start}")
-            .hint("`road A B N miles` adds one")
-    })
-}
-
 /// What the referee has said of a march.
 #[derive(Clone, Copy, Default)]
 pub struct Gait {
@@ -73,26 +46,18 @@ pub struct Gait {
     /// All of the way is rough.
     pub rough: bool,
     pub slow: bool,
-    /// A town to keep clear of.
-    pub avoided: Option<Id>,
 }
 
-/// The same on foot.
-pub fn quickest(traveller: Id, stops: &[Id], gait: Gait, game: &Game) -> Result<Journey> {
+/// The quickest way on foot, from an army or a town.
+pub fn quickest(traveller: Id, way: &Way, gait: Gait, game: &Game) -> Result<Route> {
     let force = game.get::<Army>(traveller).map(|army| Force::of(army.id, game)).transpose()?;
     let light = gait.light || force.is_some_and(|it| !it.members.is_empty() && it.is_all_light());
     let (pace, gait) = (Pace::of(game)?, Gait { light, ..gait });
-    find(traveller, stops, gait.avoided, game, |miles, terrain| pace.effort(miles, terrain, gait))
-}
-
-/// ", via Brill and Crewe", or nothing.
-pub fn via(journey: &Journey, game: &Game) -> Option<Phrase> {
-    let towns = Phrase::list(journey.via().filter_map(|town| game.thing(town)), "and");
-    (!towns.is_empty()).then(|| phrase!(", via {}", towns))
+    game.route(traveller, way, &|miles, terrain| pace.effort(miles, terrain, gait))
 }
 
 arguments! {
-    struct Route {
+    struct Query {
         /// the town or army that it starts from
         from: Id [Town | Army] => called("town").object().marked_by(&["from", "between"]),
         /// the town that it ends at
@@ -101,6 +66,8 @@ arguments! {
         via: Vec<Id> [Town] => called("town").after("via").bystander().marked_by(&["through", "by way of"]),
         /// a town that it keeps away from
         avoided: Option<Id> [Town] => called("town").after("avoiding").bystander(),
+        /// enemy fortresses that an army goes by without halting
+        past: Vec<Id> [Town] => called("town").after("past").bystander(),
         /// for light infantry, which rough country does not slow
         light: bool,
     }
@@ -121,18 +88,26 @@ pub fn command() -> Command {
             "route Ashby Crewe light",
         ])
         .has_odds(false)
+        .step(AsStep::Never)
 }
 
 fn route(
     play: &mut Play,
-    Route { from, to, via: mut stops, avoided, light }: Route,
+    Query { from, to, via: mut stops, avoided, past, light }: Query,
 ) -> Result<Found> {
     stops.push(to);
-    let journey = quickest(from, &stops, Gait { light, avoided, ..Gait::default() }, &play.game)?;
+    let route = quickest(
+        from,
+        &Way { stops, avoided, past },
+        Gait { light, ..Gait::default() },
+        &play.game,
+    )?;
+    let journey = &route.journey;
     let (miles, days) =
         (journey.miles_left().brief(), Pace::of(&play.game)?.days(journey.effort_left()));
     let (time, length) = (count(days, "day").to_uppercase(), count(miles, "mile"));
-    lead!(play, "{time} for {length}{}.", via(&journey, &play.game));
+    lead!(play, "{time} for {length}{}.", journey.told_via(&play.game));
+    play.warn_of_fortresses(from, &route);
     play.outcome.only_shows = true;
     let towns = journey.via().filter_map(|town| play.game.thing(town));
     Ok(Found { miles, days, via: towns.map(|town| town.name.to_string()).collect() })

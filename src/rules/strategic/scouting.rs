@@ -1,11 +1,8 @@
-//! What armies and towns see of the enemy, in the fog.
+//! What the sides see of each other in a battle in the fog.
 
 use super::force::Force;
-use super::{Army, Battle, SCOUTING, Table, army};
-use crate::base::calendar::Date;
-use crate::engine::geography::FogFalls;
+use super::{Army, Battle, Table, army};
 use crate::engine::prelude::*;
-use crate::model::geography::Position;
 use crate::model::{Kind, Readers};
 
 /// A small force is judged more finely, or a patrol would pass for an army.
@@ -15,63 +12,14 @@ pub fn judge(men: u32, game: &Game) -> Result<u32> {
     Ok((men.saturating_add(step / 2) / step).max((men > 0).into()).saturating_mul(step))
 }
 
-/// The side of `watcher`, an army or a town, sees an army.
-fn see(play: &mut Play, watcher: Id, army: Id, at: Position, on: Option<Date>) -> Result<()> {
-    if !play.game.is_foggy() {
-        return Ok(());
-    }
-    let Some(side) = play.as_referee(|game| Ok(game.thing(watcher).and_then(|it| it.side)))? else {
-        return Ok(());
-    };
-    play.sight(side, army, at, on)?;
-    play.only_for(Readers::REFEREE, |play| {
-        play.assumes(SCOUTING);
-        Ok(())
-    })?;
-    Ok(())
-}
-
-pub fn seen_from_town(play: &mut Play, army: Id, town: Id, on: Option<Date>) -> Result<()> {
-    see(play, town, army, Position::At(town), on)
-}
-
-pub fn see_each_other(
-    play: &mut Play,
-    [one, other]: [Id; 2],
-    at: Position,
-    on: Option<Date>,
-) -> Result<()> {
-    see(play, one, other, at, on)?;
-    see(play, other, one, at, on)
-}
-
-/// An army has been put somewhere without marching there.
-pub fn look_around(play: &mut Play, army: Id) -> Result<()> {
-    if !play.game.is_foggy() {
-        return Ok(());
-    }
-    let today = play.game.date();
-    let there = play.as_referee(|game| {
-        let army = game.get::<Army>(army).filter(|army| !army.is_wiped_out(game));
-        Ok(army.and_then(|army| Some((army.position(game)?, army.enemies_at_hand(game)))))
-    })?;
-    let Some((at, enemies)) = there else { return Ok(()) };
-    at.town().into_iter().try_for_each(|town| seen_from_town(play, army, town, today))?;
-    enemies.iter().try_for_each(|enemy| see_each_other(play, [army, enemy.id], at, today))
-}
-
-/// Those who are face to face do not lose sight of each other.
-pub fn fog_falls(play: &mut Play, _: &FogFalls) -> Result<()> {
-    play.game.ids_of(&Army::KIND).into_iter().try_for_each(|army| look_around(play, army))
-}
-
 /// A battle in the fog is known to both sides, and to no other.
 pub fn share_battle(play: &mut Play, battle: &Tracked<Battle>) {
     let Some([attacker, defender]) = fogged_forces(play, battle) else { return };
     if !play.game.readers(attacker).and(&play.game.readers(defender)).is_everyone() {
-        play.game.hide_with(battle.id, &[attacker, defender]);
+        play.game
+            .hide_with(battle.id, &[&[attacker, defender][..], &battle.allies.concat()].concat());
     }
-    let fighting = [attacker, defender].map(|force| with_garrison(force, &play.game));
+    let fighting = [attacker, defender].map(|force| with_friends(force, battle, &play.game));
     share_fight(play, fighting.concat());
 }
 
@@ -103,14 +51,18 @@ pub fn share_figures(play: &mut Play, battle: &Battle) {
 pub fn after_battle(play: &mut Play, battle: &Battle) -> Result<()> {
     let Some([attacker, defender]) = fogged_forces(play, battle) else { return Ok(()) };
     for (own, foe) in [(attacker, defender), (defender, attacker)] {
-        let armies = with_garrison(own, &play.game).into_iter();
+        let armies = with_friends(own, battle, &play.game).into_iter();
         for army in Vec::from_iter(armies.filter_map(|id| play.game.get::<Army>(id))) {
             if army.is_wiped_out(&play.game) {
                 let side = play.game.thing(foe).and_then(|foe| foe.side);
-                let belief = side.and_then(|it| play.game.belief(it, Some(army.id), &army.name));
-                belief.into_iter().for_each(|belief| play.game.remove(belief.id));
+                let sides = side
+                    .into_iter()
+                    .flat_map(|side| [vec![side], play.game.allies_of(side)].concat());
+                let beliefs =
+                    sides.filter_map(|side| play.game.belief(side, Some(army.id), &army.name));
+                Vec::from_iter(beliefs).iter().for_each(|belief| play.game.remove(belief.id));
             } else if let Some(at) = army.position(&play.game) {
-                see(play, foe, army.id, at, play.game.date())?;
+                play.sees(foe, army.id, at, play.game.date())?;
             }
         }
     }
@@ -122,6 +74,8 @@ fn fogged_forces(play: &Play, battle: &Battle) -> Option<[Id; 2]> {
     Some([battle.attacker?, battle.defender?]).filter(|_| is_foggy)
 }
 
-fn with_garrison(force: Id, game: &Game) -> Vec<Id> {
-    [force].into_iter().chain(army::within(force, game).iter().map(|army| army.id)).collect()
+/// One of a battle's two forces, with the armies that are within it or beside it.
+fn with_friends(force: Id, battle: &Battle, game: &Game) -> Vec<Id> {
+    let within = army::within(force, game).into_iter().map(|army| army.id);
+    [force].into_iter().chain(within).chain(battle.allies_of(force).iter().copied()).collect()
 }

@@ -2,7 +2,8 @@
 
 use super::force::Force;
 use super::unit::{Condition, UnitType};
-use super::{Army, GARRISON, Service, Town, Unit, WITHIN, army, map, scouting, unit};
+use super::{Army, Battle, GARRISON, OCCUPIED, Service, Town, Unit, WITHIN, army, map, unit};
+use crate::engine::geography::Allied;
 use crate::engine::prelude::*;
 use crate::model::Readers;
 use crate::model::geography::Location;
@@ -14,6 +15,12 @@ arguments! {
         town: NameOrNew [Town] => target(),
         /// the army that sits before it
         army: Option<Tracked<Army>> => after("with").marked_by(&["by"]),
+    }
+    struct Occupy {
+        /// the town that is taken
+        town: Tracked<Town> => target(),
+        /// the army that takes it
+        army: Tracked<Army> => after("with").marked_by(&["by"]),
     }
 }
 
@@ -61,15 +68,20 @@ fn besiege(play: &mut Play, args: Besiege) -> Result<()> {
             ))?;
         } else if army.side.is_some() && army.side == town.side {
             play.refuse(error!("{} is of the same side as {}", town.name, army.name))?;
+        } else if play.game.are_allies(army.side, town.side) {
+            refuse_between_allies(play, army.side, town.side)?;
         }
         if let Some(refusal) = map::apart(army.id, town.id, &play.game).filter(|_| is_tracked) {
             play.refuse(refusal)?;
         }
+        let has_moved = !army.is_at(&town);
         army.dig_in(&play.game);
         army.move_to(Some(Location::Town(town.id)), &mut play.game);
         play.game.put(&army);
         say!(play, "{} entrenches.", army);
-        scouting::look_around(play, army.id)?;
+        if has_moved {
+            play.look_around(army.id)?;
+        }
     }
     for army in army::within(town.id, &play.game) {
         play.assumes(WITHIN);
@@ -81,6 +93,79 @@ fn besiege(play: &mut Play, args: Besiege) -> Result<()> {
     Ok(())
 }
 
+pub fn refuse_between_allies(play: &mut Play, one: Option<Id>, other: Option<Id>) -> Result<()> {
+    let Some((one, other)) = play.game.thing(one).zip(play.game.thing(other)) else {
+        return Ok(());
+    };
+    let hint = format!("`end-alliance {} {}` first", one.name.typed(), other.name.typed());
+    play.refuse(error!("{} and {} are allies", one.name, other.name).hint(hint))
+}
+
+pub fn occupy_command() -> Command {
+    Command::new("occupy", "take an undefended town", occupy)
+        .about(
+            "An army takes the town that it is at, if that has no fort or garrison and no enemy \
+            army is there. The town fares as if it had surrendered.",
+        )
+        .examples(&[
+            "add town Ghent side French",
+            "add army Eugene side Allies infantry 4 place Ghent",
+            "occupy Ghent with Eugene",
+        ])
+}
+
+fn occupy(play: &mut Play, Occupy { town, army }: Occupy) -> Result<()> {
+    let (name, town_name) = (army.name.typed(), town.name.typed());
+    let is_enemy = |other: &Tracked<Army>| play.game.are_enemies(army.side, other.side);
+    if army.side.is_none() || army.side == town.side {
+        return Err(
+            error!("{} would not change hands", town.name).hint("`show` says whose each is")
+        );
+    } else if army.is_wiped_out(&play.game) {
+        return Err(error!("{} has been destroyed", army.name).hint("name another army"));
+    } else if !army.is_at(&town) {
+        return Err(error!("{} is not at {}", army.name, town.name).hint("`march` there first"));
+    } else if !Force::of(town.id, &play.game)?.members.is_empty() {
+        let hint = format!(
+            "`besiege {town_name} with {name}`, or `battle {name} {town_name}` to assault it"
+        );
+        return Err(error!("{} is defended", town.name).hint(hint));
+    } else if army
+        .others_at_hand(&play.game)
+        .iter()
+        .any(|other| is_enemy(other) && other.marching().is_none())
+    {
+        return Err(error!("an enemy army is at {}", town.name).hint("`battle` may drive it off"));
+    } else if play.game.are_allies(army.side, town.side) {
+        refuse_between_allies(play, army.side, town.side)?;
+    }
+    play.assumes(OCCUPIED);
+    lead!(play, "{} occupies {}.", army, town);
+    play.outcome.weight = Weight::Major;
+    fall(play, &town, Some(army.id), Fall::Surrendered)
+}
+
+/// New allies give up their sieges of each other's towns, and their battles.
+pub fn end_between_allies(play: &mut Play, _: &Allied) -> Result<()> {
+    let (towns, battles) = play.as_referee(|game| {
+        let side = |id| game.thing(id).and_then(|force| force.side);
+        let towns = game.select::<Town>(|town| {
+            town.besieged.is_some() && game.are_allies(town.side, side(town.besieger))
+        });
+        let battles = game.select::<Battle>(|battle| {
+            game.are_allies(side(battle.attacker), side(battle.defender))
+        });
+        Ok((towns, battles))
+    })?;
+    for battle in battles {
+        play.concerning(battle.id, |play| {
+            say!(play, "{} is broken off.", battle);
+            battle.close(play)
+        })?;
+    }
+    towns.into_iter().try_for_each(|town| lift(play, town, "is now of an allied side"))
+}
+
 /// Ends a siege, and lets in any relief that was waiting outside.
 pub fn end(play: &mut Play, town: &mut Tracked<Town>) -> Result<()> {
     (town.besieged, town.besieger) = (None, None);
@@ -90,7 +175,7 @@ pub fn end(play: &mut Play, town: &mut Tracked<Town>) -> Result<()> {
 
 fn open_the_lines(play: &mut Play, town: &Tracked<Town>) -> Result<()> {
     play.each_of(town.armies(&play.game), |play, relief: Tracked<Army>| {
-        if relief.outside && relief.holds(town) {
+        if relief.outside && relief.holds(town, &play.game) {
             play.game.update(relief.id, |army: &mut Army| army.outside = false);
         }
         Ok(())
@@ -119,7 +204,7 @@ pub fn lift(play: &mut Play, mut town: Tracked<Town>, because: &str) -> Result<(
 /// An army that goes over to a town's side besieges it no longer.
 pub fn end_if_joined(play: &mut Play, army: &Tracked<Army>) -> Result<()> {
     play.each_linked_to(&army.id, |play, town: Tracked<Town>| {
-        if town.besieged.is_some() && town.side.is_some() && town.side == army.side {
+        if town.besieged.is_some() && play.game.are_friends(town.side, army.side) {
             return lift(play, town, "is now of its side");
         }
         Ok(())
@@ -163,7 +248,7 @@ pub fn fall(play: &mut Play, held: &Tracked<Town>, captor: Option<Id>, how: Fall
     let sack = if town.may_be_sacked() { "may be sacked" } else { "may not be sacked" };
     play.openly(town.id, |play| alert!(play, "{} has fallen, and {sack}.", town));
     play.each_of(held.armies(&play.game), |play, army: Tracked<Army>| {
-        let is_shut_in = army.is_within(held) && captor != Some(army.id);
+        let is_shut_in = army.is_within(held, &play.game) && captor != Some(army.id);
         if is_shut_in && !Force::of(army.id, &play.game)?.members.is_empty() {
             destroy_units(play, army.id, |_| false)?;
             play.assumes(WITHIN);

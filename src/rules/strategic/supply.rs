@@ -57,14 +57,28 @@ pub fn of(army: &Tracked<Army>, month: Month, game: &Game) -> Result<Supply> {
     on(army, game.single::<Calendar>().middle_of(month)?, game)
 }
 
-pub fn on(army: &Tracked<Army>, day: Date, game: &Game) -> Result<Supply> {
+/// As it stands today, when it may be on a stripped road.
+pub fn now(army: &Tracked<Army>, today: Date, game: &Game) -> Result<Supply> {
+    let is_hungry =
+        army.marching().is_some_and(|march| march.is_road_stripped && march.is_on_a_road());
+    Ok(match on(army, today, game)? {
+        Supply::Supplied | Supply::Foraging if is_hungry && army.supply.is_none() => {
+            Supply::Short(Shortage::Stripped)
+        }
+        supply => supply,
+    })
+}
+
+fn on(army: &Tracked<Army>, day: Date, game: &Game) -> Result<Supply> {
     let month = game.single::<Calendar>().month_of(day);
     let grace = game.table::<Table>()?.supply.grace;
     let fed = if army.foraging { Supply::Foraging } else { Supply::Supplied };
     let is_barren = army.terrain.is_barren(Some(month.season()));
     let is_shut_in = || {
-        let is_own =
-            |town: &Tracked<Town>| town.side == army.side && town.besieger != Some(army.id);
+        let is_own = |town: &Tracked<Town>| {
+            (town.side == army.side || game.are_allies(town.side, army.side))
+                && town.besieger != Some(army.id)
+        };
         army.stays_inside()
             && army.town(game).filter(is_own).is_some_and(|town| town.besieged.is_some())
     };
@@ -83,7 +97,7 @@ pub fn on(army: &Tracked<Army>, day: Date, game: &Game) -> Result<Supply> {
             Supply::Short(Shortage::NoWaterRoute)
         }
         None if is_barren => Supply::Supplied,
-        None if army.stripped || army.stripped_in == Some(month) => {
+        None if army.stripped || army.stripped_in == Some(month) && army.stripped_days == 0 => {
             Supply::Short(Shortage::Stripped)
         }
         None if army.encamped || army.magazine || army.foraging => fed,
@@ -103,8 +117,8 @@ pub fn depot(army: &Tracked<Army>, game: &Game) -> Result<Option<Tracked<Town>>>
     let reach = game.table::<Table>()?.supply.magazine;
     let near = game.network_for(army.id).within(position, reach.into());
     Ok(near.into_iter().filter_map(|(_, town)| game.get::<Town>(town)).find(|town| {
-        town.side == army.side
-            && (town.besieged.is_none() || army.is_within(town))
+        game.are_friends(town.side, army.side)
+            && (town.besieged.is_none() || army.is_within(town, game))
             && (town.magazine || map::is_fortress(town.id, game))
     }))
 }

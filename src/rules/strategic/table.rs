@@ -57,11 +57,11 @@ table! {
 
     pub struct Attrition { out_of: Sides, usual: u8, foraging: u8, multiplier: u8 }
 
-    pub struct March { miles: NonZeroU16, rough: Decimal, column: NonZeroU32, slow: Decimal }
+    pub struct March { miles: NonZeroU16, rough: Decimal, column: NonZeroU32, slow: Decimal, detour: Decimal }
 
     pub struct Courier { miles: NonZeroU16 }
 
-    pub struct Scouting { men: NonZeroU32 }
+    pub struct Scouting { men: NonZeroU32, miles: u32 }
 
     pub struct Supply {
         men: NonZeroU32,

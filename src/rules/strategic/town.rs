@@ -85,7 +85,7 @@ impl Tracked<Town> {
     }
 
     fn is_besiegers_own(&self, game: &Game) -> bool {
-        self.side.is_some() && self.side == self.besieging_side(game)
+        game.are_friends(self.side, self.besieging_side(game))
     }
 
     pub fn may_be_sacked(&self) -> bool {

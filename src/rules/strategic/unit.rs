@@ -36,7 +36,7 @@ impl UnitType {
     }
 
     /// How the names of units raised in bulk begin.
-    fn stem(self) -> &'static str {
+    pub fn stem(self) -> &'static str {
         ["inf", "light", "cav", "eng", "light-regt", "cav-regt", "fort"][self as usize]
     }
 }

@@ -142,9 +142,9 @@ fn make_one(play: &mut Play, Due { month, check, id }: Due) -> Result<Option<(u3
             force.regroup(play)?;
         }
         siege::lift_if_spent(play, &force)?;
-        let (left, supply) = (count(force.fresh(), "unit"), hardship.supply);
+        let left = count(force.fresh(), "unit");
         let disease = if hardship.disease { ", disease" } else { "" };
-        let result = phrase!("{shattered} shattered; {left} left; {supply}{disease}");
+        let result = phrase!("{shattered} shattered; {left} left; {hardship}{disease}");
         return Ok(Some((shattered, result)));
     }
     let Some(mut ship) = game.get::<Ship>(id).filter(|ship| ship.is_afloat()) else {

@@ -1,4 +1,4 @@
-//! Where an army is through one day, and the moment at which two are in one spot.
+//! Where a force is through one day, and the moment at which two are in one spot.
 //!
 //! A moment is a share of the day, from 0 to 1.
 
@@ -100,10 +100,16 @@ impl Track {
     /// Those that it stands in, and those at the ends of its roads.
     pub fn towns(&self) -> impl Iterator<Item = Id> {
         self.0.iter().flat_map(|stretch| match stretch.doing {
-            Doing::Standing(Position::At(town)) => [town; 2],
-            Doing::Standing(Position::Between { from, to, .. })
-            | Doing::Marching { from, to, .. } => [from, to],
+            Doing::Standing(position) => position.ends(),
+            Doing::Marching { from, to, .. } => [from, to],
         })
+    }
+
+    /// The town that it has last marched away from, by some moment.
+    pub fn came_from(&self, moment: f64) -> Option<Id> {
+        let begun = self.0.iter().rev().filter(|stretch| stretch.begins <= moment);
+        let here = self.at(moment)?.town();
+        begun.filter_map(|stretch| Some(stretch.road()?.0)).find(|&town| Some(town) != here)
     }
 
     /// When it comes to a stand, if it marches and does so today.

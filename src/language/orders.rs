@@ -1,0 +1,225 @@
+//! An order: commands of one force, each without its name.
+//!
+//! ```text
+//! order = "order" NAME [":" | "to"] step ([","] ["and"] "then" step)*
+//! step  = verb clause ["on" DATE]
+//! ```
+
+use std::rc::Rc;
+
+use super::binder::Bound;
+use super::english::is_idle;
+use super::failure::{Attempt, Failure, keep_furthest};
+use super::lexer::{Shape, Words};
+use super::names::{Named, Namer};
+use super::parser::Parser;
+use super::verbs::{Verb, after_verb};
+use crate::base::calendar::Date;
+use crate::base::error::{Result, error};
+use crate::base::matching;
+use crate::base::text::{list, shorten};
+use crate::engine::command::Invocation;
+use crate::engine::jargon::Voice;
+use crate::engine::orders::{Step, StepCommand, Steps};
+use crate::model::Thing;
+
+/// A date with no year that is no more days ago than this is taken for a slip, and not for next year.
+const LATELY: u64 = 92;
+
+/// Reads what follows the verb, up to any `;`.
+pub fn order(parser: &Parser, words: Words, verb: &Verb, namer: &Namer) -> Attempt<Bound> {
+    let force = force(words, verb, namer)?;
+    let reader = Reader {
+        parser,
+        namer,
+        commands: parser.game.step_commands(&force.things[0].kind),
+        // A step's words are read apart from the rest, so its subject comes before the first of them.
+        force: Named { start: 0, end: 0, is_inferred: false, ..force.clone() },
+    };
+    let has_link = words.shape(force.end) == Some(Shape::Colon) || words.key(force.end) == "to";
+    let (mut at, mut steps) = (force.end + usize::from(has_link), Vec::<Step>::new());
+    let mut is_inferred = force.is_inferred;
+    loop {
+        let after = steps.iter().rev().find_map(|step| step.on).or(parser.game.date());
+        let (step, bound) = reader.step(words.from(at), after)?;
+        steps.push(step);
+        (at, is_inferred) = (at + bound.end, is_inferred || bound.is_inferred);
+        if words.key(at) != "then" {
+            let steps = vec![Steps(steps).for_force(force.things[0].id)];
+            return Ok(Bound { steps, end: at, is_inferred, ..bound });
+        }
+        at += 1;
+    }
+}
+
+fn force<'n>(words: Words, verb: &Verb, namer: &Namer<'n>) -> Attempt<Named<'n>> {
+    let param = &verb.signature.params[0];
+    let (at, fits) = (words.after_idle(verb.end), &|thing: &Thing| param.accepts(&thing.kind));
+    let Some(token) = words.get(at).or(words.get(verb.end)) else {
+        let error = error!("{} is missing", param.bare_usage());
+        return Err(Failure::at(
+            words.line.len(),
+            error.hint(format!("it goes: {}", verb.signature.usage())),
+        ));
+    };
+    let exact = namer.exact(words, verb.end, fits).or_else(|| namer.with_kind(words, at, fits));
+    if let Some(named) = exact.or_else(|| namer.exact(words, at, fits)) {
+        return Ok(named);
+    }
+    let begun = namer.begun(words, at, fits).map_err(|error| Failure::in_word(token, error))?;
+    begun.ok_or_else(|| {
+        let kinds = param.names().map_or(&[][..], |names| &names.kinds);
+        let unknown = namer.game.look_up(&token.text, kinds).err();
+        unknown.map_or_else(|| Failure::spare(token), |error| Failure::in_word(token, error))
+    })
+}
+
+struct Reader<'a, 'n> {
+    parser: &'a Parser<'a>,
+    namer: &'a Namer<'n>,
+    commands: Vec<StepCommand<'a>>,
+    force: Named<'n>,
+}
+
+impl<'a> Reader<'a, '_> {
+    /// The step that some words begin with. A date with no year is the first such `after` another.
+    fn step(&self, words: Words, after: Option<Date>) -> Attempt<(Step, Bound)> {
+        let ends_it =
+            |token: &super::lexer::Token| token.key == "then" || token.shape == Shape::Semicolon;
+        let end = words.iter().position(ends_it).unwrap_or(words.len());
+        let is_spare = |at: &usize| words[*at].is_separator() && words.key(end) == "then";
+        let own = words.until((0..end).rfind(|at| !is_spare(at)).map_or(0, |last| last + 1));
+        let mut failure = None;
+        for tier in self.verbs(own) {
+            let mut readings = Vec::new();
+            for verb in tier {
+                // A letter's text runs to the end of the line, whatever is in it.
+                let read = match verb.signature.is_verbatim {
+                    true => self.bind(words, &verb, None, words.len()),
+                    false => {
+                        self.dated(own, after).and_then(|(own, on)| self.bind(own, &verb, on, end))
+                    }
+                };
+                match read {
+                    Ok(read) => readings.extend(read),
+                    Err(fault) => keep_furthest(&mut failure, fault),
+                }
+            }
+            readings.dedup_by(|one, other| one.0 == other.0);
+            match readings.len() {
+                0 => {}
+                1 => return Ok(readings.remove(0)),
+                _ => {
+                    let error = error!("`{}` can be read in two ways", own.typed(0, own.len()));
+                    return Err(Failure::at(
+                        words.line.len(),
+                        error.hint("put the names in quotes"),
+                    ));
+                }
+            }
+        }
+        Err(failure.unwrap_or_else(|| self.no_step(words)))
+    }
+
+    /// The steps that the first words may mean, in the tiers of [`Verbs::at`](super::verbs::Verbs::at).
+    fn verbs(&self, words: Words) -> Vec<Vec<Verb<'a>>> {
+        let (verbs, at) = (self.parser.verbs(), words.after_idle(0));
+        let is_a_step = |verb: &Verb| {
+            verb.voice() != Voice::Question
+                && self
+                    .commands
+                    .iter()
+                    .any(|step| Rc::ptr_eq(&step.command.signature, verb.signature))
+        };
+        let mut tiers =
+            [Voice::Command, Voice::Sentence].map(|voice| verbs.at(words, at, voice)).concat();
+        tiers.iter_mut().for_each(|tier| tier.retain(is_a_step));
+        // These include the commands that are steps and nothing else.
+        tiers.push(Vec::from_iter(self.commands.iter().filter_map(|step| {
+            let end = after_verb(words, at, &step.signature().verb, true)?;
+            Some(Verb::unsaid(
+                (&step.command.signature, self.parser.game.rules.set(&step.set.name)?),
+                end,
+            ))
+        })));
+        tiers
+    }
+
+    /// Each reading of a step's words, as a step that ends at `end`.
+    fn bind(
+        &self,
+        words: Words,
+        verb: &Verb<'a>,
+        on: Option<Date>,
+        end: usize,
+    ) -> Attempt<Vec<(Step, Bound)>> {
+        let force = self.force.things[0].id;
+        let actor =
+            self.parser.game.step_command(force, &verb.signature.verb).map(|step| &step.actor.key);
+        let step = |mut bound: Bound| {
+            let (Some(mut args), true, None) =
+                (bound.steps.pop(), bound.steps.is_empty(), &bound.dice)
+            else {
+                let error =
+                    error!("a step is one command, with no dice").hint("put `then` between two");
+                return Err(Failure::at(words.line.len(), error));
+            };
+            args.0.retain(|(key, _)| Some(key) != actor);
+            let command =
+                Invocation { verb: verb.signature.verb.clone(), args, ..Invocation::default() };
+            Ok((Step { command, on }, Bound { end, ..bound }))
+        };
+        self.parser.bind(words, verb, Some(&self.force))?.into_iter().map(step).collect()
+    }
+
+    /// A step's words without the date that ends them, and that date.
+    fn dated<'w>(
+        &self,
+        words: Words<'w>,
+        after: Option<Date>,
+    ) -> Attempt<(Words<'w>, Option<Date>)> {
+        let Some(on) = words.iter().rposition(|token| token.key == "on") else {
+            return Ok((words, None));
+        };
+        let end = words.iter().rposition(|token| !is_idle(&token.key)).map_or(0, |last| last + 1);
+        let said = words.until(end).from(on + 1);
+        let is_a_name = self.namer.exact(said, 0, &|_| true).is_some();
+        if said.is_empty() || is_a_name {
+            return Ok((words, None));
+        }
+        let has_figures = said
+            .iter()
+            .take(2)
+            .any(|token| token.text.starts_with(|first: char| first.is_ascii_digit()));
+        match date(said.typed(0, said.len()), after) {
+            Ok(date) => Ok((words.until(on), Some(date))),
+            Err(error) if has_figures => Err(Failure::at(said[0].start, error)),
+            Err(_) => Ok((words, None)),
+        }
+    }
+
+    fn no_step(&self, words: Words) -> Box<Failure> {
+        let verbs = || self.commands.iter().map(|step| step.signature().verb.as_ref());
+        let hint = format!("a step is {}", list(verbs(), "or"));
+        let name = &self.force.things[0].name;
+        match words.get(words.after_idle(0)).filter(|token| token.key != "then") {
+            Some(token) => {
+                let error = error!("{name} cannot be ordered to {}", shorten(&token.text, 40));
+                Failure::in_word(token, error.hint(hint))
+                    .meaning(matching::nearest(&token.key, verbs()))
+            }
+            None => Failure::at(words.line.len(), error!("a step is missing").hint(hint)),
+        }
+    }
+}
+
+fn date(said: &str, after: Option<Date>) -> Result<Date> {
+    let in_full = said.parse::<Date>();
+    let Some(after) = after.filter(|_| in_full.is_err()) else { return in_full };
+    let months = [after.month().previous_year(), after.month(), after.month().plus(12)];
+    let dates = months
+        .into_iter()
+        .filter_map(|month| format!("{said} {}", month.spoken_year()).parse().ok());
+    let mut dates = dates.filter(|&date| after.days_since(date) <= LATELY);
+    dates.next().map_or(in_full, Ok)
+}
