@@ -32,6 +32,8 @@ pub enum Cause {
     Abandoned,
     /// Exact odds would keep the table waiting; they can be sampled instead.
     TooMuchWork,
+    /// It could be worked out only from a value that is hidden from whoever asks.
+    Secret,
 }
 
 /// Builds an [`Error`] from a format string.

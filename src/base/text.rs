@@ -68,17 +68,27 @@ pub fn places_of<'a>(name: &'a str, text: &'a str) -> impl Iterator<Item = Range
 
 /// Whether a folded word is `noun`, singular or plural.
 pub fn is_noun(word: &str, noun: &str) -> bool {
-    let plural_of = |one: &str, many: &str| plural(one) == many;
+    let plural_of = |one: &str, many: &str| plurals(one).any(|plural| plural == many);
     // Whole vocabularies are searched with this, and most of their words differ at once.
     word.bytes().next() == noun.bytes().next()
         && (word == noun || plural_of(word, noun) || plural_of(noun, word))
+}
+
+/// Each spelling of a plural that is taken, where the letters do not show which is right.
+pub fn plurals(noun: &str) -> impl Iterator<Item = String> {
+    let is_in_doubt = ["ch", "sh", "x", "o"].iter().any(|end| noun.ends_with(end));
+    let endings = if is_in_doubt { &["s", "es"][..] } else { &[] };
+    std::iter::once(plural(noun)).chain(endings.iter().map(move |end| [noun, end].concat()))
 }
 
 pub fn plural(noun: &str) -> String {
     match noun {
         "man" => "men".into(),
         "foot" => "feet".into(),
-        _ if noun.ends_with("ch") => format!("{noun}es"),
+        _ if ["mech", "tech", "loch"].iter().any(|hard| noun.ends_with(hard)) => {
+            [noun, "s"].concat()
+        }
+        _ if ["ch", "sh", "x"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
         _ if noun.ends_with('s') => noun.into(),
         _ => match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
             Some(stem) => format!("{stem}ies"),

@@ -1,6 +1,7 @@
 //! Real dice: typed after `=`, asked for at the terminal, or rolled by the tool.
 
 mod named;
+mod series;
 
 use std::cmp::Ordering;
 use std::collections::VecDeque;
@@ -10,6 +11,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 pub use named::Named;
 use serde::{Deserialize, Serialize};
+pub use series::Series;
 
 use super::hand::no_face;
 use super::handful::{Brief, Cast, Handful, fitting, too_few};
@@ -86,7 +88,9 @@ impl Wanted {
     }
 
     pub fn aimed(&self, Aim { need, modifiers }: Aim) -> Self {
-        let dice = need.iter().fold(self.dice.clone(), |dice, need| format!("{dice} for {need}"));
+        let (dice, rest) = self.dice.split_at(self.dice.find(", ").unwrap_or(self.dice.len()));
+        let dice =
+            need.as_ref().map_or(self.dice.clone(), |need| format!("{dice} for {need}{rest}"));
         Self { dice, need: need.or(self.need.clone()), modifiers, ..self.clone() }
     }
 
@@ -133,6 +137,9 @@ pub struct RealDice {
     pub rolls_secrets: bool,
     /// The dice of an entry that is being played again, which come before any others.
     pub kept: Option<Kept>,
+    /// The next throw is one of several alike.
+    pub series: Option<Series>,
+    held: Vec<series::Held>,
 }
 
 impl RealDice {
@@ -149,6 +156,8 @@ impl RealDice {
             is_secret: false,
             rolls_secrets: true,
             kept: None,
+            series: None,
+            held: Vec::new(),
         }
     }
 
@@ -219,6 +228,9 @@ impl RealDice {
                 .with_kept(&handful.label.to_string(), |kept, it| Some(kept.handful(handful, it))),
             _ => None,
         };
+        if handful.count == 1 && kept.as_ref().is_none_or(VecDeque::is_empty) {
+            self.draw_on_series(handful, ask)?;
+        }
         while faces.len() < handful.count as usize {
             let (by, given) = match kept.as_mut().and_then(VecDeque::pop_front) {
                 Some(kept) => kept,

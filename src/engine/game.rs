@@ -19,11 +19,22 @@ pub struct Game<'a> {
     pub guest: Option<&'a Rc<RuleSet>>,
     /// Every set is in play, whichever the campaign has picked.
     pub plays_every_set: bool,
+    /// A rulebook's hidden fields can be read, whoever its audience is.
+    pub knows_hidden_values: bool,
+    /// What is said of it goes into an entry, whose readers may be others than its audience.
+    pub is_on_record: bool,
 }
 
 impl<'a> Game<'a> {
     pub fn new(state: &'a State, rules: &'a Rules, audience: Audience) -> Self {
-        Self { draft: Draft::new(state, audience), rules, guest: None, plays_every_set: false }
+        Self {
+            draft: Draft::new(state, audience),
+            rules,
+            guest: None,
+            plays_every_set: false,
+            knows_hidden_values: false,
+            is_on_record: false,
+        }
     }
 
     /// The same campaign, for the same audience, under other changes.

@@ -25,6 +25,8 @@ pub struct Play<'a, 'dice> {
     pub force: bool,
     /// The line was typed at a screen that only the referee sees.
     pub is_private: bool,
+    /// It is no preview or trial, so the rule acts on hidden values, whoever is at the screen.
+    pub is_in_earnest: bool,
     pub(super) dice: &'dice mut dyn DiceSource,
     pub(super) is_for_odds: bool,
     pub(super) shortcuts: Shortcuts,
@@ -41,12 +43,13 @@ pub struct Changed;
 
 impl<'a, 'dice> Play<'a, 'dice> {
     pub fn new(
-        game: Game<'a>,
+        mut game: Game<'a>,
         set: &'a RuleSet,
         force: bool,
         dice: &'dice mut dyn DiceSource,
     ) -> Self {
         let (story, outcome, shortcuts, days) = Default::default();
+        game.is_on_record = true;
         Self {
             game,
             story,
@@ -55,6 +58,7 @@ impl<'a, 'dice> Play<'a, 'dice> {
             force,
             dice,
             is_private: false,
+            is_in_earnest: false,
             is_for_odds: false,
             shortcuts,
             days,

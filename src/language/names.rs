@@ -12,7 +12,7 @@ use super::lexer::{Shape, Words};
 use crate::base::error::{Result, error};
 use crate::base::limits;
 use crate::base::matching;
-use crate::base::text::{fold, keyword, plural, tidy};
+use crate::base::text::{fold, is_noun, keyword, plural, plurals, tidy};
 use crate::engine::Game;
 use crate::engine::jargon::{Jargon, sayings};
 use crate::model::{Id, Kind, Thing};
@@ -151,7 +151,12 @@ impl<'a> Namer<'a> {
             let typed = words.typed(at, length);
             let begun = fold(&tidy(typed));
             let fits = |thing: &&&Thing| is_begun_by(thing.name.key(), &begun) && passes(thing);
-            match candidates.iter().filter(fits).collect_vec()[..] {
+            let mut fitting = candidates.iter().filter(fits).collect_vec();
+            // A component's name begins with that of its whole.
+            if !fitting.iter().all(|thing| thing.is_component()) {
+                fitting.retain(|thing| !thing.is_component());
+            }
+            match fitting[..] {
                 [] => {}
                 [&only] => {
                     return Ok(Some(Named {
@@ -169,6 +174,38 @@ impl<'a> Namer<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// The components of a thing that are called so, without its name before theirs: `bolt rifles`.
+    pub fn components(
+        &self,
+        words: Words,
+        at: usize,
+        whole: &Thing,
+        passes: &dyn Fn(&Thing) -> bool,
+    ) -> Option<Named<'a>> {
+        let top = self.game.top_of(whole).name.key();
+        let own_name = |part: &'a Thing| {
+            let own = part.name.key().strip_prefix(top).unwrap_or(part.name.key());
+            Some((part, keyword(own.trim()))).filter(|_| passes(part))
+        };
+        let parts = self.game.components(whole.id).into_iter();
+        let parts = parts.filter_map(|id| own_name(self.game.thing(id)?)).collect_vec();
+        let most = if parts.is_empty() { 0 } else { LONGEST.min(words.len().saturating_sub(at)) };
+        (1..=most).rev().find_map(|length| {
+            let said = keyword(&words[at..at + length].iter().map(|token| &token.text).join(" "));
+            let is_meant = |own: &str| {
+                let unnumbered = own.rsplit_once('-').filter(|(_, end)| end.parse::<u32>().is_ok());
+                is_noun(&said, own) || unnumbered.is_some_and(|(own, _)| is_noun(&said, own))
+            };
+            let meant = parts.iter().filter(|(_, own)| is_meant(own)).map(|(part, _)| *part);
+            let mut things = meant.collect_vec();
+            if !things.iter().all(|part| self.game.is_out(part.id)) {
+                things.retain(|part| !self.game.is_out(part.id));
+            }
+            let (start, end, is_found) = (at, at + length, !things.is_empty());
+            is_found.then_some(Named { things, start, end, is_inferred: true, is_a_class: false })
+        })
     }
 
     fn beginning_with(&self, word: String) -> Vec<&'a Thing> {
@@ -244,7 +281,8 @@ impl<'a> Namer<'a> {
                 .flat_map(|&(row, kind, _)| sayings(row).map(move |said| (said, kind)));
             let own = self.game.rules.kinds().map(|kind| (kind.word(), kind.word()));
             let both_numbers = |(said, kind): (&str, &str)| {
-                [plural(&keyword(said)), keyword(said)].map(|word| (word, kind.to_owned()))
+                let words = plurals(&keyword(said)).chain([keyword(said)]).collect_vec();
+                words.into_iter().map(|word| (word, kind.to_owned())).collect_vec()
             };
             own.chain(synonyms).flat_map(both_numbers).collect()
         })

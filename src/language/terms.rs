@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::english::{is_grammar, is_idle};
 use super::lexer::Words;
-use crate::base::text::{Text, keyword, plural, singular};
+use crate::base::text::{Text, keyword, plurals, singular};
 use crate::engine::command::{Param, Takes, WordRole};
 use crate::engine::jargon::{Jargon, sayings};
 
@@ -159,8 +159,8 @@ impl Terms {
         self.add(&key, term);
         // `in` is a choice of supply, but `ins` is not.
         if !is_grammar(&key) && key.ends_with(char::is_alphabetic) {
-            for other in [plural(&key), singular(&key)].iter().filter(|other| !is_grammar(other)) {
-                self.add(other, inflected.clone());
+            for other in plurals(&key).chain([singular(&key)]).filter(|other| !is_grammar(other)) {
+                self.add(&other, inflected.clone());
             }
         }
     }

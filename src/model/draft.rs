@@ -381,9 +381,29 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// A thing, followed by those that are part of it, hidden or not.
-    pub(super) fn with_parts(&self, id: Id) -> Vec<Id> {
-        [id].into_iter().chain(self.listed(Among::Owner(id)).map(|part| part.id)).collect()
+    /// A thing, followed by those that are part of it, hidden or not. Components may have their own.
+    pub fn with_parts(&self, id: Id) -> Vec<Id> {
+        let mut all = vec![id];
+        for part in self.listed(Among::Owner(id)) {
+            if part.is_component() {
+                all.extend(self.with_parts(part.id))
+            } else {
+                all.push(part.id)
+            }
+        }
+        all
+    }
+
+    /// The thing that has it among its components, or theirs; or itself.
+    pub fn top_of<'t>(&'t self, thing: &'t Thing) -> &'t Thing {
+        let whole = self.thing(thing.owner.filter(|_| thing.is_component()));
+        whole.map_or(thing, |whole| self.top_of(whole))
+    }
+
+    /// The components of a thing of a rulebook's kind, and theirs, hidden or not.
+    pub fn components(&self, id: Id) -> Vec<Id> {
+        let is_of_a_book = self.peek(id).is_some_and(|thing| thing.parts.is_empty());
+        if is_of_a_book { self.with_parts(id).split_off(1) } else { Vec::new() }
     }
 
     /// Removes a thing and its parts, and takes a side's things off it.

@@ -71,7 +71,7 @@ impl Draft<'_> {
     }
 
     /// Looks a word up among some kinds of thing, or among all if `kinds` is empty.
-    pub fn search(&self, word: &str, kinds: &[Kind]) -> Match<&Thing> {
+    pub fn search<'s>(&'s self, word: &str, kinds: &[Kind]) -> Match<&'s Thing> {
         let fits = |thing: &&Thing| kinds.is_empty() || kinds.contains(&thing.kind);
         if let Some(thing) = self.answering_to(word).filter(fits) {
             return Match::One(thing);
@@ -81,7 +81,15 @@ impl Draft<'_> {
             kinds => Either::Right(kinds.iter().flat_map(|kind| self.listed(Among::Kind(kind)))),
         };
         let among = among.filter(|thing| self.knows(thing) && self.goes_by_its_name(thing));
-        matching::find(word, among.map(|thing| (&thing.name, thing)))
+        // A component's name begins with that of its whole, and must not make that ambiguous.
+        let (components, wholes): (Vec<_>, Vec<_>) = among.partition(|thing| thing.is_component());
+        let find = |things: Vec<&'s Thing>| {
+            matching::find(word, things.into_iter().map(|thing| (&thing.name, thing)))
+        };
+        match (find(wholes), find(components)) {
+            (Match::Nothing, found) | (Match::Near(_), found @ Match::One(_)) => found,
+            (found, _) => found,
+        }
     }
 
     /// The thing that a typed word means.
@@ -135,12 +143,7 @@ impl Draft<'_> {
     /// Adds a thing that a rule has made, numbering its name if that is taken. A part of a secret
     /// thing is secret too.
     pub fn make<T: Part>(&mut self, name: &str, side: Option<Id>, fields: T) -> Tracked<T> {
-        let (name, hidden) = self.numbered(name, |thing| self.knows(thing));
-        // A hidden thing gives way, or the gap in the numbers would tell of it.
-        if let Some(hidden) = hidden {
-            let (other, _) = self.numbered(name.as_str(), |_| true);
-            self.update_thing(hidden, |thing| thing.name = other);
-        }
+        let name = self.make_room_for(name);
         let made =
             Tracked { id: self.insert(T::KIND, name.clone()), name, side, fields: fields.into() };
         self.put(&made);
@@ -148,6 +151,34 @@ impl Draft<'_> {
             self.conceal(made.id);
         }
         made
+    }
+
+    /// The same for a blank thing of any kind.
+    pub fn make_blank(&mut self, kind: Kind, name: &str) -> Result<Id> {
+        let name = self.make_room_for(Name::new(name)?.as_str());
+        Ok(self.insert(kind, name))
+    }
+
+    /// Gives the components that are called after a thing its new name.
+    pub fn rename_components(&mut self, whole: Id, old: &str, new: &str) -> Result<()> {
+        for id in self.components(whole) {
+            let own = self.any_thing(id).and_then(|part| part.name.as_str().strip_prefix(old));
+            if let Some(own) = own.filter(|own| own.starts_with(' ')) {
+                let name = self.free_name(&format!("{new}{own}"), Some(id))?;
+                self.update_thing(id, |part| part.name = name);
+            }
+        }
+        Ok(())
+    }
+
+    fn make_room_for(&mut self, name: &str) -> Name {
+        let (name, hidden) = self.numbered(name, |thing| self.knows(thing));
+        // A hidden thing gives way, or the gap in the numbers would tell of it.
+        if let Some(hidden) = hidden {
+            let (other, _) = self.numbered(name.as_str(), |_| true);
+            self.update_thing(hidden, |thing| thing.name = other);
+        }
+        name
     }
 
     /// The first of `name`, `name-2`… that nothing in the way has, and any other thing that has it.

@@ -65,6 +65,8 @@ struct StoredThing {
     order: Option<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     annexes: Loose,
+    #[serde(default, skip_serializing_if = "is_default")]
+    part_of: Option<Id>,
 }
 
 impl Default for Schema {
@@ -166,9 +168,11 @@ impl Schema {
                 starts,
                 order,
                 annexes,
+                part_of,
             } = stored;
             let mut thing =
                 Thing { side, secret, known_to, own, starts, order, ..Self::bare(kind, id, name) };
+            thing.owner = part_of;
             for (key, annex) in &annexes {
                 self.annexes.get(key.as_str()).map(|read| read(&mut thing, annex)).transpose()?;
             }
@@ -234,6 +238,7 @@ impl Schema {
                     own,
                     starts,
                     order,
+                    part_of: thing.owner.filter(|_| thing.is_component()),
                     annexes: annexes
                         .iter()
                         .map(|(&key, annex)| (key.into(), (**annex).to_json()))

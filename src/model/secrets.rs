@@ -103,6 +103,7 @@ impl Draft<'_> {
     pub fn make_known(&mut self, id: Id, side: Id) {
         if !self.readers(id).include(Audience::Side(side)) {
             self.update_thing(id, |thing| thing.known_to.push(side));
+            self.components(id).into_iter().for_each(|part| self.make_known(part, side));
         }
     }
 

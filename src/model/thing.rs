@@ -118,6 +118,15 @@ impl Thing {
         self.owner
     }
 
+    /// Whether a rulebook has made it a part of another thing. It then has no fields to say so.
+    pub fn is_component(&self) -> bool {
+        self.owner.is_some() && self.parts.is_empty()
+    }
+
+    pub fn set_whole(&mut self, whole: Id) {
+        self.owner = Some(whole);
+    }
+
     /// One of its parts, if it is of that part's kind.
     pub fn part<T: Part>(&self) -> Option<Tracked<T>> {
         let part = self.parts.iter().find(|part| part.as_type::<T>().is_some())?;

@@ -16,8 +16,11 @@ impl<'a> Ran<'a> {
         let Some(blind) = blind else { return Self { hinges_on_a_secret: true, ..self } };
         self.hide_throws_beyond(&blind);
         let true_results = self.results.clone();
+        let has_letters = self.story.lines.iter().any(|line| line.role == Role::Letter);
         let mut told = match self.differences(&blind) {
-            ids if ids.is_empty() => Self { dice: self.dice, reads: self.reads, ..blind },
+            ids if ids.is_empty() && !has_letters => {
+                Self { dice: self.dice, reads: self.reads, ..blind }
+            }
             ids if ids.iter().all(|&id| self.is_hidden(id)) => self.with_the_open_story_of(blind),
             _ => self.with_only_what_is_shared(&blind),
         };

@@ -83,7 +83,7 @@ impl<'a> Order<'a> {
     {
         let Call { set, force, args, .. } = self.call;
         let mut play = Play::new(game, set, *force, live);
-        play.is_private = self.is_private;
+        (play.is_private, play.is_in_earnest) = (self.is_private, true);
         self.call.signature.note_named(args, &play.game);
         let from = play.game.date();
         play.game.note_reads();

@@ -33,3 +33,5 @@ pub const ADDED: usize = 1_000;
 pub const PARTS_DEEP: usize = 3;
 /// In a word or a text that a rule puts together.
 pub const LETTERS: usize = 2_000;
+/// The days that the steps of one command may move the date by.
+pub const DAYS: usize = 36_525;

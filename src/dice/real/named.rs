@@ -153,6 +153,9 @@ impl RealDice {
         if let Some(kept) = self.kept_count(count, counts, &throw, || handful.notation(count)) {
             return Ok(kept);
         }
+        if count <= FEW_DICE {
+            self.draw_on_series(&handful, ask)?;
+        }
         if count > 0 && self.giver_is_wanted() {
             let counted = counts.first().map(String::as_str).or(need.map(|_| "hits"));
             let picks = Picks::of(die).or_counting(counted, count);
@@ -260,6 +263,21 @@ impl RealDice {
         Ok(count)
     }
 
+    /// Whether a [`recount`](Self::recount) would be a further question for the referee.
+    pub fn would_ask_for(&self, name: &str) -> bool {
+        if let Some(kept) = &self.kept {
+            return kept
+                .throws
+                .front()
+                .is_none_or(|throw| (&*throw.label, throw.sides) != (name, 0));
+        }
+        match self.given.front() {
+            Some(Given::Earlier { sides, .. }) => *sides != 0,
+            Some(Given::Roll) => false,
+            _ => !self.rolls_now() && self.next_count(&[name.into()]).is_none(),
+        }
+    }
+
     /// As many of an entry's own words as can still come up: a card may have been drawn since.
     fn kept_words(&mut self, named: &Named) -> Option<(Vec<usize>, By)> {
         let face =
@@ -358,7 +376,7 @@ impl RealDice {
     }
 
     /// Whether nothing has been given for the next throw, and the tool may not roll it.
-    fn giver_is_wanted(&mut self) -> bool {
+    pub(super) fn giver_is_wanted(&mut self) -> bool {
         while let Some(mark) = self.given.pop_front_if(|it| matches!(it, Given::Roll | Given::Same))
         {
             self.rolls |= mark == Given::Roll;

@@ -110,7 +110,7 @@ impl Game<'_> {
 
     /// Hides a force that is raised in the fog, or a thing that joins a hidden one. The command
     /// is then as secret as if it had named it.
-    pub(in crate::engine) fn draw_fog_over(&mut self, id: Id, is_new: bool) {
+    pub fn draw_fog_over(&mut self, id: Id, is_new: bool) {
         let Some(thing) = self.thing(id).filter(|thing| !thing.is_secret()) else { return };
         let forces = self.forces_behind(thing);
         let is_hidden = |&force: &Id| (is_new && force == id) || !self.readers(force).is_everyone();

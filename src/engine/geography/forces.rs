@@ -46,6 +46,7 @@ pub trait Forces {
     /// The forces that a thing is, or belongs to. The fog hides whatever has any.
     fn behind(&self, thing: &Thing, game: &Game) -> Vec<Id> {
         let own = [Some(thing), game.thing(thing.owner())].into_iter().flatten();
+        let own = own.map(|own| game.top_of(own));
         own.filter(|own| self.kinds().contains(&own.kind)).map(|force| force.id).collect()
     }
 

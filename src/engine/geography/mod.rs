@@ -60,7 +60,6 @@ impl RuleSet {
     }
 
     /// The same, and with the `place`, `march` and `halt` that its forces need.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no built-in set is without its own"))]
     pub fn on_the_map(mut self, forces: impl Forces + 'static) -> Self {
         for kind in forces.kinds() {
             self.field_sets.push(Rc::new(placed::Placed::new(kind.clone())));

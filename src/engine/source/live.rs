@@ -24,6 +24,7 @@ impl Live<'_> {
 
     fn cast<T>(&mut self, moment: Moment, cast: impl FnOnce(&mut RealDice, Ask) -> T) -> T {
         (self.dice.side, self.dice.is_secret) = (moment.story.thrower, moment.story.is_hidden);
+        self.dice.series = moment.story.series;
         let mut is_unanswered = false;
         let cast = cast(&mut self.dice, &mut |wanted| {
             let aimed = moment.story.aim.clone().map(|aim| wanted.aimed(aim));

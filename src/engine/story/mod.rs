@@ -8,7 +8,7 @@ pub(crate) use narrate::{alert, attempt, lead, letter, narrate, row, say, tip, w
 
 use crate::base::phrase::{Phrase, phrase};
 use crate::base::text::Text;
-use crate::dice::Aim;
+use crate::dice::{Aim, Series};
 use crate::model::{Draft, Id, Readers, Thing};
 
 #[derive(Debug, Default)]
@@ -28,6 +28,8 @@ pub struct Story {
     pub thrower: Option<Id>,
     /// What the dice that are being thrown need.
     pub aim: Option<Aim>,
+    /// They are one of several like throws.
+    pub series: Option<Series>,
     /// The side that is acting, if that is not the first one named.
     pub actor: Option<Id>,
     /// Who may read the entry, if it is secret though its answer is not.

@@ -268,7 +268,7 @@ impl<'a> Search<'a> {
             Some(token) if token.shape == Shape::Label => self.labelled(at, &progress),
             Some(_) if self.open_value(at, &progress) => {}
             Some(token) if token.is_separator() => self.separator(at, progress),
-            Some(token) if token.shape == Shape::Colon => self.read(at + 1, progress),
+            Some(token) if token.shape == Shape::Colon => self.after_colon(at + 1, progress),
             Some(_) => {
                 self.argument(at, &progress, None);
                 self.small_word(at, &progress);

@@ -118,6 +118,15 @@ impl<'a> Search<'a> {
             introduced.is_some() && named.end == words.len() || !has_a_choice(named)
         });
         let exact = namer.exact(words, at, &passes);
+        let of_a_whole = match &exact {
+            Some(named) => self.whole_before(named, &open, progress),
+            None => self.components(at, &open, progress),
+        };
+        if of_a_whole
+            .is_some_and(|it| self.arrives(|search| search.place(&it, progress, introduced)))
+        {
+            return true;
+        }
         let run =
             namer.run(words, at, &passes).filter(|_| self.senses(at + 1, progress, None).is_none());
         let longer = [run, with_kind]
@@ -152,6 +161,35 @@ impl<'a> Search<'a> {
             _ if is_grammar(words.key(at)) && named.end == at + 1 => has_arrived && is_spelt_so,
             _ => true,
         }
+    }
+
+    /// Components of a thing that the line has named. After a preposition like `with` they are the
+    /// first such thing's, and otherwise the last one's.
+    fn components(&self, at: usize, open: &[&Param], progress: &Progress) -> Option<Named<'a>> {
+        let named = progress.clause.args.ids().filter_map(|id| self.namer.game.thing(id));
+        let mut wholes = named.collect_vec();
+        if !open.iter().all(|param| param.is_marked()) {
+            wholes.reverse();
+        }
+        // What takes any kind, like `show`, has no use for a thing and its part together.
+        let is_particular = |param: &Param| param.names().is_some_and(|it| !it.kinds.is_empty());
+        let passes =
+            |part: &Thing| open.iter().any(|it| is_particular(it) && it.accepts(&part.kind));
+        wholes.into_iter().find_map(|whole| self.namer.components(self.words, at, whole, &passes))
+    }
+
+    /// In `hit Atlas Left Arm`, the whole that a component's name begins with, if that is wanted first.
+    fn whole_before(
+        &self,
+        named: &Named,
+        open: &[&Param],
+        progress: &Progress,
+    ) -> Option<Named<'a>> {
+        let part = Some(named.things[0]).filter(|part| part.is_component())?;
+        let whole = self.namer.game.top_of(part);
+        let mut earlier = open.iter().take_while(|param| !param.accepts(&part.kind));
+        earlier.find(|param| progress.clause.is_free(param) && param.accepts(&whole.kind))?;
+        self.namer.exact(self.words, named.start, &|thing| thing.id == whole.id)
     }
 
     /// The parameter that the name just before a place has filled, if more may join it.
@@ -292,6 +330,7 @@ impl<'a> Search<'a> {
         let at = if namer.exact(words, at, &passes).is_some() { at } else { words.after_idle(at) };
         let named = namer.run(words, at, &passes).or_else(|| namer.with_kind(words, at, &passes));
         let named = named.or_else(|| namer.exact(words, at, &passes));
+        let named = named.or_else(|| self.components(at, &[param], progress));
         let is_keyword = self.senses(at, progress, None).is_some();
         let begun = || namer.begun(words, at, &passes).ok().flatten().filter(|_| !is_keyword);
         let Some(named) = named.or_else(begun) else { return false };

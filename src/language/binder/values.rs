@@ -87,6 +87,15 @@ impl Search<'_> {
         true
     }
 
+    /// A colon is only punctuation, unless there is a text that it may bring in.
+    pub(super) fn after_colon(&mut self, at: usize, progress: Progress) {
+        let mut params = progress.clause.terms.params.iter();
+        match params.find(|param| param.markers.iter().any(|marker| marker == ":")) {
+            Some(param) => self.rest_of_line(param, at, &progress),
+            None => self.read(at, progress),
+        }
+    }
+
     /// In `tell Red …; tell Blue …`, Red would read what was meant for Blue.
     fn hides_a_command(&self, from: usize) -> bool {
         let (words, verb) = (self.words, &*self.signature().verb);

@@ -1,7 +1,7 @@
 //! What a command would need and what its chances are, worked out from one audience's view alone.
 
 use super::may_send;
-use crate::base::error::{Result, error};
+use crate::base::error::{Cause, Result, error};
 use crate::dice::{Random, RealDice};
 use crate::engine::Play;
 use crate::engine::command::{Invocation, Mode, Rule};
@@ -73,6 +73,9 @@ impl Referee {
         }
         if first.0.is_some() {
             return Ok(Preview { throws: true, ..Preview::default() });
+        }
+        if ran.as_ref().is_err_and(|fault| fault.cause == Cause::Secret) {
+            return Ok(Preview::default());
         }
         ran?;
         let lines = story

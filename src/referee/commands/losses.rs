@@ -123,7 +123,7 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
     let key = said.unwrap_or(game.usual_loss(&thing.kind)).replace('-', "_");
     let field = game.field_keyed(&thing.kind, Some(&thing), &key)?;
     let word = field.word();
-    let values = game.all_values(&thing)?;
+    let values = numbers_of(&thing, game)?;
     let is_more_than_it_has =
         matches!(values.get(&field.key), Some(&Value::Whole(had)) if number.to_f64() > had as f64);
     if said.is_none()
@@ -142,7 +142,7 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
         );
         error!("{} has no number of {word} to {verb}", thing.name).hint(hint)
     })?;
-    let amount_in = |thing: &Thing, game: &Game| game.all_values(thing).ok()?.get(&key)?.number();
+    let amount_in = |thing: &Thing, game: &Game| numbers_of(thing, game).ok()?.get(&key)?.number();
     let had = amount_in(&thing, game);
     let own = field.is_own().then(|| format!(": {now} {remains}."));
     assign(play, thing.id, &[(field, now)], false)?;
@@ -157,6 +157,13 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
     conclude(play, &thing, Weight::Event)
 }
 
+/// A hidden number can be changed from any screen.
+fn numbers_of(thing: &Thing, game: &Game) -> Result<Values> {
+    let mut game = game.clone();
+    game.knows_hidden_values = true;
+    game.all_values(thing)
+}
+
 /// A field's new value, unless it has no number to change.
 fn changed(
     thing: &Thing,
@@ -167,7 +174,7 @@ fn changed(
     let sign: i8 = if way == Way::Down { -1 } else { 1 };
     let change = |had: Decimal| if way == Way::Down { had - number } else { had + number };
     let may_be_negative = field.input == (Input::Number { may_be_negative: true });
-    Ok(Some(match game.all_values(thing)?.get(&field.key) {
+    Ok(Some(match numbers_of(thing, game)?.get(&field.key) {
         Some(&Value::Whole(had)) if had < 0 || may_be_negative => had
             .saturating_add(i64::from(sign) * i64::from(number.count(&field.word())?))
             .to_string(),

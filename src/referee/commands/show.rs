@@ -114,9 +114,11 @@ fn record(game: &Game, thing: &Thing) -> Result<Answer> {
     if !fields.is_empty() {
         report.line(fields);
     }
+    let components = game.components(thing.id);
     // A part that a rule makes, like a job, shows in the summary instead.
     let is_part = |other: &Thing| match thing.is_side() {
         true => other.side == Some(thing.id) && stands_alone(other, game),
+        false if other.is_component() => components.contains(&other.id),
         false => other.owner() == Some(thing.id) && game.made_by(&other.kind).is_none(),
     };
     sections(game, is_part)?.iter().for_each(|parts| report.table(parts.grid()));

@@ -236,6 +236,7 @@ fn rename(play: &mut Play, Rename { name: id, to }: Rename) -> Result<Values> {
     if before.name.as_str() == name.as_str() {
         return Err(error!("{name} has that name already").hint("give another"));
     }
+    play.game.rename_components(id, before.name.as_str(), name.as_str())?;
     play.game.update_thing(id, |thing| thing.name = name);
     let thing = the(id, &play.game)?;
     lead!(play, "{} is now {}.", before, thing);

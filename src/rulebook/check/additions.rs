@@ -18,7 +18,9 @@ impl Checker<'_> {
             None => self.scope.hidden_slot("added", 0),
         };
         let addition = self.addition(slot, written);
-        self.scope.path.set(slot, addition.as_ref().map_or(Type::Unknown, |it| Type::Thing(it.kind)));
+        self.scope
+            .path
+            .set(slot, addition.as_ref().map_or(Type::Unknown, |it| Type::Thing(it.kind)));
         let addition = addition?;
         let steps = self.program[addition.kind].when_added;
         self.scope.add(Action::Add(addition.into()), place);
@@ -34,7 +36,11 @@ impl Checker<'_> {
         let mut fields: Vec<&str> = Vec::new();
         let given = all(given.iter().map(|(field, value)| {
             if fields.contains(&&*field.key) {
-                return Err(self.mistake(field.place, format!("{} is given twice", field.key), "take one out"));
+                return Err(self.mistake(
+                    field.place,
+                    format!("{} is given twice", field.key),
+                    "take one out",
+                ));
             }
             fields.push(&field.key);
             self.given_field(kind, field, value)
@@ -44,12 +50,21 @@ impl Checker<'_> {
         {
             let (kind, whole) = (&called.key, &self.program[part.link].name);
             let way_out = format!("write `add {kind} with {whole} = …`");
-            return Err(self.mistake(called.place, format!("this {kind} is a part of no {whole}"), way_out));
+            return Err(self.mistake(
+                called.place,
+                format!("this {kind} is a part of no {whole}"),
+                way_out,
+            ));
         }
         Ok(Addition { slot, kind, name: name?, given })
     }
 
-    fn given_field(&mut self, kind: KindId, name: &Name, value: &Formula) -> Checked<(FieldId, Expr)> {
+    fn given_field(
+        &mut self,
+        kind: KindId,
+        name: &Name,
+        value: &Formula,
+    ) -> Checked<(FieldId, Expr)> {
         let field = self.own_field(kind, name)?;
         let way_out = match self.program[field].origin {
             Origin::Parts { .. } => "`add` each part in a step of its own",

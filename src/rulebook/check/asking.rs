@@ -31,14 +31,19 @@ fn counts_of(throw: Slot, later: &[Instruction]) -> Vec<Expr> {
         let mut formulas = action.formulas();
         while let Some(formula) = formulas.pop() {
             match (&formula.op, &formula.parts[..]) {
-                (Op::Count(_), [dice, _, held @ ..]) if matches!(dice.op, Op::Faces(slot) if slot == throw) => {
+                (Op::Count(_), [dice, _, held @ ..]) if matches!(dice.op, Op::Faces(slot) if slot == throw) =>
+                {
                     counts.extend(held.iter().all(is_known).then(|| formula.clone()));
                 }
-                (Op::Arithmetic(_) | Op::Compare(_) | Op::Extreme(_), parts) => formulas.extend(parts.iter().rev()),
+                (Op::Arithmetic(_) | Op::Compare(_) | Op::Extreme(_), parts) => {
+                    formulas.extend(parts.iter().rev())
+                }
                 _ => {}
             }
         }
-        if !matches!(action, Action::Set { .. } | Action::Keep { .. }) || action.written() == [throw] {
+        if !matches!(action, Action::Set { .. } | Action::Keep { .. })
+            || action.written() == [throw]
+        {
             break;
         }
         written.extend(action.written());
@@ -68,7 +73,10 @@ fn note_repeats(code: &mut [Instruction], body: Range<usize>) {
     let steps = &code[body.clone()];
     let written = Vec::from_iter(steps.iter().flat_map(|step| step.action.written()));
     let changes_things = steps.iter().any(|step| {
-        matches!(step.action, Action::Change(_) | Action::Call(_) | Action::Add(_) | Action::Remove(..))
+        matches!(
+            step.action,
+            Action::Change(_) | Action::Call(_) | Action::Add(_) | Action::Remove(..)
+        )
     });
     let varies = |formula: &Expr| {
         reads_any(formula, &written)
@@ -83,14 +91,20 @@ fn note_repeats(code: &mut [Instruction], body: Range<usize>) {
             && let Some(dice) = only_throw(formula)
             && !reads_any(dice, &written)
             && !(matches!(dice.op, Op::Throw(..)) && varies(dice))
-            && !label.iter().flat_map(|label| Piece::formulas(label)).any(|it| reads_any(it, &written))
+            && !label
+                .iter()
+                .flat_map(|label| Piece::formulas(label))
+                .any(|it| reads_any(it, &written))
             && !matches!(action, Action::Keep { .. })
         {
             let may_vary = needs_of(formula).into_iter().any(varies);
             // Throws for different things are alike only if they need the same.
             *repeats = (!(is_each && may_vary)).then_some(Repeats { passes, may_vary });
         }
-        skipped_to = action.jumps_to().filter(|&to| to <= body.end).map_or(skipped_to, |to| to.max(skipped_to));
+        skipped_to = action
+            .jumps_to()
+            .filter(|&to| to <= body.end)
+            .map_or(skipped_to, |to| to.max(skipped_to));
     }
 }
 

@@ -35,8 +35,12 @@ impl Checker<'_> {
         let entered = entered.map(|(phase, written)| (phase.routine, written.name.place)).collect();
         let added = self.kinds_with_steps().into_iter().map(|kind| {
             let parts = self.program.parts_of(kind);
-            let parts = parts.filter_map(|(list, kind)| Some((self.program[kind].when_added?, self.program[list].place)));
-            parts.chain(self.steps_of(kind).flat_map(|steps| self.calls(steps, Some(next)))).collect()
+            let parts = parts.filter_map(|(list, kind)| {
+                Some((self.program[kind].when_added?, self.program[list].place))
+            });
+            parts
+                .chain(self.steps_of(kind).flat_map(|steps| self.calls(steps, Some(next))))
+                .collect()
         });
         let calls: Vec<_> = rules.chain(phases).chain([entered]).chain(added).collect();
         let visits = vec![Visit::Waiting; calls.len()];
@@ -55,7 +59,9 @@ impl Checker<'_> {
             }
             Action::Add { addition, .. } => {
                 let kind = self.program.kinds.iter().find(|kind| kind.name == addition.kind.key);
-                calls.extend(kind.and_then(|kind| kind.when_added).map(|it| (it, addition.kind.place)));
+                calls.extend(
+                    kind.and_then(|kind| kind.when_added).map(|it| (it, addition.kind.place)),
+                );
             }
             Action::Next => calls.extend(next.map(|next| (next, step.place))),
             _ => {}
@@ -145,13 +151,17 @@ impl Checker<'_> {
         let program = &self.program;
         let code = program.routines.iter().flat_map(|routine| &routine.code);
         let stuck = code.filter_map(|step| match step.action {
-            program::Action::Owe { rule, is_automatic: true, .. } if !program.can_be_followed(rule) => {
+            program::Action::Owe { rule, is_automatic: true, .. }
+                if !program.can_be_followed(rule) =>
+            {
                 Some((step.place, program[rule].name.clone()))
             }
             _ => None,
         });
         for (place, name) in Vec::from_iter(stuck) {
-            let what = format!("{name} cannot run by itself, since it may `refuse` or go on to the `next` phase");
+            let what = format!(
+                "{name} cannot run by itself, since it may `refuse` or go on to the `next` phase"
+            );
             self.mistake(place, what, "have it `say` and `stop` instead; or `owe` it, to be typed");
         }
     }

@@ -1,15 +1,24 @@
 //! Steps that change a field.
 
 use super::{Checked, Checker, Noted, Typed};
-use crate::rulebook::program::{Action, Arithmetic, Change, ChartId, Expr, Op, Origin, Target, Type};
+use crate::rulebook::program::{
+    Action, Arithmetic, Change, ChartId, Expr, Op, Origin, Target, Type,
+};
 use crate::rulebook::syntax::{Formula, Node};
 
 /// The one row that a step changes, of a number for each.
 type Row = (ChartId, Expr);
 
 impl Checker<'_> {
-    pub(super) fn change(&mut self, target: &Formula, by: Option<Arithmetic>, value: &Formula) -> Checked<Action> {
-        let checked = self.formula(target, None).and_then(|read| Ok((self.target(target, read.expr.clone())?, read)));
+    pub(super) fn change(
+        &mut self,
+        target: &Formula,
+        by: Option<Arithmetic>,
+        value: &Formula,
+    ) -> Checked<Action> {
+        let checked = self
+            .formula(target, None)
+            .and_then(|read| Ok((self.target(target, read.expr.clone())?, read)));
         let Ok(((changed, row), Typed { expr: old, holds })) = checked else {
             // With nothing to fit, a bare word there would be taken for a mistake of its own.
             if value.as_name().is_none() {
@@ -27,11 +36,15 @@ impl Checker<'_> {
                 self.without_dice(&old)?;
                 (None, self.with_keyword(old, words, by, value)?)
             }
-            (Type::Whole | Type::Measure, _) | (_, None) => (by, self.fitting(value, &holds, what)?),
+            (Type::Whole | Type::Measure, _) | (_, None) => {
+                (by, self.fitting(value, &holds, what)?)
+            }
             _ => {
                 let what = format!("{what} is {}, and cannot be added to", self.described(&holds));
                 let way_out = match holds {
-                    Type::Word(_) => "write = and its new value; or declare it as a `list of` words",
+                    Type::Word(_) => {
+                        "write = and its new value; or declare it as a `list of` words"
+                    }
                     _ => "write = and its new value",
                 };
                 return Err(self.mistake(target.place, what, way_out));
@@ -52,7 +65,10 @@ impl Checker<'_> {
         }
         let way_out = match expr.op {
             Op::Slot(slot) if row.is_some() => return Ok((Target::Slot(slot), row)),
-            Op::Field(field) if is_keyword && !matches!(&self.program[field].holds, Type::Word(it) if it.is_list) => {
+            Op::Field(field)
+                if is_keyword
+                    && !matches!(&self.program[field].holds, Type::Word(it) if it.is_list) =>
+            {
                 "declare that field as a `list of` words"
             }
             Op::Field(field) if self.program[field].can_be_set() => {

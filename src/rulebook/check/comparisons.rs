@@ -166,13 +166,12 @@ impl Checker<'_> {
             (Type::None, Type::Word(words)) => {
                 self.can_meet((&none, one.expr.place), (words, two.expr.place));
             }
-            (Type::Card(_, these), Type::Word(those)) | (Type::Word(those), Type::Card(_, these)) => {
+            (Type::Card(_, these), Type::Word(those))
+            | (Type::Word(those), Type::Card(_, these)) => {
                 self.can_meet((these, one.expr.place), (those, two.expr.place));
             }
-            (
-                Type::Thing(kind) | Type::Card(kind, _),
-                Type::Thing(same) | Type::Card(same, _),
-            ) if kind == same => {}
+            (Type::Thing(kind) | Type::Card(kind, _), Type::Thing(same) | Type::Card(same, _))
+                if kind == same => {}
             (Type::Card(..), Type::None) | (Type::None, Type::Card(..)) => {}
             (Type::Thing(_) | Type::None, Type::None) | (Type::None, Type::Thing(_)) => {}
             (Type::Thing(KindId::SIDE), Type::Word(_)) if !is_list => {

@@ -88,11 +88,14 @@ impl Checker<'_> {
     fn keep_among(&mut self, slot: Slot, allowed: Expr, holds: &Type, place: Place) {
         let formula = |op, parts: Vec<Expr>| Expr::new(op, parts, place);
         let words = format!(" is not among {}", self.written(allowed.place));
-        let is_allowed = formula(Op::In { ignores_values: false }, vec![formula(Op::Item(0), vec![]), allowed]);
+        let is_allowed =
+            formula(Op::In { ignores_values: false }, vec![formula(Op::Item(0), vec![]), allowed]);
         let given = formula(Op::Slot(slot), vec![]);
         let strangers = formula(Op::Where, vec![given, formula(Op::Not, vec![is_allowed])]);
-        let skip = self.scope.add(Action::Unless(formula(Op::Length, vec![strangers.clone()]), 0), place);
-        let first = Piece::Value(formula(Op::Nth(0), vec![strangers]), holds.item().unwrap_or(Type::Mixed));
+        let skip =
+            self.scope.add(Action::Unless(formula(Op::Length, vec![strangers.clone()]), 0), place);
+        let first =
+            Piece::Value(formula(Op::Nth(0), vec![strangers]), holds.item().unwrap_or(Type::Mixed));
         self.scope.add(Action::Refuse(vec![first, Piece::Words(words)]), place);
         self.scope.land(skip);
     }
@@ -341,8 +344,10 @@ impl Checker<'_> {
             _ => Some(None),
         };
         match (start, ends) {
-            (Some(start), Some(ends)) 
-                if holds.is_number() || matches!(&holds, Type::Word(it) if !it.is_open && !it.is_list) => {
+            (Some(start), Some(ends))
+                if holds.is_number()
+                    || matches!(&holds, Type::Word(it) if !it.is_open && !it.is_list) =>
+            {
                 Ok((holds, start, ends))
             }
             _ => {

@@ -8,7 +8,7 @@ use crate::rulebook::program::{Arithmetic, Expr, Op, Rounding, Type, Words};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
 /// Each function, with the fewest and the most parts that it takes, and how it is written.
-const FUNCTIONS: [(&str, usize, usize, &str); 17] = [
+const FUNCTIONS: [(&str, usize, usize, &str); 18] = [
     ("if", 3, 3, "if(TEST, A, B)"),
     ("min", 1, usize::MAX, "min(A, B)"),
     ("max", 1, usize::MAX, "max(A, B)"),
@@ -25,6 +25,7 @@ const FUNCTIONS: [(&str, usize, usize, &str); 17] = [
     ("reroll", 1, 2, "reroll(5d6 < 4), or reroll(5d6 < 4, 2) for at most two dice"),
     ("pairs", 1, 1, "pairs(ours > theirs)"),
     ("unique", 1, 1, "unique(firer.weapons.type)"),
+    ("distance", 2, 2, "distance(army, town)"),
     ("reveal", 1, 1, "reveal(army.orders)"),
 ];
 
@@ -68,6 +69,7 @@ impl Checker<'_> {
                 let Typed { expr, holds } = self.plain(&parts[0], words)?;
                 Ok(Typed::new(Op::Reveal, [expr], place, holds))
             }
+            "distance" => self.distance(parts, place),
             "pairs" => self.pairs(&parts[0], place),
             _ => self.count(&parts[0], place),
         }

@@ -21,7 +21,9 @@ impl Checker<'_> {
                 self.rule_out(&sides[0], &sides[1]);
                 self.rule_out(&sides[1], &sides[0]);
             }
-            (Node::In(value, words), false) => words.iter().for_each(|word| self.rule_out(value, word)),
+            (Node::In(value, words), false) => {
+                words.iter().for_each(|word| self.rule_out(value, word))
+            }
             _ => {}
         }
     }
@@ -31,12 +33,18 @@ impl Checker<'_> {
         let known = self.scope.path.guards.len();
         self.assume(test, true);
         let guards = &mut self.scope.path.guards;
-        let fields = guards[known..].iter().map(|(of, word)| (format!("{item}.{of}"), word.clone()));
+        let fields =
+            guards[known..].iter().map(|(of, word)| (format!("{item}.{of}"), word.clone()));
         guards.extend(Vec::from_iter(fields));
     }
 
     /// The same, for only one part of a formula.
-    pub(super) fn assuming<T>(&mut self, test: &Formula, holds: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn assuming<T>(
+        &mut self,
+        test: &Formula,
+        holds: bool,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let known = self.scope.path.guards.len();
         self.assume(test, holds);
         let checked = check(self);

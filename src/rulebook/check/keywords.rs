@@ -11,14 +11,19 @@ impl Checker<'_> {
     /// Whether `in` looks past the values. It does not if `Tiger 2` is a name in its own right.
     pub(super) fn has_values(&self, words: &Words) -> bool {
         let charts = &self.program.page.charts;
-        let is_a_row = |it: &Keyword| charts.iter().any(|chart| chart.rows.position(&it.entry).is_some());
+        let is_a_row =
+            |it: &Keyword| charts.iter().any(|chart| chart.rows.position(&it.entry).is_some());
         let valued = Vec::from_iter(words.keywords().filter(|it| it.value.is_some()));
         words.is_list || !valued.is_empty() && !valued.iter().any(is_a_row)
     }
 
     /// All that may be `in` a word that is one of these.
     pub(super) fn listed(&self, words: &Words) -> Words {
-        if self.has_values(words) { words.with_parts().and(&bare(words)) } else { words.with_parts() }
+        if self.has_values(words) {
+            words.with_parts().and(&bare(words))
+        } else {
+            words.with_parts()
+        }
     }
 
     /// `list of WORDS`, or of the rows of a chart.
@@ -57,7 +62,8 @@ impl Checker<'_> {
         place: Place,
     ) -> Checked<Typed> {
         let keyword = self.keyword(words, keyword, list.place)?;
-        let is_reached = |it: &Keyword| keyword.as_constant().is_none_or(|word| word.word() == it.word);
+        let is_reached =
+            |it: &Keyword| keyword.as_constant().is_none_or(|word| word.word() == it.word);
         let values = Vec::from_iter(words.keywords().filter(is_reached).filter_map(|it| it.value));
         let is_score = values.iter().any(|value| matches!(value, Content::Score(_)));
         let has_dice = values.iter().any(|value| matches!(value, Content::Dice(_)));
@@ -82,7 +88,12 @@ impl Checker<'_> {
     }
 
     /// A list after a step has set the value of one of its keywords.
-    pub(super) fn with_value(&mut self, old: Expr, by: Option<Arithmetic>, value: &Formula) -> Checked<Expr> {
+    pub(super) fn with_value(
+        &mut self,
+        old: Expr,
+        by: Option<Arithmetic>,
+        value: &Formula,
+    ) -> Checked<Expr> {
         let (mut parts, mut new) = (old.parts.clone(), self.whole(value, "a keyword's value")?);
         if let Some(by) = by {
             new = Expr::new(Op::Arithmetic(by), [old, new], value.place);

@@ -63,10 +63,12 @@ impl<'a> Checker<'a> {
             }
         }
         self.declare_parts();
+        self.declare_places();
         for kind in &tree.kinds {
             let Some(id) = self.kind_called(&kind.name.key) else { continue };
             for field in &kind.fields {
-                if self.listed_by(id, &field.name.key).is_some() || self.widens_a_column(id, field) {
+                if self.listed_by(id, &field.name.key).is_some() || self.widens_a_column(id, field)
+                {
                     continue;
                 }
                 let origin = Origin::Borrowed { can_be_set: true, is_derived: false };
@@ -89,12 +91,18 @@ impl<'a> Checker<'a> {
 
     /// `traits: list of stunned` lets a column list more words than its cells do.
     fn widens_a_column(&mut self, kind: KindId, field: &syntax::Field) -> bool {
-        let (Form::List(more), Some(id)) = (&field.form, self.program.field_of(kind, &field.name.key)) else {
+        let (Form::List(more), Some(id)) =
+            (&field.form, self.program.field_of(kind, &field.name.key))
+        else {
             return false;
         };
         let more = self.list_of(more);
         match &mut self.program[id] {
-            Field { origin: Origin::Column { reading: Reading::Words, .. }, holds: Type::Word(words), .. } => {
+            Field {
+                origin: Origin::Column { reading: Reading::Words, .. },
+                holds: Type::Word(words),
+                ..
+            } => {
                 *words = words.and(&more);
                 true
             }
@@ -128,6 +136,9 @@ impl<'a> Checker<'a> {
             let way_out = match self.program[earlier].origin {
                 _ if name == "side" => {
                     "every thing has one, for whose it is: take this out, or rename it"
+                }
+                Origin::Borrowed { .. } if self.program[kind].march.is_some() => {
+                    "a thing that marches has one from the map: take this out, or rename it"
                 }
                 Origin::Whole => "a part has one, for what it is a part of: take this out",
                 _ if name == "count" && self.program[kind].part.is_some() => {
@@ -325,7 +336,8 @@ impl<'a> Checker<'a> {
         let tests = all(tests.iter().map(|test| self.test(test)))?.into_iter();
         let any = |rest, test| Expr::new(Op::Or, [test, rest], place);
         let part = self.scope.this.and_then(|kind| self.program[kind].part);
-        let last = part.map_or(Expr::constant(false, place), |it| super::parts::none_left(it.count, place));
+        let last = part
+            .map_or(Expr::constant(false, place), |it| super::parts::none_left(it.count, place));
         Ok(Typed { expr: tests.rfold(last, any), holds: Type::Flag })
     }
 
@@ -347,13 +359,19 @@ impl<'a> Checker<'a> {
         for kind in &self.tree.kinds {
             let Some(id) = self.kind_called(&kind.name.key) else { continue };
             for (name, whole) in &kind.shown {
-                let shown = self.within(Scope::of_kind(id, ""), |it| it.shown(id, name, whole.as_ref()));
+                let shown =
+                    self.within(Scope::of_kind(id, ""), |it| it.shown(id, name, whole.as_ref()));
                 self.program[id].shown.extend(shown);
             }
         }
     }
 
-    fn shown(&mut self, kind: KindId, name: &Name, whole: Option<&Formula>) -> Checked<(FieldId, Option<Expr>)> {
+    fn shown(
+        &mut self,
+        kind: KindId,
+        name: &Name,
+        whole: Option<&Formula>,
+    ) -> Checked<(FieldId, Option<Expr>)> {
         let field = self.own_field(kind, name)?;
         let Some(whole) = whole else { return Ok((field, None)) };
         if self.program[field].holds != Type::Whole {
@@ -370,8 +388,13 @@ impl<'a> Checker<'a> {
             return self.finished(field, name.place).map(|_| field);
         }
         self.part(Typed::item(Type::Thing(kind), name.place), name, name.place)?;
-        let what = format!("{} is not one of the {}'s own fields", name.key, self.program[kind].name);
-        Err(self.mistake(name.place, what, "name a column of its chart, or a field declared under it"))
+        let what =
+            format!("{} is not one of the {}'s own fields", name.key, self.program[kind].name);
+        Err(self.mistake(
+            name.place,
+            what,
+            "name a column of its chart, or a field declared under it",
+        ))
     }
 
     /// `owe RULE when FORMULA`.

@@ -40,7 +40,8 @@ impl Checker<'_> {
         match item {
             Type::Thing(kind) if !counts_cards => Ok((list, kind)),
             _ => {
-                let way_out = "write it like `deck cards of every leader`; for words, `deck bag: 6 blue`";
+                let way_out =
+                    "write it like `deck cards of every leader`; for words, `deck bag: 6 blue`";
                 Err(self.mistake(things.place, "these cannot be the things of a deck", way_out))
             }
         }
@@ -55,14 +56,23 @@ impl Checker<'_> {
             (Some((_, kind)), _) => Type::Card(*kind, cards),
             (None, Some(_)) if self.scope.this.is_none() => return Err(Noted),
             (None, Some(_)) => {
-                return Err(self.mistake(place, "a field cannot draw a thing", "draw it in a rule"));
+                return Err(self.mistake(
+                    place,
+                    "a field cannot draw a thing",
+                    "draw it in a rule",
+                ));
             }
             (None, None) => Type::Word(cards),
         };
         Ok(Typed::new(Op::Draw(id), [], place, holds))
     }
 
-    pub(super) fn one_of(&mut self, list: &Formula, weight: Option<&Formula>, place: Place) -> Checked<Typed> {
+    pub(super) fn one_of(
+        &mut self,
+        list: &Formula,
+        weight: Option<&Formula>,
+        place: Place,
+    ) -> Checked<Typed> {
         let (list, item) = self.list(list, None)?;
         let weight = weight.map(|weight| {
             let weight = self.of_each(&item, None, |checker| checker.whole(weight, "a weight"))?;
@@ -113,7 +123,12 @@ impl Checker<'_> {
     }
 
     /// Checks a formula that is worked out for each item of a list.
-    fn of_each<T>(&mut self, item: &Type, called: Option<&str>, check: impl FnOnce(&mut Self) -> T) -> T {
+    fn of_each<T>(
+        &mut self,
+        item: &Type,
+        called: Option<&str>,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let kind =
             if let Type::Thing(kind) = item { Some(&*self.program[*kind].name) } else { None };
         let names = called.into_iter().chain(kind).map(String::from).collect();
@@ -140,7 +155,9 @@ impl Checker<'_> {
 /// Undoes [`Checker::in_play`], whose test stands just where its list does.
 pub(super) fn with_those_out(mut list: Expr) -> Expr {
     match list.op {
-        Op::Where if list.parts[1].place == list.parts[0].place => with_those_out(list.parts.remove(0)),
+        Op::Where if list.parts[1].place == list.parts[0].place => {
+            with_those_out(list.parts.remove(0))
+        }
         Op::Flatten | Op::Map => {
             let parts: Vec<Expr> = list.parts.into_iter().map(with_those_out).collect();
             Expr { parts, ..list }

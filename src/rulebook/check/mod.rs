@@ -6,8 +6,8 @@
 mod additions;
 mod asking;
 mod calls;
-mod charts;
 mod changes;
+mod charts;
 mod comparisons;
 mod dashes;
 mod faces;
@@ -19,6 +19,7 @@ mod guards;
 mod keywords;
 mod kinds;
 mod lists;
+mod map;
 mod names;
 mod parts;
 mod routines;
@@ -127,6 +128,7 @@ impl<'a> Checker<'a> {
         self.fields();
         self.hide_fields();
         self.record_sheets();
+        self.paces();
         self.decks_of_things();
         self.routines();
         self.debts();

@@ -121,7 +121,8 @@ impl Checker<'_> {
             super::kinds::Progress::Waiting(field) => matches!(field.form, Form::PerRow { .. }),
             _ => false,
         };
-        let field = |kind| self.program.field_of(kind, name).or_else(|| self.way_to(kind, name)?.pop());
+        let field =
+            |kind| self.program.field_of(kind, name).or_else(|| self.way_to(kind, name)?.pop());
         let mut fields = listed.chain(self.scope.this).filter_map(field);
         self.scope.local(name).is_some_and(|(_, local)| local.holds.item().is_some())
             || fields.any(is_per_row)
@@ -382,7 +383,9 @@ impl Checker<'_> {
             (Some(field), _) => self.read_in_play(of.expr, field, place),
             (None, key) if let Some(way) = self.way_to(kind, key) => {
                 way.into_iter().try_fold(of, |of, field| {
-                    self.of_one_or_each(of, place, |it, one| it.read_in_play(one.expr, field, place))
+                    self.of_one_or_each(of, place, |it, one| {
+                        it.read_in_play(one.expr, field, place)
+                    })
                 })
             }
             (None, "out") => Ok(Typed { expr: Expr::constant(false, place), holds: Type::Flag }),

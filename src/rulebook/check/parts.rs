@@ -46,7 +46,11 @@ impl<'a> Checker<'a> {
 
     fn check_nesting(&mut self, kind: KindId, whole: KindId, of: &Name) -> Checked<()> {
         let mut above = vec![&self.program[kind].name, &of.key];
-        while let Some(next) = self.tree.kinds.iter().find(|it| it.name.key == *above[above.len() - 1] && it.whole.is_some())
+        while let Some(next) = self
+            .tree
+            .kinds
+            .iter()
+            .find(|it| it.name.key == *above[above.len() - 1] && it.whole.is_some())
             && above.len() <= limits::PARTS_DEEP + 1
         {
             above.extend(next.whole.as_ref().map(|whole| &whole.key));
@@ -56,7 +60,10 @@ impl<'a> Checker<'a> {
         } else if above[1..].contains(&above[0]) {
             (format!("{} would be a part of itself", above[0]), "declare one of them with `kind`")
         } else if above.len() > limits::PARTS_DEEP + 1 {
-            (format!("parts may go only {} deep", limits::PARTS_DEEP), "make it a part of something higher")
+            (
+                format!("parts may go only {} deep", limits::PARTS_DEEP),
+                "make it a part of something higher",
+            )
         } else {
             return Ok(());
         };
@@ -87,7 +94,8 @@ impl<'a> Checker<'a> {
     }
 
     fn column_of_parts(&self, whole: KindId, noun: &str) -> Option<(ChartId, usize)> {
-        let (chart, _) = self.program[whole].types.filter(|_| !self.lacks_its_chart(Some(whole)))?;
+        let (chart, _) =
+            self.program[whole].types.filter(|_| !self.lacks_its_chart(Some(whole)))?;
         let mut columns = self.program[chart].columns.words();
         Some((chart, columns.position(|word| is_noun(&name_of(word.text()), noun))?))
     }
@@ -115,7 +123,9 @@ impl<'a> Checker<'a> {
     }
 
     fn check_brought(&mut self, kind: KindId, list: &Value, place: Place) -> Checked<()> {
-        let Some((chart, _)) = self.program[kind].types.filter(|_| !self.lacks_its_chart(Some(kind))) else {
+        let Some((chart, _)) =
+            self.program[kind].types.filter(|_| !self.lacks_its_chart(Some(kind)))
+        else {
             return Ok(());
         };
         self.spend(place, list.word().key().len() + self.program[chart].rows.len())?;
@@ -132,18 +142,25 @@ impl<'a> Checker<'a> {
         let chart = self.program[kind].types.filter(|_| !self.lacks_its_chart(Some(kind)));
         let rows = chart.map(|(chart, _)| self.rows_of(chart));
         let typed = match &field.form {
-            Form::Choice(entries) => super::formulas::word_at(&Word::new(&join(entries, ", ")), None, place),
-            Form::Default(formula) => match formula.as_name().and_then(|it| self.chart_called(&it.key)) {
-                Some(chart) => self.rows(chart, formula.place),
-                None => self.plain(formula, rows.as_ref())?,
-            },
+            Form::Choice(entries) => {
+                super::formulas::word_at(&Word::new(&join(entries, ", ")), None, place)
+            }
+            Form::Default(formula) => {
+                match formula.as_name().and_then(|it| self.chart_called(&it.key)) {
+                    Some(chart) => self.rows(chart, formula.place),
+                    None => self.plain(formula, rows.as_ref())?,
+                }
+            }
             _ => Typed::item(Type::Mixed, place),
         };
         let Type::Word(lists) = typed.holds.item().unwrap_or(typed.holds) else {
-            let way_out = "name a chart for one of each row, or list some rows: `rifle, 2 grenades`";
+            let way_out =
+                "name a chart for one of each row, or list some rows: `rifle, 2 grenades`";
             return Err(self.mistake(place, "this does not say which parts it brings", way_out));
         };
-        lists.iter().try_for_each(|list| self.check_brought(kind, &list.clone().into(), typed.expr.place))?;
+        lists.iter().try_for_each(|list| {
+            self.check_brought(kind, &list.clone().into(), typed.expr.place)
+        })?;
         Ok(typed.expr)
     }
 
@@ -164,7 +181,12 @@ impl<'a> Checker<'a> {
     }
 
     /// A field, less any of its parts that are out.
-    pub(super) fn read_in_play(&mut self, of: Expr, field: FieldId, place: Place) -> Checked<Typed> {
+    pub(super) fn read_in_play(
+        &mut self,
+        of: Expr,
+        field: FieldId,
+        place: Place,
+    ) -> Checked<Typed> {
         let Typed { expr, holds } = self.read_field(of, field, place)?;
         match self.program[field].origin {
             Origin::Parts { kind, .. } => Ok(Typed { expr: self.in_play(expr, kind)?, holds }),
@@ -173,10 +195,20 @@ impl<'a> Checker<'a> {
     }
 
     /// `target.locations[spot]`: the first of that type, out or not.
-    pub(super) fn of_type(&mut self, things: Expr, types: FieldId, row: Expr, place: Place) -> Checked<Typed> {
+    pub(super) fn of_type(
+        &mut self,
+        things: Expr,
+        types: FieldId,
+        row: Expr,
+        place: Place,
+    ) -> Checked<Typed> {
         if row.throws || row.any(&mut |op| matches!(op, Op::Item(_))) {
             let way_out = "name the row first, as in `spot = Hits[2d6]`, and write [spot]";
-            return Err(self.mistake(row.place, "this would be worked out again for each part", way_out));
+            return Err(self.mistake(
+                row.place,
+                "this would be worked out again for each part",
+                way_out,
+            ));
         }
         let its_type = self.read_field(Expr::new(Op::Item(0), [], place), types, place)?.expr;
         let test = Expr::new(Op::Compare(Relation::Equal), [its_type, row], place);

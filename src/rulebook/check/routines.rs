@@ -62,7 +62,9 @@ impl<'a> Checker<'a> {
                     let rule = &tree.rules[id.0];
                     checker.routine(id, Owner::Rule(&rule.inputs), &[&rule.steps]);
                 }
-                Some(at) if id < next => checker.routine(id, Owner::Phase, &[&tree.phases[at].steps]),
+                Some(at) if id < next => {
+                    checker.routine(id, Owner::Phase, &[&tree.phases[at].steps])
+                }
                 _ if id == next => checker.next(id),
                 _ => {
                     let kind = kinds[id.0 - next.0 - 1];
@@ -109,7 +111,8 @@ impl<'a> Checker<'a> {
         self.scope.path.set(this, Type::Thing(kind));
         let (list, item) = (self.scope.hidden_slot("loop", 0), self.scope.hidden_slot("item", 0));
         for (field, part) in self.program.parts_of(kind) {
-            let (Some(routine), place) = (self.program[part].when_added, self.program[field].place) else {
+            let (Some(routine), place) = (self.program[part].when_added, self.program[field].place)
+            else {
                 continue;
             };
             let slot = |slot| Expr::new(Op::Slot(slot), [], place);

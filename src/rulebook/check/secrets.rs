@@ -12,9 +12,12 @@ impl Checker<'_> {
                 let way_out = match self.program[field].origin {
                     _ if name.key == "out" => "everyone can see what is out",
                     Origin::Borrowed { .. } => "a book may hide only the fields that it declares",
-                    Origin::Parts { .. } | Origin::Whole => "hide the part's own fields; or `secret add` the whole",
+                    Origin::Parts { .. } | Origin::Whole => {
+                        "hide the part's own fields; or `secret add` the whole"
+                    }
                     _ => {
-                        (self.program[field].secrecy, self.program.has_secrets) = (Some(*secrecy), true);
+                        (self.program[field].secrecy, self.program.has_secrets) =
+                            (Some(*secrecy), true);
                         continue;
                     }
                 };
@@ -73,14 +76,18 @@ fn handed_on<'a>(
 ) -> Vec<(&'a Expr, Option<Secrecy>)> {
     match action {
         Action::Set { slot, value, .. } => vec![(value, own[*slot])],
-        Action::Change(change) if let (Target::Field(_, field), None) = (&change.target, change.by) => {
+        Action::Change(change)
+            if let (Target::Field(_, field), None) = (&change.target, change.by) =>
+        {
             vec![(&change.value, program[*field].secrecy)]
         }
         Action::Add(addition) => {
             addition.given.iter().map(|(field, value)| (value, program[*field].secrecy)).collect()
         }
         Action::Call(call) => call.inputs.iter().zip(all[call.routine.0].iter().copied()).collect(),
-        Action::Owe { rule, inputs, .. } => inputs.iter().zip(all[rule.0].iter().copied()).collect(),
+        Action::Owe { rule, inputs, .. } => {
+            inputs.iter().zip(all[rule.0].iter().copied()).collect()
+        }
         Action::Tell { pieces, .. } => (pieces.iter())
             .filter_map(|piece| match piece {
                 Piece::Value(value, Type::Word(_)) => Some((value, Some(Secrecy::Side))),

@@ -7,10 +7,11 @@ use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Call, Expr, Op, Program, Relation, Routine, RoutineId};
 
 pub fn add_settled_rules(program: &mut Program) {
-    let by_steps = program.routines.iter().flat_map(|it| &it.code).filter_map(|it| match it.action {
-        Action::Owe { rule, delay: None, .. } => Some(rule),
-        _ => None,
-    });
+    let by_steps =
+        program.routines.iter().flat_map(|it| &it.code).filter_map(|it| match it.action {
+            Action::Owe { rule, delay: None, .. } => Some(rule),
+            _ => None,
+        });
     let by_kinds = program.kinds.iter().flat_map(|kind| &kind.debts).map(|(rule, _)| *rule);
     let owed = by_steps.chain(by_kinds).unique().filter(|&rule| program.can_be_followed(rule));
     let owed = owed.collect_vec();
@@ -50,7 +51,8 @@ fn settling(program: &Program, owed: &[RoutineId]) -> Routine {
     let done = scope.add(Action::Unless(any, 0), place);
     scope.add(Action::Pass(passes), place);
     for &routine in owed {
-        let is_it = formula(Op::Compare(Relation::Equal), vec![item(0), Expr::constant(routine.0, place)]);
+        let is_it =
+            formula(Op::Compare(Relation::Equal), vec![item(0), Expr::constant(routine.0, place)]);
         let skip = scope.add(Action::Unless(is_it, 0), place);
         let inputs = (1..=program[routine].inputs.len()).map(item).collect();
         scope.add(Action::Call(Call { routine, inputs, results: Vec::new() }), place);

@@ -40,7 +40,12 @@ impl Checker<'_> {
         delay.map(|(length, period)| Ok((self.whole(length, "a delay")?, *period))).transpose()
     }
 
-    fn owe(&mut self, call: &syntax::Call, delay: Option<&Delay>, is_automatic: bool) -> Checked<Action> {
+    fn owe(
+        &mut self,
+        call: &syntax::Call,
+        delay: Option<&Delay>,
+        is_automatic: bool,
+    ) -> Checked<Action> {
         let (delay, rule) = (self.delay(delay), self.rule(&call.rule)?);
         let inputs = self.inputs(rule, call, !is_automatic)?;
         Ok(Action::Owe { rule, inputs, delay: delay?, is_automatic })
@@ -50,7 +55,9 @@ impl Checker<'_> {
     fn side_of(&mut self, whose: &Formula) -> Checked<Expr> {
         match self.plain(whose, None)? {
             Typed { expr, holds: Type::Thing(KindId::SIDE) } => Ok(expr),
-            Typed { expr, holds: Type::Thing(kind) } if let Some(side) = self.program.field_of(kind, "side") => {
+            Typed { expr, holds: Type::Thing(kind) }
+                if let Some(side) = self.program.field_of(kind, "side") =>
+            {
                 Ok(self.read_field(expr, side, whose.place)?.expr)
             }
             other => Err(self.misfit(whose.place, &other.holds, &Type::Thing(KindId::SIDE))),
@@ -78,6 +85,9 @@ impl Checker<'_> {
             }
             Written::Add { result, addition } => return self.add(result.as_ref(), addition, place),
             Written::Remove(thing) => self.remove(thing)?,
+            Written::Advance { length, is_months, unit } => {
+                self.pass_time(length, *unit, *is_months)?
+            }
             Written::Shuffle(deck) => Action::Shuffle(self.deck(deck)?),
             Written::Next => match self.scope.goes_on {
                 Some(slot) => Action::Set { slot, value: Expr::constant(true, place), shown: None },
@@ -116,7 +126,9 @@ impl Checker<'_> {
                     paths.push(std::mem::replace(&mut self.scope.path, before));
                     self.assume(test, false);
                     // What is refused goes no further, unless it is forced.
-                    if let ([Step { action: Written::Refuse(_), .. }], Some(refused)) = (&steps[..], paths.last_mut()) {
+                    if let ([Step { action: Written::Refuse(_), .. }], Some(refused)) =
+                        (&steps[..], paths.last_mut())
+                    {
                         refused.guards.clone_from(&self.scope.path.guards);
                     }
                 }
@@ -327,7 +339,9 @@ impl Checker<'_> {
     /// A name whose faces nobody reads needs only the total.
     pub(super) fn settle_throws(&mut self) {
         for instruction in &mut self.scope.code {
-            let Action::Keep { slot, throw, counts, .. } = &mut instruction.action else { continue };
+            let Action::Keep { slot, throw, counts, .. } = &mut instruction.action else {
+                continue;
+            };
             match self.scope.reads.remove(&instruction.place).filter(|reads| reads.needs_faces()) {
                 Some(reads) if reads.is_ranked || reads.is_totalled => {}
                 Some(reads) => *counts = reads.counts,

@@ -161,7 +161,7 @@ fn effect(routine: &Routine, at: Address, aims: &Aims) -> Effect {
         Action::Call(call) => effect.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
         Action::Add(addition) => effect.writes.insert(addition.slot),
         Action::Refuse(_) | Action::Owe { .. } | Action::Shuffle(_) | Action::Remove(..) => {}
-        Action::Advance | Action::GiveTurn(_) => {}
+        Action::Advance | Action::PassTime { .. } | Action::GiveTurn(_) => {}
     }
     effect.reads.extend(action.formulas().into_iter().flat_map(slots_read));
     effect
@@ -280,7 +280,12 @@ fn reads_changes(formula: &Expr, changing: &FixedBitSet) -> bool {
     formula.any(&mut |op| match op {
         Op::Field(field) => changing[field.0],
         Op::All(_) | Op::Each(_) => changing.is_full(),
-        Op::Clock(_) | Op::Draw(_) | Op::CardsLeft(_) | Op::HandOver { .. } | Op::NextDebt => true,
+        Op::Distance(_)
+        | Op::Clock(_)
+        | Op::Draw(_)
+        | Op::CardsLeft(_)
+        | Op::HandOver { .. }
+        | Op::NextDebt => true,
         _ => false,
     })
 }

@@ -80,6 +80,11 @@ pub enum Action {
     Shuffle(DeckId),
     /// Moves the clock on by one phase.
     Advance,
+    /// Moves the date on, once the other steps are over.
+    PassTime {
+        length: Expr,
+        is_months: bool,
+    },
     /// `playing = SIDE`.
     GiveTurn(Expr),
     Goal(Slot, Expr),
@@ -184,7 +189,7 @@ impl Action {
                 let given = addition.given.iter().map(|(_, value)| value);
                 Piece::formulas(&addition.name).chain(given).collect()
             }
-            Self::Remove(thing, _) => vec![thing],
+            Self::Remove(one, _) | Self::PassTime { length: one, .. } => vec![one],
             Self::Owe { inputs, delay, .. } => {
                 inputs.iter().chain(delay.as_ref().map(|(delay, _)| delay)).collect()
             }

@@ -125,12 +125,14 @@ impl Dice {
     pub fn spoken(&self, set: FaceSet) -> String {
         let faces = self.faces().unwrap_or_default().iter().enumerate();
         let faces = faces.filter(|(at, _)| set >> at & 1 == 1).map(|(_, face)| face.value);
-        let (faces, has_numbers) = (Vec::from_iter(faces), matches!(self.shape, Shape::Numbered(_)));
-        let runs = faces.chunk_by(|one, next| has_numbers && next - one <= 1).map(|run| match run {
-            [first, .., last] if first != last => format!("{first}-{last}"),
-            _ if has_numbers => run[0].to_string(),
-            _ => self.value(run[0]).word().to_string(),
-        });
+        let (faces, has_numbers) =
+            (Vec::from_iter(faces), matches!(self.shape, Shape::Numbered(_)));
+        let runs =
+            faces.chunk_by(|one, next| has_numbers && next - one <= 1).map(|run| match run {
+                [first, .., last] if first != last => format!("{first}-{last}"),
+                _ if has_numbers => run[0].to_string(),
+                _ => self.value(run[0]).word().to_string(),
+            });
         if faces.is_empty() { "nothing".into() } else { list(runs, "or") }
     }
 

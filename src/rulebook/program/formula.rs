@@ -34,6 +34,8 @@ pub enum Op {
     Field(FieldId),
     /// A thing.
     NameOf,
+    /// Two things on the map. With the field that has the place of each, unless it is a town.
+    Distance([Option<FieldId>; 2]),
     /// Numbers by row; a word.
     Row(ChartId),
     /// A row; a column; perhaps a shift.

@@ -17,7 +17,8 @@ impl Keyword {
         let bracketed = text.strip_suffix(')').and_then(|text| text.rsplit_once('('));
         let split = bracketed.or_else(|| text.rsplit_once(' ')).and_then(|(word, value)| {
             let value = Cell::new(value, Default::default()).content;
-            let is_a_value = matches!(value, Content::Number(_) | Content::Score(_) | Content::Dice(_));
+            let is_a_value =
+                matches!(value, Content::Number(_) | Content::Score(_) | Content::Dice(_));
             (is_a_value && !word.trim().is_empty()).then(|| (Word::new(word), Some(value)))
         });
         let (word, value) = split.unwrap_or((entry.clone(), None));
@@ -37,7 +38,8 @@ pub fn find(list: &Word, word: &Word) -> Option<Keyword> {
 
 /// The list with another entry in the place of a keyword's, or with none for it.
 pub fn replaced(list: &Word, word: &Word, mut entry: Option<Word>) -> Word {
-    let kept = in_list(list).filter_map(|it| if it.word == *word { entry.take() } else { Some(it.entry) });
+    let kept =
+        in_list(list).filter_map(|it| if it.word == *word { entry.take() } else { Some(it.entry) });
     let mut entries = Vec::from_iter(kept);
     entries.extend(entry);
     if entries.is_empty() { Word::none() } else { Word::new(&join(entries, ", ")) }

@@ -37,6 +37,8 @@ pub struct Program {
     pub rule_count: usize,
     /// Some field is hidden.
     pub has_secrets: bool,
+    /// How many miles off the things on the map are sighted.
+    pub sighting: Option<Expr>,
     pub phases: Vec<Phase>,
     pub rulings: Vec<Ruling>,
     pub decks: Vec<Deck>,
@@ -101,6 +103,18 @@ pub struct Kind {
     pub is_removed: bool,
     /// The fields of its line, if the book lists them; each with what it is a share of.
     pub shown: Vec<(FieldId, Option<Expr>)>,
+    pub march: Option<March>,
+}
+
+/// What puts a kind on the map.
+#[derive(Debug)]
+pub struct March {
+    /// Miles a day.
+    pub pace: Expr,
+    /// Its field for the town where it is, or the last that it reached.
+    pub place: FieldId,
+    /// Its field for the town that it is marching to.
+    pub bound: FieldId,
 }
 
 /// Who may know of a hidden value, beside the referee.
@@ -256,7 +270,12 @@ impl Program {
         reached.into_iter().collect()
     }
 
-    /// Every instruction of those.
+    /// Every instruction of the book.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.routines.iter().flat_map(|routine| &routine.code).map(|it| &it.action)
+    }
+
+    /// Every instruction that a routine can run.
     pub fn actions_from(&self, routine: RoutineId) -> impl Iterator<Item = &Action> {
         self.reached_from(routine).into_iter().flat_map(|it| &self[it].code).map(|it| &it.action)
     }
@@ -264,7 +283,9 @@ impl Program {
     /// Whether the odds can take it that a rule is played once it is owed. One that may be refused,
     /// or that moves the clock, is the referee's to decide on.
     pub fn can_be_followed(&self, rule: RoutineId) -> bool {
-        !self.actions_from(rule).any(|action| matches!(action, Action::Refuse(_) | Action::Advance))
+        !self.actions_from(rule).any(|action| {
+            matches!(action, Action::Refuse(_) | Action::Advance | Action::PassTime { .. })
+        })
     }
 
     /// Whether a thing is out when this field is down to nothing.

@@ -29,6 +29,11 @@ impl Program {
         std::iter::successors(self[kind].part, |part| self[part.whole].part)
     }
 
+    /// Whether there is more to a new thing of a kind than its fields.
+    pub fn has_a_making(&self, kind: KindId) -> bool {
+        self[kind].when_added.is_some() || self.parts_of(kind).next().is_some()
+    }
+
     /// Whether a step adds a thing, removes one, or gives a part to another whole.
     pub fn moves_things(&self, action: &Action) -> bool {
         match action {
@@ -46,8 +51,14 @@ impl Program {
             list => list.word().parts().filter(|entry| !entry.is_none()).collect(),
         };
         let read = |entry: Word| {
-            let counted = || counted(entry.text()).and_then(|(row, count)| Some((self.type_called(kind, row)?, count)));
-            self.type_called(kind, entry.text()).map(|row| (row, 1)).or_else(counted).ok_or(entry.clone())
+            let counted = || {
+                counted(entry.text())
+                    .and_then(|(row, count)| Some((self.type_called(kind, row)?, count)))
+            };
+            self.type_called(kind, entry.text())
+                .map(|row| (row, 1))
+                .or_else(counted)
+                .ok_or(entry.clone())
         };
         entries.into_iter().map(read).collect()
     }

@@ -56,7 +56,9 @@ impl<'a, H: Host> Machine<'a, H> {
     pub(super) fn aim_of(&mut self, dice: &Dice, counts: &[Expr]) -> Aim {
         let (mut need, mut told) = (None, Vec::new());
         for count in counts {
-            let (Op::Count(name), [_, test, held @ ..]) = (&count.op, &count.parts[..]) else { continue };
+            let (Op::Count(name), [_, test, held @ ..]) = (&count.op, &count.parts[..]) else {
+                continue;
+            };
             let looked_ahead = self.hushed(|machine| {
                 let (held, aim) = machine.hold_aiming(held, test)?;
                 Ok((machine.holding(held, |machine| machine.need(dice, test))?, aim))
@@ -85,7 +87,8 @@ impl<'a, H: Host> Machine<'a, H> {
         }
         self.note_read(slot)?;
         let held = self.hold(held)?;
-        let need = self.holding(held, |machine| machine.need(&faces.dice, test))?.unwrap_or_default();
+        let need =
+            self.holding(held, |machine| machine.need(&faces.dice, test))?.unwrap_or_default();
         let (name, slot, faces) = (name.clone(), self.frame + slot, (*faces).clone());
         self.has_put_off_a_count = true;
         Ok(Some(Value::Uncounted(Uncounted { name, need, slot, faces }.into())))
@@ -107,9 +110,7 @@ impl<'a, H: Host> Machine<'a, H> {
     /// A product with a count that was put off, which is not read if the other number is 0.
     #[cold]
     pub(super) fn product_unread(&mut self, product: &Expr) -> Result<Option<Value>> {
-        let is_put_off = |factor: &&Expr| {
-            matches!(factor.op, Op::Slot(slot) if matches!(self.position.slots[self.frame + slot], Value::Uncounted(_)))
-        };
+        let is_put_off = |factor: &&Expr| matches!(factor.op, Op::Slot(slot) if matches!(self.position.slots[self.frame + slot], Value::Uncounted(_)));
         let (left, right) = (&product.parts[0], &product.parts[1]);
         let found = [(left, right), (right, left)].into_iter().find(|(count, _)| is_put_off(count));
         let Some((count, other)) = found.filter(|_| !product.throws) else { return Ok(None) };

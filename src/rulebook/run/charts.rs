@@ -44,7 +44,9 @@ impl<H: Host> Machine<'_, H> {
             self.host.tell(Event::LookedUp(LookedUp { chart, row, column, shift, shifted }))?;
         }
         match cell_value(cell, reading) {
-            Value::Roll(roll) => Ok(self.host.roll(self.label.as_deref().unwrap_or(&chart.title), &roll)?.into()),
+            Value::Roll(roll) => {
+                Ok(self.host.roll(self.label.as_deref().unwrap_or(&chart.title), &roll)?.into())
+            }
             value => Ok(value),
         }
     }

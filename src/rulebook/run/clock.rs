@@ -37,7 +37,8 @@ impl<'a, H: Host> Machine<'a, H> {
     pub(super) fn hand_over(&mut self, may_stay: bool) -> Result<bool> {
         let Some(can_play) = self.alternating()? else { return Ok(false) };
         let (was, playing) = (self.stored(Spot::Playing)?, self.playing()?);
-        let mut sides = Vec::from_iter(self.all(KindId::SIDE)?.items().iter().filter_map(Value::thing));
+        let mut sides =
+            Vec::from_iter(self.all(KindId::SIDE)?.items().iter().filter_map(Value::thing));
         let at = sides.iter().position(|&side| Some(side) == playing);
         sides.rotate_left(at.map_or(0, |at| at + usize::from(!may_stay)));
         for side in sides {

@@ -71,7 +71,9 @@ impl<H: Host> Machine<'_, H> {
     fn touched(&mut self) -> Result<Vec<(Thing, KindId)>> {
         let program = self.program;
         let changed = self.position.changes.iter().filter_map(|(spot, _)| match *spot {
-            Spot::Field(thing, field) | Spot::Parts(thing, field) => Some((thing, program[field].kind)),
+            Spot::Field(thing, field) | Spot::Parts(thing, field) => {
+                Some((thing, program[field].kind))
+            }
             _ => None,
         });
         let mut touched = changed.unique().collect_vec();
@@ -113,7 +115,12 @@ impl<H: Host> Machine<'_, H> {
 
     /// Of one `owe … when`, as it was last looked at and as it is now. One that cannot be worked
     /// out does not hold.
-    fn has_held_and_holds(&mut self, thing: Thing, kind: KindId, at: usize) -> Result<(bool, bool)> {
+    fn has_held_and_holds(
+        &mut self,
+        thing: Thing,
+        kind: KindId,
+        at: usize,
+    ) -> Result<(bool, bool)> {
         let test = &self.program[kind].debts[at].1;
         let holds = |machine: &mut Self| machine.about(thing, test).is_ok_and(|it| it.is_yes());
         let held = match self.stored(Spot::Noticed(thing, at))? {

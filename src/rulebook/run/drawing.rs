@@ -18,7 +18,8 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn one_of(&mut self, label: &str, parts: &[Expr]) -> Result<Value> {
         let (list, mut bag) = (&parts[0], Bag::default());
         for item in self.value(list)?.items() {
-            let weight = parts.get(1).map_or(Ok(1), |it| self.of_item(item, it).map(|it| it.index()))?;
+            let weight =
+                parts.get(1).map_or(Ok(1), |it| self.of_item(item, it).map(|it| it.index()))?;
             if weight > MOST_WEIGHT {
                 let what = format!("a weight cannot be more than {MOST_WEIGHT}");
                 return Err(self.fault(parts[1].place, what, "divide them all by the same number"));
@@ -40,7 +41,8 @@ impl<H: Host> Machine<'_, H> {
         let (deck, drawn) = (&self.program[id], self.stored(Spot::Deck(id))?);
         let drawn = |at| drawn.items().get(at).map_or(0, |drawn: &Value| drawn.index() as u32);
         let words = deck.cards.iter().enumerate();
-        let words = words.map(|(at, (card, all))| (card.clone().into(), all.saturating_sub(drawn(at))));
+        let words =
+            words.map(|(at, (card, all))| (card.clone().into(), all.saturating_sub(drawn(at))));
         let (mut left, mut things) = (Vec::from_iter(words), Bag::default());
         if let Some((list, _)) = &deck.things {
             for thing in self.value(list)?.items().iter().filter(|it| it.thing().is_some()) {

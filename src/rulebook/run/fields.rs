@@ -24,7 +24,9 @@ impl<H: Host> Machine<'_, H> {
         }
         let value = match (self.host.campaign().read(spot)?, spot) {
             (Some(value), _) => value,
-            (None, Spot::Field(thing, field)) if !self.is_new(thing) => self.default(thing, field)?,
+            (None, Spot::Field(thing, field)) if !self.is_new(thing) => {
+                self.default(thing, field)?
+            }
             (None, _) => Value::Unset,
         };
         self.before.insert(spot, value.clone());
@@ -76,7 +78,9 @@ impl<H: Host> Machine<'_, H> {
             self.check_is_known(thing, id)?;
         }
         match &field.origin {
-            Origin::Worked(formula) if self.program.has_secrets && self.program[field.kind].out == Some(id) => {
+            Origin::Worked(formula)
+                if self.program.has_secrets && self.program[field.kind].out == Some(id) =>
+            {
                 return self.openly(|machine| machine.about(thing, formula));
             }
             Origin::Worked(formula) => return self.about(thing, formula),
@@ -93,7 +97,12 @@ impl<H: Host> Machine<'_, H> {
         let parts = self.stored(Spot::Parts(whole, list))?;
         self.spend(parts.items().len())?;
         let is_hidden = self.is_hidden(&Value::Thing(whole));
-        Ok(parts.items().iter().filter(|part| is_hidden || !self.is_out_of_sight(part)).cloned().collect())
+        Ok(parts
+            .items()
+            .iter()
+            .filter(|part| is_hidden || !self.is_out_of_sight(part))
+            .cloned()
+            .collect())
     }
 
     /// What a thing's type gives it in a field, which is none unless that is a column of its chart.
@@ -129,7 +138,9 @@ impl<H: Host> Machine<'_, H> {
                 let label = self.label.as_deref().unwrap_or(&self.program[field].name);
                 Ok(self.host.roll(label, &roll)?.into())
             }
-            Value::Thing(linked) if self.is_removed(linked) && !self.is_removed(thing) => Ok(Value::None),
+            Value::Thing(linked) if self.is_removed(linked) && !self.is_removed(thing) => {
+                Ok(Value::None)
+            }
             link if self.is_out_of_sight(&link) && !self.is_hidden(&Value::Thing(thing)) => {
                 Ok(Value::None)
             }
@@ -203,8 +214,16 @@ impl<H: Host> Machine<'_, H> {
             self.things.insert(kind, things.into_iter().map(Value::Thing).collect());
         }
         let things = self.things[&kind].clone();
-        let is_added_or_removed = |(spot, _): &(Spot, _)| matches!(spot, Spot::Added | Spot::Removed(_));
-        if !self.position.changes.iter().rev().take_while(|(spot, _)| *spot >= Spot::Added).any(is_added_or_removed) {
+        let is_added_or_removed =
+            |(spot, _): &(Spot, _)| matches!(spot, Spot::Added | Spot::Removed(_));
+        if !self
+            .position
+            .changes
+            .iter()
+            .rev()
+            .take_while(|(spot, _)| *spot >= Spot::Added)
+            .any(is_added_or_removed)
+        {
             return Ok(things);
         }
         let added = self.added().into_iter().filter(|(_, of)| *of == kind).map(|(thing, _)| thing);

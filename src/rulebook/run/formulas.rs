@@ -19,16 +19,18 @@ impl<H: Host> Machine<'_, H> {
         let parts = &formula.parts[..];
         Ok(match &formula.op {
             Op::Constant(value) => value.clone(),
-            Op::Slot(slot) | Op::Faces(slot) => match self.note_read(*slot).map(|()| self.slot(*slot))? {
-                Value::Uncounted(count) => {
-                    let count = count.clone();
-                    self.count_at_last(*slot, &count)?
+            Op::Slot(slot) | Op::Faces(slot) => {
+                match self.note_read(*slot).map(|()| self.slot(*slot))? {
+                    Value::Uncounted(count) => {
+                        let count = count.clone();
+                        self.count_at_last(*slot, &count)?
+                    }
+                    Value::Faces(_) => {
+                        self.total_of_faces(&Expr::new(Op::Faces(*slot), [], formula.place))?
+                    }
+                    value => value.clone(),
                 }
-                Value::Faces(_) => {
-                    self.total_of_faces(&Expr::new(Op::Faces(*slot), [], formula.place))?
-                }
-                value => value.clone(),
-            },
+            }
             Op::IsUnset(slot) => matches!(self.slot(*slot), Value::Unset).into(),
             Op::This => self.this.map_or(Value::None, Value::Thing),
             Op::Item(out) => self.items[self.items.len() - 1 - out].clone(),
@@ -46,7 +48,8 @@ impl<H: Host> Machine<'_, H> {
                 value
             }
             Op::Arithmetic(Arithmetic::Multiply)
-                if self.has_put_off_a_count && let Some(value) = self.product_unread(formula)? =>
+                if self.has_put_off_a_count
+                    && let Some(value) = self.product_unread(formula)? =>
             {
                 value
             }
@@ -114,7 +117,9 @@ impl<H: Host> Machine<'_, H> {
             Op::With | Op::Without => self.changed_keywords(formula),
             Op::Reveal => self.revealed(&parts[0]),
             Op::Flatten | Op::Unique => self.rearranged(formula),
-            Op::Nth(at) => Ok(self.value(&parts[0])?.items().get(*at).cloned().unwrap_or(Value::None)),
+            Op::Nth(at) => {
+                Ok(self.value(&parts[0])?.items().get(*at).cloned().unwrap_or(Value::None))
+            }
             Op::AsThing => Ok(self.value(&parts[0])?.thing().map_or(Value::None, Value::Thing)),
             Op::HandOver { may_stay } => self.hand_over(*may_stay).map(Value::from),
             Op::NextDebt => self.next_debt(),
@@ -129,8 +134,10 @@ impl<H: Host> Machine<'_, H> {
             Op::Length => Ok(self.value(&parts[0])?.items().len().into()),
             Op::OneOf(label) => self.one_of(label, parts),
             Op::Draw(deck) => self.draw(*deck, place),
+            Op::Distance(places) => self.distance(*places, parts),
             Op::CardsLeft(deck) => {
-                Ok(i64::from(self.cards_left(*deck)?.iter().map(|(_, left)| left).sum::<u32>()).into())
+                Ok(i64::from(self.cards_left(*deck)?.iter().map(|(_, left)| left).sum::<u32>())
+                    .into())
             }
             Op::Throw(..) => self.total(formula),
             Op::Reroll => self.total_of_faces(formula),

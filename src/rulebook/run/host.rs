@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::{LookedUp, Spot, Veil};
 use crate::base::error::{Error, Result};
-use crate::dice::{Aim, Series};
 use crate::dice::notation::Roll;
+use crate::dice::{Aim, Series};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{DeckId, Dice, FaceSet, Faces, FieldId, KindId, Number, Period};
 use crate::rulebook::program::{RoutineId, RulingId, Thing, Type, Value};

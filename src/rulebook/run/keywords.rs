@@ -27,7 +27,11 @@ impl<H: Host> Machine<'_, H> {
             }
             Some(Some(value)) => value.number().map(Value::from).ok_or_else(|| {
                 let what = format!("the {word} in {list} is dice, and the book expects a number");
-                self.fault(formula.place, what, "`set` it to a number, or put such dice in the chart")
+                self.fault(
+                    formula.place,
+                    what,
+                    "`set` it to a number, or put such dice in the chart",
+                )
             })?,
         })
     }
@@ -48,7 +52,9 @@ impl<H: Host> Machine<'_, H> {
                 0 => None,
                 value => Some(Word::new(&format!("{word} {value}"))),
             },
-            (_, None) => Some(keywords::find(&list, &word).map_or(word.clone(), |it: Keyword| it.entry)),
+            (_, None) => {
+                Some(keywords::find(&list, &word).map_or(word.clone(), |it: Keyword| it.entry))
+            }
         };
         let list = keywords::replaced(&list, &word, entry.filter(|_| !word.is_none()));
         if list.text().len() > limits::LETTERS {

@@ -11,6 +11,7 @@ mod fields;
 mod formulas;
 mod host;
 mod keywords;
+mod map;
 mod position;
 mod steps;
 mod things;

@@ -22,6 +22,12 @@ pub enum Spot {
     Debts,
     /// For the odds: whether one of a thing's `owe … when` held when it was last looked at.
     Noticed(Thing, usize),
+    /// The miles by road between two things.
+    Distance(Thing, Thing),
+    /// The days, or the months, that this command has asked to pass.
+    TimeToPass {
+        is_months: bool,
+    },
     Ruling(RulingId),
     Turn,
     /// By its place among the phases.

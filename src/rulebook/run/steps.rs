@@ -102,6 +102,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 }
                 self.host.tell(Event::Shuffled(*deck))?;
             }
+            Action::PassTime { length, is_months } => self.pass_time(length, *is_months)?,
             Action::Advance => self.advance()?,
             Action::GiveTurn(side) => {
                 let side = self.thing(side)?;

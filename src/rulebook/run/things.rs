@@ -56,8 +56,11 @@ impl<H: Host> Machine<'_, H> {
         let value_of = |field| given.iter().find(|(of, _)| *of == field).map(|(_, value)| value);
         let part = program[kind].part;
         let whole = part.map(|part| self.whole_given(part, value_of(part.link))).transpose()?;
-        let its_type = program[kind].types.and_then(|(_, field)| value_of(field).filter(|_| program[field].secrecy.is_none()));
-        let mut called = its_type.map_or_else(|| capital(&program[kind].name), |it| it.word().to_string());
+        let its_type = program[kind]
+            .types
+            .and_then(|(_, field)| value_of(field).filter(|_| program[field].secrecy.is_none()));
+        let mut called =
+            its_type.map_or_else(|| capital(&program[kind].name), |it| it.word().to_string());
         if let Some((whole, part)) = whole.zip(part) {
             let top = self.top_of(whole, part.whole)?;
             called = format!("{} {called}", self.host.campaign().name(top));
@@ -66,7 +69,12 @@ impl<H: Host> Machine<'_, H> {
         }
         self.all_and_hidden(kind)?;
         let name = if name.trim().is_empty() { called } else { name };
-        let thing = self.host.campaign().add(&NewThing { kind, name, whole, serial: added.items().len() })?;
+        let thing = self.host.campaign().add(&NewThing {
+            kind,
+            name,
+            whole,
+            serial: added.items().len(),
+        })?;
         self.new.insert(thing, kind);
         self.store(Spot::Added, with(&added, thing))?;
         for (field, value) in given {
@@ -192,18 +200,26 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Brings a thing's parts of one type to a number in all. Losses come from the last of them.
-    fn count_parts(&mut self, whole: Thing, list: FieldId, row: &Word, mut left: usize) -> Result<()> {
+    fn count_parts(
+        &mut self,
+        whole: Thing,
+        list: FieldId,
+        row: &Word,
+        mut left: usize,
+    ) -> Result<()> {
         let Origin::Parts { kind, .. } = self.program[list].origin else { return Ok(()) };
         let Some(((_, types), part)) = self.program[kind].types.zip(self.program[kind].part) else {
             return Ok(());
         };
         let mut alike = Vec::new();
-        for thing in self.stored(Spot::Parts(whole, list))?.items().iter().filter_map(Value::thing) {
+        for thing in self.stored(Spot::Parts(whole, list))?.items().iter().filter_map(Value::thing)
+        {
             alike.extend((self.stored(Spot::Field(thing, types))?.word() == *row).then_some(thing));
         }
         for (at, &thing) in alike.iter().enumerate() {
             let spot = Spot::Field(thing, part.count);
-            let count = if at + 1 == alike.len() { left } else { left.min(self.stored(spot)?.index()) };
+            let count =
+                if at + 1 == alike.len() { left } else { left.min(self.stored(spot)?.index()) };
             left -= count;
             self.store(spot, count.into())?;
         }
@@ -211,15 +227,24 @@ impl<H: Host> Machine<'_, H> {
     }
 
     fn make_part(&mut self, whole: Thing, kind: KindId, row: Word, count: usize) -> Result<()> {
-        if let (Some((_, types)), Some(part), 1..) = (self.program[kind].types, self.program[kind].part, count) {
-            let given = [(types, row.into()), (part.count, count.into()), (part.link, Value::Thing(whole))];
+        if let (Some((_, types)), Some(part), 1..) =
+            (self.program[kind].types, self.program[kind].part, count)
+        {
+            let given =
+                [(types, row.into()), (part.count, count.into()), (part.link, Value::Thing(whole))];
             self.make(kind, String::new(), &given)?;
         }
         Ok(())
     }
 
     /// Gives a part to another whole.
-    pub(super) fn move_part(&mut self, thing: Thing, link: FieldId, to: &Value, place: Place) -> Result<()> {
+    pub(super) fn move_part(
+        &mut self,
+        thing: Thing,
+        link: FieldId,
+        to: &Value,
+        place: Place,
+    ) -> Result<()> {
         let kind = self.program[link].kind;
         let Some(part) = self.program[kind].part else { return Ok(()) };
         let whole = self.whole_given(part, Some(to)).map_err(|_| {
@@ -243,7 +268,9 @@ impl<H: Host> Machine<'_, H> {
     }
 
     fn part_from_whole(&mut self, thing: Thing, kind: KindId) -> Result<()> {
-        let Some((&(whole, _), part)) = self.wholes_of(thing, kind)?.first().zip(self.program[kind].part) else {
+        let Some((&(whole, _), part)) =
+            self.wholes_of(thing, kind)?.first().zip(self.program[kind].part)
+        else {
             return Ok(());
         };
         let parts = self.stored(Spot::Parts(whole, part.list))?;
@@ -252,7 +279,11 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// A thing, its parts and theirs, each with its kind.
-    pub(super) fn with_parts(&mut self, thing: Thing, kind: KindId) -> Result<Vec<(Thing, KindId)>> {
+    pub(super) fn with_parts(
+        &mut self,
+        thing: Thing,
+        kind: KindId,
+    ) -> Result<Vec<(Thing, KindId)>> {
         let (mut all, mut at) = (vec![(thing, kind)], 0);
         while let Some(&(whole, kind)) = all.get(at) {
             for (list, kind) in self.program.parts_of(kind) {

@@ -107,7 +107,10 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     /// Reads something apart from the step that is being taken, and says who may know it.
-    pub fn with_its_veil<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Veil)> {
+    pub fn with_its_veil<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, Veil)> {
         let outer = self.veils.now;
         self.set_veil(Veil::Open)?;
         let (read, veil) = (read(self), self.veils.now);
@@ -168,9 +171,11 @@ impl<'a, H: Host> Machine<'a, H> {
         self.set_veil(course.veil_at(at))?;
         match &course.routine.code[at].action {
             Action::CountDown(slot, _) | Action::Take { list: slot, .. } => self.note_read(*slot),
-            Action::Change(_) => {
-                course.routine.code[at].action.written().into_iter().try_for_each(|it| self.note_read(it))
-            }
+            Action::Change(_) => course.routine.code[at]
+                .action
+                .written()
+                .into_iter()
+                .try_for_each(|it| self.note_read(it)),
             _ => Ok(()),
         }
     }

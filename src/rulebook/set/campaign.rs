@@ -3,18 +3,21 @@
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::records::{Clocks, drawn, the_game};
-use super::{Book, rulings, starts};
+use super::records::{Clocks, drawn, the_game, things_drawn};
+use super::values::unwrapped;
+use super::{Book, map, rulings, starts};
 use crate::base::error::{Result, error};
 use crate::base::phrase::Phrase;
 use crate::base::text::capital;
 use crate::dice::notation::Roll;
 use crate::engine::Game;
-use crate::model::{self, Id};
-use crate::rulebook::program::{Faces, FieldId, KindId, Origin, Thing, Type, Value, Word};
-use crate::rulebook::run::{Campaign, Host, Machine, Spot, Wanted};
+use crate::model::{self, Audience, Id, Readers};
+use crate::rulebook::program::{
+    Faces, FieldId, KindId, Origin, RoutineId, Thing, Type, Value, Word,
+};
+use crate::rulebook::run::{Campaign, Host, Machine, NewThing, Spot, Veil, Wanted};
 
 /// Showing a thing must stay quick, however many things there are.
 const LOOKING_WORK: u64 = 200_000;
@@ -24,6 +27,10 @@ const LOOKING_WORK: u64 = 200_000;
 pub struct Reader<'a> {
     pub book: &'a Book,
     things: IndexSet<Known, FxBuildHasher>,
+    /// What no record holds: all about a type that stands in, and parts that have just been typed.
+    pub supposed: FxHashMap<Spot, Value>,
+    /// For odds that pay what is owed: the rules that they have paid.
+    pub followed: Option<IndexSet<RoutineId, FxBuildHasher>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -31,11 +38,13 @@ enum Known {
     Tracked(Id),
     /// A type that stands for a fresh one, numbered so that two are not the same.
     Fresh(usize, Word),
+    /// A step has added it, but the campaign is not to have it.
+    Made(NewThing),
 }
 
 impl<'a> Reader<'a> {
     pub fn new(book: &'a Book) -> Self {
-        Self { book, things: IndexSet::default() }
+        Self { book, things: IndexSet::default(), supposed: FxHashMap::default(), followed: None }
     }
 
     pub fn tracked(&mut self, id: Id) -> Thing {
@@ -51,6 +60,28 @@ impl<'a> Reader<'a> {
         Thing(self.things.insert_full(Known::Fresh(self.things.len(), word)).0)
     }
 
+    pub fn made(&mut self, new: &NewThing) -> Thing {
+        Thing(self.things.insert_full(Known::Made(new.clone())).0)
+    }
+
+    /// Takes up the things that a copy of it has come to know.
+    pub fn adopt(&mut self, copy: Reader) {
+        self.things = copy.things;
+    }
+
+    pub fn readers(&self, veil: Veil) -> Readers {
+        match veil {
+            Veil::Open => Readers::EVERYONE,
+            Veil::Side(side) => Readers::only(self.id(side)),
+            Veil::Referee => Readers::REFEREE,
+        }
+    }
+
+    /// What is not in the campaign is nobody's secret.
+    pub fn is_known_to(&self, audience: Audience, thing: Thing, veil: Veil) -> bool {
+        self.readers(veil).include(audience) || thing != Thing::GAME && self.id(thing).is_none()
+    }
+
     pub fn id(&self, thing: Thing) -> Option<Id> {
         if let Known::Tracked(id) = self.things.get_index(thing.0)? { Some(*id) } else { None }
     }
@@ -62,6 +93,7 @@ impl<'a> Reader<'a> {
     pub fn phrase(&self, thing: Thing, game: &Game) -> Phrase {
         match (self.things.get_index(thing.0), self.record(thing, game)) {
             (Some(Known::Fresh(_, word)), _) => capital(word.text()).into(),
+            (Some(Known::Made(new)), _) => new.name.as_str().into(),
             (_, Some(record)) => Phrase::of(record),
             (Some(Known::Tracked(id)), None) => Phrase::thing(*id, "something unseen"),
             (None, None) => "game".into(),
@@ -83,6 +115,17 @@ impl<'a> Reader<'a> {
         let (book, program) = (self.book, &self.book.program);
         let clock = || game.single::<Clocks>().0.remove(&book.name).unwrap_or_default();
         Ok(match spot {
+            _ if let Some(value) = self.supposed.get(&spot) => Some(value.clone()),
+            Spot::Parts(whole, list) => Some(self.parts(whole, list, game)),
+            Spot::Drawn(deck) => {
+                let drawn = things_drawn(book, &program[deck], game).into_iter();
+                let mut drawn = Vec::from_iter(drawn.map(|id| Value::Thing(self.tracked(id))));
+                drawn.sort_by_key(Value::thing);
+                Some(Value::List(drawn.into()))
+            }
+            Spot::Distance(from, to) => Some(map::distance([from, to].map(|it| self.id(it)), game)),
+            Spot::Added | Spot::Removed(_) | Spot::TimeToPass { .. } => None,
+            Spot::Debts | Spot::Noticed(..) => None,
             Spot::Field(thing, field) => self.field(thing, field, game),
             Spot::Start(thing, field) => {
                 self.record(thing, game).and_then(|record| starts::read(book, record, field))
@@ -108,6 +151,14 @@ impl<'a> Reader<'a> {
         })
     }
 
+    fn parts(&mut self, whole: Thing, list: FieldId, game: &Game) -> Value {
+        let book = self.book;
+        let Origin::Parts { kind, .. } = book.program[list].origin else { return Value::None };
+        let parts = self.id(whole).into_iter().flat_map(|whole| game.parts_of(whole));
+        let parts = parts.filter(|part| part.kind == book.kinds[kind.0]);
+        parts.map(|part| Value::Thing(self.tracked(part.id))).collect()
+    }
+
     fn field(&mut self, thing: Thing, id: FieldId, game: &Game) -> Option<Value> {
         let (book, field) = (self.book, &self.book.program[id]);
         if let Some(Known::Fresh(_, word)) = self.things.get_index(thing.0) {
@@ -116,19 +167,28 @@ impl<'a> Reader<'a> {
             return types.get(word).filter(|_| is_type).cloned().map(Value::from);
         }
         let record = self.record(thing, game)?;
+        let town =
+            book.program[field.kind].march.as_ref().and_then(|it| map::town(it, id, record, game));
         match &field.origin {
+            _ if let Some(town) = town => Some(self.link(town, game)),
+            Origin::Whole => Some(self.link(record.owner(), game)),
+            Origin::Parts { .. } => None,
             Origin::Borrowed { .. } => {
                 Some(self.borrowed(record, field, game).unwrap_or(Value::None))
             }
             origin => {
                 let start =
                     if let Origin::Start(start) = origin { start.as_constant() } else { None };
-                let stored = record.own.get(&book.key(field))?;
+                let stored = unwrapped(record.own.get(&book.key(field))?);
                 let value =
                     self.of_stored(stored, &field.holds, start.map_or(&[], Value::items), game);
                 value.filter(|it| field.throws() || !matches!(it, Value::Roll(_)))
             }
         }
+    }
+
+    fn link(&mut self, id: Option<Id>, game: &Game) -> Value {
+        game.thing(id).map_or(Value::None, |thing| Value::Thing(self.tracked(thing.id)))
     }
 }
 
@@ -136,11 +196,25 @@ impl<'a> Reader<'a> {
 pub struct Looking<'a> {
     pub reader: Reader<'a>,
     pub game: &'a Game<'a>,
+    /// Whose hidden values can be read.
+    pub audience: Audience,
 }
 
 impl<'a> Looking<'a> {
+    pub fn new(reader: Reader<'a>, game: &'a Game<'a>) -> Self {
+        let audience = if game.knows_hidden_values { Audience::Referee } else { game.audience() };
+        Self { reader, game, audience }
+    }
+
+    /// The same as the next, for what the rules themselves must know.
+    pub fn knowing_all(book: &'a Book, game: &'a Game<'a>) -> Machine<'a, Self> {
+        let mut machine = Self::machine(book, game);
+        machine.host.audience = Audience::Referee;
+        machine
+    }
+
     pub fn machine(book: &'a Book, game: &'a Game<'a>) -> Machine<'a, Self> {
-        let mut machine = Machine::new(&book.program, Self { reader: Reader::new(book), game });
+        let mut machine = Machine::new(&book.program, Self::new(Reader::new(book), game));
         machine.most_work = LOOKING_WORK;
         machine
     }
@@ -157,6 +231,22 @@ impl Campaign for Looking<'_> {
 
     fn name(&mut self, thing: Thing) -> String {
         self.reader.name(thing, self.game)
+    }
+
+    fn add(&mut self, new: &NewThing) -> Result<Thing> {
+        Ok(self.reader.made(new))
+    }
+
+    fn knows(&mut self, thing: Thing, veil: Veil) -> bool {
+        self.reader.is_known_to(self.audience, thing, veil)
+    }
+
+    fn follows_debts(&self) -> bool {
+        self.reader.followed.is_some()
+    }
+
+    fn note_followed(&mut self, rule: RoutineId) {
+        self.reader.followed.iter_mut().for_each(|followed| followed.extend([rule]));
     }
 }
 

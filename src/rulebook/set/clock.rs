@@ -1,9 +1,9 @@
 //! `next`, and where a book's clock stands.
 
-use super::Book;
 use super::campaign::{Looking, Reader};
 use super::playing::Playing;
 use super::rule::{carry_out, conclude};
+use super::{Book, later, map};
 use crate::base::text::join;
 use crate::engine::clock::{run_on, steps};
 use crate::engine::prelude::*;
@@ -48,7 +48,11 @@ pub fn reading(book: &Book, game: &Game) -> Option<String> {
 pub fn order(book: &Book) -> String {
     let runs = book.program.phases.chunk_by(|one, two| one.by_side && two.by_side).map(|run| {
         let phases = join(run.iter().map(|phase| &phase.word), ", ");
-        if run[0].by_side { format!("each side's {phases}") } else { phases }
+        match &run[0] {
+            first if first.by_side => format!("each side's {phases}"),
+            first if first.alternating.is_some() => format!("{phases}, the sides alternating"),
+            _ => phases,
+        }
     });
     if book.program.phases.is_empty() {
         String::new()
@@ -60,9 +64,13 @@ pub fn order(book: &Book) -> String {
 pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values> {
     let (mut results, mut work) = (Values::default(), 0);
     run_on(play, steps(phases, "phases")?.unwrap_or(1), "phase", |play| {
+        let days_left = map::days_left(book, &play.game);
+        days_left.map(|until| map::go_on_to(book, until, play)).transpose()?;
         let mut machine = Machine::new(&book.program, Playing::new(Reader::new(book), play));
         machine.work = work;
-        carry_out(&mut machine, book.program.next(), &[])?;
+        if days_left.is_none() {
+            carry_out(&mut machine, book.program.next(), &[])?;
+        }
         let reading = Reading::of(&mut machine)?;
         conclude(&mut machine, true)?;
         work = machine.work;
@@ -73,6 +81,7 @@ pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values>
             reading.playing.map(|side| ("playing".into(), reader.name(side, &play.game).into()));
         results = Values::default().with("turn", reading.turn);
         results.0.extend(phase.into_iter().chain(playing));
+        later::catch_up(book, play)?;
         super::owed::announce_fallen_due(book, play);
         // The next phase must not hide what this one has told.
         let is_news = |line: &Line| line.role == Role::Plain && line.readers.is_everyone();

@@ -3,11 +3,13 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::campaign::{Looking, Reader};
 use super::playing::Playing;
-use super::summary::{state_fields, summary};
+use super::summary::{Shown, line_of, summary};
 use super::values::{typed, typed_dice, typed_number};
-use super::{Book, is_the_books, rule, starts};
+use super::{Book, is_the_books, owed, parts, rule, starts, storing};
 use crate::base::matching::nearest;
 use crate::base::name::quote;
 use crate::base::number::is_number;
@@ -15,9 +17,9 @@ use crate::base::text::{Text, capital, fold, is_noun, keyword, plural, tidy};
 use crate::base::value;
 use crate::engine::kinds::FieldSet;
 use crate::engine::prelude::*;
-use crate::model::{self, Field, FieldValue, Input, Kind};
+use crate::model::{self, Audience, Field, FieldValue, Input, Kind, Readers};
 use crate::rulebook::program::{self, Bounds, FieldId, KindId, Number, Origin, Reading};
-use crate::rulebook::program::{Thing, Type, Value, Word, Words};
+use crate::rulebook::program::{Secrecy, Thing, Type, Value, Word, Words, keywords};
 use crate::rulebook::run::{Campaign, Machine};
 
 /// After the counts of the built-in sets.
@@ -28,13 +30,14 @@ pub struct KindFields {
     kind: KindId,
     /// Those that can be typed, and which of the program's each is.
     typed: OnceCell<(Vec<Field>, Vec<FieldId>)>,
-    state: OnceCell<Vec<FieldId>>,
+    state: OnceCell<Vec<(FieldId, Shown)>>,
 }
 
 /// A column that lists words, or has phrases, can be given any others.
 fn is_free_text(field: &program::Field) -> bool {
     let is_single = |word: &Word| !word.text().contains([',', ' ']);
-    matches!((&field.origin, &field.holds), (Origin::Column { .. }, Type::Word(words)) if !words.iter().all(is_single))
+    let is_a_column = matches!(field.origin, Origin::Column { .. });
+    matches!(&field.holds, Type::Word(words) if words.is_list || is_a_column && !words.iter().all(is_single))
 }
 
 fn keys<'a>(words: impl Iterator<Item = &'a Word>) -> Vec<Text> {
@@ -59,11 +62,23 @@ impl KindFields {
         self.book.program[self.kind].types.is_some_and(|(_, it)| it == id)
     }
 
+    fn lists_parts(&self, id: FieldId) -> bool {
+        matches!(self.book.program[id].origin, Origin::Parts { .. })
+    }
+
     fn describe(&self, id: FieldId) -> Field {
         let (program, field) = (&self.book.program, &self.book.program[id]);
         let chart = program[self.kind].types.map_or("", |(chart, _)| &program[chart].title);
         let help = match (&field.origin, field.place.of(&program.text).split_once(':')) {
             _ if self.is_type(id) => format!("its row of {chart}"),
+            (Origin::Whole, _) => "what it is a part of".into(),
+            (Origin::Parts { .. }, _) => "how many of a type it has in all".into(),
+            _ if program[self.kind].part.is_some_and(|part| part.count == id) => {
+                "how many it stands for".into()
+            }
+            (_, Some((_, form))) if matches!(&field.holds, Type::Word(it) if it.is_text || it.is_list) => {
+                tidy(form)
+            }
             (Origin::Column { .. }, _) => format!("as in {chart}, unless it is set"),
             (_, Some(_)) if matches!(field.holds, Type::Word(_)) => "one of".into(),
             (_, Some((_, form))) if field.holds == Type::Flag => {
@@ -73,7 +88,16 @@ impl KindFields {
         };
         let (input, kinds) = match &field.holds {
             Type::Flag => (Input::Flag, Vec::new()),
-            Type::Word(words) if words.iter().any(|it| it.key().contains(',')) => {
+            _ if let Origin::Parts { kind, .. } = field.origin => {
+                let rows =
+                    program[kind].types.iter().flat_map(|(chart, _)| program[*chart].rows.words());
+                (Input::Rows(keys(Vec::from_iter(rows).iter())), Vec::new())
+            }
+            Type::Word(words)
+                if words.is_text
+                    || words.is_list
+                    || words.iter().any(|it| it.key().contains(',')) =>
+            {
                 (Input::Text, Vec::new())
             }
             Type::Word(words) => (Input::Choice(keys(words.iter())), Vec::new()),
@@ -102,7 +126,8 @@ impl KindFields {
     }
 
     fn typed(&self) -> &(Vec<Field>, Vec<FieldId>) {
-        let can_be_set = |id: &FieldId| self.book.program[*id].can_be_set();
+        let can_be_set =
+            |id: &FieldId| self.book.program[*id].can_be_set() || self.lists_parts(*id);
         self.typed
             .get_or_init(|| self.own().filter(can_be_set).map(|id| (self.describe(id), id)).unzip())
     }
@@ -124,6 +149,12 @@ impl KindFields {
         thing: Thing,
         id: FieldId,
     ) -> Option<value::Value> {
+        if self.lists_parts(id) {
+            let counted = parts::counted(machine, thing, id).ok()?.into_iter();
+            let rows =
+                counted.map(|(row, [left, _])| (row.key().replace('-', "_").into(), left.into()));
+            return Some(value::Value::Rows(Values(rows.collect())));
+        }
         let value = machine.field(thing, id).ok()?;
         machine.host.reader.shown(&value, &self.book.program[id].holds, machine.host.game)
     }
@@ -135,12 +166,16 @@ impl KindFields {
         match (&field.holds, &field.origin) {
             (Type::PerRow(chart, each), _) => {
                 let (mut machine, thing) = self.look(id, game);
+                machine.host.audience = Audience::Referee;
                 let mut numbers = machine.field(thing, of)?.items().to_vec();
                 let rows = keys(Vec::from_iter(program[*chart].rows.words()).iter());
                 for (row, number) in row_numbers(&rows, text)? {
                     numbers[row] = typed_number(&number, each, &rows[row])?.into();
                 }
                 Ok(numbers.into_iter().collect())
+            }
+            (Type::Word(words), _) if (words.is_list || words.is_text) && is_nothing => {
+                Ok(Value::None)
             }
             (Type::Word(words), _) if is_free_text(field) && !is_nothing => {
                 free_text(text, words, &field.name)
@@ -157,6 +192,38 @@ impl KindFields {
         }
     }
 
+    /// A part is of its whole's side, and a whole's parts are of its own.
+    fn follow_whole(&self, id: Id, edit: &Edit, game: &mut Game) -> Result<()> {
+        let (program, whole) = (&self.book.program, game.named_thing(id).and_then(|it| it.owner()));
+        match (program[self.kind].part, whole) {
+            (Some(_), Some(whole)) => parts::join(id, whole, game),
+            (Some(part), None) if edit.is_new => {
+                let (name, whole) = (&program[self.kind].name, &program[part.link].name);
+                return Err(error!("a {name} is a part of some {whole}")
+                    .hint(format!("say which: end with `{whole} NAME`")));
+            }
+            _ if edit.has("side") && program.parts_of(self.kind).next().is_some() => {
+                parts::give_side(id, game.named_thing(id).and_then(|it| it.side), game);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A line that has a hidden value in it is for those who may know that value.
+    fn keep_secret(&self, id: Id, edit: &Edit, typed: &[FieldId], play: &mut Play) {
+        let Some(secrecy) = typed.iter().filter_map(|it| self.book.program[*it].secrecy).max()
+        else {
+            return;
+        };
+        let side = play.game.named_thing(id).and_then(model::Thing::party);
+        let own = Readers::only(side.filter(|_| secrecy == Secrecy::Side));
+        play.story.kept_for = Some(own.and(&play.story.kept_for.take().unwrap_or_default()));
+        if edit.is_new && !play.is_secret() {
+            play.story.in_the_open.push(id);
+        }
+    }
+
     /// The field that counts down to its being out.
     fn strength(&self) -> Option<FieldId> {
         let program = &self.book.program;
@@ -166,6 +233,7 @@ impl KindFields {
                 origin => matches!(origin, Origin::Column { .. }),
             };
             program[id].holds == Type::Whole
+                && program[id].secrecy.is_none()
                 && starts_above_nought
                 && program.counts_down_to_out(id)
         })
@@ -203,7 +271,9 @@ fn free_text(text: &str, words: &Words, what: &str) -> Result<Value> {
     if let Some(word) = words.get(&typed) {
         return Ok(word.clone().into());
     }
-    for part in typed.parts().filter(|part| !known.can_be(part)) {
+    let known = known.and(&words.keywords().map(|keyword| keyword.word).collect());
+    let strangers = keywords::in_list(&typed).filter(|it| !known.can_be(&it.entry));
+    for part in strangers.map(|keyword| keyword.word).filter(|word| !known.can_be(word)) {
         if let Some(near) = nearest(part.text(), known.iter().map(Word::text)) {
             return Err(error!("{what} cannot be {part}").hint(format!("did you mean {near}?")));
         }
@@ -227,22 +297,26 @@ impl FieldSet for KindFields {
 
     fn get(&self, thing: &model::Thing, field: &Field, game: &Game) -> Option<value::Value> {
         let (mut machine, thing) = self.look(thing.id, game);
-        self.shown(&mut machine, thing, self.id_of(&field.key)?)
+        self.shown(&mut machine, thing, self.id_of(&field.key).filter(|id| !self.lists_parts(*id))?)
     }
 
     fn set(&self, id: Id, field: &Field, text: &str, game: &mut Game) -> Result<()> {
         let Some(of) = self.id_of(&field.key) else { return Ok(()) };
         let (mut reader, written) = (Reader::new(&self.book), &self.book.program[of]);
         let value = match written.holds {
+            _ if self.lists_parts(of) => return parts::note_typed(&self.book, id, of, text, game),
+            _ if matches!(written.origin, Origin::Whole) => {
+                let whole = Option::<Id>::read(text, field, game)?.ok_or_else(|| {
+                    error!("a part cannot be a part of none").hint("`remove` it instead")
+                })?;
+                parts::join(id, whole, game);
+                return Ok(());
+            }
             Type::Thing(_) => Option::<Id>::read(text, field, game)?
                 .map_or(Value::None, |it| Value::Thing(reader.tracked(it))),
             _ => self.read(id, of, text, game)?,
         };
-        game.update_thing(id, |thing| {
-            let key = self.book.key(written);
-            let stored = reader.to_stored(&value, &written.holds, thing.own.get(&key));
-            Rc::make_mut(&mut thing.own).insert(key, stored);
-        });
+        game.update_thing(id, |thing| reader.put(thing, written, &value));
         Ok(())
     }
 
@@ -251,10 +325,21 @@ impl FieldSet for KindFields {
         let is_own = program[self.kind].is_own || play.game.is_active(&self.book.name);
         let mut reader = Reader::new(&self.book);
         let thing = reader.of_kind(id, self.kind);
+        let typed = Vec::from_iter(edit.fields.iter().filter_map(|key| self.id_of(key)).unique());
+        let (lists, typed): (Vec<_>, Vec<_>) =
+            typed.into_iter().partition(|it| self.lists_parts(*it));
+        lists.iter().for_each(|&list| parts::take_typed(&mut reader, id, list, &mut play.game));
+        self.follow_whole(id, edit, &mut play.game)?;
+        self.keep_secret(id, edit, &typed, play);
         let mut machine = Machine::new(program, Playing::new(reader, play));
         // Another game's thing must not be made to throw dice for a book that is not being played.
         if edit.is_new && is_own {
+            if program.has_secrets || program.has_a_making(self.kind) {
+                rule::discreetly(&mut machine, |machine| machine.begin(thing, self.kind))?;
+            }
             machine.fill(thing, self.kind)?;
+        } else {
+            lists.iter().try_for_each(|&list| machine.retype_parts(thing, list))?;
         }
         if let Some((chart, field)) = program[self.kind].types
             && edit.is_new
@@ -265,9 +350,10 @@ impl FieldSet for KindFields {
             let (row, field) = (quote(name.text()), &program[field].name);
             tip!(machine.host.play, "For the row of that name: `set {row} {field} {row}`.");
         }
-        for field in edit.fields.iter().filter_map(|key| self.id_of(key)) {
-            let (value, [least, most]) =
-                (machine.field(thing, field)?, machine.ends_of(thing, field)?);
+        for field in typed {
+            let (value, [least, most]) = machine.openly(|it| {
+                Ok::<_, Error>((it.field(thing, field)?, it.ends_of(thing, field)?))
+            })?;
             let mut numbers =
                 std::iter::once(&value).chain(value.items()).filter_map(|it| match it {
                     Value::Number(number) => Some(*number),
@@ -284,17 +370,22 @@ impl FieldSet for KindFields {
                     .refuse(error!("{} cannot be {number}", program[field].name).hint(way_out))?;
             }
         }
-        rule::store(&mut machine)?;
+        storing::store(&mut machine)?;
+        storing::remove(&mut machine);
+        owed::add(&self.book, machine.host.debts, play)?;
         starts::keep(&self.book, self.kind, id, &mut play.game);
         Ok(())
     }
 
     fn summary(&self, thing: &model::Thing, game: &Game) -> Result<Phrase> {
         let (mut machine, thing) = self.look(thing.id, game);
+        if game.is_on_record {
+            machine.host.audience = Audience::Public;
+        }
         Ok(summary(
             &mut machine,
             thing,
-            self.state.get_or_init(|| state_fields(&self.book.program, self.kind)),
+            self.state.get_or_init(|| line_of(&self.book.program, self.kind)),
         ))
     }
 
@@ -324,7 +415,7 @@ impl FieldSet for KindFields {
 
     fn measures(&self, thing: &model::Thing, game: &Game) -> Result<Vec<Measure>> {
         let (program, kind) = (&self.book.program, &self.book.program[self.kind]);
-        if !kind.is_own {
+        if !kind.is_own || kind.part.is_some() {
             return Ok(Vec::new());
         }
         let (mut machine, thing) = self.look(thing.id, game);

@@ -72,6 +72,10 @@ impl Inputs {
                 return Err(Error::missing(&input.name));
             }
             inputs.values.push(value);
+            // The last that is named is what `odds until` waits for, and a weapon is no target.
+            if input.is_selection {
+                inputs.named.rotate_right(args.all(&input.name).count());
+            }
         }
         Ok(inputs)
     }
@@ -138,8 +142,9 @@ impl Inputs {
     pub fn attempt(&self, reader: &Reader, rule: RoutineId, game: &Game) -> Phrase {
         let routine = &reader.book.program[rule];
         let inputs = routine.inputs.iter().zip(&self.values);
-        let things =
-            inputs.filter(|(input, value)| input.names().is_some() && **value != Value::Unset);
+        let things = inputs.filter(|(input, value)| {
+            input.names().is_some() && !input.is_selection && **value != Value::Unset
+        });
         let things = things.map(|(input, value)| reader.told(value, &input.holds, game));
         Phrase::join([capital(&routine.name).into(), Phrase::join(things, " against ")], ": ")
     }
@@ -171,7 +176,9 @@ impl Inputs {
                     format!("{times} {row} {sign}{worth}").trim().to_owned()
                 });
                 lines.push(phrase!("{}: {}  → {}", input.name, join(each, ", "), total));
-            } else if input.names().is_none() && input.modifiers.is_none() && *value != Value::Unset
+            } else if (input.names().is_none() || input.is_selection)
+                && input.modifiers.is_none()
+                && *value != Value::Unset
             {
                 given.push(phrase!("{} {}", input.name, total));
             }

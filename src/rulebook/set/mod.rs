@@ -4,12 +4,16 @@ mod borrowing;
 mod broken;
 mod campaign;
 mod clock;
+mod fates;
 mod fields;
 mod inputs;
 mod jargon;
+mod later;
+mod map;
 mod odds;
 mod owed;
 mod params;
+mod parts;
 mod paying;
 mod playing;
 mod records;
@@ -17,6 +21,7 @@ mod rule;
 mod rulings;
 mod signatures;
 mod starts;
+mod storing;
 mod summary;
 mod telling;
 mod values;
@@ -31,7 +36,7 @@ use self::fields::KindFields;
 use super::check::check;
 use super::examples::{self, Example};
 use super::mistake::all_at_once;
-use super::program::{ChartId, Field, KindId, Origin, Program, name_of};
+use super::program::{Action, ChartId, Field, KindId, Origin, Program, name_of};
 use super::read::Chart;
 use crate::base::error::{Result, error};
 use crate::base::grid::Grid;
@@ -49,6 +54,8 @@ pub struct Book {
     program: Program,
     /// What the campaign calls each of the program's kinds.
     kinds: Vec<Kind>,
+    /// Some step sends a letter for later, or has a rule run later by itself.
+    puts_anything_off: bool,
 }
 
 impl Book {
@@ -70,7 +77,8 @@ impl Book {
             false => Kind::from(kind.name.clone()),
         };
         let kinds = program.kinds.iter().map(stored_as).collect();
-        Ok(Rc::new(Self { name: name.into(), program, kinds }))
+        let puts_anything_off = later::puts_anything_off(&program);
+        Ok(Rc::new(Self { name: name.into(), program, kinds, puts_anything_off }))
     }
 
     /// Its rule set; or, if it has mistakes, one whose every command tells of them.
@@ -136,7 +144,12 @@ impl Book {
         set.field_sets =
             kinds.map(|kind| Rc::new(KindFields::new(&self, kind)) as Rc<dyn FieldSet>).collect();
         // A roster is likelier to be of the things that go out than of their officers.
-        let kinds = self.program.kinds.iter().zip(&self.kinds).filter(|(kind, _)| kind.is_own);
+        let kinds = self
+            .program
+            .kinds
+            .iter()
+            .zip(&self.kinds)
+            .filter(|(kind, _)| kind.is_own && kind.part.is_none());
         set.troops = kinds.min_by_key(|(kind, _)| kind.out.is_none()).map(|(_, kind)| kind.clone());
         set.jargon = jargon::jargon(&set);
         let borrowed = self.program.kinds.iter().zip(&self.kinds).filter(|(kind, _)| !kind.is_own);
@@ -167,6 +180,11 @@ impl Book {
                 drawn: Box::new(move |game| records::drawn(&book, &book.program.decks[at], game)),
             });
         }
+        if let Some(forces) = map::BookForces::of(&self) {
+            set = set.on_the_map(forces);
+        } else if later::has_letters_by_the_day(&self.program) {
+            set = set.letters();
+        }
         let [one, two, three, four] = [(); 4].map(|()| self.clone());
         set.clock(move |game| clock::reading(&one, game))
             .agenda(move |game, agenda| {
@@ -178,6 +196,10 @@ impl Book {
                 check_removals(&four, play)?;
                 owed::after_command(&four, play)
             })
+    }
+
+    fn has_letters(&self) -> bool {
+        self.program.actions().any(|action| matches!(action, Action::Tell { .. }))
     }
 
     fn chart_name(&self, at: usize) -> String {
@@ -232,6 +254,8 @@ fn check_removals(book: &Book, play: &mut Play) -> Result<()> {
         let is_counted = kinds.any(|(kind, stored_as)| {
             *stored_as == thing.kind
                 && kind.is_listed_when_out
+                && !kind.is_removed
+                && kind.part.is_none()
                 && (kind.is_own || before.is_active(&book.name))
         });
         if is_counted && before.is_out(thing.id) {

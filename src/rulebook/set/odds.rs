@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::Book;
 use super::campaign::{Looking, Reader};
 use super::inputs::Inputs;
 use super::paying::Payment;
 use super::playing::Playing;
+use super::{Book, parts};
 use crate::base::error::{Cause, Result, error};
+use crate::base::text::list;
 use crate::base::value;
 use crate::dice::Budget;
 use crate::engine::odds::{self, Method, OwnOdds, Question, Remarked, effort};
@@ -29,10 +30,19 @@ pub struct Weigher {
 }
 
 impl Weigher {
+    /// Weighs the rule with what it leaves owed; or alone, if that cannot be worked out.
+    fn following_debts<T>(&self, weigh: impl Fn(RoutineId) -> Result<T>) -> Result<T> {
+        match self.book.program[self.rule].settled.map(&weigh) {
+            Some(Err(fault)) if fault.cause != Cause::Abandoned => weigh(self.rule),
+            settled => settled.unwrap_or_else(|| weigh(self.rule)),
+        }
+    }
+
     /// Answers exactly if it can, and otherwise by sampling.
     fn answer<'a, T>(
         &'a self,
         question: &'a Question,
+        rule: RoutineId,
         exactly: impl FnOnce(&book_odds::Question, &mut dyn Campaign, Budget) -> Result<T>,
         sampled: impl for<'p, 'g, 'd> FnOnce(
             &book_odds::Question,
@@ -43,7 +53,9 @@ impl Weigher {
         let mut reader = Reader::new(&self.book);
         let payment = Payment::of(&self.book, self.rule, question.args, &question.game)?;
         let inputs = Inputs::of(&mut reader, self.rule, &payment.args)?;
-        let mut looking = Looking { reader, game: &question.game };
+        let mut reader = parts::with_stand_ins_made(reader, &inputs.named, &question.game)?;
+        reader.followed = (rule != self.rule).then(Default::default);
+        let mut looking = Looking::new(reader, &question.game);
         if !force {
             let mut machine = Machine::new(program, looking);
             inputs.check_in_play(&mut machine)?;
@@ -51,7 +63,7 @@ impl Weigher {
         }
         let asked = book_odds::Question {
             program,
-            rule: self.rule,
+            rule,
             inputs: &inputs.values,
             named: &inputs.named,
             force,
@@ -68,6 +80,12 @@ impl Weigher {
             exact => Ok((exact?, inputs, looking.reader)),
         }
     }
+}
+
+fn followed(reader: &Reader) -> Option<String> {
+    let rules = reader.followed.as_ref().filter(|rules| !rules.is_empty())?;
+    let names = rules.iter().sorted().map(|rule| format!("`{}`", reader.book.program[*rule].name));
+    Some(format!("This includes any {} that is then owed.", list(names, "or")))
 }
 
 fn shown(
@@ -89,17 +107,26 @@ fn shown(
 
 impl OwnOdds for Weigher {
     fn odds(&self, question: &Question) -> Result<Remarked<odds::Odds>> {
-        let (found, inputs, reader) = self.answer(
-            question,
-            |it, on, budget| it.exactly(on, budget),
-            |it, dice| it.sampled(dice),
-        )?;
+        let weigh = |rule| {
+            self.answer(
+                question,
+                rule,
+                |it, on, budget| it.exactly(on, budget),
+                |it, dice| it.sampled(dice),
+            )
+        };
+        let (found, inputs, reader) = self.following_debts(weigh)?;
+        // Following a debt may need samples, where the rule's own results do not.
+        let is_blurred =
+            found.samples.is_some() && reader.followed.is_some() && !found.gifts.is_empty();
+        let alone = is_blurred.then(|| weigh(self.rule)).transpose()?;
+        let (own, own_reader) = alone.as_ref().map_or((&found, &reader), |it| (&it.0, &it.2));
         let (program, game) = (&self.book.program, &question.game);
         let method = found.samples.map_or(Method::Exact, Method::Sampled);
         let gifts =
-            program[self.rule].gives.iter().zip(&found.gifts).filter(|(_, it)| !it.is_empty());
+            program[self.rule].gives.iter().zip(&own.gifts).filter(|(_, it)| !it.is_empty());
         let gifts = gifts.map(|(gift, it)| {
-            (gift.name.replace('-', "_").into(), shown(it, &gift.holds, &reader, game))
+            (gift.name.replace('-', "_").into(), shown(it, &gift.holds, own_reader, game))
         });
 
         let mut changes = Vec::new();
@@ -136,9 +163,12 @@ impl OwnOdds for Weigher {
             ));
         }
         Ok(Remarked {
-            answer: odds::Odds::of(method, gifts.collect()),
+            answer: odds::Odds::of(
+                own.samples.map_or(Method::Exact, Method::Sampled),
+                gifts.collect(),
+            ),
             changes: Some(odds::Odds::of(method, changes)),
-            remarks: found.owes.then(|| OWES.into()).into_iter().collect(),
+            remarks: followed(&reader).into_iter().chain(found.owes.then(|| OWES.into())).collect(),
         })
     }
 
@@ -149,7 +179,11 @@ impl OwnOdds for Weigher {
             false => Err(error!("`{}` has nothing to wait for", it.program[it.rule].name)
                 .hint("leave out `until`; or give the rule a `goal`, or its target an `out when`")),
         };
-        let (found, ..) = self.answer(question, exactly, |it, dice| it.sampled_until(dice))?;
+        let weigh = |rule| self.answer(question, rule, exactly, |it, dice| it.sampled_until(dice));
+        // A goal is judged within the rule, before anything that it owes.
+        let has_goal = self.book.program[self.rule].goal.is_some();
+        let (found, _, reader) =
+            if has_goal { weigh(self.rule) } else { self.following_debts(weigh) }?;
         let turn =
             |turn: &book_odds::Turn| odds::Turn { won: turn.won, lost: turn.lost, month: None };
         let method = found.samples.map_or(Method::Exact, Method::Sampled);
@@ -166,6 +200,7 @@ impl OwnOdds for Weigher {
             changes: None,
             remarks: [
                 overruled,
+                followed(&reader),
                 is_aimless.then(|| NO_GOAL.into()),
                 found.owes.then(|| OWES.into()),
             ]

@@ -6,19 +6,19 @@ use itertools::Itertools;
 use super::campaign::{Looking, Reader};
 use super::inputs::to_args;
 use super::records::{Clocks, Debt, Debts, track_game};
-use super::{Book, signatures};
+use super::{Book, later, signatures};
 use crate::base::text::keyword;
 use crate::engine::command::{Arg, Args, Style};
 use crate::engine::prelude::*;
 use crate::model::{Audience, Readers};
 use crate::rulebook::limits;
 use crate::rulebook::program::{Expr, Input, KindId, Origin, Period, RoutineId, Type, Value};
-use crate::rulebook::run::Machine;
+use crate::rulebook::run::{Delay, Machine, Veil};
 
 /// How many unpaid debts a clock names as it passes them.
 const REMINDERS: usize = 6;
 
-fn turn(book: &Book, game: &Game) -> usize {
+pub fn turn(book: &Book, game: &Game) -> usize {
     game.single::<Clocks>().0.get(&book.name).map_or(1, |clock| clock.turn.max(1))
 }
 
@@ -26,8 +26,7 @@ pub fn debt(
     reader: &Reader,
     rule: RoutineId,
     inputs: &[Value],
-    delay: Option<(usize, Period)>,
-    turn: usize,
+    delay: Option<Delay>,
     game: &Game,
 ) -> Result<Debt> {
     let book = reader.book;
@@ -38,9 +37,11 @@ pub fn debt(
         secret: game.audience() != Audience::Public,
         ..Debt::default()
     };
-    match delay.filter(|(length, _)| *length > 0) {
-        Some((turns, Period::Turns)) => debt.turn = Some(turn.saturating_add(turns)),
-        Some((days, Period::Days)) => debt.date = Some(game.today()?.plus_days(days as u64)?),
+    match delay.filter(|delay| delay.length > 0) {
+        Some(Delay { length, period: Period::Turns, turn }) => {
+            debt.turn = Some(turn.saturating_add(length))
+        }
+        Some(Delay { length, .. }) => debt.date = Some(game.today()?.plus_days(length as u64)?),
         None => {}
     }
     Ok(debt)
@@ -67,7 +68,7 @@ impl Debt {
             && (self.secret || !other.secret)
     }
 
-    fn rule(&self, book: &Book) -> Option<RoutineId> {
+    pub(super) fn rule(&self, book: &Book) -> Option<RoutineId> {
         book.program.rules().find(|rule| book.program[*rule].name == self.rule)
     }
 
@@ -100,7 +101,7 @@ impl Debt {
 
 /// Each is a debt of its own, though it is like another. A type that stood in for a thing owes none.
 pub fn add(book: &Book, new: Vec<Debt>, play: &mut Play) -> Result<()> {
-    for (debt, times) in counted(new.iter()) {
+    for (debt, times) in counted(new.iter().filter(|debt| !debt.automatic)) {
         let is_hidden = debt.secret && play.game.audience() != Audience::Referee;
         let readers = if is_hidden { Readers::only([]) } else { Readers::EVERYONE };
         play.only_for(readers, |play| {
@@ -142,12 +143,13 @@ fn has_stand_in(book: &Book, debt: &Debt) -> bool {
 pub fn list(book: &Book, game: &Game, agenda: &mut Agenda) -> Result<()> {
     for debt in game.single::<Debts>().0.iter().filter(|debt| debt.stands(book, game)) {
         let Some((told, rule)) = debt.phrase(book, game).zip(debt.rule(book)) else { continue };
-        if debt.is_due(book, game) {
+        if debt.is_due(book, game) && !debt.automatic {
             agenda.owed.push(Owed::new(told, [debt.command(book, rule)]));
         } else {
             agenda.coming.push(told);
         }
     }
+    later::list(book, game, agenda);
     Ok(())
 }
 
@@ -203,6 +205,7 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
     if play.game.is_active(&book.name) {
         track_game(book, &mut play.game);
     }
+    later::catch_up(book, play)?;
     if play.game.has_changed_the_date(play.game.before().date()) {
         announce_fallen_due(book, play);
     }
@@ -211,7 +214,11 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
         // What is worked out for a whole side or the game, like `beaten`, is news to everyone.
         let verdicts = written.fields.iter().map(|&field| &book.program[field]);
         let verdicts = verdicts.filter_map(|field| match (&field.origin, &field.holds) {
-            (Origin::Worked(test), Type::Flag) if kind <= KindId::GAME => Some((test, &field.name)),
+            (Origin::Worked(test), Type::Flag)
+                if kind <= KindId::GAME && field.secrecy.is_none() =>
+            {
+                Some((test, &field.name))
+            }
             _ => None,
         });
         let verdicts = verdicts.collect_vec();
@@ -223,15 +230,18 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
         let tests = tests.collect_vec();
         let notice = |play: &mut Play, ids: &[Id]| {
             let mut debts = Vec::new();
-            for (id, test) in newly_true(book, kind, ids, &tests, &play.game) {
-                match written.debts.get(test) {
-                    Some(&(rule, _)) => debts.push(owed_by(book, rule, id, &play.game)),
-                    None => {
-                        let verdict = verdicts[test - written.debts.len()].1.to_uppercase();
-                        alert!(play, "{}: {verdict}.", Phrase::of(&play.game.thing(id)).capital());
-                        play.outcome.weight = Weight::Major;
-                    }
+            for (id, test, readers) in newly_true(book, kind, ids, &tests, &play.game) {
+                if let Some(&(rule, _)) = written.debts.get(test) {
+                    let debt = owed_by(book, rule, id, &play.game);
+                    debts.push(Debt { secret: debt.secret || !readers.is_everyone(), ..debt });
+                    continue;
                 }
+                play.only_for(readers, |play| {
+                    let verdict = verdicts[test - written.debts.len()].1.to_uppercase();
+                    alert!(play, "{}: {verdict}.", Phrase::of(&play.game.thing(id)).capital());
+                    play.outcome.weight = Weight::Major;
+                    Ok(())
+                })?;
             }
             if debts.is_empty() {
                 return Ok(());
@@ -268,25 +278,29 @@ fn owed_by(book: &Book, rule: RoutineId, id: Id, game: &Game) -> Debt {
     Debt { book: name, rule, args, secret, ..Debt::default() }
 }
 
-/// Each thing with each test that has become true of it. One that cannot be worked out is not true.
+/// Each thing with each test that has become true of it, and who may know that. One that cannot be
+/// worked out is not true.
 fn newly_true(
     book: &Book,
     kind: KindId,
     ids: &[Id],
     tests: &[&Expr],
     game: &Game,
-) -> Vec<(Id, usize)> {
+) -> Vec<(Id, usize, Readers)> {
     let before = game.before();
-    let [mut now, mut then] = [game, &before].map(|game| Looking::machine(book, game));
+    let [mut now, mut then] = [game, &before].map(|game| Looking::knowing_all(book, game));
     (now.most_work, then.most_work) = (limits::WORK, limits::WORK);
     let pairs = ids.iter().copied().cartesian_product(0..tests.len());
-    let has_become = |&(id, test): &(Id, usize)| {
-        let holds = |machine: &mut Machine<Looking>| {
+    let has_become = |(id, test): (Id, usize)| {
+        let holds = |machine: &mut Machine<Looking>| -> Option<Veil> {
             let thing = machine.host.reader.of_kind(id, kind);
-            machine.about(thing, tests[test]).is_ok_and(|value| value.is_yes())
+            let (value, veil) = machine.glimpse(|machine| machine.about(thing, tests[test]))?;
+            value.is_yes().then_some(veil)
         };
-        holds(&mut now)
-            && !((kind <= KindId::GAME || before.thing(id).is_some()) && holds(&mut then))
+        let veil = holds(&mut now)?;
+        let has_held =
+            (kind <= KindId::GAME || before.thing(id).is_some()) && holds(&mut then).is_some();
+        (!has_held).then(|| (id, test, now.host.reader.readers(veil)))
     };
-    pairs.filter(has_become).collect()
+    pairs.filter_map(has_become).collect()
 }

@@ -12,10 +12,11 @@ const TARGETS: [&str; 4] = ["target", "targets", "defender", "defenders"];
 const BEFORE_A_MODIFIER: [&str; 4] = ["in", "on", "behind", "with"];
 
 pub fn of(book: &Book, inputs: &[Input]) -> Vec<Param> {
-    let is_the_actor = |input: &&Input| input.names().is_some() && !TARGETS.contains(&&*input.name);
+    let is_a_party = |input: &&Input| input.names().is_some() && !input.is_selection;
+    let is_the_actor = |input: &&Input| is_a_party(input) && !TARGETS.contains(&&*input.name);
     let actor = inputs.iter().find(is_the_actor).map(|input| &input.name);
     // A book does not say whose `cover` is. After a preposition it can only be the last one's.
-    let last_named = inputs.iter().rfind(|input| input.names().is_some());
+    let last_named = inputs.iter().rfind(is_a_party);
     let likely = last_named.map_or(Tie::Nobody, |input| Tie::Likely(input.name.clone().into()));
     let params = |input: &Input| match (&input.holds, &input.modifiers) {
         (Type::Thing(kind) | Type::Several(kind), _) => {
@@ -26,6 +27,10 @@ pub fn of(book: &Book, inputs: &[Input]) -> Vec<Param> {
             modifier_rows(book, input, modifiers, owner, &likely)
         }
         (Type::PerRow(chart, each), _) => number_rows(book, input, *chart, each),
+        _ if input.is_text() => {
+            let text = param(input, Takes::Text { follows: Vec::new() });
+            vec![text.marked_by(&["saying", ":"]).after(input.name.clone())]
+        }
         (Type::Word(words), _) => {
             let choice = param(input, Takes::Choice(words.iter().map(key).collect()));
             vec![Param { tie: likely.clone(), ..choice.marked_by(&BEFORE_A_MODIFIER) }]
@@ -41,6 +46,7 @@ pub fn of(book: &Book, inputs: &[Input]) -> Vec<Param> {
     let mut in_order = Vec::from_iter(inputs.iter().enumerate());
     in_order
         .sort_by_key(|&(slot, input)| owner(input).map_or((slot, false), |owner| (owner, true)));
+    in_order.sort_by_key(|(_, input)| input.is_text());
     in_order.into_iter().flat_map(|(_, input)| params(input)).collect()
 }
 
@@ -70,7 +76,7 @@ fn things(book: &Book, input: &Input, kind: KindId, is_the_actor: bool) -> Param
     let types = own.types.iter().flat_map(|(chart, _)| program[*chart].rows.words());
     let stand_ins = types
         .chain([Word::new(&own.name)])
-        .filter(|_| own.is_own)
+        .filter(|_| own.is_own && own.part.is_none() && !input.is_selection)
         .map(|word| word.to_string().into());
     let names = Names {
         kinds: vec![book.kinds[kind.0].clone()],
@@ -79,6 +85,9 @@ fn things(book: &Book, input: &Input, kind: KindId, is_the_actor: bool) -> Param
     };
     let param =
         Param { many: matches!(input.holds, Type::Several(_)), ..param(input, Takes::Name(names)) };
+    if input.is_selection {
+        return param.object().after("with").marked_by(&["using"]);
+    }
     if is_the_actor { param } else { param.target().marked_by(&["into"]) }
 }
 

@@ -32,8 +32,9 @@ impl Payment {
     pub fn of(book: &Book, rule: RoutineId, args: &Args, game: &Game) -> Result<Self> {
         let debts: Debts = game.single();
         let standing = debts.0.iter().enumerate();
-        let standing = standing
-            .filter(|(_, debt)| debt.rule == book.program[rule].name && debt.stands(book, game));
+        let standing = standing.filter(|(_, debt)| {
+            debt.rule == book.program[rule].name && !debt.automatic && debt.stands(book, game)
+        });
         let matches = standing.filter_map(|(at, debt)| {
             Some(Match { at, debt, left_out: left_out(book, rule, debt, args)? })
         });

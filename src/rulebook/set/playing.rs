@@ -3,18 +3,18 @@
 use std::rc::Rc;
 
 use super::campaign::Reader;
-use super::owed;
 use super::records::Debt;
+use super::{later, owed};
 use crate::base::error::{Error, Result, error};
 use crate::base::phrase::Phrase;
 use crate::dice::notation::Roll;
 use crate::dice::{Ask, Named, Need, RealDice};
 use crate::engine::Play;
 use crate::engine::odds::effort;
-use crate::model::{Audience, Readers};
+use crate::model::{Audience, Id, Readers};
 use crate::rulebook::odds::Sampler;
-use crate::rulebook::program::{FaceSet, Faces, KindId, Shape, Thing, Type, Value};
-use crate::rulebook::run::{Campaign, CutShort, Event, Host, Spot, Wanted};
+use crate::rulebook::program::{FaceSet, Faces, KindId, RoutineId, Shape, Thing, Type, Value};
+use crate::rulebook::run::{Campaign, CutShort, Event, Host, NewThing, Spot, Veil, Wanted};
 
 pub struct Playing<'a, 'p, 'g, 'd> {
     pub reader: Reader<'a>,
@@ -31,13 +31,21 @@ pub struct Playing<'a, 'p, 'g, 'd> {
     pub(super) is_explained: bool,
     /// Lines told so far.
     pub(super) told: usize,
-    /// While a hidden thing is being dealt with: who could read the story, and whether it was hidden.
-    open: Option<(Readers, bool)>,
+    /// If the rule's inputs are a secret: the side that shares it, if any does.
+    pub secret_of: Option<Option<Id>>,
+    /// What is being worked out is not to be told.
+    pub(super) is_hushed: bool,
+    /// Who could read the story when the rule began, and whether it was hidden.
+    open: (Readers, bool),
+    /// The hidden thing that is being dealt with.
+    concerned: Option<Id>,
+    veil: Veil,
 }
 
 impl<'a, 'p, 'g, 'd> Playing<'a, 'p, 'g, 'd> {
     pub fn new(reader: Reader<'a>, play: &'p mut Play<'g, 'd>) -> Self {
         Self {
+            open: (play.story.scope.clone(), play.story.is_hidden),
             reader,
             play,
             is_trial: false,
@@ -47,12 +55,24 @@ impl<'a, 'p, 'g, 'd> Playing<'a, 'p, 'g, 'd> {
             cut_short: Vec::new(),
             is_explained: false,
             told: 0,
-            open: None,
+            secret_of: None,
+            is_hushed: false,
+            concerned: None,
+            veil: Veil::Open,
         }
     }
 
     pub fn is_in_secret(&self) -> bool {
-        self.open.is_some()
+        self.concerned.is_some() || self.veil != Veil::Open
+    }
+
+    /// Whether a refusal now would tell the screen of something hidden.
+    pub fn must_keep_quiet(&self) -> bool {
+        self.concerned.is_some() || !(self.play.is_private || self.is_in_sight(self.veil))
+    }
+
+    pub fn is_in_sight(&self, veil: Veil) -> bool {
+        self.reader.readers(veil).include(self.play.game.audience())
     }
 
     /// Whether this command has added it.
@@ -114,16 +134,21 @@ impl<'a, 'p, 'g, 'd> Playing<'a, 'p, 'g, 'd> {
         }
     }
 
-    fn concern(&mut self, thing: Option<Thing>) {
-        let story = &mut self.play.story;
-        match (thing.and_then(|thing| self.reader.id(thing)), self.open.take()) {
-            (Some(id), _) => {
-                self.open = Some((story.scope.clone(), story.is_hidden));
-                (story.scope, story.is_hidden) =
-                    (story.scope.and(&self.play.game.readers(id)), true);
-            }
-            (None, Some(open)) => (story.scope, story.is_hidden) = open,
-            (None, None) => {}
+    /// Narrows the story to those who may know of both the thing concerned and the step's values.
+    fn narrow_story(&mut self) {
+        let concerned = self.concerned.map_or(Readers::EVERYONE, |id| self.play.game.readers(id));
+        let is_hidden = self.open.1 || self.concerned.is_some() || !self.is_in_sight(self.veil);
+        let scope = self.open.0.and(&concerned).and(&self.reader.readers(self.veil));
+        (self.play.story.scope, self.play.story.is_hidden) = (scope, is_hidden);
+    }
+
+    /// The one side that knows of what is being done in secret.
+    fn confidant(&self, inputs: &[Value]) -> Option<Id> {
+        let actor = || self.reader.record(inputs.first()?.thing()?, &self.play.game)?.party();
+        match (self.play.story.scope.is_everyone(), self.play.story.scope.sides()) {
+            (true, _) => self.secret_of.unwrap_or_else(actor),
+            (false, [side]) => Some(*side),
+            _ => None,
         }
     }
 }
@@ -148,10 +173,36 @@ impl Campaign for Playing<'_, '_, '_, '_> {
     }
 
     fn name(&mut self, thing: Thing) -> String {
-        match self.is_in_secret() {
+        match self.concerned.is_some() {
             true => self.seeing_all(|this| this.reader.name(thing, &this.play.game)),
             false => self.reader.name(thing, &self.play.game),
         }
+    }
+
+    fn add(&mut self, new: &NewThing) -> Result<Thing> {
+        let whole = new.whole.map(|whole| self.reader.id(whole));
+        if self.is_trial || whole == Some(None) {
+            return Ok(self.reader.made(new));
+        }
+        let (game, whole) = (&mut self.play.game, whole.flatten());
+        let id = game.make_blank(self.reader.book.kinds[new.kind.0].clone(), &new.name)?;
+        whole.into_iter().for_each(|whole| game.update_thing(id, |part| part.set_whole(whole)));
+        if whole.or(self.concerned).is_some_and(|other| !game.readers(other).is_everyone()) {
+            game.conceal(id);
+        }
+        Ok(self.reader.tracked(id))
+    }
+
+    fn knows(&mut self, thing: Thing, veil: Veil) -> bool {
+        self.play.is_in_earnest || self.reader.is_known_to(self.play.game.audience(), thing, veil)
+    }
+
+    fn follows_debts(&self) -> bool {
+        self.reader.followed.is_some()
+    }
+
+    fn note_followed(&mut self, rule: RoutineId) {
+        self.reader.followed.iter_mut().for_each(|followed| followed.extend([rule]));
     }
 
     fn is_hidden(&mut self, thing: Thing) -> bool {
@@ -226,6 +277,10 @@ impl Host for Playing<'_, '_, '_, '_> {
         faces.learn(need, count).map(|()| count)
     }
 
+    fn would_ask_for(&mut self, count: &str) -> bool {
+        self.real(|dice, _| Ok(dice.would_ask_for(count))).unwrap_or(false)
+    }
+
     /// Real dice go unseen only when they are counted.
     fn successes(&mut self, _: u32, _: f64) -> Result<u32> {
         Err(error!("a count cannot stand for those dice").hint("give their faces"))
@@ -238,7 +293,13 @@ impl Host for Playing<'_, '_, '_, '_> {
         };
         let words: Vec<_> = bag.iter().map(word).collect();
         let named = Named { label, count: 1, die: "", words: &words };
-        Ok(self.named(&named)?[0])
+        // Asking would list the hidden things among the choices.
+        let mut things = bag.iter().filter_map(|(value, _)| value.thing());
+        let is_hidden = self.play.story.is_hidden || things.any(|thing| self.is_hidden(thing));
+        let was_hidden = std::mem::replace(&mut self.play.story.is_hidden, is_hidden);
+        let picked = self.named(&named)?[0];
+        self.play.story.is_hidden = was_hidden;
+        Ok(picked)
     }
 
     fn refuse(&mut self, refusal: Error) -> Result<()> {
@@ -254,14 +315,29 @@ impl Host for Playing<'_, '_, '_, '_> {
 
     fn tell(&mut self, event: Event) -> Result<()> {
         match event {
-            Event::Concerning(thing) => self.concern(thing),
+            Event::Concerning(thing) => {
+                self.concerned = thing.and_then(|thing| self.reader.id(thing));
+                self.narrow_story();
+            }
             Event::Owed { .. } if self.is_trial => self.debts.resize(1, Debt::default()),
             _ if self.is_trial => {}
-            Event::Owed { rule, inputs, delay, turn } => {
+            Event::Veiled(veil) => {
+                self.veil = veil;
+                self.narrow_story();
+            }
+            Event::Owed { rule, inputs, delay, is_automatic } => {
                 self.count_line()?;
-                let debt = owed::debt(&self.reader, rule, &inputs, delay, turn, &self.play.game)?;
-                let secret = debt.secret || self.is_in_secret();
-                self.debts.push(Debt { secret, ..debt });
+                let mut debt = owed::debt(&self.reader, rule, &inputs, delay, &self.play.game)?;
+                debt.secret |= self.is_in_secret() || self.secret_of.is_some();
+                debt.automatic = is_automatic;
+                debt.side = self.confidant(&inputs).filter(|_| is_automatic && debt.secret);
+                self.debts.push(debt);
+            }
+            Event::Letter { side, text, delay } => {
+                self.count_line()?;
+                let side = self.reader.id(side);
+                side.map(|side| later::send(self.reader.book, side, text, delay, self.play))
+                    .transpose()?;
             }
             told => self.narrate(told)?,
         }

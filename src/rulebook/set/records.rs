@@ -17,6 +17,8 @@ single!(Imported = 20 "rulebooks");
 single!(Clocks = 21 "rulebook-clocks");
 single!(Decks = 22 "rulebook-decks");
 single!(Debts = 23 "rulebook-debts");
+single!(Letters = 24 "rulebook-letters");
+single!(DrawnThings = 25 "rulebook-drawn");
 
 /// The text of each book, by its name.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -38,6 +40,25 @@ pub struct Clock {
     /// The sides that have had their turn, if a rule has changed the order.
     #[serde(skip_serializing_if = "is_default")]
     pub played: Option<Vec<Id>>,
+    /// If the days have stopped short: where, and the date that they were to reach.
+    #[serde(skip_serializing_if = "is_default")]
+    pub days_left: Option<(Date, Date)>,
+}
+
+/// By `BOOK:DECK`, the things whose cards have been drawn.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct DrawnThings(pub BTreeMap<String, Vec<Id>>);
+
+/// Those that wait for a turn, in the order sent.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Letters(pub Vec<Letter>);
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Letter {
+    pub book: String,
+    pub side: Id,
+    pub turn: usize,
+    pub text: String,
 }
 
 /// By `BOOK:DECK`, how many of each card have been drawn.
@@ -62,6 +83,12 @@ pub struct Debt {
     /// It came of something done in secret.
     #[serde(skip_serializing_if = "is_default")]
     pub secret: bool,
+    /// It runs by itself when it falls due.
+    #[serde(skip_serializing_if = "is_default")]
+    pub automatic: bool,
+    /// The side that is then told of it, though it is secret.
+    #[serde(skip_serializing_if = "is_default")]
+    pub side: Option<Id>,
 }
 
 fields! {
@@ -75,17 +102,33 @@ pub fn add_records(schema: &mut Schema) {
     schema.add_single::<Clocks>();
     schema.add_single::<Decks>();
     schema.add_single::<Debts>();
+    schema.add_single::<Letters>();
+    schema.add_single::<DrawnThings>();
     schema.add_part::<WholeGame>();
 }
 
 /// How many of each of a deck's cards are out of it.
 pub fn drawn(book: &Book, deck: &Deck, game: &Game) -> Vec<usize> {
-    let key = format!("{}:{}", book.name, deck.name);
-    let drawn = game.single::<Decks>().0.remove(&key).unwrap_or_default();
+    let drawn = game.single::<Decks>().0.remove(&deck_key(book, deck)).unwrap_or_default();
     let cards = deck.cards.iter();
     cards
         .map(|(card, all)| drawn.get(card.key()).map_or(0, |it| *it.min(&(*all as usize))))
         .collect()
+}
+
+pub fn things_drawn(book: &Book, deck: &Deck, game: &Game) -> Vec<Id> {
+    game.single::<DrawnThings>().0.remove(&deck_key(book, deck)).unwrap_or_default()
+}
+
+pub fn deck_key(book: &Book, deck: &Deck) -> String {
+    format!("{}:{}", book.name, deck.name)
+}
+
+/// Changes one book's clock.
+pub fn update_clock(book: &Book, game: &mut Game, change: impl FnOnce(&mut Clock)) {
+    let mut clocks: Clocks = game.single();
+    change(clocks.0.entry(book.name.clone()).or_default());
+    game.put_single(clocks);
 }
 
 pub fn the_game(game: &Game) -> Option<Id> {

@@ -10,7 +10,7 @@ use crate::base::text::{Text, join, keyword, shorten};
 use crate::dice::Vocabulary;
 use crate::engine::command::{Arg, Command, Numbers, Param, Rule, Signature, Takes};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Op, Program, RoutineId, Shape, Word};
+use crate::rulebook::program::{Action, Input, Op, Program, RoutineId, Shape, Word};
 
 /// A book that has no `next` of its own is given one.
 pub fn all(book: &Rc<Book>) -> Vec<Command> {
@@ -55,7 +55,7 @@ fn command(book: &Rc<Book>, id: RoutineId) -> Command {
         has_odds: true,
         goal: Some((goal.into(), "try".into())),
         acts: true,
-        has_steps: true,
+        has_steps: !routine.inputs.iter().any(Input::is_text),
         own_odds: Some(Rc::new(Weigher { book: book.clone(), rule: id })),
         dice_words: Some(dice_words(program, id)),
         ..bare(book, id)
@@ -115,8 +115,13 @@ fn examples(program: &Program, verb: &str) -> Vec<Text> {
 fn dice_words(program: &Program, rule: RoutineId) -> Vocabulary {
     let mut words = Vocabulary::default();
     let bag = |bag: &[(Word, u32)]| bag.iter().map(|(word, _)| word.key().to_owned()).collect_vec();
-    let code = program.reached_from(rule).into_iter().flat_map(|routine| &program[routine].code);
-    for formula in code.map(|it| &it.action).flat_map(Action::formulas) {
+    let automatic = program.actions().filter_map(|action| match action {
+        Action::Owe { rule, is_automatic: true, .. } => Some(*rule),
+        _ => None,
+    });
+    let moves_the_clock = program.reached_from(rule).contains(&program.next());
+    let rules = [rule].into_iter().chain(automatic.filter(|_| moves_the_clock).unique());
+    for formula in rules.flat_map(|rule| program.actions_from(rule)).flat_map(Action::formulas) {
         formula.any(&mut |op| {
             match op {
                 Op::Count(name) => words.counts.push(name.to_string()),

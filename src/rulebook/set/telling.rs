@@ -75,6 +75,9 @@ impl Playing<'_, '_, '_, '_> {
     pub(super) fn narrate(&mut self, event: Event) -> Result<()> {
         let book = self.reader.book;
         match event {
+            Event::Hushed(is_hushed) => self.is_hushed = is_hushed,
+            _ if self.is_hushed => {}
+            Event::Repeating(series) => self.play.story.series = series,
             Event::Said(pieces) => {
                 self.count_line()?;
                 let pieces = pieces.iter().map(|piece| match piece {
@@ -104,6 +107,7 @@ impl Playing<'_, '_, '_, '_> {
             Event::CutShort(cut) if !self.is_in_secret() => self.note_cut_short(cut),
             Event::Aiming(aim) => self.play.story.aim = aim,
             Event::CutShort(_) | Event::Concerning(_) | Event::Owed { .. } => {}
+            Event::Veiled(_) | Event::Letter { .. } => {}
         }
         Ok(())
     }

@@ -11,9 +11,9 @@ use crate::base::matching;
 use crate::base::text::{grouped, is_noun, shorten, yes_or_no};
 use crate::base::value::{self, Fraction, Values};
 use crate::engine::Game;
-use crate::model::Id;
+use crate::model::{self, Id};
 use crate::rulebook::mistake::some_of;
-use crate::rulebook::program::{Number, Program, Type, Value, Word, Words};
+use crate::rulebook::program::{Field, Number, Program, Type, Value, Word, Words};
 use crate::rulebook::read::{Cell, Content};
 
 /// A number, of the sort that `holds` says, for the field or input that `what` names.
@@ -47,12 +47,24 @@ pub fn typed_word(text: &str, words: &Words, what: &str) -> Result<Word> {
         .map_err(|fault| fault.or_hint(format!("it can be {}", some_of(&texts, "or"))))
 }
 
+fn typed_text(text: &str, what: &str) -> Result<Value> {
+    let most = crate::rulebook::limits::LETTERS;
+    if text.chars().count() > most {
+        return Err(
+            error!("{what} has more than {} letters", grouped(most as u64)).hint("shorten it")
+        );
+    }
+    let unquoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+    Ok(Word::new(unquoted.filter(|inner| !inner.contains('"')).unwrap_or(text)).into())
+}
+
 /// A flag, a number or a word.
 pub fn typed(text: &str, holds: &Type, what: &str) -> Result<Value> {
     match holds {
         Type::Flag => yes_or_no(text)
             .map(Value::from)
             .ok_or_else(|| error!("{what} cannot be {text}").hint("say yes or no")),
+        Type::Word(words) if words.is_text => typed_text(text, what),
         Type::Word(words) => typed_word(text, words, what).map(Value::from),
         _ => typed_number(text, holds, what).map(Value::from),
     }
@@ -66,9 +78,24 @@ pub fn typed_dice(text: &str) -> Option<Value> {
     }
 }
 
+/// A hidden value is stored under this, so that it stays unseen if its book is lost.
+const HIDDEN: &str = "#hidden";
+
+pub fn unwrapped(stored: &Json) -> &Json {
+    stored.get(HIDDEN).unwrap_or(stored)
+}
+
 impl Reader<'_> {
+    /// Stores one of the book's own fields.
+    pub fn put(&self, thing: &mut model::Thing, field: &Field, value: &Value) {
+        let key = self.book.key(field);
+        let stored = self.to_stored(value, &field.holds, thing.own.get(&key).map(unwrapped));
+        let stored = if field.secrecy.is_some() { json!({ HIDDEN: stored }) } else { stored };
+        Rc::make_mut(&mut thing.own).insert(key, stored);
+    }
+
     /// `was` is what is stored now, of which any rows that the book no longer has are kept.
-    pub fn to_stored(&self, value: &Value, holds: &Type, was: Option<&Json>) -> Json {
+    fn to_stored(&self, value: &Value, holds: &Type, was: Option<&Json>) -> Json {
         match (value, holds) {
             (Value::Number(_), Type::Flag) => value.is_yes().into(),
             (Value::Number(it), _) => it.whole().map_or_else(|| it.exactly().into(), Json::from),

@@ -3,7 +3,7 @@
 use super::outline::{DECLARATIONS, Line, outline};
 use super::parser::{Parsed, Parser};
 use super::tokens::Sort;
-use super::{Bag, Field, Form, Formula, Kind, Name, Phase, Rule, Tree};
+use super::{Bag, Field, Form, Formula, Kind, March, Name, Phase, Rule, Tree};
 use crate::base::matching::nearest;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
@@ -150,6 +150,9 @@ impl Reader<'_> {
                 Some("show") if !line.has_colon() => {
                     kind.shown.extend(self.read_all(line, |parser| parser.shown()));
                 }
+                Some("march") if !line.has_colon() => {
+                    kind.marches.extend(self.read(line, |parser| parser.march()));
+                }
                 Some("hide") if !line.has_colon() => {
                     kind.hidden.extend(self.read_all(line, |parser| parser.hidden()));
                 }
@@ -161,7 +164,11 @@ impl Reader<'_> {
         Some(())
     }
 
-    fn read_all<T>(&mut self, line: &Line, how: impl FnOnce(&mut Parser) -> Parsed<Vec<T>>) -> Vec<T> {
+    fn read_all<T>(
+        &mut self,
+        line: &Line,
+        how: impl FnOnce(&mut Parser) -> Parsed<Vec<T>>,
+    ) -> Vec<T> {
         self.read(line, how).unwrap_or_default()
     }
 
@@ -218,7 +225,8 @@ impl Parser<'_> {
     /// Its first line alone.
     fn kind(&mut self, sort: &str) -> Parsed<Kind> {
         let is_part = sort == "part";
-        let example = if is_part { "part weapon of unit from Weapons" } else { "kind unit from Troops" };
+        let example =
+            if is_part { "part weapon of unit from Weapons" } else { "kind unit from Troops" };
         let way_out = format!("write `{example}`");
         self.at += 1;
         let name = self.name("a kind", if is_part { &way_out } else { "write `kind unit`" })?;
@@ -232,8 +240,19 @@ impl Parser<'_> {
         let whole = if is_part { after("of", "a kind", true)? } else { None };
         let is_extension = sort == "extend";
         let chart = if is_extension { None } else { after("from", "a chart", is_part)? };
-        let (fields, debts, shown, hidden, when_added) = Default::default();
-        Ok(Kind { name, is_extension, whole, chart, fields, debts, shown, hidden, when_added })
+        let (fields, debts, shown, hidden, when_added, marches) = Default::default();
+        Ok(Kind {
+            name,
+            is_extension,
+            whole,
+            chart,
+            fields,
+            debts,
+            shown,
+            hidden,
+            when_added,
+            marches,
+        })
     }
 
     /// Its first line alone.
@@ -248,7 +267,13 @@ impl Parser<'_> {
             alternating = Some(self.formula()?);
         }
         let word = Word::new(name.place.of(self.text));
-        self.finish(ONE_WORD).map(|()| Phase { name, word, by_side, alternating, steps: Vec::new() })
+        self.finish(ONE_WORD).map(|()| Phase {
+            name,
+            word,
+            by_side,
+            alternating,
+            steps: Vec::new(),
+        })
     }
 
     fn when_added(&mut self) -> Parsed<()> {
@@ -256,6 +281,21 @@ impl Parser<'_> {
         self.at += 1;
         self.expect("added", way_out)?;
         self.finish(way_out)
+    }
+
+    fn march(&mut self) -> Parsed<March> {
+        let way_out = "write it like `march 12 miles a day`, or `march pace miles a day, sighted \
+                       within 10 miles`";
+        self.at += 1;
+        let (pace, mut sighted) = (self.sum()?, None);
+        ["miles", "a", "day"]
+            .into_iter()
+            .try_for_each(|word| self.expect(word, way_out).map(drop))?;
+        if self.eat_all(&[",", "sighted", "within"]) {
+            sighted = Some(self.sum()?);
+            self.expect("miles", way_out)?;
+        }
+        self.finish(way_out).map(|()| March { pace, sighted })
     }
 
     fn shown(&mut self) -> Parsed<Vec<(Name, Option<Formula>)>> {

@@ -8,7 +8,8 @@ use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Arithmetic, Relation, Word};
 
 /// Words that can follow a whole value.
-pub const JOINING: [&str; 10] = ["and", "or", "in", "if", "where", "by", "times", "to", "from", "not"];
+pub const JOINING: [&str; 10] =
+    ["and", "or", "in", "if", "where", "by", "times", "to", "from", "not"];
 const RELATIONS: [(&str, Relation); 6] = [
     ("=", Relation::Equal),
     ("<>", Relation::Unequal),

@@ -5,7 +5,8 @@ use crate::base::text::grouped;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
 
-pub const DECLARATIONS: [&str; 8] = ["kind", "part", "extend", "rule", "phase", "ruling", "die", "deck"];
+pub const DECLARATIONS: [&str; 8] =
+    ["kind", "part", "extend", "rule", "phase", "ruling", "die", "deck"];
 const TAB: usize = 4;
 
 #[derive(Debug)]
@@ -30,7 +31,8 @@ impl Line {
     /// Whether it begins with names, and then a colon.
     pub fn has_colon(&self) -> bool {
         let mut sorts = self.tokens.iter().map(|token| &token.sort);
-        sorts.find(|sort| !matches!(sort, Sort::Name(_) | Sort::Sign(","))) == Some(&Sort::Sign(":"))
+        sorts.find(|sort| !matches!(sort, Sort::Name(_) | Sort::Sign(",")))
+            == Some(&Sort::Sign(":"))
     }
 
     pub fn is_declaration(&self) -> bool {

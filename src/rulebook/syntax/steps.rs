@@ -1,18 +1,18 @@
 //! Reading the steps of a rule or a phase.
 
 use super::declarations::Reader;
+use super::formulas::JOINING;
 use super::outline::Line;
 use super::parser::{Parsed, Parser};
 use super::tokens::{Sort, tokens};
-use super::formulas::JOINING;
 use super::{Action, Addition, Call, Delay, Formula, Node, Piece, Step};
 use crate::base::matching::nearest;
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Arithmetic, Period};
 
-const KEYWORDS: [&str; 16] = [
+const KEYWORDS: [&str; 17] = [
     "if", "else", "repeat", "each", "refuse", "say", "do", "owe", "shuffle", "next", "stop",
-    "give", "goal", "add", "remove", "tell",
+    "give", "goal", "add", "remove", "tell", "advance",
 ];
 const TWO_VALUES: &str = "put a sign between two values, and join the words of a name with hyphens";
 
@@ -129,6 +129,7 @@ impl Parser<'_> {
             "owe" => Action::Owe { call: self.call()?, delay: self.delay()? },
             "add" => Action::Add { result: None, addition: self.addition()? },
             "remove" => Action::Remove(self.formula()?),
+            "advance" => self.advance()?,
             "shuffle" => Action::Shuffle(self.name("a deck", "write `shuffle bag`")?),
             "next" => Action::Next,
             "stop" => Action::Stop,
@@ -136,6 +137,23 @@ impl Parser<'_> {
             "goal" => Action::Goal(self.formula()?),
             _ => self.setting()?,
         })
+    }
+
+    fn advance(&mut self) -> Parsed<Action> {
+        let length = self.sum()?;
+        let (unit, is_months) = match self.word(0).map(|word| word.trim_end_matches('s')) {
+            Some("day") => (1, false),
+            Some("week") => (7, false),
+            Some("month") => (1, true),
+            Some("season") => (3, true),
+            Some("year") => (12, true),
+            _ => {
+                let way_out = "write it like `advance 3 days`, or weeks, months, seasons or years";
+                return Err(self.wanted("a span of time", way_out));
+            }
+        };
+        self.at += 1;
+        Ok(Action::Advance { length, is_months, unit })
     }
 
     fn label(&mut self) -> Parsed<Option<Vec<Piece>>> {

@@ -39,6 +39,14 @@ pub struct Kind {
     pub shown: Vec<(Name, Option<Formula>)>,
     pub hidden: Vec<(Name, Secrecy)>,
     pub when_added: Vec<Step>,
+    pub marches: Vec<March>,
+}
+
+/// `march PACE miles a day, sighted within MILES miles`.
+#[derive(Debug)]
+pub struct March {
+    pub pace: Formula,
+    pub sighted: Option<Formula>,
 }
 
 /// A field, an input or a ruling.
@@ -154,6 +162,12 @@ pub enum Action {
         addition: Addition,
     },
     Remove(Formula),
+    /// Moves the date on by so many times a unit of days, or of months.
+    Advance {
+        length: Formula,
+        is_months: bool,
+        unit: i64,
+    },
     Shuffle(Name),
     Next,
     Stop,

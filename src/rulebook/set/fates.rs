@@ -1,0 +1,147 @@
+//! Telling what a rule has done to each thing.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::playing::Playing;
+use super::rule::Live;
+use super::summary::{self, Item};
+use crate::engine::prelude::*;
+use crate::rulebook::program::{FieldId, KindId, Thing, Type};
+use crate::rulebook::run::{Spot, Veil};
+
+/// What has become of one thing.
+pub struct Fate {
+    thing: Thing,
+    kind: KindId,
+    /// Each changed field, in words, by who may know of it.
+    news: IndexMap<Veil, Vec<Item>>,
+    turn: Option<Turn>,
+    /// Only flags have changed, as they do for every unit in every turn.
+    is_routine: bool,
+}
+
+enum Turn {
+    Added,
+    GoneOut,
+    Removed,
+}
+
+/// That of each thing that has changed, and of each that has such a part.
+pub fn of(machine: &mut Live) -> Result<Vec<Fate>> {
+    let (program, mut changed) = (machine.program, IndexMap::<_, Vec<_>>::new());
+    for (spot, _) in &machine.position.changes {
+        match *spot {
+            Spot::Field(thing, field) => {
+                changed.entry((thing, program[field].kind)).or_default().push(field)
+            }
+            Spot::Parts(whole, list) => _ = changed.entry((whole, program[list].kind)).or_default(),
+            Spot::Removed(thing) => {
+                let record = machine.host.seeing_all(|it| {
+                    it.reader.book.kind_of(it.reader.record(thing, &it.play.game)?)
+                });
+                record.into_iter().for_each(|kind| _ = changed.entry((thing, kind)).or_default());
+            }
+            _ => {}
+        }
+    }
+    for (thing, kind) in changed.keys().copied().chain(machine.added()).collect_vec() {
+        for thing in [(thing, kind)].into_iter().chain(machine.wholes_of(thing, kind)?) {
+            changed.entry(thing).or_default();
+        }
+    }
+    let mut fates = Vec::new();
+    for ((thing, kind), fields) in changed {
+        // What comes or goes with its whole needs no line of its own.
+        let wholes = machine.wholes_of(thing, kind)?;
+        if wholes.iter().all(|&(whole, _)| !machine.is_new(whole) && !machine.is_removed(whole)) {
+            fates.push(fate(machine, thing, kind, &fields)?);
+        }
+    }
+    Ok(fates)
+}
+
+fn fate(machine: &mut Live, thing: Thing, kind: KindId, fields: &[FieldId]) -> Result<Fate> {
+    let program = machine.program;
+    let is_routine = fields.iter().all(|&field| program[field].holds == Type::Flag);
+    let mut fate = Fate { thing, kind, news: IndexMap::new(), turn: None, is_routine };
+    match (machine.is_new(thing), machine.is_removed(thing)) {
+        (true, true) => return Ok(fate),
+        (true, false) => return Ok(Fate { turn: Some(Turn::Added), ..fate }),
+        (false, true) => return Ok(Fate { turn: Some(Turn::Removed), ..fate }),
+        (false, false) => {}
+    }
+    // A formula that cannot be worked out must not undo a rule that did not read it.
+    let is_out = |machine: &mut Live| {
+        let out = program[kind].out.map(|out| machine.field(thing, out));
+        out.is_some_and(|out| out.is_ok_and(|out| out.is_yes()))
+    };
+    fate.turn = (is_out(machine) && !machine.as_before(is_out)).then_some(Turn::GoneOut);
+    let conditions = summary::conditions(program, kind).filter(|_| kind > KindId::GAME);
+    for field in fields.iter().copied().chain(conditions) {
+        let glimpsed = machine.glimpse(|machine| {
+            let now = machine.field(thing, field)?;
+            Ok((machine.as_before(|it| it.field(thing, field)).unwrap_or_default(), now))
+        });
+        let Some(((before, now), veil)) = glimpsed.filter(|((before, now), _)| before != now)
+        else {
+            continue;
+        };
+        let gauge = summary::gauge(machine, thing, field, veil);
+        let told = machine
+            .host
+            .seeing_all(|it| summary::change(&it.reader, field, &before, &now, &it.play.game));
+        fate.news.entry(veil).or_default().push((told, gauge));
+    }
+    machine.with_its_veil(|machine| machine.fill(thing, kind)).map(|_| fate)
+}
+
+impl Fate {
+    /// A change that anyone can see is told to everyone, though the rule's inputs are a secret.
+    pub fn tell(self, host: &mut Playing, is_clock: bool) -> Result<()> {
+        let Self { thing, kind, news, turn, is_routine } = self;
+        let (reader, kind) = (&host.reader, &host.reader.book.program[kind]);
+        let (id, is_discreet) = (reader.id(thing), host.secret_of.is_some());
+        let openly = |play: &mut Play, tell: &dyn Fn(&mut Play)| match id {
+            Some(id) if is_discreet && !play.game.has_named_a_secret() => play.openly(id, tell),
+            _ => tell(play),
+        };
+        let tell = |play: &mut Play| {
+            let name = reader.phrase(thing, &play.game).capital();
+            for (veil, items) in news.into_iter().filter(|_| !(is_routine && is_clock)) {
+                let line = phrase!(
+                    "{}: {}",
+                    name,
+                    Phrase::join(summary::with_one_bar(items), ", ").with_stop()
+                );
+                let say = |play: &mut Play| say!(play, "{}", line);
+                if veil == Veil::Open {
+                    openly(play, &say);
+                } else {
+                    play.only_for(reader.readers(veil), |play| {
+                        say(play);
+                        Ok(())
+                    })?;
+                }
+            }
+            match turn {
+                Some(Turn::Added) => {
+                    openly(play, &|play| say!(play, "Added {} {}.", kind.name, name))
+                }
+                Some(Turn::Removed) => {
+                    openly(play, &|play| say!(play, "Removed {} {}.", kind.name, name))
+                }
+                Some(Turn::GoneOut) if kind.part.is_some() => {
+                    openly(play, &|play| say!(play, "{} is OUT.", name))
+                }
+                Some(Turn::GoneOut) => {
+                    openly(play, &|play| alert!(play, "{} is OUT.", name));
+                    play.outcome.major_if(id.is_some());
+                }
+                None => {}
+            }
+            Ok(())
+        };
+        host.play.concerning(id.unwrap_or(Id::NONE), tell).map(drop)
+    }
+}
