@@ -2,6 +2,8 @@
 
 pub const LINE_BYTES: usize = 64 * 1024;
 pub const FILE_BYTES: u64 = 16 * 1024 * 1024;
+/// Of Markdown, which can take a hundred times its size to parse.
+pub const PAGE_BYTES: usize = 2 * 1024 * 1024;
 /// Of a workbook or an army list, once unzipped.
 pub const UNPACKED_BYTES: u64 = 32 * 1024 * 1024;
 /// In one command, explosions and repeats included.

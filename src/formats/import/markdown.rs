@@ -4,6 +4,7 @@ use super::markup::without_links;
 use super::sheet::{check_columns, check_rows};
 use super::{Line, Remark, Sheet, omissions};
 use crate::base::error::{Error, Result, error};
+use crate::base::limits::PAGE_BYTES;
 use crate::base::markdown::{self, Block, Row, SURPLUS_HINT};
 use crate::base::text::{join, shorten, tidy};
 
@@ -36,6 +37,10 @@ pub fn tables(text: &str, is_called_markdown: bool) -> Result<Option<Tables>> {
 
 /// A table that cannot be read refuses the page, unless there are others to take.
 pub fn read(page: &str) -> Result<Tables> {
+    if page.len() > PAGE_BYTES {
+        return Err(error!("it is longer than the limit of {} MiB of Markdown", PAGE_BYTES >> 20)
+            .hint("split it into several files"));
+    }
     for dashes in page.lines().filter(|line| is_line_of_dashes(line)) {
         check_columns(dashes.split('|').filter(|part| part.contains('-')).count())?;
     }

@@ -98,9 +98,10 @@ impl List {
         };
         let rows = Vec::from_iter(rows.iter().filter(is_road));
         // From and To also head the ends of a chart's ranges.
-        let is_a_chart = rows
-            .iter()
-            .all(|row| [self.from, self.to].into_iter().any(|at| is_range(row.cell(at))));
+        let is_a_chart = !rows.is_empty()
+            && rows
+                .iter()
+                .all(|row| [self.from, self.to].into_iter().any(|at| is_range(row.cell(at))));
         (!is_a_chart && !header.heads_chart()).then(|| self.roads(sheet, header, &rows))
     }
 

@@ -3,15 +3,21 @@
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::archive::unreadable;
-use crate::base::error::Result;
+use crate::base::error::{Result, error};
 use crate::base::limits;
 
 /// A cell of a workbook is an element, a paragraph and its text.
-const MOST_NODES: u32 = 4 * limits::WORKBOOK_CELLS as u32;
+const MOST_NODES: u32 = (3 * limits::WORKBOOK_CELLS + 10 * limits::SHEET_ROWS) as u32;
 
 pub fn parse(text: &str) -> Result<Document<'_>> {
     let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
-    Document::parse_with_options(text.trim_start(), options).map_err(unreadable)
+    Document::parse_with_options(text.trim_start(), options).map_err(|fault| match fault {
+        roxmltree::Error::NodesLimitReached => {
+            error!("it has more than the limit of {MOST_NODES} parts")
+                .hint("save only what is wanted")
+        }
+        other => unreadable(other),
+    })
 }
 
 pub fn is(node: Node, name: &str) -> bool {

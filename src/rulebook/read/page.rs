@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Cell, Chart};
+use crate::base::limits::PAGE_BYTES;
 use crate::base::markdown::{self, Block, Paragraph, Row, SURPLUS_HINT};
 use crate::base::text::{fold, is_control, tidy};
 use crate::rulebook::mistake::{Mistake, Place};
@@ -50,7 +51,7 @@ pub fn plain_text(text: &str) -> String {
 /// Whether a text has a `rules` block.
 pub fn is_book(text: &str) -> bool {
     (text.contains("```") || text.contains("~~~"))
-        && !Page::read(&plain_text(text)).blocks.is_empty()
+        && (text.len() > PAGE_BYTES || !Page::read(&plain_text(text)).blocks.is_empty())
 }
 
 impl Page {

@@ -156,7 +156,7 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 fn a_book_past_a_limit_is_refused_on_opening() {
     let rows = lines(600, |at| format!("| {at} | 1 |"));
     for (text, limit) in [
-        ("x".repeat(600_000), "512 KiB"),
+        (fenced("rule go") + &"x".repeat(600_000), "512 KiB"),
         (fenced(&format!("rule go\n{}", lines(5_001, |_| "  x = 1".into()))), "5,000 lines"),
         (fenced(&lines(1_001, |at| format!("kind k{at}"))), "declares too much"),
         (fenced(&format!("rule go\n  x = {}1{}", "(".repeat(9_000), ")".repeat(9_000))), "32 deep"),

@@ -98,6 +98,7 @@ fn a_refusal_speaks_of_what_the_file_seems_to_be() {
         ("<html><body><p>Rules</p></body></html>", "a web page"),
         ("%PDF-1.7", "a PDF"),
         ("From,To,Toll\nAyr,Bute,3", "a list of roads"),
+        ("From,To,Miles", "it has no roads"),
     ] {
         expect("", "import FILE", file, &[seems]);
     }

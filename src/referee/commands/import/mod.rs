@@ -219,7 +219,7 @@ fn take(
     }
     if !rosters.is_empty() {
         let things = import::add_rosters(&rosters, play)?;
-        receipt.remarks.splice(..0, roster::describe(play, &things));
+        receipt.remarks.extend(roster::describe(play, &things));
         *receipt.added.get_or_insert(0) += things.ids.len();
         receipt.remarks.extend(things.remarks);
     }
