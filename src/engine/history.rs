@@ -4,6 +4,7 @@
 //! old, and can give nothing away.
 
 use super::{Game, Victories};
+use crate::base::calendar::Date;
 use crate::base::error::Result;
 use crate::model::{Id, Kind, Thing};
 
@@ -18,6 +19,10 @@ pub struct Step<'a> {
 
 /// Offered by a set that has battles or sieges: the one that an entry is part of, if any.
 pub struct Engagements(pub fn(Step) -> Option<Engagement>);
+
+/// Offered by a set whose sieges may be opened by orders, while the date moves: those that an entry
+/// has opened so, each with its first day.
+pub struct Openings(pub fn(Step) -> Vec<(Engagement, Date)>);
 
 /// Offered by a set in which a thing can be finished though it has no fate, as an army can.
 pub struct Extinct(pub fn(&Thing, &Game) -> bool);
@@ -101,6 +106,11 @@ impl<'a> Step<'a> {
         sides.map(|side| (side.id, own(side.id).map(|thing| thing.id).collect())).collect()
     }
 
+    pub fn openings(self) -> Vec<(Engagement, Date)> {
+        let offered = self.before.offered().filter(|_| self.moves_the_date());
+        offered.flat_map(|Openings(of)| of(self)).collect()
+    }
+
     /// A campaign's battle or siege comes before the game on the table that plays it.
     pub fn engagement(self) -> Option<Engagement> {
         let claims = self.before.offered().filter_map(|Engagements(of)| of(self));
@@ -109,7 +119,7 @@ impl<'a> Step<'a> {
 }
 
 impl Game<'_> {
-    /// Whether a thing has no more place in an order of battle.
+    /// Whether a thing is lost for good.
     pub fn is_extinct(&self, thing: &Thing) -> bool {
         self.is_out(thing.id) || self.offered().any(|Extinct(is_extinct)| is_extinct(thing, self))
     }

@@ -6,58 +6,92 @@ use super::passage::Reader;
 use super::{Passage, View};
 use crate::base::calendar::Date;
 use crate::base::error::Result;
-use crate::engine::Game;
 use crate::engine::command::Arg;
+use crate::engine::{Game, Weight};
 use crate::journal::{Entry, Standing};
-use crate::model::{Audience, State};
+use crate::model::{Audience, Revealed, RevealedPasts, State};
 
 #[derive(Default)]
 pub struct News {
     pub entries: BTreeSet<u32>,
-    /// What he was told, that has since been corrected or struck out.
-    pub withdrawn: Vec<Passage>,
+    pub corrections: Vec<Correction>,
     /// The campaign's date when he was last told.
     pub since: Option<Date>,
 }
 
+/// An entry that he was told of, and that has since been corrected or struck out. Each version has
+/// only the lines that the other lacks.
+pub struct Correction {
+    pub was: Option<Passage>,
+    pub now: Option<Passage>,
+}
+
 impl View<'_> {
-    /// What has happened, or been revealed or corrected, since a verb was last used for this reader
-    /// or for all. With `is_repeat`, a use that nothing has followed does not count.
-    pub fn news(&self, verb: &str, is_repeat: bool) -> Result<News> {
-        let (mut told, mut pending) = (None, None);
-        for entry in self.journal.story() {
+    /// What has happened, or been revealed or corrected, since one of some verbs was last used for
+    /// this reader or for all. With `is_repeat`, a use that nothing has followed does not count.
+    pub fn news(&self, verbs: &[&str], is_repeat: bool) -> Result<News> {
+        let (last, since) = self.last_telling(verbs, is_repeat)?.unwrap_or_default();
+        let numbers = self.journal.places().iter().map(|place| place.number);
+        let mut news = News {
+            entries: numbers.filter(|&number| number > last).collect(),
+            since,
+            ..News::default()
+        };
+        let has_a_new_past = news.entries.iter().any(|&number| self.journal.is_correction(number))
+            || self.game.single::<Revealed>() != Revealed::default()
+            || self.game.single::<RevealedPasts>() != RevealedPasts::default();
+        if has_a_new_past {
+            let mut state = State::new(self.journal.state.schema.clone());
+            for entry in self.journal.story() {
+                let entry = entry?;
+                if entry.number <= last {
+                    state.apply(self.journal.changes(&entry)?);
+                }
+            }
+            self.look_back(
+                last,
+                &Game::new(&state, self.game.rules, self.game.audience()),
+                &mut news,
+            )?;
+        }
+        Ok(news)
+    }
+
+    /// The number and the date of that use.
+    fn last_telling(&self, verbs: &[&str], is_repeat: bool) -> Result<Option<(u32, Option<Date>)>> {
+        let is_reader = |side: &Arg| side.id().map(Audience::Side) == Some(self.game.audience());
+        let mut counts = !is_repeat;
+        for entry in self.journal.story().rev() {
             let entry = entry?;
-            let is_reader =
-                |side: &Arg| side.id().map(Audience::Side) == Some(self.game.audience());
-            match entry.command.filter(|command| command.verb == verb) {
-                Some(command) if command.args.all("side").all(is_reader) => {
-                    pending = Some((entry.number, entry.date));
+            match entry.command.filter(|command| verbs.contains(&&*command.verb)) {
+                Some(command) if counts && command.args.all("side").all(is_reader) => {
+                    return Ok(Some((entry.number, entry.date)));
                 }
                 Some(_) => {}
-                None => told = pending.take().or(told),
+                None => counts = true,
             }
         }
-        let (last, since) = pending.filter(|_| !is_repeat).or(told).unwrap_or_default();
+        Ok(None)
+    }
 
-        let mut news = News { since, ..News::default() };
-        let mut state = State::new(self.journal.state.schema.clone());
-        for entry in self.journal.story() {
-            let entry = entry?;
-            if entry.number > last {
-                news.entries.insert(entry.number);
-            } else {
-                state.apply(self.journal.changes(&entry)?);
+    /// The passages of some entries, in the order of the story.
+    pub fn passages(&self, numbers: &BTreeSet<u32>) -> Result<Vec<Passage>> {
+        let (reader, mut cursor) = (Reader::new(&self.game), self.journal.cursor());
+        let mut passages = Vec::new();
+        for &place in self.journal.places().iter().filter(|place| numbers.contains(&place.number)) {
+            if self.journal.standing(place.number) == Some(Standing::Stands) {
+                passages.extend(cursor.standing(place)?.and_then(|entry| reader.read(entry)));
             }
         }
-        self.look_back(last, &Game::new(&state, self.game.rules, self.game.audience()), &mut news)?;
-        Ok(news)
+        Ok(passages)
     }
 
     /// Finds what reads differently now among the entries up to `last`, which left things `then`.
     fn look_back(&self, last: u32, then: &Game, news: &mut News) -> Result<()> {
         let (journal, mut cursor) = (self.journal, self.journal.cursor());
         let (then, now) = (Reader::new(then), Reader::new(&self.game));
-        let text = |reader: &Reader, entry: &Option<Entry>| Some(reader.read(entry.clone()?)?.text);
+        let read = |reader: &Reader, entry: &Option<Entry>| reader.read(entry.clone()?);
+        let text = |passage: &Option<Passage>| passage.as_ref().map(|passage| passage.text.clone());
         for &place in journal.places() {
             let number = place.number;
             let may_differ = self.game.is_secret_entry(number) || journal.is_corrected(place);
@@ -65,12 +99,36 @@ impl View<'_> {
                 continue;
             }
             let (old, new) = (cursor.as_of(place, last)?, cursor.standing(place)?);
-            let told = text(&then, &old);
-            news.entries.extend((told != text(&now, &new)).then_some(number));
-            if told != text(&then, &new) {
-                news.withdrawn.extend(old.and_then(|old| then.read(old)));
+            let (told, is_now) = (read(&then, &old), read(&now, &new));
+            let is_corrected = text(&told) != text(&read(&then, &new));
+            let is_changed = text(&told) != text(&is_now);
+            match (told.filter(|_| is_corrected), is_now) {
+                (Some(was), Some(now)) if was.weight != Weight::Note => {
+                    let (was, now) = (was.clone().less_what_is_in(&now), now.less_what_is_in(&was));
+                    news.corrections.push(Correction { was, now });
+                }
+                (was, _) => {
+                    news.entries.extend(is_changed.then_some(number));
+                    news.corrections
+                        .extend(was.map(|was| Correction { was: Some(was), now: None }));
+                }
             }
         }
         Ok(())
+    }
+}
+
+impl Correction {
+    /// Each version that has anything to tell, with the word that brings it in.
+    pub fn versions(&self) -> impl Iterator<Item = (&'static str, &Passage)> {
+        let words = if self.was.is_some() && self.now.is_some() {
+            ["Was", "Now"]
+        } else {
+            ["Disregard", "Also"]
+        };
+        words
+            .into_iter()
+            .zip([&self.was, &self.now])
+            .filter_map(|(word, passage)| Some((word, passage.as_ref()?)))
     }
 }

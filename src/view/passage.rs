@@ -1,11 +1,13 @@
 //! An entry of the journal, less whatever its reader may not know.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::telling;
 use crate::base::calendar::{Date, Time};
 use crate::base::phrase::Mention;
-use crate::base::text::list;
+use crate::base::text::{Text, list};
 use crate::dice::Thrown;
 use crate::engine::story::{Line, Role};
 use crate::engine::{Game, Weight};
@@ -35,6 +37,12 @@ pub struct Passage {
     pub story: Vec<Line>,
     #[serde(skip)]
     pub about: Vec<Id>,
+    /// Its command's verb, if that is on record.
+    #[serde(skip)]
+    pub verb: Text,
+    /// Its rule is one that may decide a siege.
+    #[serde(skip)]
+    pub is_a_turning_point: bool,
     /// It only tells of a correction.
     #[serde(rename = "erratum", skip_serializing_if = "std::ops::Not::not")]
     pub is_erratum: bool,
@@ -76,6 +84,14 @@ impl Passage {
     pub fn take_letters(&mut self) -> Vec<Line> {
         let is_one = self.weight == Weight::Note && self.secret;
         self.story.extract_if(.., |line| is_one || line.role == Role::Letter).collect()
+    }
+
+    /// With only the lines that another version of it lacks, unless that leaves nothing to tell.
+    pub fn less_what_is_in(mut self, other: &Self) -> Option<Self> {
+        let theirs = BTreeSet::from_iter(other.story.iter().map(Line::text));
+        self.story.retain(|line| line.role == Role::Header || !theirs.contains(&line.text()));
+        self.text = telling::text(&self.story);
+        (!self.text.is_empty()).then_some(self)
     }
 
     pub fn working(&self) -> Vec<String> {
@@ -138,7 +154,13 @@ impl<'a> Reader<'a> {
         let is_quiet = entry.weight == Weight::Clock;
         let sent = entry.sent.filter(|_| is_whole).unwrap_or_default();
         let name = |side: Id| Some(self.game.thing(side)?.name.to_string());
+        let rule = entry
+            .command
+            .as_ref()
+            .and_then(|command| self.game.rules.set(&command.set)?.command(&command.verb));
         Some(Passage {
+            is_a_turning_point: rule.is_some_and(|rule| rule.signature.is_a_turning_point),
+            verb: entry.command.map(|command| command.verb).unwrap_or_default(),
             sent_by: sent.side.and_then(name),
             thrown_by: sent.threw.into_iter().filter_map(name).collect(),
             number: entry.number,

@@ -174,6 +174,10 @@ impl<Action> Command<Action> {
         self.with(|signature| signature.repeats = true)
     }
 
+    pub fn turning_point(self) -> Self {
+        self.with(|signature| signature.is_a_turning_point = true)
+    }
+
     pub fn shows_its_dice(self) -> Self {
         self.with(|signature| signature.shows_its_dice = true)
     }

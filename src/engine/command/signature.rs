@@ -46,6 +46,8 @@ pub struct Signature {
     pub is_verbatim: bool,
     /// Its text may be secret without its being told so, and is kept out of the history.
     pub is_confidential: bool,
+    /// A siege's chronicle tells of it among the turning points, however it comes out.
+    pub is_a_turning_point: bool,
     /// Its answer shows its dice, which need not be added to it.
     pub shows_its_dice: bool,
     /// It works even when the open campaign cannot be read.

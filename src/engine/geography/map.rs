@@ -3,7 +3,6 @@
 use super::Deployment;
 use crate::base::calendar::Date;
 use crate::base::coordinate::Coordinate;
-use crate::base::error::Result;
 use crate::base::number::Decimal;
 use crate::engine::Game;
 use crate::engine::command::Suggests;
@@ -43,7 +42,6 @@ pub struct MapForce {
     pub position: Position,
     /// The town that it is on its way to.
     pub bound: Option<Id>,
-    pub men: u32,
 }
 
 pub struct MapSighting {
@@ -57,7 +55,7 @@ pub struct MapSighting {
 }
 
 impl Game<'_> {
-    pub fn map(&self) -> Result<Map> {
+    pub fn map(&self) -> Map {
         let pair = |first: Option<Coordinate>, second: Option<Coordinate>| {
             Some((first?.to_f64(), second?.to_f64()))
         };
@@ -90,15 +88,15 @@ impl Game<'_> {
                 name: sighting.name,
             })
         });
-        Ok(Map {
+        Map {
             towns: towns.collect(),
             roads: roads.collect(),
-            forces: self.forces_on_the_map()?,
+            forces: self.forces_on_the_map(),
             sightings: sightings.collect(),
-        })
+        }
     }
 
-    fn forces_on_the_map(&self) -> Result<Vec<MapForce>> {
+    fn forces_on_the_map(&self) -> Vec<MapForce> {
         let mut on_the_map = Vec::new();
         for force in Deployment::of(self).all {
             let Some(thing) = self.thing(force.id) else { continue };
@@ -109,22 +107,19 @@ impl Game<'_> {
                 bound: self
                     .thing(force.station.marching().and_then(March::bound))
                     .map(|town| town.id),
-                men: force.forces.strength(thing, self)?,
             });
         }
-        Ok(on_the_map)
+        on_the_map
     }
 }
 
 impl Game<'_> {
     /// The names on the map that a parameter suggests, as far as they are known.
     pub fn names_on_the_map(&self, suggests: Suggests) -> Vec<String> {
-        match (suggests, self.map()) {
-            (Suggests::Places, Ok(map)) => {
-                map.towns.iter().map(|town| town.name.to_string()).collect()
-            }
-            (Suggests::Forces, Ok(map)) => {
-                map.forces.iter().map(|force| force.name.to_string()).collect()
+        match suggests {
+            Suggests::Places => self.all::<Place>().map(|town| town.name.to_string()).collect(),
+            Suggests::Forces => {
+                self.forces_on_the_map().iter().map(|force| force.name.to_string()).collect()
             }
             _ => Vec::new(),
         }

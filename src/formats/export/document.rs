@@ -76,7 +76,7 @@ impl History {
             was_play = passage.is_play();
             passage.dice.iter().for_each(|throw| history.luck.count(throw));
             history.nights.insert(passage.at.night());
-            history.story.follow(&passage, step, true)
+            history.story.follow(passage, step, true)
         })?;
         history.readings.take(&view.game)?;
         Ok(history)
@@ -95,19 +95,23 @@ fn subtitle(game: &Game, nights: usize) -> String {
     join([Some(whose), to, Some(count(nights, "game night"))].into_iter().flatten(), " · ")
 }
 
-/// Of the things wanted that are still in the field.
+/// Of the things wanted. Those that have been destroyed are marked as lost.
 pub fn orders_of_battle(
     game: &Game,
     is_wanted: impl Fn(&Thing) -> bool,
 ) -> Result<Vec<(String, Grid)>> {
     let is_listed = |it: &Thing| {
-        let is_in_the_field = || roster::stands_alone(it, game) && !game.is_extinct(it);
-        is_wanted(it) && game.made_by(&it.kind).is_none() && is_in_the_field()
+        is_wanted(it) && game.made_by(&it.kind).is_none() && roster::stands_alone(it, game)
     };
     let on_paper = |summary: &Phrase| summary.for_paper().to_string();
     let side = |mut side: roster::Section| {
         if matches!(game.audience(), Audience::Side(_)) {
             side.unmark_secrets();
+        }
+        for row in &mut side.rows {
+            if game.thing(row.id).is_some_and(|thing| game.is_extinct(thing)) {
+                row.state = "LOST".into();
+            }
         }
         let caption = Phrase::join([phrase!("{}", side.title), side.summary.clone()], ": ");
         (on_paper(&caption), side.grid().map(on_paper))
@@ -130,7 +134,7 @@ impl Document {
         let mut document = Self {
             title: view.name.clone(),
             subtitle: subtitle(game, nights.len()),
-            map: Map::known_in(game)?.to_html()?,
+            map: Map::known_in(game).to_html()?,
             plots: readings.plots(),
             ..Self::default()
         };

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::story::{Day, Item};
+use super::wording::{Tense, in_the_past};
 use crate::base::calendar::Date;
 use crate::base::error::Result;
 use crate::base::grid::Grid;
@@ -61,9 +62,9 @@ struct Force {
 }
 
 impl Underway {
-    pub fn new(engagement: Engagement, step: Step) -> Self {
+    pub fn new(engagement: Engagement, begins: Option<Date>) -> Self {
         let account = Account { title: tidy(&engagement.title), ..Account::default() };
-        let dates = [step.before.date().or(step.after.date()); 2];
+        let dates = [begins; 2];
         Self {
             engagement,
             account,
@@ -83,14 +84,15 @@ impl Underway {
             self.forces.contains_key(id)
                 || self.forces.values().any(|force| force.members.contains_key(id))
         };
-        let may_lead = *spans_days || parties.is_empty() || passage.about.iter().any(is_in_it);
+        let is_a_siege = *spans_days || parties.is_empty();
+        let may_lead = is_a_siege || passage.about.iter().any(is_in_it);
         let (Account { highlights, volleys, .. }, date) =
             (&mut self.account, passage.date.map(Date::spoken));
         let add = |days: &mut Vec<Day>, item| match days.last_mut().filter(|it| it.date == date) {
             Some(day) => day.items.push(item),
             None => days.push(Day { date: date.clone(), items: vec![item], ..Day::default() }),
         };
-        if item.weight == Weight::Major && may_lead {
+        if item.weight == Weight::Major && may_lead || passage.is_a_turning_point && is_a_siege {
             // An entry from before lines had roles is its own headline.
             let headline = Some(Item::headline(passage)).filter(|it| !it.parts.is_empty());
             add(highlights, headline.unwrap_or_else(|| item.clone()));
@@ -150,7 +152,7 @@ impl Underway {
     }
 
     /// Its account, as it stands in a game.
-    pub fn finish(mut self, game: &Game) -> Result<Account> {
+    pub fn finish(mut self, game: &Game, tense: Tense) -> Result<Account> {
         self.measure(game, |_| true)?;
         let mut losses = Grid::new(["", "Began with", "Lost", "Left"]);
         for (&id, force) in &self.forces {
@@ -178,6 +180,11 @@ impl Underway {
         let mut dates = Vec::from_iter(self.dates.into_iter().flatten());
         dates.dedup();
         let mut account = self.account;
+        // A siege that still holds out is not yet history.
+        if tense == Tense::Past && (self.is_over || !self.engagement.spans_days) {
+            let names = Vec::from_iter(self.forces.into_values().map(|force| force.name));
+            account.result = in_the_past(&account.result, &names);
+        }
         if dates.len() == 1 {
             let days = account.highlights.iter_mut().chain(&mut account.volleys);
             days.for_each(|day| day.date = None);

@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use super::document::{Document, orders_of_battle};
 use super::map::Map;
 use super::story::{Chapter, Day, Item, Story};
+use super::wording::{self, Tense};
 use crate::base::error::Result;
 use crate::base::files::is_portable_name;
 use crate::base::grid::Grid;
 use crate::base::text::{capital, fold, join};
+use crate::engine::history::Step;
 use crate::model::geography::{Place, Sighting};
 use crate::model::{Id, Thing};
 use crate::view::{News, View};
@@ -24,19 +26,24 @@ impl Document {
             }
             // It is all for this side's eyes, so none of it is marked as secret.
             passage.secret = false;
-            story.follow(&passage, step, is_new)
+            story.follow(passage, step, is_new)
         })?;
         let since = news.since.map(|date| format!("with the news since {}", date.spoken()));
         let date = game.date().map(|date| date.spoken());
         let mut document = Self {
             title: capital(side.name.as_str()),
             subtitle: join([Some(view.name.clone()), date, since].into_iter().flatten(), " · "),
-            map: Map::known_in(game)?.to_html()?,
+            map: Map::known_in(game).to_html()?,
             ..Self::default()
         };
         document.add_story("Letters received", letters.finish(game)?);
         let mut corrections = Story::default();
-        news.withdrawn.iter().for_each(|it| corrections.tell(it, Item::withdrawn(it)));
+        for (word, passage) in news.corrections.iter().flat_map(|correction| correction.versions())
+        {
+            let mut passage = passage.clone();
+            wording::retell(&mut passage, Tense::AsTold, Step::still(game));
+            corrections.tell(&passage, Item::corrected(word, &passage));
+        }
         document.add_story("Corrections", corrections.finish(game)?);
         let mut chapters = story.finish(game)?;
         chapters.extend(chapters.is_empty().then(|| Chapter::Day(Day::without_news())));
@@ -53,6 +60,7 @@ impl Document {
         let forces = orders_of_battle(game, |it| is_own(it) && !it.is::<Place>())?;
         let towns = orders_of_battle(game, |it| is_own(it) && it.is::<Place>())?;
         document.add("Your forces", false, forces);
+        document.add("Your orders", false, vec![(String::new(), orders(view)?)]);
         let believed = ("As last seen or reported".into(), beliefs(view, side.id)?);
         document.add("The enemy", false, [believed].into_iter().chain(seen).collect());
         document.add(
@@ -64,14 +72,31 @@ impl Document {
     }
 }
 
+fn orders(view: &View) -> Result<Grid> {
+    let mut grid = Grid::default();
+    for sheet in view.game.order_book()? {
+        let held = sheet.held.iter().map(|(why, _)| (String::new(), capital(why)));
+        for (number, (when, what)) in sheet.rows().into_iter().chain(held).enumerate() {
+            grid.row([
+                if number == 0 { sheet.name.to_string() } else { String::new() },
+                when,
+                what,
+            ]);
+        }
+    }
+    Ok(grid)
+}
+
 /// The latest first.
-fn beliefs(view: &View, side: Id) -> Result<Grid> {
+pub fn beliefs(view: &View, side: Id) -> Result<Grid> {
     let game = &view.game;
     let mut sightings = game.select::<Sighting>(|sighting| sighting.side == Some(side));
     sightings.sort_by_key(|sighting| std::cmp::Reverse(sighting.seen));
     let mut grid = Grid::default();
     for sighting in sightings.iter().filter_map(|sighting| game.thing(sighting.id)) {
-        grid.row([sighting.name.to_string(), game.summary(sighting)?.to_string()]);
+        let whose = sighting.part::<Sighting>().and_then(|sighting| sighting.enemy);
+        let ally = if game.are_allies(whose, Some(side)) { " (allied)" } else { "" };
+        grid.row([format!("{}{ally}", sighting.name), game.summary(sighting)?.to_string()]);
     }
     Ok(grid)
 }

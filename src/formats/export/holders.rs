@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::wording::Tense;
 use crate::engine::Game;
 use crate::model::geography::Place;
 use crate::model::{Id, Part, Thing};
@@ -19,7 +20,8 @@ pub struct Handover {
 
 impl Holders {
     /// The towns that have changed hands since the last look.
-    pub fn look(&mut self, game: &Game) -> Vec<Handover> {
+    pub fn look(&mut self, game: &Game, tense: Tense) -> Vec<Handover> {
+        let (passes, is) = if tense == Tense::Past { ("passed", "was") } else { ("passes", "is") };
         let handover = |town: &Thing| {
             let holder = game.thing(town.side);
             let now = holder.map(|side| side.id);
@@ -27,10 +29,10 @@ impl Holders {
             let (name, loser) = (&town.name, game.thing(was));
             let told = match (loser, holder) {
                 (Some(from), Some(to)) => {
-                    format!("{name} passes from {} to {}.", from.name, to.name)
+                    format!("{name} {passes} from {} to {}.", from.name, to.name)
                 }
-                (None, Some(to)) => format!("{name} passes to {}.", to.name),
-                (Some(from), None) => format!("{name} is given up by {}.", from.name),
+                (None, Some(to)) => format!("{name} {passes} to {}.", to.name),
+                (Some(from), None) => format!("{name} {is} given up by {}.", from.name),
                 (None, None) => return None,
             };
             Some(Handover { town: town.id, was_open: loser.is_none(), told })

@@ -8,10 +8,12 @@ mod luck;
 mod map;
 mod markdown;
 mod plot;
+mod report;
 mod roster;
 mod story;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use askama::Template;
 use serde_json::json;
@@ -23,13 +25,14 @@ use crate::view::{News, View};
 use document::Document;
 pub use document::Section;
 pub use handout::file_name;
+pub use report::report;
 
 /// The chronicle's colours, and the styles that a map needs.
 pub const STYLE: &str = concat!(include_str!("palette.css"), include_str!("map/map.css"));
 
 /// The map as a view has it, for a page with [`STYLE`]. It is empty if there is none.
 pub fn map(view: &View) -> Result<String> {
-    map::Map::known_in(&view.game)?.drawn(false)
+    map::Map::known_in(&view.game).drawn(false)
 }
 
 /// The rules and charts in force, and the credit for them.

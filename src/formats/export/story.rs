@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::engagement::{Account, Underway};
 use super::holders::Holders;
+use super::wording::{self, Tense};
 use crate::base::calendar::Date;
 use crate::base::error::Result;
 use crate::base::grid::Grid;
@@ -61,8 +62,16 @@ impl Story {
         Self { is_history: true, ..Self::default() }
     }
 
+    fn tense(&self) -> Tense {
+        if self.is_history { Tense::Past } else { Tense::AsTold }
+    }
+
     /// Takes in the next passage. One that is not to be told still counts towards results.
-    pub fn follow(&mut self, passage: &Passage, step: Step, is_told: bool) -> Result<()> {
+    pub fn follow(&mut self, mut passage: Passage, step: Step, is_told: bool) -> Result<()> {
+        if is_told {
+            wording::retell(&mut passage, self.tense(), step);
+        }
+        let passage = &passage;
         if passage.is_erratum {
             if is_told {
                 self.tell(passage, Item::note(&passage.prose(), passage.secret));
@@ -71,7 +80,7 @@ impl Story {
         }
         let is_play = passage.is_play();
         self.has_begun |= is_play || (step.before.date().is_some() && step.moves_the_date());
-        let mut handovers = self.holders.look(step.after);
+        let mut handovers = self.holders.look(step.after, self.tense());
         handovers.retain(|it| is_told && (self.has_begun || !it.was_open));
         let is_retold = handovers.iter().any(|it| passage.about.contains(&it.town));
         // The date is in the margin.
@@ -100,6 +109,10 @@ impl Story {
             (_, None) => {}
         }
         handovers.into_iter().for_each(|it| self.tell(passage, Item::major(&it.told)));
+        for (engagement, date) in step.openings() {
+            let place = is_told.then(|| self.reserve(passage));
+            self.underway.push_mut(Underway::new(engagement, Some(date))).place = place;
+        }
         for mut underway in std::mem::take(&mut self.underway) {
             if !underway.follow(step)? {
                 self.underway.push(underway);
@@ -119,7 +132,10 @@ impl Story {
         let engagement = step.engagement()?;
         let known = self.underway.iter().position(|it| it.engagement.is(&engagement));
         known.or_else(|| {
-            self.underway.extend(is_play.then(|| Underway::new(engagement, step)));
+            self.underway.extend(
+                is_play
+                    .then(|| Underway::new(engagement, step.before.date().or(step.after.date()))),
+            );
             is_play.then(|| self.underway.len() - 1)
         })
     }
@@ -157,7 +173,7 @@ impl Story {
 
     fn close(&mut self, underway: Underway, game: &Game) -> Result<()> {
         if let Some(place) = underway.place {
-            self.chapters[place] = Chapter::Engagement(underway.finish(game)?);
+            self.chapters[place] = Chapter::Engagement(underway.finish(game, self.tense())?);
         }
         Ok(())
     }
@@ -201,12 +217,12 @@ impl Item {
         Self { weight: Weight::Note, secret, parts: vec![Part::Prose(harmless(text))] }
     }
 
-    /// What a reader was once told, and is to disregard.
-    pub fn withdrawn(passage: &Passage) -> Self {
+    /// One version of what has been corrected, after a word that says which.
+    pub fn corrected(word: &str, passage: &Passage) -> Self {
         let mut parts = Self::of(passage, passage.story.iter()).run_on().parts;
         match parts.first_mut() {
-            Some(Part::Prose(prose)) => prose.insert_str(0, "Disregard: "),
-            _ => parts.insert(0, Part::Prose("Disregard:".into())),
+            Some(Part::Prose(prose)) => prose.insert_str(0, &format!("{word}: ")),
+            _ => parts.insert(0, Part::Prose(format!("{word}:"))),
         }
         Self { weight: Weight::Event, secret: false, parts }
     }

@@ -1,4 +1,4 @@
-//! A page for each side.
+//! A page and a report for each side.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -13,18 +13,31 @@ use crate::formats::export;
 use crate::journal::is_journal;
 use crate::model::{Audience, Kind};
 
+/// Either of these brings a side up to date, as far as its next report is concerned.
+const REPORTING: [&str; 2] = ["handouts", "report"];
+
 pub fn commands() -> Commands {
     vec![
         Command::work("handouts", "write a page for each side", handouts)
             .about(
                 "Writes SIDE.html in the folder, for each side: its map, the letters and the news \
                 that it has had since the last handouts, its own forces, and what it believes of \
-                the enemy. Each holds only what that side knows. `for SIDE` writes that side's alone, \
+                the enemy. Each holds only what that side knows, and has its `report` beside it as \
+                SIDE.txt. `for SIDE` writes that side's alone, \
                 and leaves the others' news for their next. `force` replaces pages that are \
                 there. After `undo`, the next handouts have the same news again.",
             )
-            .gives("`files`")
+            .gives("`files`, the pages; `reports`")
             .examples(&["add regiment 50th side british", "handouts june"]),
+        Command::work("report", "a side's news, as plain text", report)
+            .about(
+                "What that side has learnt since its last report or handout, with its forces, \
+                their orders and its sightings, to paste into an email or a chat. It holds only \
+                what that side knows. `force report` repeats the last, if nothing has happened \
+                since; and after `undo`, the next has the same news again.",
+            )
+            .examples(&["add regiment 50th side british", "report british"])
+            .yielding_to_books(),
     ]
 }
 
@@ -34,6 +47,10 @@ arguments! {
         folder: Option<String> => suggests(Suggests::Files).otherwise("for one side, the working folder"),
         /// the only side to have one
         side: Option<Tracked<Side>> => after("for").viewpoint().otherwise("every side"),
+    }
+    struct Reader {
+        /// the side that it is for
+        side: Tracked<Side> => viewpoint().marked_by(&["for", "to"]),
     }
 }
 
@@ -55,8 +72,10 @@ fn handouts(referee: &mut Referee, call: &Call, args: Handouts) -> Result<Answer
             continue;
         }
         let view = referee.view(Audience::Side(side.id));
-        let news = view.news(&call.signature.verb, call.force)?;
+        let news = view.news(&[&call.signature.verb], call.force)?;
         pages.push((folder.join(&name), export::handout(&view, side, &news)?));
+        let news = view.news(&REPORTING, call.force)?;
+        pages.push((folder.join(&name).with_extension("txt"), export::report(&view, side, &news)?));
         shown.extend(side.readers().include(referee.screen(call.secret)).then_some(name));
     }
     if shown.is_empty() {
@@ -71,17 +90,44 @@ fn handouts(referee: &mut Referee, call: &Call, args: Handouts) -> Result<Answer
     files::make_folder(&folder)?;
     pages.iter().try_for_each(|(path, page)| files::write(path, page, call.force))?;
 
-    // The entry is what the next handouts take their news from. The folder is no one's business.
+    mark_as_sent(referee, call, move |play| match &only {
+        Some(side) => attempt!(play, "A handout is sent to {}.", side),
+        None => attempt!(play, "Each side is sent its handout."),
+    })?;
+    let paths = |extension| {
+        let paths = shown.iter().map(|name| folder.join(name).with_extension(extension));
+        paths.map(|path| path.to_string_lossy().into_owned()).collect_vec()
+    };
+    let told = format!(
+        "Wrote {} in {}, and a .txt report with each.",
+        list(&shown, "and"),
+        folder.display()
+    );
+    Ok(Answer::says(told).with("files", paths("html")).with("reports", paths("txt")))
+}
+
+fn report(referee: &mut Referee, call: &Call, Reader { side }: Reader) -> Result<Answer> {
+    let view = referee.view(Audience::Side(side.id));
+    let reader = super::things::the(side.id, &view.game)?;
+    let text = export::report(&view, &reader, &view.news(&REPORTING, call.force)?)?;
+    mark_as_sent(referee, call, move |play| attempt!(play, "A report is sent to {}.", side))?;
+    let mut report = Report::default();
+    text.lines().for_each(|line| report.line(line));
+    Ok(Answer::new(report))
+}
+
+/// Makes the entry that the next news is taken from. Its line is only the verb, since a folder is
+/// no one's business.
+fn mark_as_sent(
+    referee: &mut Referee,
+    call: &Call,
+    tell: impl Fn(&mut Play) + 'static,
+) -> Result<()> {
     let mark: Rule = Rc::new(move |play, _| {
-        match &only {
-            Some(side) => attempt!(play, "A handout is sent to {}.", side),
-            None => attempt!(play, "Each side is sent its handout."),
-        }
+        tell(play);
         play.outcome.weight = Weight::Clock;
         Ok(Values::default())
     });
-    referee.play(&Call { line: call.signature.verb.to_string(), ..call.clone() }, &mark, None)?;
-    let paths = shown.iter().map(|name| folder.join(name).to_string_lossy().into_owned());
-    Ok(Answer::says(format!("Wrote {} in {}.", list(&shown, "and"), folder.display()))
-        .with("files", paths.collect_vec()))
+    let call = Call { line: call.signature.verb.to_string(), ..call.clone() };
+    referee.play(&call, &mark, None).map(drop)
 }

@@ -124,7 +124,7 @@ const OVERVIEW: [(&str, &[&str]); 9] = [
     ("Correct", &["undo", "redo", "rewind", "fix", "strike", "insert"]),
     ("Overrule", &["force", "rules", "rulings", "rule", "chart", "edit"]),
     ("Journal", &["note", "victory", "journal", "find", "history", "recap"]),
-    ("Secrets", &["secret", "tell", "reveal", "screen", "handouts"]),
+    ("Secrets", &["secret", "tell", "reveal", "screen", "handouts", "report"]),
     ("Phones", &["serve", "seat", "seats", "admit", "trust", "proposals", "accept"]),
     (
         "Files",

@@ -66,8 +66,9 @@ pub fn all() -> Vec<Command<Action>> {
 }
 
 /// A command that is handed the whole referee stays at the prompt unless it is listed here.
-const ON_THE_REFEREES_PAGE: [&str; 16] = [
+const ON_THE_REFEREES_PAGE: [&str; 17] = [
     "due",
+    "report",
     "undo",
     "rewind",
     "redo",

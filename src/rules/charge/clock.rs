@@ -87,6 +87,7 @@ arguments! {
 
 pub fn action_command() -> Command {
     Command::new("action", "call an action or a sortie", action)
+        .turning_point()
         .done_by(&[])
         .about(
             "After any turn either side may call an action of {turn.action-moves} moves, fought \

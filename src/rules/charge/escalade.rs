@@ -57,7 +57,7 @@ arguments! {
 results! { struct Climbed { outcome: Climb, lost: u32 } }
 
 pub fn ladder_command() -> Command {
-    Command::new("ladder", "one scaling ladder", ladder)
+    Command::new("ladder", "one scaling ladder", ladder).turning_point()
         .about(
             "{ladder.men} men climb. On {ladder.tip} the ladder is tipped, and each is out on \
             {ladder.fall}. Otherwise the top man throws against the defender's die times \
@@ -107,6 +107,7 @@ results! { struct Scaled { footholds: u32, lost: u32 } }
 
 pub fn command() -> Command {
     Command::new("escalade", "regiments go up the ladders", escalade)
+        .turning_point()
         .about(
             "{ladder.per-regiment} ladders for each regiment, one after another, each as in \
             `ladder`.",

@@ -36,6 +36,7 @@ results! {
 
 pub fn command() -> Command {
     Command::new("storm", "assault a breach or a wall", storm)
+        .turning_point()
         .about(
             "The besieger storms a breach, where each defending unit adds {cover.breach} points, \
             or goes up by `escalade`, where each adds {rulings.escalade-points}. Give their \

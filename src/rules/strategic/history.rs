@@ -6,6 +6,7 @@ use super::clock::Clock;
 use super::force::Member;
 use super::unit::Condition;
 use super::{Army, Battle, Fleet, SET, Service, Ship, Town, Unit, army};
+use crate::base::calendar::Date;
 use crate::engine::history::{Engagement, Situation, Step, Unseen};
 use crate::engine::prelude::*;
 use crate::model::Thing;
@@ -20,6 +21,16 @@ pub fn engagement(step: Step) -> Option<Engagement> {
         };
     }
     town_of(step).and_then(|town| siege(town, step)).or_else(|| action_at_sea(step))
+}
+
+pub fn openings(step: Step) -> Vec<(Engagement, Date)> {
+    let opened = |game: &Game, town| game.get::<Town>(town)?.besieged;
+    let towns =
+        step.about.iter().copied().unique().filter(|&town| opened(step.before, town).is_none());
+    towns
+        .filter_map(|town| Some((opened(step.after, town)?, town)))
+        .filter_map(|(date, town)| Some((siege(town, step)?, date)))
+        .collect()
 }
 
 /// Whether a step is about some things or their parts, and about no others.

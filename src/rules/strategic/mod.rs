@@ -54,7 +54,7 @@ use town::Town;
 use unit::Unit;
 
 use crate::engine::RuleSet;
-use crate::engine::history::{Engagements, Extinct};
+use crate::engine::history::{Engagements, Extinct, Openings};
 use crate::engine::kinds::Members;
 use crate::model::Part;
 use crate::rules::common::{CountedElsewhere, Regiment};
@@ -123,6 +123,7 @@ pub fn rules() -> RuleSet {
         .on(tabletop::terms_refused)
         .on(tabletop::check_victory)
         .offer(Engagements(history::engagement))
+        .offer(Openings(history::openings))
         .offer(Extinct(history::is_extinct))
         .offer(CountedElsewhere(service::is_counted_in_units))
 }

@@ -58,7 +58,7 @@ results! {
 }
 
 pub fn command() -> Command {
-    Command::new("battle", "one round of a battle", battle)
+    Command::new("battle", "one round of a battle", battle).turning_point()
         .about(
             "One round; you decide after each whether to go on, `commit` reserves, `break-off` or \
             `pursue`. In the first, a fort, an entrenched army or a higher tech level has one \

@@ -8,7 +8,7 @@ use super::network::Network;
 use super::roads::Curve;
 use super::sheet::Sheet;
 use super::space::{Ink, Space, rings};
-use super::symbols::{Sign, Symbol};
+use super::symbols::{Mark, Sign, Symbol};
 use super::{Army, Map, Position, coordinates, layout};
 use crate::base::text::tidy;
 
@@ -139,8 +139,13 @@ fn shown_roads(map: &Map, network: &Network) -> Vec<bool> {
 
 /// What the signs mean, for those that this map uses.
 fn key(map: &Map) -> Vec<Symbol> {
-    let entry =
-        |sign, side, title: &str| Symbol { sign, side, at: Point::default(), title: tidy(title) };
+    let entry = |sign, side, title: &str| Symbol {
+        sign,
+        side,
+        mark: None,
+        at: Point::default(),
+        title: tidy(title),
+    };
     let is_present = |side: Option<usize>| {
         map.towns.iter().any(|town| town.holder == side)
             || (side.is_some() && map.forces().any(|(army, _)| army.side == side))
@@ -159,7 +164,19 @@ fn key(map: &Map) -> Vec<Symbol> {
         ),
     ];
     let signs = signs.into_iter().filter(|(is_used, ..)| *is_used);
+    let marked = |sign, mark, name| Symbol { mark: Some(mark), ..entry(sign, None, name) };
+    let marks = [
+        map.ghosts
+            .iter()
+            .any(|ghost| ghost.is_faded)
+            .then(|| marked(Sign::Ghost, Mark::Faded, "Not seen for over a month")),
+        map.towns
+            .iter()
+            .any(|town| town.is_besieged)
+            .then(|| marked(Sign::Town, Mark::Besieged, "Besieged")),
+    ];
     (sides.map(|(side, name)| entry(Sign::Town, side, name)))
         .chain(signs.map(|(_, sign, name)| entry(sign, None, name)))
+        .chain(marks.into_iter().flatten())
         .collect()
 }

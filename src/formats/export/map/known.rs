@@ -5,19 +5,21 @@ use rustc_hash::FxHashMap;
 
 use super::{Army, Coordinates, Map, Position, Road, Town};
 use crate::base::calendar::Date;
-use crate::base::error::Result;
 use crate::engine::Game;
 use crate::engine::geography::{MapRoad, MapTown};
 use crate::model::geography::Terrain;
 use crate::model::{Audience, Id, Kind, Name, geography};
 
+/// A sighting that is older than this is faded.
+const FRESH_DAYS: u64 = 30;
+
 impl Map {
     /// It is empty unless there are roads or coordinates to place the towns by. The referee's has
     /// the armies themselves, and so no ghosts.
-    pub fn known_in(game: &Game) -> Result<Self> {
-        let known = game.map()?;
+    pub fn known_in(game: &Game) -> Self {
+        let known = game.map();
         if known.roads.is_empty() && known.towns.iter().all(|it| coordinates(it).is_none()) {
-            return Ok(Self::default());
+            return Self::default();
         }
         let sides = game.of_kind(const { &Kind::SIDE }).collect_vec();
         let side = |id: Option<Id>| sides.iter().position(|side| Some(side.id) == id);
@@ -41,28 +43,44 @@ impl Map {
             }
         };
         let army = |name: &Name, own, at, remark| {
-            Some(Army { name: name.to_string(), side: side(own), position: position(at)?, remark })
+            Some(Army {
+                name: name.to_string(),
+                side: side(own),
+                position: position(at)?,
+                remark,
+                is_faded: false,
+            })
         };
         let town = |town: &MapTown| Town {
             name: town.name.to_string(),
             coordinates: coordinates(town),
             holder: side(town.holder),
             is_fortress: town.is_fortress,
+            is_besieged: town.is_besieged,
         };
-        let armies = known.forces.iter().filter(|force| force.men > 0).filter_map(|it| {
+        let armies = known.forces.iter().filter_map(|it| {
             let bound = game.thing(it.bound).map(|town| format!("to {}", town.name));
             army(&it.name, it.side, it.position, bound)
         });
         let sightings = known.sightings.iter().filter(|_| game.audience() != Audience::Referee);
-        let ghosts = sightings
-            .filter_map(|it| army(&it.name, it.side, it.position, it.seen.map(Date::brief)));
-        Ok(Self {
+        let ghosts = sightings.filter_map(|sighting| {
+            let ghost = army(
+                &sighting.name,
+                sighting.side,
+                sighting.position,
+                sighting.seen.map(Date::brief),
+            )?;
+            let age =
+                game.date().zip(sighting.seen).map_or(0, |(today, seen)| today.days_since(seen));
+            Some(Army { is_faded: age > FRESH_DAYS, ..ghost })
+        });
+        Self {
             sides: sides.iter().map(|side| side.name.to_string()).collect(),
             towns: known.towns.iter().map(town).collect(),
             armies: armies.collect(),
             ghosts: ghosts.collect(),
             roads,
-        })
+        }
     }
 }
 

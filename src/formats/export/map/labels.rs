@@ -32,6 +32,7 @@ pub enum Style {
     Town,
     Army,
     Ghost,
+    FadedGhost,
     Remark,
     Miles,
 }
@@ -42,6 +43,7 @@ impl Style {
             Self::Town => "town",
             Self::Army => "army",
             Self::Ghost => "ghost",
+            Self::FadedGhost => "ghost faded",
             Self::Remark => "remark",
             Self::Miles => "miles",
         }
@@ -49,7 +51,7 @@ impl Style {
 
     pub fn font_size(self) -> f64 {
         match self {
-            Self::Town | Self::Army | Self::Ghost => 11.0,
+            Self::Town | Self::Army | Self::Ghost | Self::FadedGhost => 11.0,
             Self::Remark => 10.0,
             Self::Miles => 9.0,
         }

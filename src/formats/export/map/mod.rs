@@ -41,6 +41,7 @@ pub struct Town {
     pub coordinates: Option<Coordinates>,
     pub holder: Option<usize>,
     pub is_fortress: bool,
+    pub is_besieged: bool,
 }
 
 /// If a map has both sorts, the commoner is used.
@@ -66,6 +67,8 @@ pub struct Army {
     pub position: Position,
     /// Written under its name: where it is going, or when it was seen.
     pub remark: Option<String>,
+    /// It is a sighting so old that it is drawn faintly.
+    pub is_faded: bool,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -6,7 +6,7 @@ use super::geometry::{Point, Rect};
 use super::labels::{Label, Row, Style, Wanted};
 use super::roads::Curve;
 use super::space::{Ink, Space};
-use super::symbols::{Sign, Symbol};
+use super::symbols::{Mark, Sign, Symbol};
 use super::{Army, Map, Position, Town};
 use crate::base::text::tidy;
 
@@ -21,9 +21,18 @@ pub struct Sheet {
 impl Sheet {
     pub fn with_towns(map: &Map, points: &[Point]) -> Self {
         let mut sheet = Self::default();
-        for (Town { name, holder, is_fortress, .. }, &at) in map.towns.iter().zip(points) {
+        for (Town { name, holder, is_fortress, is_besieged, .. }, &at) in
+            map.towns.iter().zip(points)
+        {
             let sign = if *is_fortress { Sign::Fortress } else { Sign::Town };
-            let symbol = Symbol { sign, side: *holder, at, title: title(map, name, *holder) };
+            let title = title(map, name, *holder) + if *is_besieged { ", besieged" } else { "" };
+            let symbol = Symbol {
+                sign,
+                side: *holder,
+                mark: is_besieged.then_some(Mark::Besieged),
+                at,
+                title,
+            };
             sheet.add_place(symbol, vec![Row::new(name, Style::Town)]);
         }
         sheet
@@ -57,10 +66,14 @@ impl Sheet {
     }
 
     pub fn add_army(&mut self, map: &Map, army: &Army, is_ghost: bool, curves: &[Option<Curve>]) {
-        let (sign, style) =
-            if is_ghost { (Sign::Ghost, Style::Ghost) } else { (Sign::Army, Style::Army) };
+        let (sign, style) = match (is_ghost, army.is_faded) {
+            (false, _) => (Sign::Army, Style::Army),
+            (true, false) => (Sign::Ghost, Style::Ghost),
+            (true, true) => (Sign::Ghost, Style::FadedGhost),
+        };
+        let mark = army.is_faded.then_some(Mark::Faded);
         let title = title(map, &army.name, army.side);
-        let symbol = Symbol { sign, side: army.side, at: Point::default(), title };
+        let symbol = Symbol { sign, side: army.side, mark, at: Point::default(), title };
         let mut rows = vec![Row { symbol: Some(symbol.clone()), ..Row::new(&army.name, style) }];
         rows.extend(army.remark.iter().map(|remark| Row::new(remark, Style::Remark)));
 

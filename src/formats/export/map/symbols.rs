@@ -34,10 +34,18 @@ pub enum Sign {
     },
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    /// A ring of trenches.
+    Besieged,
+    Faded,
+}
+
 #[derive(Debug, Clone)]
 pub struct Symbol {
     pub sign: Sign,
     pub side: Option<usize>,
+    pub mark: Option<Mark>,
     pub at: Point,
     /// Shown when it is pointed at.
     pub title: String,
@@ -46,10 +54,15 @@ pub struct Symbol {
 impl Symbol {
     pub fn radius(&self) -> f64 {
         match self.sign {
+            _ if self.is_besieged() => 14.0,
             Sign::Fortress => 9.0,
             Sign::Town => 5.0,
             Sign::Army | Sign::Ghost | Sign::Marching { .. } => 6.5,
         }
+    }
+
+    pub fn is_besieged(&self) -> bool {
+        self.mark == Some(Mark::Besieged)
     }
 
     /// The side's own mark, as an SVG path.
@@ -58,8 +71,9 @@ impl Symbol {
     }
 
     pub fn classes(&self) -> String {
-        let Some(side) = self.side else { return "solid".into() };
+        let faded = if self.mark == Some(Mark::Faded) { " faded" } else { "" };
+        let Some(side) = self.side else { return format!("solid{faded}") };
         let shading = if BADGES[side % BADGES.len()].1 { "solid" } else { "open" };
-        format!("side{} {shading}", side % COLOURS)
+        format!("side{} {shading}{faded}", side % COLOURS)
     }
 }
