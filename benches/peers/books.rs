@@ -12,8 +12,11 @@ const RACES: [(&str, [&str; 2], &str, f64); 2] = [
     ("buckets", ["squad Tide swarm", "squad Mob raiders"], "shoot Tide Mob", 20.0),
     ("conquest", ["host Red armies 30", "host Blue armies 30"], "assault Red Blue", 5.0),
 ];
-/// One after another, these make a book of more than 500 lines.
-const LONG_BOOK: [&str; 4] = ["muskets", "ancients", "skirmish", "chits"];
+/// One after another, these make a book of more than 600 lines.
+const LONG_BOOK: [&str; 5] = ["muskets", "ancients", "skirmish", "chits", "marches"];
+/// The roster that `show` is timed on: so many units, each with so many parts.
+const UNITS: usize = 200;
+const PARTS: usize = 10;
 
 pub fn run() -> Result {
     let (home, project) =
@@ -46,7 +49,29 @@ pub fn run() -> Result {
         race(101, [&mut line("with", "odds d6"), &mut line("without", "odds d6")])?;
     println!("a book of {} lines: {with:.2} ms, against {without:.2} ms", text.lines().count());
     judge(&format!("{:.2} ms more", with - without), "under 5", with - without < 5.0);
+
+    for (file, text) in [("parts.md", book_of_parts()), ("units.csv", roster())] {
+        fs::write(home.path().join(file), text)?;
+        import("parts", &home.path().join(file))?;
+    }
+    let [shown] = race(21, [&mut line("parts", "show")])?;
+    println!("show, of {UNITS} units with {PARTS} parts each");
+    judge(&format!("{shown:.1} ms"), "under 100", shown < 100.0);
     Ok(())
+}
+
+fn book_of_parts() -> String {
+    let rows: String = (1..=PARTS).map(|part| format!("| Place {part} | 5 |\n")).collect();
+    format!(
+        "## Locations\n\n| Location | Boxes |\n|---|---|\n{rows}\n```rules\nkind unit\n  \
+        locations: Locations\n  boxes = sum(locations.boxes)\n  out when boxes = 0\n\
+        part location of unit from Locations\n  out when boxes = 0\n```\n"
+    )
+}
+
+fn roster() -> String {
+    let row = |unit| format!("Unit {unit},{}\n", ["Red", "Blue"][unit % 2]);
+    std::iter::once("name,side\n".into()).chain((0..UNITS).map(row)).collect()
 }
 
 /// Each book's names are marked with a letter, where it shares them with another.
@@ -54,7 +79,7 @@ fn long_book(tables: &Path) -> Result<String> {
     let mut long = String::new();
     for (book, mark) in LONG_BOOK.iter().zip('a'..) {
         let text = fs::read_to_string(tables.join(book).with_extension("md"))?;
-        let shared = ["Troops", "shoot", "losses", "beaten"];
+        let shared = ["Troops", "shoot", "losses", "beaten", "battle"];
         long +=
             &shared.iter().fold(text, |text, name| text.replace(name, &format!("{name}{mark}")));
     }

@@ -6,6 +6,7 @@
 
 mod additions;
 mod binder;
+mod comparison;
 mod complete;
 mod corrections;
 mod english;

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! line       = prefix* [opener] commands ["?"] ["=" dice]
+//!            | prefix* commands "or" commands                  (only for odds)
 //!            | prefix* second-thought                          (corrections.rs)
 //! prefix     = "secret" | "force" | "odds" ["until"] | "needs"
 //! opener     = "can" | "how long to" | "what are the odds of" …  (they ask, and change nothing)
@@ -114,6 +115,7 @@ pub fn parse_words(words: Words, context: &dyn Context, outer: Prefixes) -> Atte
         Parser { words, context, game: &game, prefixes, outer, has_met_a_secret: false.into() };
     let parsed = parser
         .line()
+        .or_else(|failure| parser.comparison().unwrap_or(Err(failure)))
         .or_else(|failure| corrections::second_thought(&parser).unwrap_or(Err(failure)));
     let names_a_secret = parser.has_met_a_secret.get();
     match parsed {
@@ -192,7 +194,7 @@ pub struct Parser<'a> {
     pub game: &'a Game<'a>,
     pub prefixes: Prefixes,
     pub outer: Prefixes,
-    has_met_a_secret: std::cell::Cell<bool>,
+    pub has_met_a_secret: std::cell::Cell<bool>,
 }
 
 /// One statement, as it has been read.
@@ -233,7 +235,7 @@ impl<'a> Parser<'a> {
         dice.map(Some).map_err(|error| Failure::at(equals.end, error))
     }
 
-    fn line(&self) -> Attempt<Parsed> {
+    pub fn line(&self) -> Attempt<Parsed> {
         let (head, is_question) = self.head();
         if head.is_empty() {
             return Err(Failure::at(

@@ -62,13 +62,17 @@ fn printed(
     prefixes.map(String::from).chain([command]).chain(inner).chain(dice).join(" ")
 }
 
-/// A correction's command is written for the campaign as it then stood.
+/// The second command of a comparison; or a correction's, for the campaign as it then stood.
 fn inner_line(
     correction: &Invocation,
     inner: &Invocation,
     style: Style,
     context: &dyn Context,
 ) -> String {
+    if correction.mode != Mode::Play {
+        let other = Invocation { mode: Mode::Play, ..inner.clone() };
+        return format!("or {}", printed(&other, style, false, context));
+    }
     let then = super::corrections::entry_of(&correction.args)
         .and_then(|entry| context.before_entry(entry).ok());
     printed(inner, style, false, then.as_deref().unwrap_or(context))

@@ -10,6 +10,7 @@ use crate::engine::command::{Args, Invocation, Mode, Param, Takes};
 use crate::language::{self, Context, Reading};
 use crate::model::Audience;
 use crate::view::answer::Answer;
+use crate::view::comparison;
 use crate::view::report::{Report, Tone};
 
 impl Referee {
@@ -170,7 +171,28 @@ impl Referee {
         invocation.args.ids().any(|id| self.journal.state.thing(id).is_none())
     }
 
+    /// `odds A or B`.
+    fn compare(&mut self, call: &Call, other: &Invocation) -> Result<Answer> {
+        let other = Invocation { secret: call.secret, force: call.force, ..other.clone() };
+        let mut answers = Vec::new();
+        for invocation in [Invocation { inner: None, ..call.invocation() }, other] {
+            let answer = self.perform(
+                &Call::of(invocation.clone(), &call.line, &self.verbs, &self.rules)?,
+                None,
+            )?;
+            if answer.is_withheld {
+                return Ok(answer);
+            }
+            let bare = Invocation { mode: Mode::Play, force: false, ..invocation };
+            answers.push((language::plainly(&bare, self), answer.result.into()));
+        }
+        Ok(comparison::side_by_side(answers))
+    }
+
     fn perform(&mut self, call: &Call, replies: Option<&mut Replies>) -> Result<Answer> {
+        if let (Some(other), Mode::Odds | Mode::Until) = (&call.inner, call.mode) {
+            return self.compare(call, other);
+        }
         let view = self.view(self.screen(call.secret));
         call.signature.note_named(&call.args, &view.game);
         if let Some(fault) = &call.signature.fault {

@@ -27,4 +27,4 @@ macro_rules! shipped {
 
 /// The books that come with the tool, each by its name. None is read until a campaign takes it in.
 pub static SHIPPED: &[(&str, &str)] =
-    shipped!["muskets", "ancients", "skirmish", "counters", "chits"];
+    shipped!["muskets", "ancients", "skirmish", "counters", "chits", "marches"];

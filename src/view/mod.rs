@@ -2,6 +2,7 @@
 //! [`View`] and nothing else, so it has no secret to let slip.
 
 pub mod answer;
+pub mod comparison;
 mod news;
 mod odds;
 mod passage;

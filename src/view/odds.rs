@@ -322,7 +322,7 @@ fn middle(chances: &BTreeMap<Value, f64>) -> String {
     if low == high { low } else { format!("{low} to {high}") }
 }
 
-fn rounded(mean: f64) -> String {
+pub fn rounded(mean: f64) -> String {
     let text = format!("{:.2}", if mean.abs() < 0.005 { 0.0 } else { mean });
     text.trim_end_matches('0').trim_end_matches('.').into()
 }

@@ -14,7 +14,7 @@ pub struct Invocation {
     pub set: Text,
     pub verb: Text,
     pub args: Args,
-    /// The command that a correction puts into the story.
+    /// The command that a correction puts into the story; or the one that odds are compared with.
     #[serde(skip_serializing_if = "is_default")]
     pub inner: Option<Box<Invocation>>,
     /// What follows `=`, if there is one.

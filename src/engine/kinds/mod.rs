@@ -10,6 +10,6 @@ mod side;
 
 pub use behaviour::{Behaviour, Derived, Edit, FieldSet, Measure, Scale, Typed};
 pub use called::{field_called, find_kind};
-pub use edit::{Assignment, assign};
-pub use params::Members;
+pub use edit::{Assignment, assign, write_fields};
+pub use params::{Components, Members};
 pub use side::Side;

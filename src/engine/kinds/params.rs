@@ -21,6 +21,15 @@ pub struct Members {
     pub member: Kind,
 }
 
+/// A rulebook offers this for each kind that is a part of another.
+pub struct Components {
+    pub whole: Kind,
+    pub part: Kind,
+    /// The keys of the part's fields for its whole, and for how many it stands for.
+    pub link: String,
+    pub count: String,
+}
+
 impl Field {
     /// One parameter, or one for each of its rows.
     pub fn params(&self) -> Vec<Param> {

@@ -39,8 +39,8 @@ use foundry::RollTable;
 pub use remark::{Remark, notes, omissions};
 pub use roads::{Road, Roads};
 pub use roster::{Added, add_rosters, own_heading};
-use sheet::Line;
 pub use sheet::Sheet;
+use sheet::{Kit, Line};
 pub use sorting::{Sorted, Told};
 use workbook::{Workbook, excel, ods};
 

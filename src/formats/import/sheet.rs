@@ -1,5 +1,6 @@
 //! A table of plain text, whatever format it came in.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Remark;
@@ -41,6 +42,17 @@ pub struct Sheet {
     /// The sheet of a workbook that it is on.
     pub tab: Option<String>,
     pub lines: Vec<Line>,
+    /// In an army list: each unit with its models and equipment, by the number of its line.
+    pub kit: BTreeMap<usize, Kit>,
+}
+
+/// Some models or weapons of one sort, with what they carry.
+#[derive(Debug, Clone)]
+pub struct Kit {
+    pub name: String,
+    /// In all, and not for each of those that carry it.
+    pub count: u64,
+    pub within: Vec<Kit>,
 }
 
 #[derive(Debug, Clone)]
@@ -122,7 +134,7 @@ impl Sheet {
             let mut is_used = is_used.iter();
             line.cells.retain(|_| is_used.next() == Some(&true));
         }
-        Self { title, parents: Vec::new(), tab: None, lines }
+        Self { title, lines, ..Self::default() }
     }
 
     /// Refuses a cell that shows a formula's failure, and not a value.

@@ -168,7 +168,7 @@ impl<'a> Search<'a> {
     fn components(&self, at: usize, open: &[&Param], progress: &Progress) -> Option<Named<'a>> {
         let named = progress.clause.args.ids().filter_map(|id| self.namer.game.thing(id));
         let mut wholes = named.collect_vec();
-        if !open.iter().all(|param| param.is_marked()) {
+        if !open.iter().any(|param| param.is_marked()) {
             wholes.reverse();
         }
         // What takes any kind, like `show`, has no use for a thing and its part together.

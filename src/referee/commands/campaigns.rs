@@ -38,7 +38,8 @@ pub static EXAMPLES: &[Example] = examples![
     "two-hills",
     "farmhouse",
     "bridgehead",
-    "border-raid"
+    "border-raid",
+    "two-crowns"
 ];
 
 impl Example {

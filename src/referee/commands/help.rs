@@ -111,9 +111,10 @@ pub static TOPICS: &[(&str, &str)] = &[
         \x20   target.hits += score\n\
         \x20   give score\n\
         \x20 ```\n\
-        `import FILE` plays one, and `check FILE` finds its mistakes. Five come with Tableside: \
-        muskets, ancients, skirmish, counters and chits. `rules muskets` plays one, and `edit \
-        muskets` hands it over to be read and changed. docs/rulebooks.md has the whole language.",
+        `import FILE` plays one, and `check FILE` finds its mistakes. Six come with Tableside: \
+        muskets, ancients, skirmish, counters, chits and marches. `rules muskets` plays one, and \
+        `edit muskets` hands it over to be read and changed. docs/rulebooks.md has recipes, and \
+        docs/rulebook-reference.md the whole language.",
     ),
 ];
 

@@ -14,7 +14,7 @@ impl Checker<'_> {
     pub(super) fn steps(&mut self, steps: &[Step], rule: &str, depth: usize) {
         for step in steps {
             self.scope.label = rule.into();
-            let (start, mistakes) = (self.scope.code.len(), self.scope.mistakes.len());
+            let start = self.scope.code.len();
             self.scope.purpose = step.label.as_ref().and_then(|label| self.label(label).ok());
             if self.spend(step.place, 10 + self.scope.slots.len()).is_ok()
                 && let Ok(Some(action)) = self.step(step, rule, depth)
@@ -23,7 +23,7 @@ impl Checker<'_> {
             }
             self.scope.purpose = None;
             let is_idle = || self.scope.code[start..].iter().all(|it| it.label.is_none());
-            if step.label.is_some() && self.scope.mistakes.len() == mistakes && is_idle() {
+            if step.label.is_some() && self.scope.mistakes.is_empty() && is_idle() {
                 let way_out = "put it straight after the dice, on the line that throws them";
                 self.mistake(step.place, "`for` has no dice to name here", way_out);
             }

@@ -7,7 +7,7 @@ use super::playing::Playing;
 use super::rule::Live;
 use super::summary::{self, Item};
 use crate::engine::prelude::*;
-use crate::rulebook::program::{FieldId, KindId, Thing, Type};
+use crate::rulebook::program::{FieldId, KindId, Part, Thing, Type};
 use crate::rulebook::run::{Spot, Veil};
 
 /// What has become of one thing.
@@ -77,6 +77,8 @@ fn fate(machine: &mut Live, thing: Thing, kind: KindId, fields: &[FieldId]) -> R
         out.is_some_and(|out| out.is_ok_and(|out| out.is_yes()))
     };
     fate.turn = (is_out(machine) && !machine.as_before(is_out)).then_some(Turn::GoneOut);
+    let is_used_up = |part: Part| fate.turn.is_some() && fields == [part.count];
+    let fields = if program[kind].part.is_some_and(is_used_up) { &[] } else { fields };
     let conditions = summary::conditions(program, kind).filter(|_| kind > KindId::GAME);
     for field in fields.iter().copied().chain(conditions) {
         let glimpsed = machine.glimpse(|machine| {

@@ -41,7 +41,7 @@ use super::read::Chart;
 use crate::base::error::{Result, error};
 use crate::base::grid::Grid;
 use crate::base::text::{Text, shorten};
-use crate::engine::kinds::FieldSet;
+use crate::engine::kinds::{Components, FieldSet};
 use crate::engine::{Changed, Deck, Game, Play, RuleSet, Rules, charts};
 use crate::model::Kind;
 
@@ -179,6 +179,13 @@ impl Book {
                 cards: deck.cards.iter().map(|(card, _)| card.text().into()).collect(),
                 drawn: Box::new(move |game| records::drawn(&book, &book.program.decks[at], game)),
             });
+        }
+        for (kind, stored_as) in self.program.kinds.iter().zip(&self.kinds) {
+            if let Some(part) = kind.part {
+                let [link, count] = [part.link, part.count].map(|it| self.key(&self.program[it]));
+                let whole = self.kinds[part.whole.0].clone();
+                set = set.offer(Components { whole, part: stored_as.clone(), link, count });
+            }
         }
         if let Some(forces) = map::BookForces::of(&self) {
             set = set.on_the_map(forces);

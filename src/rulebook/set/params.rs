@@ -86,7 +86,7 @@ fn things(book: &Book, input: &Input, kind: KindId, is_the_actor: bool) -> Param
     let param =
         Param { many: matches!(input.holds, Type::Several(_)), ..param(input, Takes::Name(names)) };
     if input.is_selection {
-        return param.object().after("with").marked_by(&["using"]);
+        return param.bystander().after("with").marked_by(&["using"]);
     }
     if is_the_actor { param } else { param.target().marked_by(&["into"]) }
 }

@@ -1,6 +1,6 @@
 //! A book's throws, asked for one by one.
 
-use super::{Table, sample};
+use super::{Table, sample, with_recipe};
 use crate::base::text::capital;
 use crate::referee::{Reply, Request};
 use crate::view::answer::Answer;
@@ -68,4 +68,25 @@ fn a_face_may_be_called_hit() {
         let result = table.line(&format!("go = {dice}")).result;
         assert_eq!([&result["first"], &result["hits"], &result["last"]], [3, hits, 4], "{dice}");
     }
+}
+
+#[test]
+fn a_throw_says_what_it_is_for_and_a_loop_is_one_handful() {
+    let mut table = Table::with_rules(
+        "rule volley\n  throw = 6d6 for \"Axes to hit\"\n  hits = count(throw >= 3)\n  sixes = count(throw = 6)\n  \
+         lost = 0\n  repeat hits times\n    lost += count(d6 < 5) for \"Saves\"\n  give lost",
+    );
+    let (answer, questions) = asked(&mut table, "volley", &["4 hits", "1 5 2 6"]);
+    assert_eq!(questions, ["Axes to hit, 6d6 for 3-6, or `N hits`", "Saves, 4d6 for 1-4"]);
+    assert_eq!(answer.result["lost"], 2);
+    assert_eq!(asked(&mut table, "volley", &["3 hits", "1", "5 2"]).0.result["lost"], 2);
+    asked(&mut table, "volley", &["3 hits", ""]);
+}
+
+#[test]
+fn rerolls_are_asked_for_after_faces_and_not_after_a_count() {
+    let mut table = with_recipe("impact 2");
+    let (_, questions) = asked(&mut table, "charge knights levy", &["6 5 4 4 2 1", "6 3"]);
+    assert_eq!(questions[1], "Hits rerolled, 2d6 for 4-6");
+    assert_eq!(asked(&mut table, "charge knights levy", &["5 hits"]).0.result["hits"], 5);
 }

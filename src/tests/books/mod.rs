@@ -2,8 +2,10 @@
 
 mod asking;
 mod editing;
+mod hidden;
 mod hostile;
 mod meaning;
+mod parts;
 mod secrets;
 
 use std::fs;
@@ -53,6 +55,13 @@ fn sample(name: &str) -> String {
 /// The whole books that docs/rulebooks.md prints.
 fn recipes() -> Vec<String> {
     books_in("docs/rulebooks.md")
+}
+
+/// A table with the one of those that has some words in it.
+fn with_recipe(words: &str) -> Table {
+    let mut table = Table::scratch();
+    table.import_book(recipes().iter().find(|recipe| recipe.contains(words)).unwrap());
+    table
 }
 
 fn books_in(page: &str) -> Vec<String> {

@@ -3,11 +3,12 @@
 use indexmap::IndexSet;
 
 use super::costs::Costs;
+use super::names::counted;
 use crate::base::error::{Result, error};
 use crate::base::limits;
 use crate::base::text::{fold, list, shorten};
 use crate::formats::import::headings::OWN_MARK;
-use crate::formats::import::{Contents, Line, Remark, Sheet, cell, sheet};
+use crate::formats::import::{Contents, Kit, Line, Remark, Sheet, cell, sheet};
 
 /// How many units are named as having no men. The rest are counted.
 const NAMED: usize = 12;
@@ -33,6 +34,7 @@ pub struct Unit {
     pub costs: Costs,
     /// Its category, profile and so on, each under its heading.
     pub details: Vec<(String, String)>,
+    pub kit: Vec<Kit>,
 }
 
 impl ArmyList {
@@ -60,6 +62,12 @@ impl ArmyList {
         if !name.is_empty() {
             self.remarks.push(Remark::left_out(name, "equipment, rules or keywords"));
         }
+    }
+
+    /// Gives a line of equipment to each of the last few units.
+    pub fn equip(&mut self, units: usize, line: &str) {
+        self.units.iter_mut().rev().take(units).for_each(|unit| unit.take_kit(line));
+        self.leave_out_equipment(line);
     }
 
     pub fn leave_out_profile(&mut self, name: &str) {
@@ -104,7 +112,8 @@ impl ArmyList {
             lines.push(Line::new(number, cells));
         }
         lines.insert(0, Line::new(0, header));
-        Ok(Sheet::new(None, lines))
+        let kit = (1..).zip(&self.units).map(|(number, unit)| (number, unit.kit()));
+        Ok(Sheet { kit: kit.collect(), ..Sheet::new(None, lines) })
     }
 
     /// What the file was taken for, and how its points add up.
@@ -146,6 +155,28 @@ impl ArmyList {
 }
 
 impl Unit {
+    /// All of it is within the unit itself, which may be one model.
+    fn kit(&self) -> Kit {
+        let entry =
+            self.details.iter().find(|(heading, cell)| heading == "Entry" && !cell.is_empty());
+        let name = entry.map_or(&self.name, |(_, entry)| entry).clone();
+        Kit { name, count: self.men.unwrap_or(1), within: self.kit.clone() }
+    }
+
+    /// Adds the things in a line like `10x Pike (A1), Banner`.
+    pub fn take_kit(&mut self, line: &str) {
+        let (mut depth, mut outside) = (0usize, String::new());
+        for letter in line.chars() {
+            depth += usize::from(letter == '(');
+            outside.extend((depth == 0).then_some(letter));
+            depth = depth.saturating_sub(usize::from(letter == ')'));
+        }
+        for item in outside.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            let (count, name) = counted(item).unwrap_or((1, item));
+            self.kit.push(Kit { name: name.into(), count: count.into(), within: Vec::new() });
+        }
+    }
+
     fn own_cells(&self) -> impl Iterator<Item = (&str, String)> {
         let costs = self.costs.iter().map(|(currency, sum)| (currency, cell::of_number(sum)));
         let details = self.details.iter().map(|(heading, cell)| (heading.as_str(), cell.clone()));

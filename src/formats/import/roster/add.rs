@@ -8,10 +8,11 @@ use itertools::Itertools;
 use super::Roster;
 use super::columns::{Column, Group};
 use super::naming::Numbering;
+use super::parts::{Parts, has_parts};
 use crate::base::error::{Result, error};
 use crate::base::interrupt;
 use crate::base::text::fold;
-use crate::engine::kinds::{Assignment, assign, find_kind};
+use crate::engine::kinds::{Assignment, Components, assign, find_kind, write_fields};
 use crate::engine::{Game, Play};
 use crate::formats::import::cell::is_blank;
 use crate::formats::import::{Line, Remark, headings};
@@ -29,6 +30,20 @@ pub struct Added {
     /// Those whose names were given numbers.
     pub numbered: Vec<Id>,
     pub remarks: Vec<Remark>,
+    /// How many parts an army list's models and weapons have made, and what it called them.
+    pub parts: usize,
+    pub kit_used: Vec<String>,
+}
+
+impl Added {
+    /// Whether a remark on an army list's equipment has given way to one of its own, or to a part.
+    pub fn supersedes(&self, remark: &Remark) -> bool {
+        let Remark::LeftOut { what, .. } = remark else { return false };
+        let is_said_again =
+            |own: &Remark| matches!(own, Remark::LeftOut { what: same, .. } if same == what);
+        self.kit_used.iter().any(|used| what.contains(used))
+            || self.parts > 0 && self.remarks.iter().any(is_said_again)
+    }
 }
 
 /// Every row of every roster is added, and only then filled in, so that one may name another that
@@ -45,6 +60,9 @@ pub fn add_rosters(rosters: &[Roster], play: &mut Play) -> Result<Added> {
         return Err(
             error!("the roster has no rows").hint("put one unit on each row under the header")
         );
+    }
+    for waiting in adder.waiting.values() {
+        waiting.join_to_wholes(play).map_err(waiting.group.roster.sheet.fault())?;
     }
     for Waiting { group, things } in std::mem::take(&mut adder.waiting).into_values() {
         adder.fill_in(&group, things, play).map_err(group.roster.sheet.fault())?;
@@ -65,6 +83,24 @@ struct Adder<'r, 'a> {
 struct Waiting<'r, 'a> {
     group: Group<'r, 'a>,
     things: Vec<(Id, Option<Assignment>)>,
+}
+
+impl Waiting<'_, '_> {
+    /// Parts go into their wholes first, so that those do not bring the usual ones as well.
+    fn join_to_wholes(&self, play: &mut Play) -> Result<()> {
+        if play.game.offered::<Components>().all(|it| it.part != self.group.kind) {
+            return Ok(());
+        }
+        let columns = self.group.columns(play)?;
+        for (row, (id, typed)) in self.group.rows.iter().zip(&self.things) {
+            let cells = columns.iter().filter(|column| !column.field.is_side());
+            let cells = cells.map(|column| column.assignments(row)).flatten_ok();
+            let all: Result<Vec<_>> = typed.iter().cloned().map(Ok).chain(cells).collect();
+            all.and_then(|all| write_fields(&mut play.game, *id, &all, true))
+                .map_err(row.fault())?;
+        }
+        Ok(())
+    }
 }
 
 impl<'r, 'a> Adder<'r, 'a> {
@@ -152,6 +188,18 @@ impl<'r, 'a> Adder<'r, 'a> {
             && (has_roads() || headings::has_coordinates(roster.header))
     }
 
+    /// Gives a unit of an army list its parts, if its kind has any.
+    fn equip(&mut self, group: &Group, row: &Line, id: Id, game: &mut Game) -> Result<Vec<Id>> {
+        let (mut parts, kit) = (Parts::default(), group.roster.sheet.kit.get(&row.number));
+        if let Some(unit) = kit.filter(|_| has_parts(&group.kind, game)) {
+            parts.equip(id, &group.kind, unit, game)?;
+        }
+        self.added.parts += parts.made.len();
+        self.added.kit_used.extend(parts.used);
+        self.added.remarks.extend(parts.remarks);
+        Ok(parts.made)
+    }
+
     fn fill_in(
         &mut self,
         group: &Group,
@@ -174,7 +222,12 @@ impl<'r, 'a> Adder<'r, 'a> {
             interrupt::check()?;
             let cells = columns.iter().map(|column| column.assignments(row)).flatten_ok();
             let assignments: Result<Vec<_>> = typed.into_iter().map(Ok).chain(cells).collect();
+            let parts = self.equip(group, row, id, &mut play.game).map_err(row.fault())?;
             assignments.and_then(|all| assign(play, id, &all, true)).map_err(row.fault())?;
+            parts
+                .into_iter()
+                .try_for_each(|it| assign(play, it, &[], true))
+                .map_err(row.fault())?;
         }
         self.added
             .remarks

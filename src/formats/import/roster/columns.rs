@@ -236,6 +236,8 @@ impl<'a> Group<'_, 'a> {
     fn suits(&self, column: usize, field: &Field, game: &Game) -> bool {
         let mut cells = self.cells(column).unique().peekable();
         match &field.input {
+            // A number of models does not say which of a rulebook's they are.
+            Input::Rows(_) if cells.peek().is_some() => !cells.all(|it| it.parse::<u32>().is_ok()),
             _ if cells.peek().is_none() || game.is_in_a_book(&self.kind, &field.key) => true,
             Input::Flag => cells.all(|cell| yes_or_no(cell).is_some()),
             Input::Choice(words) => cells.all(|cell| {

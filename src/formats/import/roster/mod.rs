@@ -4,6 +4,7 @@ mod add;
 mod columns;
 mod kind;
 mod naming;
+mod parts;
 
 pub use add::{Added, add_rosters};
 pub use columns::own_heading;

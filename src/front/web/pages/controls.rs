@@ -195,6 +195,25 @@ impl Maker<'_> {
         })
     }
 
+    /// Once the form names a thing, only its own parts are offered. Those that come `with` it are
+    /// the first thing's, and wait for it to be chosen.
+    fn is_at_hand(&self, thing: &Thing, param: &Param) -> bool {
+        let is_chosen =
+            self.filled.invocation.args.all(&param.key).any(|it| it.id() == Some(thing.id));
+        if !thing.is_component() || is_chosen {
+            return true;
+        }
+        let others = self.filled.invocation.args.0.iter().filter(|(key, _)| *key != param.key);
+        let others = others.filter_map(|(_, arg)| self.game.thing(arg.id()?));
+        let mut wholes =
+            others.filter(|other| !other.is_component() && !other.is_side()).peekable();
+        let is_its_whole = |whole: &Thing| whole.id == self.game.top_of(thing).id;
+        if param.is_marked() {
+            return wholes.next().is_some_and(is_its_whole);
+        }
+        wholes.peek().is_none() || param.is_actor() || wholes.any(is_its_whole)
+    }
+
     /// Once a choice is made the others are folded away, which brings the odds into sight.
     fn chips(&self, param: &Param) -> Option<Input> {
         let chosen = self.draft.values(&param.key).collect_vec();
@@ -215,7 +234,7 @@ impl Maker<'_> {
         };
         let things = draft::things(param, self.doer, self.game)
             .into_iter()
-            .filter(|(thing, _)| !is_named_elsewhere(thing));
+            .filter(|(thing, _)| !is_named_elsewhere(thing) && self.is_at_hand(thing, param));
         let mut all = things
             .map(|(thing, is_likely)| {
                 (chip(handle(thing, self.game), thing.name.to_string()), is_likely)

@@ -219,6 +219,7 @@ fn take(
     }
     if !rosters.is_empty() {
         let things = import::add_rosters(&rosters, play)?;
+        receipt.remarks.retain(|remark| !things.supersedes(remark));
         receipt.remarks.extend(roster::describe(play, &things));
         *receipt.added.get_or_insert(0) += things.ids.len();
         receipt.remarks.extend(things.remarks);

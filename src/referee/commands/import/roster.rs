@@ -30,6 +30,9 @@ pub fn describe(play: &mut Play, added: &Added) -> Vec<Remark> {
         "Columns read: {}.",
         list(added.read_as.iter().map(reading).unique(), "and")
     ));
+    if added.parts > 0 {
+        notes.push(format!("Their models and equipment make {}.", count(added.parts, "part")));
+    }
     if !added.own.is_empty() {
         notes.push(format!(
             "Kept as fields of their own: {}.",

@@ -10,13 +10,23 @@ const OPENING: &str = "
 | 3 | d3 | 1 |
 | 4-6 | 2 | 1 |
 
+## Arms
+| Arm | Power | Traits |
+|---|---|---|
+| Axe | 2 | heavy d3 |
+| Bow | 1 | swift 2, long |
+
 ```rules
+deck cards of all unit, joker
 die battle: foot, foot, flag
 deck bag: 2 red, blue
 kind unit
   hits: 0 to 4
   left = 4 - hits
   out when hits = 4
+  marks: list of dazed
+part arm of unit from Arms
+  edge: d2
 ";
 
 struct Writer {
@@ -86,6 +96,11 @@ impl Writer {
             "fire[S, near, d2 - 1]",
             "count(every unit where hits > 0)",
             "count(bag)",
+            "count(cards)",
+            "sum(U.arms.edge)",
+            "count(every arm where power > 1)",
+            "U.marks[dazed]",
+            "(one of Arms weighted by power).traits[heavy]",
         ])
     }
 
@@ -94,11 +109,24 @@ impl Writer {
         self.text += &format!("{}{line}\n", "  ".repeat(depth));
     }
 
+    fn things(&mut self, depth: usize) {
+        let patterns = [
+            "add arm with unit = U, arm = one of Arms",
+            "add arm with unit = U, count = d2",
+            "remove one of a.arms if count(a.arms) > 0",
+            "U.marks[dazed] = d3 - 1",
+            "U.marks -= dazed if F",
+            "V += draw cards = joker if count(cards) > 0",
+        ];
+        self.line(depth, &patterns);
+    }
+
     fn steps(&mut self, most: usize, depth: usize) {
         let had_throw = self.has_throw;
         for _ in 0..=self.below(most) {
             match self.below(if depth > 2 { 7 } else { 12 }) {
                 0..=2 => self.line(depth, &["V = N", "V += N", "V -= N if F"]),
+                3 if self.below(2) == 0 => self.things(depth),
                 3 => self.line(depth, &["U.hits += N", "U.hits -= 1 if F", "stop if F"]),
                 4 => {
                     self.line(depth, &["throw = D"]);

@@ -181,14 +181,16 @@ impl<'a> Reader<'a> {
             list_nests: self.nests,
         };
         let count = bullets::count(items, &setting);
-        self.list.leave_out_equipment(unit.equipment);
-        count.equipment.iter().for_each(|name| self.list.leave_out_equipment(name));
         self.list.add(Unit {
             name: unit.name.into(),
             men: unit.men.map(u64::from).or(count.men),
             faction: self.faction.unwrap_or_default().into(),
             costs: Costs::points(unit.points),
             details: vec![("Category".into(), self.heading.into())],
-        })
+            kit: bullets::kit(items),
+        })?;
+        self.list.equip(1, unit.equipment);
+        count.equipment.iter().for_each(|name| self.list.leave_out_equipment(name));
+        Ok(())
     }
 }

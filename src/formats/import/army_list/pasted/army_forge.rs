@@ -21,20 +21,20 @@ pub fn is_one(text: &str) -> bool {
 pub fn read(lines: &[TextLine]) -> Result<ArmyList> {
     let mut list = ArmyList::new("an Army Forge list");
     let mut faction = "";
-    let mut has_units = false;
+    let mut last_units = 0;
     for TextLine { number, text, .. } in lines {
         if let Some(title) = text.strip_prefix("++") {
             faction = faction_in(title);
             list.total = list.total.iter().chain(total_in(title).iter()).collect();
         } else if let Some((copies, unit)) = units(text) {
-            has_units = true;
+            last_units = copies as usize;
             (0..copies)
                 .try_for_each(|_| list.add(Unit { faction: faction.into(), ..unit.clone() }))?;
         } else if text.contains("] Q") || text.split('|').any(|part| points(part).is_some()) {
             return Err(error!("line {number} seems to be a unit, but cannot be read")
                 .hint("write it like Pikemen [10] Q4+ D5+ | 200pts"));
-        } else if has_units {
-            list.leave_out_equipment(text.trim_matches(['|', '#', ':', ' ']));
+        } else if last_units > 0 {
+            list.equip(last_units, text.trim_matches(['|', '#', ':', ' ']));
         } else {
             list.leave_out_entry(text, Costs::default());
         }
@@ -75,6 +75,7 @@ fn units(line: &str) -> Option<(u32, Unit)> {
         faction: String::new(),
         costs,
         details: details.map(|(heading, cell)| (heading.into(), cell)).into(),
+        kit: Vec::new(),
     };
     (copies > 0).then_some((copies, unit))
 }

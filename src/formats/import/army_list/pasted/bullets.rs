@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{TextLine, times};
+use crate::formats::import::Kit;
 use crate::formats::import::army_list::names::{are_alike, has_word};
 
 pub const BULLETS: [char; 5] = ['•', '◦', '·', '-', '*'];
@@ -68,6 +69,24 @@ pub fn count<'a>(items: &[Item<'a>], setting: &Setting) -> Count<'a> {
     };
     let equipment = items.iter().filter(|item| reading != Reading::Men || !is_outer(item));
     Count { men, equipment: equipment.map(|item| item.name).collect() }
+}
+
+/// Each inner bullet is carried by the outer one above it.
+pub fn kit(items: &[Item]) -> Vec<Kit> {
+    let (outermost, is_nested, mut all) =
+        (depths(items).min(), are_nested(items), Vec::<Kit>::new());
+    for item in items {
+        let kit = Kit {
+            name: item.name.into(),
+            count: item.number.unwrap_or(1).into(),
+            within: Vec::new(),
+        };
+        match all.last_mut().filter(|_| is_nested && item.depth != outermost) {
+            Some(outer) => outer.within.push(kit),
+            None => all.push(kit),
+        }
+    }
+    all
 }
 
 /// What the outermost bullets are.

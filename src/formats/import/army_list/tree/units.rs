@@ -6,8 +6,9 @@ use super::men::{self, Men};
 use super::profiles::{self, FighterTypes};
 use super::selection::{Level, Profile, Selection, Tree};
 use crate::base::error::Result;
+use crate::formats::import::Kit;
 use crate::formats::import::army_list::list::{ArmyList, Unit};
-use crate::formats::import::army_list::names::{are_alike, has_word};
+use crate::formats::import::army_list::names::{are_alike, counted, has_word};
 
 pub fn list(form: &'static str, tree: Tree) -> Result<ArmyList> {
     let mut reader = Reader { types: FighterTypes::of(&tree), list: ArmyList::new(form) };
@@ -95,6 +96,7 @@ impl Reader {
             faction: faction.into(),
             costs: entry.whole_cost(),
             details: details.chain(stats).collect(),
+            kit: kit_of(entry),
         })
     }
 
@@ -120,6 +122,20 @@ impl Reader {
             self.list.leave_out_equipment(name);
         }
     }
+}
+
+fn kit_of(selection: &Selection) -> Vec<Kit> {
+    let kit = |child: &Selection| {
+        let (each, name) = counted(&child.name)
+            .filter(|_| men::pack_size(&child.name).is_some())
+            .unwrap_or((1, &child.name));
+        Kit {
+            name: name.into(),
+            count: u64::from(child.number) * u64::from(each),
+            within: kit_of(child),
+        }
+    };
+    selection.children.iter().map(kit).collect()
 }
 
 fn is_transport(selection: &Selection) -> bool {

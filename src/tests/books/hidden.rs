@@ -1,0 +1,101 @@
+//! Hidden fields, letters, and a book's things on the map.
+
+use serde_json::json;
+
+use super::{Table, with_recipe};
+use crate::referee::commands::EXAMPLES;
+use crate::tests::frozen::thawed_from;
+
+fn two_crowns() -> Table {
+    let mut table = Table::scratch();
+    table.play(EXAMPLES.iter().find(|own| own.name == "two-crowns").unwrap().script);
+    table
+}
+
+fn seen(table: &mut Table, line: &str) -> String {
+    let answer = table.try_line(line);
+    let result = answer.as_ref().map(|answer| json!(answer.result).to_string());
+    format!("{}{}", table.show(&answer), result.unwrap_or_default())
+}
+
+#[test]
+fn games_that_differ_only_in_hidden_values_look_the_same_to_the_enemy() {
+    let [mut one, mut other] = [two_crowns(), two_crowns()];
+    one.play(
+        "set Stag treasury 70\ninstruct Highkeep Royal harry\nwrite Royal Highkeep: Hold fast",
+    );
+    other.play(
+        "gain Stag 900 treasury\ninstruct Highkeep Royal withdraw\nwrite Royal Highkeep: Flee",
+    );
+    let lines = [
+        "recruit Royal levy",
+        "why",
+        "next",
+        "why",
+        "due",
+        "show",
+        "show Royal",
+        "show Stag",
+        "odds battle Royal Marshal",
+        "show for Heron",
+        "journal for Heron",
+        "recap",
+    ];
+    for line in lines {
+        assert_eq!(seen(&mut one, line), seen(&mut other, line), "{line}");
+    }
+    assert_eq!(one.line("show Royal for Stag").result["stance"], "harry");
+    assert!(seen(&mut one, "journal for Stag").contains("Hold fast"));
+}
+
+#[test]
+fn a_refusal_does_not_tell_a_hidden_value() {
+    let mut table = two_crowns();
+    assert!(!table.refusal("recruit Royal guns 2 companies").contains("treasury"));
+    assert!(table.refusal("secret recruit Royal guns 2 companies").contains("treasury"));
+}
+
+#[test]
+fn a_week_stops_for_a_meeting_and_then_goes_on() {
+    let mut table = two_crowns();
+    table.play("march Outriders to Fordham\nmarch Marshal to Fordham\nnext");
+    assert_eq!(table.line("date").result["date"], "1470-05-06");
+    assert_eq!(table.line("next").result["turn"], 2);
+    assert_eq!(table.line("date").result["date"], "1470-05-08");
+}
+
+#[test]
+fn the_fog_hides_a_force_with_its_parts() {
+    let mut table = two_crowns();
+    table.play("fog on\nsecret recruit Royal lancers\nsecret order Outriders march to Millbeck then seize\nnext");
+    assert_eq!(table.line("show Millbeck").result["side"], "Stag");
+    for line in ["show companies", "show companies for Heron"] {
+        assert!(!seen(&mut table, line).contains("Royal"), "{line}");
+    }
+}
+
+#[test]
+fn a_corrected_message_arrives_as_corrected() {
+    let mut table = with_recipe("rule deliver");
+    table.play("add unit Hussars side Blue\nsend Hussars paces 700: Wait\nnext");
+    table.play("fix 3 send Hussars paces 700: Charge, at once");
+    assert_eq!(table.line("show Hussars for Blue").result["orders"], "Charge, at once");
+    assert!(!seen(&mut table, "journal").contains("Charge"));
+}
+
+/// Never edit that journal: every later release must open it, and play on.
+#[test]
+fn a_campaign_with_parts_secrets_and_a_map_as_first_stored_plays_on() {
+    let mut table = thawed_from("tests/format-1-parts", &["journal.jsonl"]);
+    assert_eq!(table.line("show Reivers").result["riders"], json!({"laird": 1, "lancer": 3}));
+    assert_eq!(table.line("show Red").result.get("gold"), None);
+    assert_eq!(table.line("odds pull").result["odds"]["card"], json!({"Wardens": 1.0}));
+    table.play("next\nnext\nnext");
+    let band = table.line("show Reivers for Red").result;
+    assert_eq!(
+        [&band["plan"], &band["place"], &band["marks"]],
+        ["Burn the tower", "Bute", "weary 2"]
+    );
+    assert_eq!(table.line("show Red for Red").result["gold"], 7);
+    assert!(seen(&mut table, "journal for Red").contains("The rider has gone"));
+}

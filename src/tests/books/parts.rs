@@ -1,0 +1,108 @@
+//! Things that are made of parts, and odds that go on through what is owed.
+
+use serde_json::json;
+
+use super::{Table, fenced, with_recipe};
+use crate::tests::project;
+
+const SQUADS: &str = "part weapon of squad";
+
+const PIKES: &str = "
+## Models
+| Model | Wounds | Weapons |
+|---|---|---|
+| Sergeant | 2 | Halberd |
+| Pikeman | 1 | Pike |
+| Captain | 3 | Halberd |
+## Weapons
+| Weapon | Reach |
+|---|---|
+| Pike | 3 |
+| Halberd | 2 |
+| Musket | 24 |
+```rules
+kind unit
+  size = sum(models.count)
+  start: size
+part model of unit from Models
+part weapon of model from Weapons
+```";
+
+fn import(table: &mut Table, path: &str) -> String {
+    table.referee.answer(&format!("import {path}")).unwrap().report.plain()
+}
+
+#[test]
+fn parts_follow_their_whole() {
+    let mut table = with_recipe(SQUADS);
+    table.play("add squad Able section side Red\nrename Able Alpha\nset Alp side Blue 2 rifles");
+    let rifles = table.line("show Alpha Rifle").result;
+    assert_eq!([&rifles["side"], &rifles["count"]], [&json!("Blue"), &json!(2)]);
+    assert!(table.refusal("add weapon Spare rifle").contains("a part of some squad"));
+    assert_eq!(table.line("show").result["things"].as_array().unwrap().len(), 3);
+    table.play("remove Alpha");
+    assert_eq!(table.line("show weapons").result["things"], json!([]));
+}
+
+#[test]
+fn a_correction_plays_parts_again_with_their_dice() {
+    let mut table = with_recipe(SQUADS);
+    table.play(
+        "add squad Able section\nadd squad Baker section\nshoot Able Baker with grenades = 5 6",
+    );
+    table.play("fix 3 add squad Baker section 4 privates");
+    assert_eq!(table.line("show Baker").result["models"], json!({"corporal": 1, "private": 2}));
+}
+
+#[test]
+fn a_roster_with_parts_goes_out_and_comes_back() {
+    let [mut first, mut second] = [with_recipe(SQUADS), with_recipe(SQUADS)];
+    first.play("add squad Able section side Red 3 privates\nadd weapon Lucky rifle squad Able");
+    let file = first.line("export roster.csv").result["file"].to_string();
+    import(&mut second, &file);
+    for line in ["show Able", "show weapons"] {
+        assert_eq!(first.line(line).result, second.line(line).result);
+    }
+}
+
+#[test]
+fn an_army_list_arrives_with_its_models_and_weapons() {
+    let mut table = Table::scratch();
+    table.import_book(PIKES);
+    import(&mut table, &format!("\"{}\"", project("tests/files/vanguard.ros").display()));
+    let unit = table.line("show Alder Foot").result;
+    assert_eq!(unit["models"], json!({"sergeant": 1, "pikeman": 19}));
+    assert_eq!(unit["start"], 20);
+
+    let pasted = "Host (90 Points)\nSouthmark\n\nBlock (90 Points)\n  • 9x Pikeman\n     ◦ 7x Pike\n     ◦ 2x Musket\n     ◦ 1x Drum\n";
+    let path = table.save("list.txt", pasted);
+    let receipt = import(&mut table, &path);
+    assert!(receipt.contains("so called: Drum.") && !receipt.contains("Musket"), "{receipt}");
+    let gunners = table.line("show Block Pikeman-2").result;
+    assert_eq!([&gunners["count"], &gunners["weapons"]], [&json!(2), &json!({"musket": 1})]);
+}
+
+#[test]
+fn odds_follow_what_is_owed_and_two_commands_stand_side_by_side() {
+    let mut table = Table::scratch();
+    table.import_book(&fenced(
+        "kind unit\n  hits: 0\n  fled: no\n  out when fled\n  owe test when hits > 0\nrule test\n  \
+         unit: unit\n  unit.fled = d6 <= 2\nrule fire\n  target: unit\n  cover: no\n  \
+         target.hits += d6 >= 4 + cover",
+    ));
+    table.play("add unit Levy");
+    let compared = table.line("odds fire Levy or fire Levy cover");
+    for (at, chance) in [1.0 / 6.0, 1.0 / 9.0].into_iter().enumerate() {
+        let out = &compared.result["compared"][at]["changes"]["Levy out"]["true"];
+        assert!((out.as_f64().unwrap() - chance).abs() < 1e-9, "{out}");
+    }
+    assert!(compared.report.plain().contains("17%"), "{}", compared.report.plain());
+}
+
+#[test]
+fn a_loop_cannot_add_things_without_end() {
+    let mut table = Table::with_rules(
+        "kind ant\nrule swarm\n  repeat 600 times\n    add ant called \"{d1000000}\"\n    add ant called \"{d1000000}\"",
+    );
+    assert!(table.refusal("swarm").contains("more than 1,000 things"));
+}
