@@ -29,6 +29,7 @@ use std::rc::Rc;
 pub use complete::{Completion, complete};
 pub use corrections::entry_of;
 pub use live::live_reading;
+pub use orders::date_after;
 pub use parser::{PREFIXES, first_verb, is_comment, line_of_arguments};
 pub use printer::{canonical, plainly};
 

@@ -191,7 +191,7 @@ impl<'a> Reader<'a, '_> {
             .iter()
             .take(2)
             .any(|token| token.text.starts_with(|first: char| first.is_ascii_digit()));
-        match date(said.typed(0, said.len()), after) {
+        match date_after(said.typed(0, said.len()), after) {
             Ok(date) => Ok((words.until(on), Some(date))),
             Err(error) if has_figures => Err(Failure::at(said[0].start, error)),
             Err(_) => Ok((words, None)),
@@ -213,7 +213,8 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-fn date(said: &str, after: Option<Date>) -> Result<Date> {
+/// A date with no year is the first such that is not long before another.
+pub fn date_after(said: &str, after: Option<Date>) -> Result<Date> {
     let in_full = said.parse::<Date>();
     let Some(after) = after.filter(|_| in_full.is_err()) else { return in_full };
     let months = [after.month().previous_year(), after.month(), after.month().plus(12)];

@@ -1,5 +1,6 @@
 //! Carrying out a request.
 
+use super::commands::import;
 use super::replies::{Replies, overtaken};
 use super::reply::{Lacking, Question, Reply, Request};
 use super::{Action, Call, Referee, needs, odds, write_up};
@@ -123,6 +124,9 @@ impl Referee {
         if !call.signature.is_always_available {
             refreshed?;
         }
+        let is_an_import = call.signature.verb == import::VERB;
+        let orders = is_an_import.then(|| self.orders_imported(&call)).transpose()?.flatten();
+        let call = orders.unwrap_or(call);
         self.announce_edits(&call);
         match self.perform(&call, replies) {
             // A side's view refuses what it does not know exactly as what does not exist.

@@ -37,6 +37,7 @@ pub struct MapRoad {
 }
 
 pub struct MapForce {
+    pub id: Id,
     pub name: Name,
     pub side: Option<Id>,
     pub position: Position,
@@ -101,6 +102,7 @@ impl Game<'_> {
         for force in Deployment::of(self).all {
             let Some(thing) = self.thing(force.id) else { continue };
             on_the_map.push(MapForce {
+                id: thing.id,
                 name: thing.name.clone(),
                 side: self.thing(thing.side).map(|side| side.id),
                 position: force.position,

@@ -39,7 +39,7 @@ impl Game<'_> {
         forces.filter(|force| is_listed(force)).map(|force| self.sheet_of(force)).collect()
     }
 
-    fn sheet_of(&self, force: &Thing) -> Result<Sheet> {
+    pub fn sheet_of(&self, force: &Thing) -> Result<Sheet> {
         let is_shown = |is_secret| may_be_shown(force, is_secret, self.audience());
         let orders = force.annex::<Orders>().filter(|orders| is_shown(orders.is_secret));
         let standing = force.annex::<Standing>().filter(|standing| is_shown(standing.is_secret));

@@ -31,8 +31,8 @@ pub use report::report;
 pub const STYLE: &str = concat!(include_str!("palette.css"), include_str!("map/map.css"));
 
 /// The map as a view has it, for a page with [`STYLE`]. It is empty if there is none.
-pub fn map(view: &View) -> Result<String> {
-    map::Map::known_in(&view.game).drawn(false)
+pub fn map(view: &View, handle: impl Fn(&Thing) -> String) -> Result<String> {
+    map::Map::with_handles(&view.game, &|id| view.game.thing(id).map(&handle)).drawn(false)
 }
 
 /// The rules and charts in force, and the credit for them.

@@ -5,11 +5,13 @@ use std::rc::Rc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::steps::StepDraft;
 use crate::base::error::{Error, Result, error};
 use crate::base::text::tidy;
 use crate::engine::command::{
     Arg, Args, Bare, Invocation, Names, Param, Reach, Signature, Stance, Takes,
 };
+use crate::engine::orders::Steps;
 use crate::engine::{Game, RuleSet, charts};
 use crate::language;
 use crate::model::geography::Sighting;
@@ -49,6 +51,8 @@ pub struct Filled {
     pub invocation: Invocation,
     /// What is wrong with the first value that could not be taken.
     pub fault: Option<Error>,
+    /// Those of an order.
+    pub steps: Vec<(StepDraft, Filled)>,
 }
 
 /// One value that can be picked for a parameter.
@@ -102,18 +106,19 @@ impl Draft {
         self
     }
 
-    /// `None` if it has several steps, or names something that the game's audience does not know.
+    /// `None` if it is several commands, or names something that the game's audience does not know.
     pub fn of(invocation: &Invocation, game: &Game) -> Option<Self> {
-        let value = |arg: &Arg| match arg {
-            Arg::Thing { id } => Some(handle(game.thing(*id)?, game)),
-            Arg::Number(number) => Some(number.to_string()),
-            Arg::Text(text) => Some(text.to_string()),
-        };
         let Invocation { set, verb, args, secret, .. } = invocation;
-        let fields = args.0.iter().map(|(key, arg)| Some((key.to_string(), value(arg)?)));
-        let fields = fields.collect::<Option<_>>().filter(|_| !args.is_several())?;
+        let steps = Steps::of(args).ok().filter(|_| !args.is_several())?.0;
+        // An order's first argument is its force, and the rest are its steps.
+        let own = if steps.is_empty() { &args.0[..] } else { &args.0[..1] };
+        let fields = own.iter().map(|(key, arg)| Some((key.to_string(), field_value(arg, game)?)));
+        let fields = fields.collect::<Option<_>>()?;
         let set = game.rules.set(set).and_then(|set| set.command(verb)).map(|_| set.to_string());
-        Some(Self { set, verb: verb.to_string(), fields, secret: *secret, ..Self::default() })
+        let draft =
+            Self { set, verb: verb.to_string(), fields, secret: *secret, ..Self::default() };
+        let steps = steps.iter().map(|step| StepDraft::of(args.ids().next()?, step, game));
+        Some(draft.with_steps(steps.collect::<Option<Vec<_>>>()?))
     }
 
     pub fn values<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
@@ -130,19 +135,43 @@ impl Draft {
         let command = Offered::all(referee, game).into_iter().find(is_meant);
         let command = command
             .ok_or_else(|| error!("that cannot be done from this page").hint("ask the referee"))?;
-        let signature = &command.signature;
+        let signature = command.signature.clone();
         // What else it takes may depend on the thing or the kind that has been chosen.
         let (first, _) = self.args(&offered_params(signature.params.clone(), game), game);
         let params = offered_params(signature.params_for(&first, game)?, game);
+        if !signature.takes_steps() {
+            return Ok(self.filled(command, params, game));
+        }
+        let mut filled = self.parted().0.filled(command, params, game);
+        filled.take_steps(self, game)?;
+        Ok(filled)
+    }
+
+    pub(super) fn filled(&self, command: Offered, params: Vec<Param>, game: &Game) -> Filled {
         let (args, fault) = self.args(&params, game);
-        let stray =
-            self.fields.iter().find(|(key, _)| params.iter().all(|param| param.key != *key));
-        let fault = fault
-            .or(stray
-                .map(|_| error!("the form has changed").hint("look it over, and send it again")));
-        let invocation = Invocation::new(command.set.name.clone(), signature.verb.clone(), args);
+        let has_strays = self.among(&params).fields.len() < self.fields.len();
+        let changed = || error!("the form has changed").hint("look it over, and send it again");
+        let fault = fault.or(has_strays.then(changed));
+        let invocation =
+            Invocation::new(command.set.name.clone(), command.signature.verb.clone(), args);
         let invocation = Invocation { secret: self.secret, force: self.force, ..invocation };
-        Ok(Filled { command, params, invocation, fault })
+        Filled { command, params, invocation, fault, steps: Vec::new() }
+    }
+
+    /// Without any field that the last choice has made needless.
+    pub fn tidied(&self, referee: &Referee, game: &Game) -> Result<Self> {
+        let Filled { params, steps, .. } = self.fill(referee, game)?;
+        let tidy = |(step, filled): (StepDraft, Filled)| StepDraft {
+            draft: step.draft.among(&filled.params),
+            ..step
+        };
+        Ok(self.among(&params).with_steps(steps.into_iter().map(tidy)))
+    }
+
+    fn among(&self, params: &[Param]) -> Self {
+        let mut draft = self.clone();
+        draft.fields.retain(|(key, _)| params.iter().any(|param| param.key == *key));
+        draft
     }
 
     fn args(&self, params: &[Param], game: &Game) -> (Args, Option<Error>) {
@@ -164,9 +193,17 @@ impl Draft {
     }
 }
 
+pub(super) fn field_value(arg: &Arg, game: &Game) -> Option<String> {
+    match arg {
+        Arg::Thing { id } => Some(handle(game.thing(*id)?, game)),
+        Arg::Number(number) => Some(number.to_string()),
+        Arg::Text(text) => Some(text.to_string()),
+    }
+}
+
 /// A side plays with the things that are tracked, and cannot make up figures for others.
-fn offered_params(mut params: Vec<Param>, game: &Game) -> Vec<Param> {
-    params.retain(|param| param.takes != Takes::Command);
+pub(super) fn offered_params(mut params: Vec<Param>, game: &Game) -> Vec<Param> {
+    params.retain(|param| !matches!(param.takes, Takes::Command | Takes::Steps));
     if game.audience() == Audience::Referee {
         return params;
     }

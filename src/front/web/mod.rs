@@ -13,6 +13,7 @@ mod guard;
 pub mod pages;
 mod routes;
 mod server;
+mod steps;
 mod streams;
 mod taps;
 #[cfg(test)]

@@ -3,7 +3,8 @@
 use super::Origin;
 use crate::base::error::{Result, error};
 use crate::engine::Game;
-use crate::engine::command::{Invocation, Mode, Param, Reach, Signature, Stance};
+use crate::engine::command::{Bare, Invocation, Mode, Param, Reach, Signature, Stance};
+use crate::engine::orders::{Step, Steps};
 use crate::model::geography::Sighting;
 use crate::model::{Id, Thing};
 use crate::referee::{Call, Referee};
@@ -45,10 +46,28 @@ pub fn may_send(
     {
         return refused(format!("{} is not yours", foreign.name));
     }
+    if let Some(force) = acting.first().filter(|_| signature.takes_steps()) {
+        Steps::of(args)?.0.iter().try_for_each(|step| may_order(side, force, step, game))?;
+    }
     if acting.iter().any(|thing| is_own(thing, side)) || is_owed_by(side, invocation, game)? {
         return Ok(());
     }
     refused(format!("`{verb}` must be done by something of yours"))
+}
+
+/// A step commands nothing of another side's, and makes up no figures.
+fn may_order(side: Id, force: &Thing, Step { command, .. }: &Step, game: &Game) -> Result<()> {
+    let Some(step) = game.step_command(force.id, &command.verb) else { return Ok(()) };
+    for (key, arg) in &command.args.0 {
+        let Some(param) = step.signature().param(key) else { continue };
+        let is_foreign = |thing: &&Thing| thing.party().is_some() && !is_own(thing, side);
+        if let Some(foreign) = game.thing(arg.id()).filter(|_| acts(param)).filter(is_foreign) {
+            return Err(error!("{} is not yours", foreign.name).hint("leave it out"));
+        } else if param.bare == Bare::IfUntracked {
+            return Err(error!("only the referee can give the {}", param.noun).hint("leave it out"));
+        }
+    }
+    Ok(())
 }
 
 /// A rulebook may have a unit owe a rule of which it is only the target.

@@ -41,7 +41,11 @@ impl Referee {
     }
 
     /// Runs a command as far as its first throw, and refuses what that audience can see is wrong.
-    pub(super) fn trial(&self, audience: Audience, invocation: &Invocation) -> Result<Preview> {
+    pub(in crate::referee) fn trial(
+        &self,
+        audience: Audience,
+        invocation: &Invocation,
+    ) -> Result<Preview> {
         let call = Call::of(invocation.clone(), "", &self.verbs, &self.rules)?;
         if let Some(fault) = &call.signature.fault {
             return Err(fault.clone());

@@ -108,6 +108,11 @@ pub fn to_edit(referee: &Referee, word: &str) -> Result<Option<(String, String)>
 }
 
 fn check(referee: &mut Referee, call: &Call, args: Import) -> Result<Answer> {
+    if let Some(orders) = referee.orders_imported(call)?
+        && let Action::Rule(rule) = &orders.action
+    {
+        return referee.play(&orders, &import::rehearsal_of(rule.clone()), None);
+    }
     let (path, word) = (files::path(&args.file), name_of(&args.file));
     let (name, file, text) = match (referee.shelf.source(&word), shipped(&word)) {
         _ if !path.is_file()

@@ -9,7 +9,7 @@ mod export;
 mod handouts;
 mod help;
 mod house;
-mod import;
+pub(super) mod import;
 mod jargon;
 mod losses;
 mod notes;

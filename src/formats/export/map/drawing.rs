@@ -8,7 +8,7 @@ use super::network::Network;
 use super::roads::Curve;
 use super::sheet::Sheet;
 use super::space::{Ink, Space, rings};
-use super::symbols::{Mark, Sign, Symbol};
+use super::symbols::{Handle, Mark, Sign, Symbol};
 use super::{Army, Map, Position, coordinates, layout};
 use crate::base::text::tidy;
 
@@ -140,6 +140,7 @@ fn shown_roads(map: &Map, network: &Network) -> Vec<bool> {
 /// What the signs mean, for those that this map uses.
 fn key(map: &Map) -> Vec<Symbol> {
     let entry = |sign, side, title: &str| Symbol {
+        handle: None,
         sign,
         side,
         mark: None,

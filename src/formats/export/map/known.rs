@@ -17,6 +17,11 @@ impl Map {
     /// It is empty unless there are roads or coordinates to place the towns by. The referee's has
     /// the armies themselves, and so no ghosts.
     pub fn known_in(game: &Game) -> Self {
+        Self::with_handles(game, &|_| None)
+    }
+
+    /// The same, with its towns and forces marked so that they can be tapped.
+    pub fn with_handles(game: &Game, handle: &dyn Fn(Id) -> Option<String>) -> Self {
         let known = game.map();
         if known.roads.is_empty() && known.towns.iter().all(|it| coordinates(it).is_none()) {
             return Self::default();
@@ -49,6 +54,7 @@ impl Map {
                 position: position(at)?,
                 remark,
                 is_faded: false,
+                handle: None,
             })
         };
         let town = |town: &MapTown| Town {
@@ -57,10 +63,11 @@ impl Map {
             holder: side(town.holder),
             is_fortress: town.is_fortress,
             is_besieged: town.is_besieged,
+            handle: handle(town.id),
         };
         let armies = known.forces.iter().filter_map(|it| {
             let bound = game.thing(it.bound).map(|town| format!("to {}", town.name));
-            army(&it.name, it.side, it.position, bound)
+            Some(Army { handle: handle(it.id), ..army(&it.name, it.side, it.position, bound)? })
         });
         let sightings = known.sightings.iter().filter(|_| game.audience() != Audience::Referee);
         let ghosts = sightings.filter_map(|sighting| {

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::geometry::{Point, Rect};
 use super::space::{Ink, Space, dots, rings};
-use super::symbols::Symbol;
+use super::symbols::{Handle, Symbol};
 use crate::base::text::{shorten, tidy};
 
 /// A longer name is cut short. Its symbol's title has the whole of it.
@@ -63,6 +63,7 @@ pub struct Row {
     pub text: String,
     pub style: Style,
     pub symbol: Option<Symbol>,
+    pub handle: Option<Handle>,
     /// An estimate, since the reader's font is unknown. The page sets the text to just this width.
     pub text_width: f64,
 }
@@ -80,7 +81,7 @@ impl Row {
         };
         let weight = if style == Style::Army { 1.08 } else { 1.0 };
         let text_width = text.chars().map(ems).sum::<f64>() * weight * style.font_size();
-        Self { text, style, symbol: None, text_width }
+        Self { text, style, symbol: None, handle: None, text_width }
     }
 
     fn indent(&self) -> f64 {

@@ -42,6 +42,8 @@ pub struct Town {
     pub holder: Option<usize>,
     pub is_fortress: bool,
     pub is_besieged: bool,
+    /// What a served page knows it by.
+    pub handle: Option<String>,
 }
 
 /// If a map has both sorts, the commoner is used.
@@ -69,6 +71,8 @@ pub struct Army {
     pub remark: Option<String>,
     /// It is a sighting so old that it is drawn faintly.
     pub is_faded: bool,
+    /// What a served page knows it by.
+    pub handle: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -6,7 +6,7 @@ use super::geometry::{Point, Rect};
 use super::labels::{Label, Row, Style, Wanted};
 use super::roads::Curve;
 use super::space::{Ink, Space};
-use super::symbols::{Mark, Sign, Symbol};
+use super::symbols::{Handle, Mark, Sign, Symbol};
 use super::{Army, Map, Position, Town};
 use crate::base::text::tidy;
 
@@ -21,19 +21,21 @@ pub struct Sheet {
 impl Sheet {
     pub fn with_towns(map: &Map, points: &[Point]) -> Self {
         let mut sheet = Self::default();
-        for (Town { name, holder, is_fortress, is_besieged, .. }, &at) in
+        for (Town { name, holder, is_fortress, is_besieged, handle, .. }, &at) in
             map.towns.iter().zip(points)
         {
             let sign = if *is_fortress { Sign::Fortress } else { Sign::Town };
             let title = title(map, name, *holder) + if *is_besieged { ", besieged" } else { "" };
+            let handle = handle.clone().map(Handle::Place);
             let symbol = Symbol {
+                handle: handle.clone(),
                 sign,
                 side: *holder,
                 mark: is_besieged.then_some(Mark::Besieged),
                 at,
                 title,
             };
-            sheet.add_place(symbol, vec![Row::new(name, Style::Town)]);
+            sheet.add_place(symbol, vec![Row { handle, ..Row::new(name, Style::Town) }]);
         }
         sheet
     }
@@ -73,8 +75,17 @@ impl Sheet {
         };
         let mark = army.is_faded.then_some(Mark::Faded);
         let title = title(map, &army.name, army.side);
-        let symbol = Symbol { sign, side: army.side, mark, at: Point::default(), title };
-        let mut rows = vec![Row { symbol: Some(symbol.clone()), ..Row::new(&army.name, style) }];
+        let handle = army.handle.clone().map(Handle::Force);
+        let symbol = Symbol {
+            handle: handle.clone(),
+            sign,
+            side: army.side,
+            mark,
+            at: Point::default(),
+            title,
+        };
+        let mut rows =
+            vec![Row { symbol: Some(symbol.clone()), handle, ..Row::new(&army.name, style) }];
         rows.extend(army.remark.iter().map(|remark| Row::new(remark, Style::Remark)));
 
         let (road, from, miles) = match army.position {

@@ -41,8 +41,16 @@ pub enum Mark {
     Faded,
 }
 
+/// What a served page knows a sign or a name by.
+#[derive(Debug, Clone)]
+pub enum Handle {
+    Place(String),
+    Force(String),
+}
+
 #[derive(Debug, Clone)]
 pub struct Symbol {
+    pub handle: Option<Handle>,
     pub sign: Sign,
     pub side: Option<usize>,
     pub mark: Option<Mark>,

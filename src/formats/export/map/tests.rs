@@ -43,7 +43,14 @@ fn town(name: &str) -> Town {
 }
 
 fn army(name: &str, side: usize, position: Position) -> Army {
-    Army { name: name.into(), side: Some(side), position, remark: None, is_faded: false }
+    Army {
+        handle: None,
+        name: name.into(),
+        side: Some(side),
+        position,
+        remark: None,
+        is_faded: false,
+    }
 }
 
 fn ghost(name: &str, position: Position) -> Army {

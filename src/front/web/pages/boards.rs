@@ -7,6 +7,7 @@ use super::forces::{Forces, colour};
 use super::markup::{Code, Html, Refusal};
 use super::moves::{self, Button};
 use super::news::{Happening, News, Owing, clock};
+use super::orders::Book;
 use crate::base::error::Result;
 use crate::base::text::{capital, join};
 use crate::dice::Thrown;
@@ -58,6 +59,10 @@ fn owing(referee: &Referee, view: &View, reader: Audience) -> (Owing, Html) {
     }
 }
 
+fn map(view: &View) -> Result<Html> {
+    export::map(view, |thing| handle(thing, &view.game)).map(Html::made)
+}
+
 fn joining_code(referee: &Referee) -> Result<Html> {
     let club = referee.serving()?;
     Ok(QrCode::of(&club.url(&club.keys().joining))
@@ -99,7 +104,7 @@ struct Screen {
 impl Screen {
     fn of(referee: &Referee) -> Result<Self> {
         let view = referee.view(Audience::Public);
-        let (game, map) = (&view.game, Html::made(export::map(&view)?));
+        let (game, map) = (&view.game, map(&view)?);
         let is_mapped =
             |thing: &Thing| !map.is_empty() && thing.is::<Place>() && thing.side.is_none();
         Ok(Self {
@@ -126,6 +131,7 @@ struct Side {
     owing: Html,
     news: News,
     own: Html,
+    orders: Book,
     others: Html,
     sightings: Option<Html>,
     map: Html,
@@ -145,9 +151,10 @@ impl Side {
             owing: Html::of(&owing(referee, &view, seat.audience()).0),
             news: News::of(&view, ON_A_PHONE)?,
             own: Html::of(&Forces::listed(game, |thing| is_own(thing, side))?),
+            orders: Book::of(referee, game).unwrap_or_default().0,
             others: Html::of(&Forces::listed(game, |thing| thing.party() != Some(side))?),
             sightings: (!sightings.is_empty()).then(|| Html::of(&sightings)),
-            map: Html::made(export::map(&view)?),
+            map: map(&view)?,
         })
     }
 }
@@ -167,6 +174,9 @@ struct Umpire {
     latest: Option<Html>,
     owing: Html,
     trouble: Html,
+    /// The sides that have sent no orders.
+    awaited: Vec<String>,
+    orders: Html,
     forces: Html,
     map: Html,
     secrets: Secrets,
@@ -206,11 +216,15 @@ impl Umpire {
     fn of(referee: &Referee) -> Result<Self> {
         let (open, whole) = (referee.view(Audience::Public), referee.view(Audience::Referee));
         let (owed, trouble) = owing(referee, &open, Audience::Referee);
-        let map = Html::made(export::map(&open)?);
+        let map = map(&open)?;
         let offered = Offered::all(referee, &whole.game);
         let next = offered.iter().find(|offered| offered.signature.verb == "next");
         let next = next.map(|next| Button::playing("Next", next.draft()).chief());
+        // A mistake in a house rule is told of in `trouble`.
+        let (book, awaited) = Book::of(referee, &whole.game).unwrap_or_default();
         Ok(Self {
+            awaited,
+            orders: if book.is_empty() { Html::default() } else { Html::of(&book) },
             campaign: referee.name(),
             clock: clock(&open.game),
             revision: referee.revision(),
@@ -246,7 +260,7 @@ impl Secrets {
         }
         let owed = owing(referee, whole, Audience::Referee).0.beyond(owed_openly);
         let forces = Forces::listed(&whole.game, Thing::is_secret)?;
-        let map = Html::made(export::map(whole)?);
+        let map = map(whole)?;
         Ok(Self {
             latest,
             owing: if owed.is_empty() { Html::default() } else { Html::of(&owed) },

@@ -16,6 +16,8 @@ use crate::referee::club::acts;
 const AT_HAND: u32 = 48;
 
 pub struct Control {
+    /// It stands before each of its keys, if it belongs to a step of an order.
+    pub prefix: String,
     pub label: String,
     pub help: String,
     /// The command cannot go on without it.
@@ -151,6 +153,7 @@ impl Maker<'_> {
         };
         let input = Input::Chips { chips: [params.map(chip).collect(), Vec::new()], new: None };
         Control {
+            prefix: String::new(),
             label: capital(group.unwrap_or("if it applies")),
             help: String::new(),
             is_lacking: false,
@@ -188,6 +191,7 @@ impl Maker<'_> {
         let group = param.group.as_ref().map(|group| format!("{group}: ")).unwrap_or_default();
         let label = capital(&format!("{group}{}", marker.replace(['-', '_'], " ")));
         Some(Control {
+            prefix: String::new(),
             label,
             help: format!("{}{otherwise}", param.help),
             is_lacking: false,

@@ -6,6 +6,7 @@ mod forces;
 mod markup;
 mod moves;
 mod news;
+mod orders;
 mod panels;
 
 use askama::Template;
@@ -26,7 +27,8 @@ macro_rules! scripts {
 }
 
 pub fn script(wanted: &str) -> Option<&'static str> {
-    let scripts = scripts!["table.js", "dom.js", "link.js", "pad.js", "panel.js", "view.js"];
+    let scripts =
+        scripts!["table.js", "dom.js", "link.js", "map.js", "pad.js", "panel.js", "view.js"];
     scripts.into_iter().find(|(name, _)| *name == wanted).map(|(_, script)| script)
 }
 

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::controls::{self, Control, Input};
 use super::forces::{Forces, colour};
 use super::markup::{Html, Refusal, Shown, Told};
+use super::orders::{self, StepsForm};
 use crate::base::error::{Cause, Error, Result};
 use crate::base::text::{capital, tidy};
 use crate::base::value::Value;
@@ -23,6 +24,8 @@ use crate::referee::club::{Pass, Preview, Seat, acts, is_own};
 #[serde(rename_all = "lowercase")]
 pub enum Opening {
     Thing(String),
+    /// A thing that is tapped on the map. A force of his own opens the form for its orders.
+    Marked(String),
     Form(Draft),
     Commands,
     Rules,
@@ -33,7 +36,13 @@ pub fn panel(referee: &Referee, pass: Pass, opening: &Opening) -> Option<String>
     let Pass::Seated(seat @ (Seat::Side(_) | Seat::Referee)) = pass else { return None };
     let game = &referee.game(seat.audience());
     let panel = match opening {
-        Opening::Thing(handle) => with_handle(handle, game)
+        Opening::Marked(handle)
+            if let Ok(thing) = with_handle(handle, game)
+                && let Some(order) = orders::blank_order(referee, thing, game) =>
+        {
+            Form::of(referee, seat, &order, game).map(|form| Html::of(&form))
+        }
+        Opening::Thing(handle) | Opening::Marked(handle) => with_handle(handle, game)
             .and_then(|thing| Sheet::of(referee, thing, game))
             .map(|sheet| Html::of(&sheet)),
         Opening::Form(draft) => Form::of(referee, seat, draft, game).map(|form| Html::of(&form)),
@@ -130,13 +139,14 @@ fn offers(referee: &Referee, thing: &Thing, game: &Game) -> Vec<(&'static str, V
         .iter()
         .any(|field| field.is_number() && field.key == loss);
     let (mut doing, mut against, mut keeping) = (Vec::new(), Vec::new(), Vec::new());
-    // A blow or a march is what a player most often wants.
+    // An order, a blow or a march is what a player most often wants.
     let has_no_target = |command: &Offered| {
         let is_aimed =
             |param: &Param| param.stance == Stance::Target || param.suggests == Suggests::Places;
         !command.signature.params.iter().any(is_aimed)
     };
-    for command in Offered::all(referee, game).into_iter().sorted_by_key(has_no_target) {
+    let rank = |command: &Offered| (!command.signature.takes_steps(), has_no_target(command));
+    for command in Offered::all(referee, game).into_iter().sorted_by_key(rank) {
         let place = |suits: fn(&Param) -> bool| {
             let param = command
                 .signature
@@ -174,6 +184,7 @@ struct Form {
     about: Told,
     /// Those that are shown at once, and those that are folded away.
     controls: [Vec<Control>; 2],
+    order: Option<StepsForm>,
     is_secret: bool,
     /// `None` unless he may use it.
     is_forced: Option<bool>,
@@ -223,16 +234,19 @@ impl Outlook {
 
 impl Form {
     fn of(referee: &Referee, seat: Seat, draft: &Draft, game: &Game) -> Result<Self> {
-        // A field that the last choice has made needless is left off the form, and so is not sent again.
-        let params = draft.fill(referee, game)?.params;
-        let fields =
-            draft.fields.iter().filter(|(key, _)| params.iter().any(|param| param.key == *key));
-        let draft = &Draft { fields: fields.cloned().collect(), ..draft.clone() };
+        let draft = &draft.tidied(referee, game)?;
         let filled = draft.fill(referee, game)?;
         let Filled { command: Offered { set, signature }, invocation, fault, .. } = &filled;
         let preview =
             fault.clone().map_or_else(|| referee.preview(seat.audience(), invocation), Err);
-        let outlook = Outlook::of(preview, unchosen(&filled, game), seat);
+        let order = StepsForm::of(&filled, game)?;
+        let outlook = match filled.steps.iter().find_map(|(_, step)| orders::lacking(step, game)) {
+            Some(noun) => Outlook::Lacking(noun.into()),
+            None if order.is_some() && filled.steps.is_empty() => {
+                Outlook::Lacking("first step".into())
+            }
+            None => Outlook::of(preview, unchosen(&filled, game), seat),
+        };
         let trusted = &referee.serving()?.company().trusted;
         Ok(Self {
             title: spoken(&signature.verb),
@@ -240,6 +254,7 @@ impl Form {
             summary: capital(&signature.summary),
             about: Told::of(game.fill(set, &signature.about)?),
             controls: controls::all(draft, &filled, outlook.lacking(), game),
+            order,
             is_secret: draft.secret,
             is_forced: (seat == Seat::Referee).then_some(draft.force),
             line: tidy(&format!(
@@ -265,13 +280,14 @@ fn unchosen<'a>(filled: &'a Filled, game: &Game) -> Option<&'a Param> {
         .find(|param| param.names().is_some())
         .filter(|param| param.stance == Stance::Acts);
     let target = filled.params.iter().find(|param| param.stance == Stance::Target);
-    let on_the_map = filled.params.iter().find(|param| {
-        param.suggests == Suggests::Places
-            && !filled.invocation.args.has(&param.key)
-            && !game.names_on_the_map(param.suggests).is_empty()
-    });
-    let unchosen = first_actor.into_iter().chain(target).find(is_open).or(on_the_map);
-    unchosen.filter(|_| filled.fault.is_none())
+    let unchosen = first_actor.into_iter().chain(target).find(is_open);
+    unchosen.or_else(|| unchosen_place(filled, game)).filter(|_| filled.fault.is_none())
+}
+
+pub(super) fn unchosen_place<'a>(filled: &'a Filled, game: &Game) -> Option<&'a Param> {
+    let place = filled.params.iter().find(|param| param.suggests == Suggests::Places)?;
+    let has_choices = !game.names_on_the_map(place.suggests).is_empty();
+    (has_choices && !filled.invocation.args.has(&place.key)).then_some(place)
 }
 
 #[derive(Template)]

@@ -1,6 +1,7 @@
 //! Taking in a file. All that is in it is used, named as left out, or refused.
 
 mod charts;
+mod orders;
 mod roads;
 mod roster;
 
@@ -14,15 +15,18 @@ use crate::base::name::quote;
 use crate::base::text::join;
 use crate::engine::charts::Chart;
 use crate::engine::command::{Arguments, Results, Rule};
+use crate::engine::kinds::Side;
 use crate::engine::story::Role;
 use crate::formats::import::{self, Contents, Remark, Sorted, Told};
 use crate::model::Readers;
 use crate::rulebook::is_book;
 use charts::Asked;
 
+pub const VERB: &str = "import";
+
 pub fn commands() -> Commands {
     vec![
-        Command::new("import", "take in charts, a roster, roads or a rulebook", import)
+        Command::new(VERB, "take in charts, a roster, roads, orders or a book", import)
             .about(
                 "Takes in charts, rosters and roads from a workbook (xlsx, xls, ods), CSV or \
                 Markdown; charts from Foundry VTT, or pasted from a PDF; army lists; and rulebooks. \
@@ -30,7 +34,9 @@ pub fn commands() -> Commands {
                 says the same without taking anything. A sheet's headings decide what it is, unless \
                 `as KIND` says. A bad cell is refused with its row, and of many charts the good ones \
                 are taken. `force import` accepts gaps and overlaps, replaces a chart of the same \
-                name, and adds a roster again. One `undo` takes it all back.",
+                name, and adds a roster again. With `for SIDE`, it is a text file of that player's \
+                orders, like `Rex: march to Cork then besiege Cork`, which are taken whole or not at \
+                all. One `undo` takes it all back.",
             )
             .examples(&["import weather.csv", "roll weather = 21"])
             .has_odds(false)
@@ -53,6 +59,8 @@ arguments! {
         plain: bool,
         /// the one sheet of a workbook to take
         sheet: Option<String> => after("sheet"),
+        /// the side whose orders the file has
+        side: Option<Id> [Side] => after("for").marked_by(&["from"]),
     }
 }
 
@@ -114,7 +122,7 @@ fn decode(bytes: &[u8], args: &Import) -> Result<String> {
         Unread::OtherEncoding(number, line) => {
             let fault = error!("its encoding is not {}. As Windows-1252, line {number} reads: {line}", args.encoding.as_deref().unwrap_or("UTF-8"));
             let fault = fault.hint("if that is right, add `encoding 1252`; others are 1250, 1251 and mac; or save it as UTF-8");
-            Error { suggestion: Some(again_in_1252(args).into()), ..fault }
+            Error { suggestion: args.side.is_none().then(|| again_in_1252(args).into()), ..fault }
         }
     })
 }
@@ -133,17 +141,28 @@ fn again_in_1252(Import { file, name, dice, plain, .. }: &Import) -> String {
 
 /// `check` of a file that is no rulebook: the same work, on a draft that is then dropped.
 pub fn rehearsal() -> Rule {
-    Rc::new(|play, args| {
-        let imported = import(play, Import::from_args(args, &play.game)?)?;
-        play.story.lines.iter_mut().filter(|line| line.role == Role::Lead).for_each(|line| {
-            line.cells.insert(0, "Nothing is changed. `import` would answer:".into());
-        });
+    rehearsal_of(Rc::new(|play, args| {
+        import(play, Import::from_args(args, &play.game)?).map(Imported::into_values)
+    }))
+}
+
+pub fn rehearsal_of(rule: Rule) -> Rule {
+    Rc::new(move |play, args| {
+        let results = rule(play, args)?;
+        if let Some(lead) = play.story.lines.iter_mut().find(|line| line.role == Role::Lead) {
+            lead.cells.insert(0, "Nothing is changed. `import` would answer:".into());
+        }
         play.outcome.only_shows = true;
-        Ok(imported.into_values())
+        Ok(results)
     })
 }
 
 fn import(play: &mut Play, args: Import) -> Result<Imported> {
+    if args.side.is_some() {
+        return Err(
+            error!("orders cannot be imported as a correction").hint("give them with `order`")
+        );
+    }
     play.outcome.weight = Weight::Clerical;
     let path = files::path(&args.file);
     let dice = args.dice.as_deref().map(str::parse).transpose()?;
@@ -195,9 +214,9 @@ fn take(
     asked.name.take_if(|_| has_used_the_word);
     match (&charts[..], contents.tables.len()) {
         (_, 0) => {
-            return Err(receipt.nothing_taken(
-                error!("there is no table in it").hint("`help import` says what can be read"),
-            ));
+            return Err(receipt.nothing_taken(error!("there is no table in it").hint(
+                "for a player's orders, add `for SIDE`; `help import` says what can be read",
+            )));
         }
         ([(only, title)], 1) => {
             let taken = only

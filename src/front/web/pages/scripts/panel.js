@@ -2,6 +2,7 @@
 
 import { morphChildren, parse, recall, remember, the } from "./dom.js";
 import { dismiss, post, seat, send, tell } from "./link.js";
+import { lendMap } from "./map.js";
 
 const KEPT = `panel ${seat}`;
 
@@ -25,9 +26,11 @@ export async function open(wanted, isNew = true) {
   if (number !== asked) return;
   dialog.removeAttribute("aria-busy");
   if (!response?.ok) return tell(text);
-  if (!isNew) return morphChildren(the("sheet"), parse(text));
+  if (isNew) the("sheet").replaceChildren(parse(text));
+  else morphChildren(the("sheet"), parse(text));
+  lendMap();
+  if (!isNew) return;
   dismiss();
-  the("sheet").replaceChildren(parse(text));
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
 }
@@ -70,6 +73,17 @@ export function changed(input) {
     input.closest("[data-shuts]")?.removeAttribute("open");
   }
   void open({ form: draftOf(form) }, false);
+}
+
+/**
+ * A place that is tapped on a form's map. The last may not have been answered yet.
+ * @param {HTMLFormElement} form
+ * @param {string} place
+ */
+export function goTo(form, place) {
+  const unanswered = /** @type {{ form?: ReturnType<typeof draftOf> } | null} */ (opening);
+  const draft = (dialog.hasAttribute("aria-busy") && unanswered?.form) || draftOf(form);
+  void open({ form: { ...draft, fields: [...draft.fields, ["tapped", place]] } }, false);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { morph, parse, recall, remember, the } from "./dom.js";
 import { dismiss, follow, seat, send } from "./link.js";
+import { tappedOn } from "./map.js";
 import { showPads, tapPad } from "./pad.js";
 import * as panel from "./panel.js";
 import { applyTheme, fit, switchTheme, zoomMap } from "./view.js";
@@ -53,10 +54,20 @@ const ACTIONS = {
 /** @param {MouseEvent} event */
 function onClick(event) {
   const button = event.target instanceof Element ? event.target.closest("button") : null;
-  if (!button) return;
+  if (!button) return onMap(event);
   const pad = button.closest(".pad");
   if (pad instanceof HTMLElement) return void tapPad(pad, button);
   for (const [name, value] of Object.entries(button.dataset)) ACTIONS[name]?.(value ?? "", button);
+}
+
+/** @param {MouseEvent} event */
+function onMap(event) {
+  if (!(event.target instanceof Element) || !event.target.closest("#map, #chart")) return;
+  const form = event.target.closest("form");
+  const marked = tappedOn(event, form ? "[data-place]" : "[data-place], [data-force]");
+  if (!marked) return;
+  if (form) panel.goTo(form, marked);
+  else void panel.open({ marked });
 }
 
 /** @param {SubmitEvent} event */

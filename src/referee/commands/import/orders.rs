@@ -1,0 +1,139 @@
+//! One player's orders, from a text file. They become one `order` command, so that they are taken
+//! whole or not at all, and a correction can play them again when the file has gone.
+
+use super::{Import, decode};
+use crate::base::error::{Error, Result, error};
+use crate::base::files;
+use crate::base::text::{count, join, keyword, shorten};
+use crate::engine::command::{Args, Arguments, Invocation};
+use crate::engine::{Game, Play};
+use crate::language::{self, Common, Context};
+use crate::model::{Audience, Id};
+use crate::referee::{Call, Referee};
+
+const VERB: &str = "order";
+/// As many as are told at once.
+const MOST_FAULTS: usize = 10;
+
+/// One force's order, which may run over several lines.
+struct Written {
+    /// The number of its first line.
+    number: usize,
+    words: String,
+}
+
+/// The campaign as one side knows it.
+struct SidesView<'a> {
+    referee: &'a Referee,
+    side: Id,
+}
+
+impl Context for SidesView<'_> {
+    fn game(&self, _: bool) -> Game<'_> {
+        self.referee.game(Audience::Side(self.side))
+    }
+
+    fn common(&self) -> &Common {
+        &self.referee.verbs.common
+    }
+}
+
+impl Referee {
+    /// The command that an `import` or a `check` stands for, if its file is a side's orders.
+    pub(in crate::referee) fn orders_imported(&self, call: &Call) -> Result<Option<Call>> {
+        if let Some(param) = call.signature.missing(&call.args) {
+            return Err(Error::missing(&param.noun));
+        }
+        let args = Import::from_args(&call.args, &self.game(Audience::Referee))?;
+        let Some(side) = args.side else { return Ok(None) };
+        if args.name.is_some() || args.dice.is_some() || args.sheet.is_some() || args.plain {
+            return Err(error!("a file of orders takes only `for` and `encoding`")
+                .hint("leave out the rest"));
+        }
+        let path = files::path(&args.file);
+        let in_file = |fault: Error| fault.at(path.display());
+        let text = decode(&files::read_bytes(&path)?, &args).map_err(in_file)?;
+        let game = self.game(self.screen(call.secret));
+        let order = SidesView { referee: self, side }.read_all(&text).map_err(|fault| {
+            let is_secret = game.audience() == Audience::Public && game.has_secrets();
+            in_file(if is_secret { Play::secret_refusal(fault) } else { fault })
+        })?;
+        let order = Invocation { secret: call.secret, force: call.force, mode: call.mode, ..order };
+        let line = language::canonical(&order, self);
+        Call::of(order, &line, &self.verbs, &self.rules).map(Some)
+    }
+}
+
+impl SidesView<'_> {
+    fn read_all(&self, text: &str) -> Result<Invocation> {
+        let (mut orders, mut faults) = (Vec::<(usize, Invocation)>::new(), Vec::new());
+        for Written { number, words } in written(text) {
+            match self.read(&words, &orders) {
+                Ok(order) => orders.push((number, order)),
+                Err(fault) => faults.push((number, words, fault)),
+            }
+            if faults.len() == MOST_FAULTS {
+                break;
+            }
+        }
+        if !faults.is_empty() {
+            return Err(refusal(faults));
+        }
+        let args = Args::of_steps(orders.iter().map(|(_, order)| order.args.clone()));
+        let (_, first) = orders.into_iter().next().ok_or_else(|| {
+            error!("there are no orders in it").hint("each is a line like `Rex: march to Cork`")
+        })?;
+        Ok(Invocation { args, ..first })
+    }
+
+    /// One that the side itself could have sent, for a force that has had none on an earlier line.
+    fn read(&self, words: &str, earlier: &[(usize, Invocation)]) -> Result<Invocation> {
+        let has_its_verb = words.split_whitespace().next().is_some_and(|own| keyword(own) == VERB);
+        let line = if has_its_verb { words.into() } else { format!("{VERB} {words}") };
+        let order = language::invocation_in(&line, self)?;
+        if order.verb != VERB || order.args.is_several() || order.dice.is_some() {
+            return Err(error!("that is not one order").hint("give each a line of its own"));
+        }
+        let force = order.args.ids().next();
+        if let Some((number, _)) = earlier.iter().find(|(_, own)| own.args.ids().next() == force) {
+            return Err(
+                error!("it would replace the order on line {number}").hint("join them with `then`")
+            );
+        }
+        self.referee.trial(Audience::Side(self.side), &order).map(|_| order)
+    }
+}
+
+/// A line that begins with `then`, or follows one that ends with it, goes on from the last.
+fn written(text: &str) -> Vec<Written> {
+    let is_then = |word: Option<&str>| word.is_some_and(|word| keyword(word) == "then");
+    let mut all = Vec::<Written>::new();
+    for (line, number) in text.lines().zip(1..).filter(|(line, _)| !language::is_comment(line)) {
+        let words = line.trim().trim_start_matches(['-', '*', '•']).trim();
+        let goes_on = |last: &&mut Written| {
+            is_then(words.split_whitespace().next())
+                || is_then(last.words.split_whitespace().next_back())
+                || last.words.ends_with(':')
+        };
+        match all.last_mut().filter(goes_on) {
+            Some(last) => last.words += &format!(" {words}"),
+            None if words.is_empty() => {}
+            None => all.push(Written { number, words: words.into() }),
+        }
+    }
+    all
+}
+
+fn refusal(faults: Vec<(usize, String, Error)>) -> Error {
+    let lines = faults.iter().map(|(number, words, fault)| {
+        let hint = fault.hint.as_ref().map(|hint| format!(" ({hint})")).unwrap_or_default();
+        format!("line {number}, \"{}\": {}{hint}", shorten(words, 40), fault.message)
+    });
+    let more = if faults.len() == MOST_FAULTS { " or more" } else { "" };
+    error!(
+        "no orders were taken, for {}{more}\n{}",
+        count(faults.len(), "fault"),
+        join(lines, "\n")
+    )
+    .hint("mend the file; put # before a line that is no order")
+}
