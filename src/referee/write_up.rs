@@ -178,7 +178,8 @@ impl Ran<'_> {
         self.learn_of(actor, met.collect());
         // What the command has made may be called after what it named.
         if named.iter().all(|&(_, id)| self.game.readers(id).include(Audience::Side(actor))) {
-            self.learn_of(actor, self.game.added().map(|thing| thing.id).collect());
+            let added = self.game.added().map(|thing| thing.id);
+            self.learn_of(actor, added.filter(|id| !self.story.sealed.contains(id)).collect());
         }
     }
 

@@ -39,6 +39,8 @@ pub struct Story {
     pub disclosures: Vec<Disclosure>,
     /// What it has added for all to see, though the entry is secret.
     pub in_the_open: Vec<Id>,
+    /// What it has added for the referee alone, though a side may read the entry.
+    pub sealed: Vec<Id>,
     /// It has words of the referee's own.
     pub has_free_text: bool,
     /// The numbers of the lines that everyone may read, though the entry is secret.

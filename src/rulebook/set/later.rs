@@ -39,7 +39,9 @@ pub fn send(
         None => hand_over(side, &text, play),
         Some(Delay { length, period: Period::Days, .. }) => {
             let arrives = Some(play.game.today()?.plus_days(length as u64)?);
-            play.send(Dispatch { to: Some(side), text, arrives, ..Dispatch::default() })
+            play.send(Dispatch { to: Some(side), text, arrives, ..Dispatch::default() })?;
+            play.story.sealed.extend(play.game.inserted().last());
+            Ok(())
         }
         Some(Delay { length, turn, .. }) => {
             let (mut letters, turn) = (play.game.single::<Letters>(), turn.saturating_add(length));

@@ -35,7 +35,7 @@ fn a_count_will_do_for_a_bucket_and_a_slip_is_asked_again() {
     let replies = ["61 hits", "31 hits", "32", "9", "13 wounds", "1 2 3 4 5 6", "6 1 1 1 1 1 1"];
     let (answer, questions) = asked(&mut table, "shoot swarm raiders", &replies);
     assert_eq!([&answer.result["hits"], &answer.result["lost"]], [40, 11]);
-    assert_eq!(questions[1], "Throw, 60d6, or `N hits`");
+    assert_eq!(questions[1], "Throw, 60d6 for 4-6, or `N hits`");
     assert_eq!(questions[3], "Sixes, a count from 0 to 31");
     assert_eq!(questions[4], "Wounds, 40d6 for 5-6, or `N wounds`");
 
@@ -51,7 +51,7 @@ fn words_cards_and_things_are_asked_for_by_name() {
     let (answer, questions) =
         asked(&mut table, "strike-at Old Guard Hussars", &["pike", "horse flag", "hor"]);
     assert_eq!([&answer.result["hits"], &answer.result["flags"]], [2, 1]);
-    assert_eq!(questions, ["Throw, 3 battle", "Throw, 3 battle", "Throw, 1 battle"]);
+    assert_eq!(questions, [3, 3, 1].map(|dice| format!("Throw, {dice} battle for horse")));
 
     let (answer, questions) = asked(&mut table, "activate", &["red"]);
     assert_eq!((&answer.result["left"], &*questions[0]), (&5.into(), "Bag, blue, red or dusk"));
