@@ -1,4 +1,4 @@
-//! A month of a large map, in the open and in the fog.
+//! A month of a large map, in the open and in the fog, with marches and with orders.
 
 use std::fmt::Write;
 use std::fs;
@@ -32,16 +32,35 @@ pub fn run() -> Result {
     }
     for fog in ["off", "on"] {
         table.order(&format!("fog {fog}"))?;
-        let (answer, _) = table.ask("next")?;
-        if answer["result"]["date"] != "1781-03-01" {
-            return Err(format!("the month did not end: {answer}").into());
-        }
-        table.order("undo")?;
-        let taken = table.time("next", ROUNDS)?;
-        println!("next, with {} towns and {ARMIES} armies marching, fog {fog}", ROWS * COLUMNS);
-        judge(&format!("{taken:.0} ms"), "under 100", taken < 100.0);
+        time_a_month(&mut table, &format!("marching, fog {fog}"))?;
     }
+    table.order("screen private")?;
+    for number in 0..ARMIES {
+        let (row, column) = (number % ROWS, number / ROWS);
+        let [near, far] = [4, 10].map(|ahead| town(row, column + ahead));
+        let day = 1 + number % 5;
+        table.order(&format!("halt A{number}"))?;
+        table.order(&format!(
+            "order A{number} march to {near} on {day} February then forage then wait 2 days \
+            then march to {far} then entrench"
+        ))?;
+    }
+    time_a_month(&mut table, "with orders of five steps, in the fog")?;
+    table.order("rule scouting.miles 30")?;
+    time_a_month(&mut table, "with those orders, scouting 30 miles")?;
     table.close()
+}
+
+fn time_a_month(table: &mut Table, armies: &str) -> Result {
+    let (answer, _) = table.ask("next")?;
+    if answer["result"]["date"] != "1781-03-01" {
+        return Err(format!("the month did not end: {answer}").into());
+    }
+    table.order("undo")?;
+    let taken = table.time("next", ROUNDS)?;
+    println!("next, with {} towns and {ARMIES} armies {armies}", ROWS * COLUMNS);
+    judge(&format!("{taken:.0} ms"), "under 100", taken < 100.0);
+    Ok(())
 }
 
 fn town(row: u32, column: u32) -> String {

@@ -53,6 +53,7 @@ impl Play<'_, '_> {
             // Only the referee's screen is kept from the players: each side still has its news.
             self.keep_for(self.game.ids_of(&Kind::SIDE));
         }
+        self.recall_held_orders();
         let passing = TimePasses { until: to.today()?.into(), stops };
         self.announce(&passing)?;
         let until = passing.until.get();

@@ -18,10 +18,11 @@ use crate::base::calendar::Date;
 use crate::base::error::{Result, error};
 use crate::base::matching;
 use crate::base::text::{list, shorten};
-use crate::engine::command::Invocation;
+use crate::engine::command::{Arg, Args, Invocation};
 use crate::engine::jargon::Voice;
 use crate::engine::orders::{Step, StepCommand, Steps};
-use crate::model::Thing;
+use crate::model::geography::{Place, Position};
+use crate::model::{Id, Part, Thing};
 
 /// A date with no year that is no more days ago than this is taken for a slip, and not for next year.
 const LATELY: u64 = 92;
@@ -29,7 +30,8 @@ const LATELY: u64 = 92;
 /// Reads what follows the verb, up to any `;`.
 pub fn order(parser: &Parser, words: Words, verb: &Verb, namer: &Namer) -> Attempt<Bound> {
     let force = force(words, verb, namer)?;
-    let reader = Reader {
+    let mut reader = Reader {
+        town: parser.game.position(force.things[0].id).and_then(Position::town),
         parser,
         namer,
         commands: parser.game.step_commands(&force.things[0].kind),
@@ -42,6 +44,7 @@ pub fn order(parser: &Parser, words: Words, verb: &Verb, namer: &Namer) -> Attem
     loop {
         let after = steps.iter().rev().find_map(|step| step.on).or(parser.game.date());
         let (step, bound) = reader.step(words.from(at), after)?;
+        reader.follow(&step);
         steps.push(step);
         (at, is_inferred) = (at + bound.end, is_inferred || bound.is_inferred);
         if words.key(at) != "then" {
@@ -79,6 +82,8 @@ struct Reader<'a, 'n> {
     namer: &'a Namer<'n>,
     commands: Vec<StepCommand<'a>>,
     force: Named<'n>,
+    /// Where the force will be when the next step begins.
+    town: Option<Id>,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -119,6 +124,32 @@ impl<'a> Reader<'a, '_> {
             }
         }
         Err(failure.unwrap_or_else(|| self.no_step(words)))
+    }
+
+    fn follow(&mut self, Step { command, .. }: &Step) {
+        let game = self.parser.game;
+        let step = game.step_command(self.force.things[0].id, &command.verb);
+        if let Some(step) = step.filter(StepCommand::moves) {
+            let goal = step.destination().and_then(|goal| command.args.all(&goal.key).next());
+            let named = |goal: &Arg| Some(game.look_up(goal.text()?, &[Place::KIND]).ok()?.id);
+            self.town = goal.and_then(|goal| goal.id().or_else(|| named(goal)));
+        }
+    }
+
+    /// A bare verb that needs a town, like `besiege`, is for the one that the force will be at.
+    fn at_its_town(&self, words: Words, verb: &Verb) -> Option<Bound> {
+        let step = self.parser.game.step_command(self.force.things[0].id, &verb.signature.verb)?;
+        let mut needed = verb.signature.params.iter().filter(|param| param.required);
+        let town = needed.find(|param| param.key != step.actor.key && param.accepts(&Place::KIND));
+        let town = town.filter(|_| verb.end == words.len() && !step.moves())?;
+        Some(Bound {
+            steps: vec![Args(vec![(town.key.clone(), self.town?.into())])],
+            dice: None,
+            end: verb.end,
+            has_text: false,
+            is_as_owed: false,
+            is_inferred: true,
+        })
     }
 
     /// The steps that the first words may mean, in the tiers of [`Verbs::at`](super::verbs::Verbs::at).
@@ -169,7 +200,11 @@ impl<'a> Reader<'a, '_> {
                 Invocation { verb: verb.signature.verb.clone(), args, ..Invocation::default() };
             Ok((Step { command, on }, Bound { end, ..bound }))
         };
-        self.parser.bind(words, verb, Some(&self.force))?.into_iter().map(step).collect()
+        let readings = match self.at_its_town(words, verb) {
+            Some(bound) => vec![bound],
+            None => self.parser.bind(words, verb, Some(&self.force))?,
+        };
+        readings.into_iter().map(step).collect()
     }
 
     /// A step's words without the date that ends them, and that date.

@@ -156,3 +156,19 @@ fn hits_owed_a_carried_outwork_and_a_reinforced_foothold_are_read_back() {
     assert_eq!(table.line("show party").result["hits_owed"], 1);
     assert_eq!(table.line("show Demilune").result["carried"], true);
 }
+
+#[test]
+fn orders_an_alliance_and_a_courier_go_on_from_where_they_were() {
+    let mut table = thawed_from("tests/format-1-orders", &["journal.jsonl"]);
+    for entry in table.referee.journal.entries().map(Result::unwrap) {
+        let read = Schema::write_all(&table.referee.journal.changes(&entry).unwrap());
+        let [written, read] = [&entry.changes, &read].map(|all| serde_json::to_value(all).unwrap());
+        assert!(is_within(&written, &read), "{written}");
+    }
+    table.line("screen private");
+    assert!(table.try_line("battle Wolfe Gus").unwrap_err().message.contains("allies"));
+    table.play("resume Boz\nadvance 2 days");
+    assert!(table.line("report Red").report.plain().contains("Turn back"));
+    table.line("advance 4 days");
+    assert_eq!(table.line("show Cork").result["besieger"], "Rex");
+}

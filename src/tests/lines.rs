@@ -3,11 +3,25 @@
 use crate::base::text::Text;
 use crate::engine::Game;
 use crate::engine::command::{Signature, Takes};
-use crate::model::{Input, Kind};
+use crate::model::geography::Place;
+use crate::model::{Input, Kind, Part};
 use crate::referee::Referee;
 
 const NUMBERS: [&str; 12] =
     ["0", "1", "1", "2", "2", "3", "4", "6", "12", "2.5", "300", "1000000000"];
+
+const STEPS: [&str; 10] = [
+    "march to TOWN",
+    "march to TOWN",
+    "march to TOWN past TOWN",
+    "wait 3 days",
+    "entrench",
+    "forage",
+    "besiege",
+    "merge ARMY",
+    "transfer 1 infantry to ARMY",
+    "fall back if outnumbered",
+];
 
 /// A command, with the name of its set.
 pub type Playable = (Option<Text>, Signature);
@@ -62,7 +76,19 @@ pub fn likely_line(game: &Game, (set, signature): &Playable, picks: &[usize]) ->
             Takes::Number(numbers) if numbers.has_no_noun => Some(NUMBERS[pick(12)].into()),
             Takes::Number(_) => Some(format!("{}={}", param.noun, NUMBERS[pick(12)])),
             Takes::Flag | Takes::YesNo | Takes::Tally => Some(param.noun.to_string()),
-            Takes::Adjustment | Takes::Cause | Takes::Command | Takes::Steps => None,
+            Takes::Adjustment | Takes::Cause | Takes::Command => None,
+            Takes::Steps => {
+                let mut step = || {
+                    STEPS[pick(STEPS.len())]
+                        .replace("TOWN", &name(&[Place::KIND], pick(997)).unwrap_or_default())
+                        .replace(
+                            "ARMY",
+                            &name(&signature.params[0].names().unwrap().kinds, pick(997))
+                                .unwrap_or_default(),
+                        )
+                };
+                Some([step(), step()].join(" then "))
+            }
             Takes::Label if param.is_marked() => name(&[], pick(997)),
             // The examples have values that will do, and then the whole line is one of them.
             _ if signature.examples.is_empty() => None,

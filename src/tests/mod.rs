@@ -11,6 +11,7 @@ pub mod lines;
 mod manual;
 mod odds;
 mod open_core;
+pub mod orders;
 pub mod properties;
 mod secrets;
 mod transcripts;

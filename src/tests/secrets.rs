@@ -34,7 +34,10 @@ const PLOTTING: &str = "\
     secret add frigate Kraken side french sailed 1 Jan 1755
     secret import weather.csv as Nemesis
     secret besiege Umbra with Ultima
-    secret lose 50th 4";
+    secret lose 50th 4
+    secret order Relief wait 1 week then dispatch french Quixote
+    secret order Ultima wait 2 days then forage
+    secret ally british Jacobite";
 
 /// Lines that name no secret, or that name one in full without `secret`.
 const PRYING: &str = "\
@@ -44,6 +47,12 @@ const PRYING: &str = "\
     again
     undo
     redo
+    orders
+    cancel Ultima
+    order Ultima entrench
+    resume Ultima
+    transfer 1 infantry from Ultima to Relief
+    end-alliance british Jacobite
     next
     due
     brands-hill:next

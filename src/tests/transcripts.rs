@@ -87,6 +87,7 @@ transcripts! {
     strategic_secrets,
     strategic_roads,
     strategic_fog,
+    strategic_orders,
     chronicle,
     rulebooks,
 }

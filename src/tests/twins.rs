@@ -169,7 +169,9 @@ impl Twins {
         self.log.push("force handouts pages".into());
         let pages = self.tables.each_mut().map(|table| {
             table.line("force handouts pages");
-            std::fs::read_to_string(table.home.path().join("pages").join(&file)).unwrap()
+            let page = table.home.path().join("pages").join(&file);
+            let files = [page.with_extension("txt"), page];
+            files.map(|file| std::fs::read_to_string(file).unwrap()).concat()
         });
         self.expect_same(pages);
     }
@@ -288,7 +290,7 @@ proptest! {
             twins.plot(&if secret.contains("rename ") { secret + " Hidden" } else { secret });
             let open = line(&twins.tables[1], Audience::Public, picks);
             // Only the outsider's view is the same in both.
-            twins.both(if number % 3 == 2 || open.contains(" for ") { "next" } else { &open });
+            twins.both(if number % 3 == 2 || open.contains(" for ") || open.contains("report ") { "next" } else { &open });
             twins.both("due");
             if number % 3 == 0 {
                 twins.compare_pages();
@@ -326,7 +328,7 @@ const BLIND_CAMPAIGN: &str = "rules strategic
 fn rear_line(picks: &[usize]) -> String {
     let army = |at: usize| ["Grey", "White", "Black"][picks[at] % 3];
     let (one, other, town) = (army(1), army(2), REAR[picks[3] % REAR.len()]);
-    match picks[0] % 10 {
+    match picks[0] % 16 {
         0 => format!("add army {one} side French infantry 7 place {town}"),
         1 => format!("detach {one} from {other} 2 infantry"),
         2 => format!("merge {one} {other}"),
@@ -334,17 +336,27 @@ fn rear_line(picks: &[usize]) -> String {
         4 => format!("dispatch {one} to Blue Hold on at {town}"),
         5 => format!("sighting French Red at {town} about {}", picks[4]),
         6 => format!("force battle {one} Orange"),
+        7 | 8 => format!("order {one} march to {town} then wait 3 days then march to Metz"),
+        9 => format!("order {one} wait 2 days then merge {other}"),
+        10 => format!("order {one} fall back if outnumbered then entrench"),
+        11 => format!("cancel {one}"),
+        12 => format!("transfer 1 infantry from {one} to {other}"),
+        13 => "report French".into(),
         _ => format!("march {one} to {town}"),
     }
 }
 
 fn front_line(picks: &[usize]) -> String {
     let (army, town) = (["Red", "Blue"][picks[1] % 2], FRONT[picks[2] % FRONT.len()]);
-    match picks[0] % 8 {
+    match picks[0] % 12 {
         0 => "battle Red Blue".into(),
         1 => format!("halt {army}"),
         2 => format!("sighting British Blue at {town}"),
         3 => "dispatch Ashby to Red Come back".into(),
+        4 | 5 => format!("order {army} march to {town} then wait 2 days then march to Ashby"),
+        6 => format!("order {army} fall back if outnumbered then march to {town}"),
+        7 => format!("cancel {army}"),
+        8 => format!("resume {army}"),
         _ => format!("march {army} to {town}"),
     }
 }
@@ -359,7 +371,7 @@ proptest! {
     ) {
         let mut twins = Twins::new(BLIND_CAMPAIGN, Some(0));
         assert!(twins.only_first("add army Grey side French infantry 9 place Metz"));
-        assert!(twins.only_first("march Grey to Toul"));
+        assert!(twins.only_first("order Grey march to Toul then wait 1 week then march to Nancy"));
         if has_a_second_war {
             assert!(twins.only_first("secret add army Orange side Dutch infantry 6 place Nancy"));
         }
@@ -373,12 +385,14 @@ proptest! {
                 true => twins.both_in_secret(clock),
                 false => twins.both(clock),
             }
-            for look in ["due", "show Blue for British", "show Grey for British"] {
+            for look in ["due", "show Blue for British", "show Grey for British", "orders", "orders for British"] {
                 twins.both(look);
             }
             twins.compare_pages();
-            if picks[11].is_multiple_of(4) {
-                twins.compare_handouts();
+            match picks[11] % 4 {
+                0 => twins.compare_handouts(),
+                1 => twins.both("report British"),
+                _ => {}
             }
         }
         twins.compare_everything();

@@ -138,3 +138,23 @@ test("a page that wakes catches up, and takes no taps until it has", async () =>
   await one.sees(/The tide has turned/);
   await one.tap("50th");
 });
+
+test("an order, by tapping an army and then the map", async () => {
+  await setUp("flanders", "Allies", "French");
+  await table.type("fog on");
+  await other.open(await table.address("seat referee"));
+  await other.sees(/Allies has sent no orders/, "#orders");
+
+  await one.tap("Map");
+  await one.tapMap("Marlborough");
+  await one.sees(/Choose the first step/, "#send");
+  await one.tapMap("Brussels");
+  await one.sees(/arriving 7 June 1708/, ".outlook");
+  await one.tap("entrench");
+  await one.sees(/march to Brussels then entrench/, "#send");
+  await one.tap("Send it in");
+  await other.tapAll("Allies proposes, in secret", "Accept");
+  await one.sees(/7 June 1708: entrench/, "#orders");
+  assert.doesNotMatch(await other.text("#orders"), /Allies has sent no/);
+  assert.doesNotMatch(await screen.text(), /march to Brussels/);
+});

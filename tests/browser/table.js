@@ -107,6 +107,19 @@ export class Device {
     this.taps += 1;
   }
 
+  /** Taps a name on the map that is in sight. */
+  async tapMap(name) {
+    const find = (name) => {
+      const names = (document.querySelector("dialog[open]") ?? document).querySelectorAll(".map text");
+      const found = [...names].find((text) => text.textContent === name && text.checkVisibility());
+      found?.scrollIntoView({ block: "center", inline: "center" });
+      return found ?? null;
+    };
+    await this.waitFor(() => this.run(find, name), `to tap ${name} on the map`);
+    await this.driver.actions().move({ origin: await this.run(find, name) }).click().perform();
+    this.taps += 1;
+  }
+
   async tapAll(...all) {
     for (const words of all) await this.tap(words);
   }

@@ -35,6 +35,7 @@ files! {
     kriegspiel,
     mended,
     notation,
+    orders,
     phrasing,
     roads,
     rulebooks,

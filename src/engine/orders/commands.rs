@@ -48,6 +48,8 @@ arguments! {
         days: Option<u32> => marked_by(&["for"]).rare(),
         /// so many weeks
         weeks: Option<u32> => marked_by(&["for"]).rare(),
+        /// so many months
+        months: Option<u32> => marked_by(&["for"]).rare(),
     }
 }
 results! { struct Ordered { steps: Vec<String>, dates: Vec<Date> } }
@@ -306,8 +308,11 @@ fn standing_order(play: &mut Play, OnMeeting { army, conduct }: OnMeeting) -> Re
     Ok(())
 }
 
-fn wait(play: &mut Play, Wait { days, weeks, .. }: Wait) -> Result<()> {
-    play.outcome.days = weeks.unwrap_or(0).saturating_mul(7).saturating_add(days.unwrap_or(0));
+fn wait(play: &mut Play, Wait { days, weeks, months, .. }: Wait) -> Result<()> {
+    let today = play.game.today()?;
+    let days = u64::from(weeks.unwrap_or(0)) * 7 + u64::from(days.unwrap_or(0));
+    let until = today.month().plus(months.unwrap_or(0)).day(today.day())?.plus_days(days)?;
+    play.outcome.days = u32::try_from(until.days_since(today)).unwrap_or(u32::MAX);
     if play.outcome.days == 0 {
         return Err(
             error!("wait how long?").hint("say `wait 3 days`, or give the next step a date")

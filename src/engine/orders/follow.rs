@@ -151,6 +151,19 @@ impl Play<'_, '_> {
         self.on_date(day, |play| busy.into_iter().try_for_each(|force| play.follow_own(force, day)))
     }
 
+    /// Orders stop the clock only on the day that they are held, and must not then be forgotten.
+    pub(in crate::engine) fn recall_held_orders(&mut self) {
+        let screen = if self.is_private { Audience::Referee } else { self.game.audience() };
+        let game = self.game.as_known_to(screen);
+        let held = game.with_orders().filter(|(force, orders)| {
+            orders.hold.is_some() && may_be_shown(force, orders.is_secret, screen)
+        });
+        let names = list(held.map(|(force, _)| &force.name), "and");
+        if !names.is_empty() {
+            tip!(self, "Orders that were held when the clock went on: {names}. See `orders`.");
+        }
+    }
+
     /// A rule takes the date from the calendar, which a clock moves only when it has stopped.
     pub(super) fn on_date(
         &mut self,

@@ -27,7 +27,7 @@ pub fn report(view: &View, side: &Thing, news: &News) -> Result<String> {
     let corrections = news.corrections.iter().flat_map(|correction| correction.versions());
     let corrections = corrections.map(|(word, passage)| {
         let on = passage.date.map(|date| format!(", on {}", date.spoken())).unwrap_or_default();
-        format!("{word}{on}: {}", facts(passage.clone(), view).join(" "))
+        format!("{word}{on}: {}", facts(passage.clone(), None, view).join(" "))
     });
     let since = news.since.map_or("News".into(), |date| format!("News since {}", date.spoken()));
     let seen = beliefs(view, side.id)?.rows.into_iter().map(|row| row.join(": "));
@@ -57,18 +57,21 @@ fn letters_and_events(view: &View, news: &News) -> Result<(Vec<String>, Vec<Stri
         // When time passes, each line is of a different matter, and has its own date.
         if has_moved_on {
             passage.story.retain(|line| line.role != Role::Lead);
-            events.extend(facts(passage, view));
+            events.extend(facts(passage, date, view));
         } else {
-            let on = passage.date.map(Date::spoken);
-            let told = Some(facts(passage, view).join(" ")).filter(|told| !told.is_empty());
-            events.extend(told.map(|told| join(on.into_iter().chain([told]), ": ")));
+            let told = Some(facts(passage, None, view).join(" ")).filter(|told| !told.is_empty());
+            events.extend(told.map(|told| dated(date, told)));
         }
     }
     Ok((letters, events))
 }
 
+fn dated(date: Option<Date>, told: String) -> String {
+    join(date.map(Date::spoken).into_iter().chain([told]), ": ")
+}
+
 /// Each line of a passage, and each row of its tables, as a sentence.
-fn facts(mut passage: Passage, view: &View) -> Vec<String> {
+fn facts(mut passage: Passage, date_of_rows: Option<Date>, view: &View) -> Vec<String> {
     wording::retell(&mut passage, Tense::AsTold, Step::still(&view.game));
     let mut facts = Vec::new();
     for block in telling::account(&passage.story).blocks {
@@ -76,9 +79,8 @@ fn facts(mut passage: Passage, view: &View) -> Vec<String> {
             Block::Line(_, text) => facts.push(text.to_string()),
             Block::Table(grid) => {
                 let grid = grid.map(ToString::to_string);
-                facts.extend(
-                    grid.rows.iter().filter_map(|row| row_as_a_sentence(&grid.header, row)),
-                );
+                let rows = grid.rows.iter().filter_map(|row| row_as_a_sentence(&grid.header, row));
+                facts.extend(rows.map(|row| dated(date_of_rows, row)));
             }
             Block::Item(..) | Block::Bars(_) | Block::Code(_) => {}
         }

@@ -119,7 +119,7 @@ fn no_chart(table: &Table) -> Option<Error> {
             "it seems to be {} of plain text, with no columns",
             count(sheet.lines.len(), "line")
         );
-        return Some(fault.hint("a table has a comma, a tab or a bar between its columns; `help import` says what can be read"));
+        return Some(fault.hint("a table has a comma, a tab or a bar between its columns; for a player's orders, add `for SIDE`"));
     };
     let headings = header
         .cells

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::dice::{Given, Random};
 use crate::engine::command::{Arg, Args, Invocation, Mode, Param, Signature, Takes, Tie, WordRole};
+use crate::engine::orders::{Step, Steps};
 use crate::engine::{Game, charts};
 use crate::language::verbs::Verbs;
 use crate::language::{Context, canonical, invocation_in};
@@ -87,7 +88,29 @@ impl Maker<'_> {
         has_its_place && !args.has(&param.key)
     }
 
+    fn order(&mut self, order: &Signature) -> Option<Args> {
+        let force = self.value(&order.params[0], order)?.id()?;
+        let commands = self.game.step_commands(&self.game.thing(force)?.kind);
+        let mut steps = Vec::new();
+        for _ in 0..self.random.face(3) {
+            let step = self.pick(&commands)?;
+            let (verb, mut args) = (step.signature().verb.clone(), self.args(step.signature())?);
+            args.0.retain(|(key, _)| *key != step.actor.key);
+            // A letter's text runs to the end of the line.
+            let is_last = step.signature().is_verbatim;
+            let on = (!is_last && self.one_in(3)).then(|| "17 June 1775".parse().unwrap());
+            steps.push(Step { command: Invocation { verb, args, ..Invocation::default() }, on });
+            if is_last {
+                break;
+            }
+        }
+        Some(Steps(steps).for_force(force))
+    }
+
     fn args(&mut self, signature: &Signature) -> Option<Args> {
+        if signature.takes_steps() {
+            return self.order(signature);
+        }
         let mut args = Args::default();
         for round in 0..2 {
             let params = signature.params_for(&args, self.game).ok()?;

@@ -2,6 +2,7 @@
 
 mod forms;
 mod moves;
+mod orders;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -35,6 +36,15 @@ pub fn every_panel(table: &Table, seat: Seat) -> String {
             all += &table.panel(seat, serde_json::from_str(form).unwrap());
         }
         all += &sheet;
+    }
+    // What an order is expected to come to is worked out by playing it.
+    let board = table.board(seat);
+    let [forces, towns] = ["data-force", "data-place"].map(|name| attributes(&board, name));
+    for (force, town) in forces.first().into_iter().cartesian_product(towns.iter().unique().take(8))
+    {
+        let fields = [("army", force), ("tapped", town)];
+        let order = json!({ "set": "strategic", "verb": "order", "fields": fields });
+        all += &table.panel(seat, json!({ "form": order }));
     }
     all
 }

@@ -4,11 +4,12 @@
 use super::{Import, decode};
 use crate::base::error::{Error, Result, error};
 use crate::base::files;
-use crate::base::text::{count, join, keyword, shorten};
+use crate::base::text::{count, join, keyword, list, shorten};
 use crate::engine::command::{Args, Arguments, Invocation};
 use crate::engine::{Game, Play};
 use crate::language::{self, Common, Context};
-use crate::model::{Audience, Id};
+use crate::model::{Audience, Id, Thing};
+use crate::referee::club::Seat;
 use crate::referee::{Call, Referee};
 
 const VERB: &str = "order";
@@ -65,6 +66,20 @@ impl Referee {
 }
 
 impl SidesView<'_> {
+    /// A line that is for none of the side's forces is told of as that, and not as a name to add.
+    fn whose(&self, fault: Error, line: &str) -> Error {
+        let game = self.game(false);
+        let is_own =
+            |force: &&Thing| force.side == Some(self.side) && game.force(force.id).is_some();
+        if game.named_in(line).iter().any(is_own) {
+            return fault;
+        }
+        let (side, forces) = (Seat::Side(self.side).called(&game), game.things().filter(is_own));
+        let forces = shorten(&list(forces.map(|force| &force.name), "and"), 120).into_owned();
+        let has = if forces.is_empty() { "it has none".into() } else { format!("it has {forces}") };
+        error!("that names none of the forces of {side}").hint(has)
+    }
+
     fn read_all(&self, text: &str) -> Result<Invocation> {
         let (mut orders, mut faults) = (Vec::<(usize, Invocation)>::new(), Vec::new());
         for Written { number, words } in written(text) {
@@ -90,7 +105,8 @@ impl SidesView<'_> {
     fn read(&self, words: &str, earlier: &[(usize, Invocation)]) -> Result<Invocation> {
         let has_its_verb = words.split_whitespace().next().is_some_and(|own| keyword(own) == VERB);
         let line = if has_its_verb { words.into() } else { format!("{VERB} {words}") };
-        let order = language::invocation_in(&line, self)?;
+        let order =
+            language::invocation_in(&line, self).map_err(|fault| self.whose(fault, &line))?;
         if order.verb != VERB || order.args.is_several() || order.dice.is_some() {
             return Err(error!("that is not one order").hint("give each a line of its own"));
         }
