@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::rulebook::program::{Action, Expr, Instruction, Op, Piece, Repeats, Slot};
+use crate::rulebook::program::{
+    Action, Expr, Instruction, Op, Piece, Relation, Repeats, Slot, Value,
+};
 
 /// Notes the counts that will be made of each throw, and the throws that a loop will repeat.
 pub fn look_ahead(code: &mut [Instruction]) {
@@ -103,9 +105,17 @@ fn note_repeats(code: &mut [Instruction], body: Range<usize>) {
         }
         skipped_to = action
             .jumps_to()
-            .filter(|&to| to <= body.end)
+            .filter(|&to| to <= body.end && (is_each || !tests_for_none(action)))
             .map_or(skipped_to, |to| to.max(skipped_to));
     }
+}
+
+/// `if victim <> none` seldom fails until the loop has nothing left to do, like an early `stop`.
+fn tests_for_none(action: &Action) -> bool {
+    let Action::Unless(Expr { op: Op::Compare(Relation::Unequal), parts, .. }, _) = action else {
+        return false;
+    };
+    parts.iter().any(|part| part.as_constant() == Some(&Value::None))
 }
 
 /// What a formula's throw is compared with, and what is added to it for that.

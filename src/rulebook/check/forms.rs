@@ -211,8 +211,8 @@ impl Checker<'_> {
                 let (of, kind) = (self.scope.this, self.program[kind].name.clone());
                 let of = of.map_or("KIND", |of| &self.program[of].name);
                 let way_out = format!(
-                    "declare `part {kind} of {of} from CHART`; or give each {kind} a field `owner: {of}`, \
-                     and write `every {kind} where owner = this`"
+                    "declare a `part` of {of}; or give each {kind} a field `owner: {of}`, and write \
+                     `every {kind} where owner = this`"
                 );
                 return Err(self.mistake(field.place, "only an input can be `several`", way_out));
             }

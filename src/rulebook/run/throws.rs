@@ -88,11 +88,16 @@ impl<H: Host> Machine<'_, H> {
         let count =
             faces.take_out(again, most, &mut |dice, chance| self.host.successes(dice, chance))?;
         let label = format!("{} rerolled", handful.label);
-        faces.put_in(self.host.throw(&Wanted {
-            label: &label,
-            count,
-            ..handful.wanted(&[], None)
-        })?);
+        let throw = |machine: &mut Self| {
+            machine.host.throw(&Wanted { label: &label, count, ..handful.wanted(&[], None) })
+        };
+        faces.put_in(match need.filter(|_| self.host.listens()) {
+            Some(need) => {
+                let aim = Aim { need: Some(handful.dice.spoken(need)), modifiers: String::new() };
+                self.aiming(aim, throw)?
+            }
+            None => throw(self)?,
+        });
         Ok(faces)
     }
 

@@ -84,6 +84,16 @@ fn a_throw_says_what_it_is_for_and_a_loop_is_one_handful() {
 }
 
 #[test]
+fn saves_are_one_handful_though_each_is_for_whoever_is_left() {
+    let mut table = Table::with_rules(
+        "kind man\n  dead: no\n  out when dead\nrule wound\n  repeat 3 times\n    man = first of every man\n    \
+         if man <> none\n      man.dead = d6 < 4 for \"Saves\"",
+    );
+    table.play("add man Abel\nadd man Cain");
+    assert_eq!(asked(&mut table, "wound", &["1 2 6"]).1.len(), 1);
+}
+
+#[test]
 fn rerolls_are_asked_for_after_faces_and_not_after_a_count() {
     let mut table = with_recipe("impact 2");
     let (_, questions) = asked(&mut table, "charge knights levy", &["6 5 4 4 2 1", "6 3"]);

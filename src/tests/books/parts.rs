@@ -77,7 +77,10 @@ fn an_army_list_arrives_with_its_models_and_weapons() {
     let pasted = "Host (90 Points)\nSouthmark\n\nBlock (90 Points)\n  • 9x Pikeman\n     ◦ 7x Pike\n     ◦ 2x Musket\n     ◦ 1x Drum\n";
     let path = table.save("list.txt", pasted);
     let receipt = import(&mut table, &path);
-    assert!(receipt.contains("so called: Drum.") && !receipt.contains("Musket"), "{receipt}");
+    assert!(
+        receipt.contains("no place for them: Drum.") && !receipt.contains("Musket"),
+        "{receipt}"
+    );
     let gunners = table.line("show Block Pikeman-2").result;
     assert_eq!([&gunners["count"], &gunners["weapons"]], [&json!(2), &json!({"musket": 1})]);
 }
@@ -102,7 +105,7 @@ fn odds_follow_what_is_owed_and_two_commands_stand_side_by_side() {
 #[test]
 fn a_loop_cannot_add_things_without_end() {
     let mut table = Table::with_rules(
-        "kind ant\nrule swarm\n  repeat 600 times\n    add ant called \"{d1000000}\"\n    add ant called \"{d1000000}\"",
+        "kind ant\nrule swarm\n  repeat 600 times\n    add ant called \"Ant {d1000000}\"\n    add ant called \"Ant {d1000000}\"",
     );
     assert!(table.refusal("swarm").contains("more than 1,000 things"));
 }

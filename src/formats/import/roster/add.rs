@@ -235,7 +235,8 @@ impl<'r, 'a> Adder<'r, 'a> {
         let is_used = |column: &&Column| group.rows.iter().any(|row| !column.is_empty_in(row));
         for Column { heading, field, implies, .. } in columns.iter().filter(is_used) {
             let unmarked = heading.strip_suffix(headings::OWN_MARK).unwrap_or(heading);
-            self.added.own.extend(field.is_own().then(|| unmarked.to_owned()));
+            let is_kept = field.is_own() && !play.game.is_in_a_book(&group.kind, &field.key);
+            self.added.own.extend(is_kept.then(|| unmarked.to_owned()));
             let declared = implies.iter().chain([field]).filter(|field| !field.is_own());
             self.added.read_as.extend(declared.map(|it: &Field| (heading.to_string(), it.word())));
         }

@@ -181,6 +181,9 @@ impl<'a> Group<'_, 'a> {
             _ if column.field.is_own() && self.is_a_rating(column.at) => {
                 format!("{heading} stands among other ratings, so it is not taken for the men.")
             }
+            _ if column.field.is_own() && game.is_in_a_book(&self.kind, &column.field.key) => {
+                format!("{heading} is only a number, and the rulebook counts its {word} by type.")
+            }
             _ if column.field.is_own() && game.is_a_real_field(&self.kind, &column.field.key) => {
                 format!(
                     "{heading} does not hold what the field {word} takes, so it is kept as own-{word}."

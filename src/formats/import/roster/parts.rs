@@ -80,7 +80,7 @@ impl Parts {
                 wholes.iter().rev().find_map(|(id, kind)| Some((*id, place_of(kit, kind, game)?)));
             let Some((whole, place)) = place else {
                 self.remarks
-                    .push(Remark::left_out(&kit.name, "the rulebook has no part so called"));
+                    .push(Remark::left_out(&kit.name, "the rulebook has no place for them"));
                 self.place_all(&kit.within, wholes, unit, game)?;
                 continue;
             };

@@ -10,7 +10,7 @@ const OPENING: &str = "
 | 3 | d3 | 1 |
 | 4-6 | 2 | 1 |
 
-## Arms
+## Kit
 | Arm | Power | Traits |
 |---|---|---|
 | Axe | 2 | heavy d3 |
@@ -25,7 +25,7 @@ kind unit
   left = 4 - hits
   out when hits = 4
   marks: list of dazed
-part arm of unit from Arms
+part arm of unit from Kit
   edge: d2
 ";
 
@@ -100,7 +100,7 @@ impl Writer {
             "sum(U.arms.edge)",
             "count(every arm where power > 1)",
             "U.marks[dazed]",
-            "(one of Arms weighted by power).traits[heavy]",
+            "(one of kit weighted by power).traits[heavy]",
         ])
     }
 
@@ -111,7 +111,7 @@ impl Writer {
 
     fn things(&mut self, depth: usize) {
         let patterns = [
-            "add arm with unit = U, arm = one of Arms",
+            "add arm with unit = U, arm = one of kit",
             "add arm with unit = U, count = d2",
             "remove one of a.arms if count(a.arms) > 0",
             "U.marks[dazed] = d3 - 1",
