@@ -86,8 +86,8 @@ fn note_repeats(code: &mut [Instruction], body: Range<usize>) {
     };
     // Steps before this address are under an `if`, or in a loop of their own.
     let mut skipped_to = body.start + 1;
-    for at in body.start + 1..body.end {
-        let Instruction { action, label, repeats, .. } = &mut code[at];
+    for (at, step) in code.iter_mut().enumerate().take(body.end).skip(body.start + 1) {
+        let Instruction { action, label, repeats, .. } = step;
         let throwing = Vec::from_iter(action.formulas().into_iter().filter(|it| it.throws));
         if let ([formula], true) = (&throwing[..], at >= skipped_to)
             && let Some(dice) = only_throw(formula)

@@ -47,7 +47,7 @@ impl<H: Host> Machine<'_, H> {
     /// Fewer than one die is none.
     fn handful(&mut self, throw: &Expr) -> Result<Handful> {
         if let Op::Reroll = throw.op {
-            return self.to_be_rerolled(&throw.parts);
+            return self.with_reroll(&throw.parts);
         }
         let Op::Throw(dice, label) = &throw.op else {
             return Err(self.fault(throw.place, "these are not dice", "name a throw of bare dice"));
@@ -58,7 +58,7 @@ impl<H: Host> Machine<'_, H> {
         Ok(Handful { dice: dice.clone(), label, count, reroll: None })
     }
 
-    fn to_be_rerolled(&mut self, parts: &[Expr]) -> Result<Handful> {
+    fn with_reroll(&mut self, parts: &[Expr]) -> Result<Handful> {
         let mut handful = self.handful(&parts[0])?;
         let held = self.hold(&parts[3..])?;
         let faces = self.holding(held, |machine| machine.need(&handful.dice, &parts[1]))?;
