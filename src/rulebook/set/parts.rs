@@ -108,8 +108,10 @@ pub fn counted<H: Host>(
         return Ok(counted);
     };
     for thing in machine.field(whole, list)?.items().iter().filter_map(Value::thing) {
+        // Its own `out` is enough, and the whole's may go through every part again.
+        let out = program[kind].out.map(|out| machine.field(thing, out)).transpose()?;
         let (count, is_out) =
-            (machine.field(thing, part.count)?.index(), machine.is_out(thing, kind)?);
+            (machine.field(thing, part.count)?.index(), out.is_some_and(|out| out.is_yes()));
         counted.entry(machine.field(thing, types)?.word()).or_default()[usize::from(is_out)] +=
             count;
     }
