@@ -328,10 +328,17 @@ impl<'a> Draft<'a> {
 
     /// The same only to read, which is quicker than taking a copy of each.
     pub fn glance_at_owned<T: Part>(&self, owner: Id) -> impl Iterator<Item = (Id, &T)> {
-        self.parts_of(owner).filter_map(|thing| {
-            self.note_effort(PART_EFFORT);
-            Some((thing.id, thing.parts.iter().find_map(|part| part.as_type())?))
-        })
+        self.parts_of(owner).filter_map(|thing| self.glance_at(thing))
+    }
+
+    /// As [`all`](Self::all), only to read.
+    pub fn glance_at_all<T: Part>(&self) -> impl Iterator<Item = (Id, &T)> {
+        self.of_kind(const { &T::KIND }).filter_map(|thing| self.glance_at(thing))
+    }
+
+    fn glance_at<'t, T: Part>(&self, thing: &'t Thing) -> Option<(Id, &'t T)> {
+        self.note_effort(PART_EFFORT);
+        Some((thing.id, thing.parts.iter().find_map(|part| part.as_type())?))
     }
 
     /// Those whose `found by` field has a thing or a name, without passing over the others.

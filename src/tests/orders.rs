@@ -134,7 +134,7 @@ fn a_report_has_what_is_new_to_its_side_alone() {
 #[test]
 fn a_correction_is_reported_as_the_facts_that_changed() {
     let mut table = table("fog on\nscreen private\norder Rex march to Bute\nnext = 1 1 1");
-    ["Red", "Blue"].map(|side| table.report(side));
+    table.play("report Red\nreport Blue");
     table.line("fix 4 road Ayr Bute 100 miles");
     let [red, blue] = ["Red", "Blue"].map(|side| table.report(side));
     let corrections = red.split("Corrections").nth(1).unwrap().split("News").next().unwrap();

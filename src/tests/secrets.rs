@@ -35,9 +35,10 @@ const PLOTTING: &str = "\
     secret import weather.csv as Nemesis
     secret besiege Umbra with Ultima
     secret lose 50th 4
-    secret order Relief wait 1 week then dispatch french Quixote
+    secret order Relief wait 30 weeks then dispatch 9 weeks french Umbra has fallen
     secret order Ultima wait 2 days then forage
-    secret ally british Jacobite";
+    secret add side Yeomanry
+    secret ally Yeomanry Jacobite";
 
 /// Lines that name no secret, or that name one in full without `secret`.
 const PRYING: &str = "\
@@ -52,7 +53,7 @@ const PRYING: &str = "\
     order Ultima entrench
     resume Ultima
     transfer 1 infantry from Ultima to Relief
-    end-alliance british Jacobite
+    end-alliance Yeomanry Jacobite
     next
     due
     brands-hill:next

@@ -126,7 +126,9 @@ impl<'a> Game<'a> {
         style: Style,
     ) -> Phrase {
         let Some(force) = args.ids().next() else { return Phrase::default() };
-        let name = order.written_without(None, &Steps::default().for_force(force), style, self);
+        // The name comes first, so it needs no label.
+        let name =
+            order.written_without(None, &Steps::default().for_force(force), Style::Plain, self);
         let steps =
             Steps::of(args).unwrap_or_default().0.into_iter().map(|Step { command, on }| {
                 let on = on.map(|date| format!(" on {}", date.spoken()));

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use crate::base::phrase::Phrase;
 use crate::base::text::{join, places_of};
 use crate::engine::Weight;
@@ -49,24 +51,24 @@ const PHRASES: [(&str, &str); 21] = [
     ("must start", "had to start"),
     ("must throw", "had to throw"),
     ("must go", "had to go"),
-    ("cannot ", "could not "),
-    (" still stand", " still stood"),
-    (" go to the table", " went to the table"),
-    (" go home", " went home"),
-    (" hold their fire", " held their fire"),
-    (" men forage", " men foraged"),
-    (" figures dig ", " figures dug "),
-    (" batter a ", " battered a "),
-    (" of infantry join ", " of infantry joined "),
-    ("engineers fire ", "engineers fired "),
-    ("sappers fire ", "sappers fired "),
-    ("gunners work ", "gunners worked "),
-    ("people fight ", "people fought "),
+    ("cannot", "could not"),
+    ("still stand", "still stood"),
+    ("go to the table", "went to the table"),
+    ("go home", "went home"),
+    ("hold their fire", "held their fire"),
+    ("men forage", "men foraged"),
+    ("figures dig", "figures dug"),
+    ("batter a", "battered a"),
+    ("of infantry join", "of infantry joined"),
+    ("engineers fire", "engineers fired"),
+    ("sappers fire", "sappers fired"),
+    ("gunners work", "gunners worked"),
+    ("people fight", "people fought"),
     ("people die", "people died"),
     ("tenth escape", "tenth escaped"),
-    ("few live.", "few lived."),
-    ("crew live.", "crew lived."),
-    (" destroy ", " destroyed "),
+    ("few live", "few lived"),
+    ("crew live", "crew lived"),
+    ("destroy", "destroyed"),
 ];
 
 /// Drops the instructions from a passage, and puts the rest in a tense.
@@ -75,12 +77,16 @@ pub fn retell(passage: &mut Passage, tense: Tense, step: Step) {
         return;
     }
     let named = passage.about.iter().filter_map(|&id| step.thing(id));
-    let named = Vec::from_iter(named.map(|thing| thing.name.to_string()));
+    // A month's entry may have hundreds of lines and of names.
+    let first_word = |name: &String| words_of(name).next().unwrap_or_default();
+    let named = named.map(|thing| thing.name.to_string()).into_group_map_by(first_word);
     for line in
         passage.story.iter_mut().filter(|line| !matches!(line.role, Role::Why | Role::Header))
     {
         let mentioned = line.mentions().map(|thing| thing.name.clone());
-        let names = Vec::from_iter(mentioned.chain(named.iter().cloned()));
+        let text = line.text();
+        let likely = words_of(&text).filter_map(|word| named.get(&word)).flatten().cloned();
+        let names = Vec::from_iter(mentioned.chain(likely).unique());
         let role = line.role;
         for cell in &mut line.cells {
             *cell = retold(&cell.to_string(), role, tense, &names).into();
@@ -89,6 +95,11 @@ pub fn retell(passage: &mut Passage, tense: Tense, step: Step) {
     passage.story.retain(|line: &Line| {
         line.role == Role::Header || !line.cells.iter().all(Phrase::is_empty)
     });
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = String> {
+    let words = text.split(|letter: char| !letter.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(str::to_uppercase)
 }
 
 fn retold(text: &str, role: Role, tense: Tense, names: &[String]) -> String {
@@ -155,7 +166,12 @@ pub fn in_the_past(text: &str, names: &[String]) -> String {
         };
         at += piece.len();
     }
-    PHRASES.iter().fold(past, |past, (present, then)| past.replace(present, then))
+    for (present, then) in PHRASES {
+        for place in Vec::from_iter(places_of(present, &past)).into_iter().rev() {
+            past.replace_range(place, then);
+        }
+    }
+    past
 }
 
 /// A word with one capital is a name or a month, and no verb.
@@ -194,6 +210,10 @@ mod tests {
         let melee = "Melee: 16th scores 2 hits, and falls back 3 moves. NO HITS on May.";
         let past = "Melee: 16th scored 2 hits, and fell back 3 moves. NO HITS on May.";
         assert_eq!(told(melee, &["16th"]), past);
+        assert_eq!(
+            told("Both still stand. Two are still standing.", &[]),
+            "Both still stood. Two were still standing."
+        );
         let names = ["he who stands", "Take Two"];
         assert_eq!(
             told("HE WHO STANDS WINS. Take Two is shut in.", &names),

@@ -15,6 +15,7 @@ use super::{
 use crate::base::calendar::{Month, Season};
 use crate::base::is_default;
 use crate::dice::Need;
+use crate::engine::command::AsStep;
 use crate::engine::prelude::*;
 use crate::model::{Audience, Calendar};
 
@@ -184,6 +185,7 @@ pub fn commands() -> [Command; 2] {
             )
             .examples(&["regroup 5 shattered"]),
         Command::new("attrition", "a month's wastage", attrition)
+            .step(AsStep::Never)
             .about(
                 "Each month {attrition.usual} in {attrition.out-of} brigades are shattered, or \
                 {attrition.foraging} when foraging; times {attrition.multiplier}, once only, for \

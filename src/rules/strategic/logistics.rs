@@ -4,6 +4,7 @@ use super::force::Force;
 use super::{Army, Fleet, Table, Town, map};
 use crate::base::calendar::Date;
 use crate::base::text::grouped;
+use crate::engine::command::AsStep;
 use crate::engine::prelude::*;
 
 arguments! {
@@ -43,6 +44,7 @@ results! {
 pub fn supply_commands() -> [Command; 2] {
     [
         Command::new("supply", "what an army eats", supply)
+            .step(AsStep::Never)
             .about(
                 "Each day {supply.men} men eat {supply.food} tons of food, and their animals \
                 {supply.fodder} tons of fodder or {supply.acres} acres of grazing; others in \
@@ -66,6 +68,7 @@ pub fn supply_commands() -> [Command; 2] {
 
 pub fn transport_command() -> Command {
     Command::new("transport", "shipping for an army", transport)
+        .step(AsStep::Never)
         .about(
             "In wartime a flotilla carries {transport.brigades} brigades, at a cost of \
             {transport.cost}. Warships carry a light regiment for each {transport.sailors} \

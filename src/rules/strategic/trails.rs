@@ -35,12 +35,12 @@ impl Trails {
         if trails.stripped.is_empty() {
             return Ok(trails);
         }
-        for army in game.all::<Army>() {
+        for (id, army) in game.glance_at_all::<Army>() {
             for trodden in army.trail.iter().filter(|trodden| trodden.on < day) {
                 if let Some(by) = trails.stripped.get_mut(&(trodden.from, trodden.to))
                     && day.months_since(trodden.on) < months_to_regrow
                 {
-                    by.push(army.id);
+                    by.push(id);
                 }
             }
         }

@@ -137,7 +137,7 @@ fn what_hidden_armies_do_to_a_town_is_public_on_its_own_date() {
 fn one_side_may_have_its_handout_without_the_others_losing_their_news() {
     let mut table = campaign("note A wet spring");
     let files = table.line("handouts early for French").result["files"].clone();
-    assert_eq!(fs::read_dir(table.home.path().join("early")).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(table.home.path().join("early")).unwrap().count(), 2);
     let file = files[0].as_str().unwrap();
     assert!(file.ends_with("French.html") && fs::read_to_string(file).unwrap().contains("A wet"));
     let [allies, french] = handouts(&mut table, "handouts june");

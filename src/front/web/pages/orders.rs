@@ -8,7 +8,7 @@ use super::moves::Button;
 use crate::base::error::Result;
 use crate::base::text::{capital, tidy};
 use crate::engine::Game;
-use crate::engine::command::Style;
+use crate::engine::command::{Signature, Style};
 use crate::engine::orders::{Sheet, StepCommand};
 use crate::front::web::draft::{Draft, Filled, Offered, handle};
 use crate::front::web::steps::{Keys, StepDraft};
@@ -27,7 +27,8 @@ pub struct StepsForm {
 
 pub struct StepForm {
     pub told: String,
-    pub is_lacking: bool,
+    /// Its controls are unfolded, since it lacks something or has only just been chosen.
+    pub is_open: bool,
     /// Those that are shown at once, and those that are folded away.
     pub controls: [Vec<Control>; 2],
 }
@@ -64,6 +65,7 @@ impl StepForm {
         let lacking = lacking(filled, game);
         let mut controls = controls::all(&step.draft, filled, lacking, game);
         controls.iter_mut().flatten().for_each(|control| control.prefix.clone_from(&keys.prefix));
+        let is_open = lacking.is_some() || step.draft.fields.is_empty() && !controls[0].is_empty();
         controls[0].insert(0, verbs("Step", keys, Some(&step.draft.verb), commands));
         controls[0].push(Control {
             prefix: String::new(),
@@ -74,11 +76,7 @@ impl StepForm {
         });
         let told = game.step_written(force.id, &filled.invocation, Style::Plain);
         let on = if step.on.is_empty() { String::new() } else { format!(" on {}", step.on) };
-        Self {
-            told: capital(&tidy(&format!("{told}{on}"))),
-            is_lacking: lacking.is_some(),
-            controls,
-        }
+        Self { told: capital(&tidy(&format!("{told}{on}"))), is_open, controls }
     }
 }
 
@@ -90,7 +88,12 @@ pub fn lacking<'a>(step: &'a Filled, game: &Game) -> Option<&'a str> {
 }
 
 fn verbs(label: &str, keys: &Keys, chosen: Option<&str>, commands: &[StepCommand]) -> Control {
-    let chips = commands.iter().sorted_by_key(|step| !step.moves()).map(|step| {
+    // Marching and waiting are most of an order, and a fight is seldom in one.
+    let rank = |step: &&StepCommand| {
+        let Signature { verb, has_odds, .. } = step.signature();
+        (!step.moves(), step.set.command(verb).is_some(), *has_odds)
+    };
+    let chips = commands.iter().sorted_by_key(rank).map(|step| {
         let verb = &step.signature().verb;
         Chip {
             key: keys.verb.clone(),
