@@ -50,7 +50,11 @@ pub fn nearest<N: AsRef<str>>(word: &str, among: impl IntoIterator<Item = N>) ->
         .into_iter()
         .filter_map(|name| {
             let key = fold(name.as_ref());
-            let comparable = key.chars().count().abs_diff(letters) <= slips;
+            // Two letters can make the opposite: unsupported is no slip for supported.
+            let denies = |long: &str, short: &str| long.strip_prefix("un") == Some(short);
+            let comparable = key.chars().count().abs_diff(letters) <= slips
+                && !denies(&word, &key)
+                && !denies(&key, &word);
             comparable.then(|| (strsim::osa_distance(&word, &key), name))
         })
         .filter(|(distance, _)| *distance <= slips)

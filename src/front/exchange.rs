@@ -22,6 +22,15 @@ impl From<Result<Answer>> for Exchange {
 
 /// With nobody to put questions to, what the line leaves out is refused.
 pub fn exchange(desk: &Desk, line: &str, questions: Option<&mut Questions>) -> Exchange {
+    let exchange = read_and_answer(desk, line, questions);
+    if exchange.answer.is_err() {
+        let line = line.to_owned();
+        desk.ask(move |referee| referee.note_refusal_of(&line));
+    }
+    exchange
+}
+
+fn read_and_answer(desk: &Desk, line: &str, questions: Option<&mut Questions>) -> Exchange {
     let typed = line.to_owned();
     if is_comment(line) {
         return desk.ask(move |referee| referee.answer(&typed)).into();

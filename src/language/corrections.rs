@@ -13,10 +13,10 @@ use itertools::Itertools;
 
 use super::english::is_idle;
 use super::failure::{Attempt, Failure};
-use super::lexer::{Shape, Words};
+use super::lexer::{Shape, Words, tokens};
 use super::names::Namer;
 use super::parser::{Parsed, Parser, Prefixes, parse, parse_words};
-use super::{Context, Earlier};
+use super::{Context, Earlier, canonical};
 use crate::base::error::{Error, Result, error};
 use crate::dice::{Given, parse_given};
 use crate::engine::command::{Arg, Args, Invocation, Mode};
@@ -108,6 +108,12 @@ fn with_command(
     })
 }
 
+/// Whether a line begins as a second thought does, however it goes on.
+pub fn is_a_second_thought(line: &str) -> bool {
+    let words = Words { line, tokens: &tokens(line) };
+    REGRETS.contains(&words.key(0)) || words.after_any(0, &AMENDMENTS).is_some()
+}
+
 /// Reads a line that is no command as a change to a recent one. `None` if it is not that either.
 pub fn second_thought(parser: &Parser) -> Option<Attempt<Parsed>> {
     let (words, is_question) = parser.head();
@@ -141,6 +147,12 @@ pub fn second_thought(parser: &Parser) -> Option<Attempt<Parsed>> {
         }),
         None => instead_of(parser, words.from(at))?,
     };
+    let amended = amended.and_then(|invocation| match parser.context.was_last_line_refused() {
+        true => Err(error!("the last line was refused, so this would change an earlier one").hint(
+            format!("type that line again, or else `{}`", canonical(&invocation, parser.context)),
+        )),
+        false => Ok(invocation),
+    });
     let end = words.line.len();
     let parsed = |invocation| Parsed { invocation, is_inferred: true, names_a_secret: false };
     Some(amended.map(parsed).map_err(|error| Failure::at(end, error)))

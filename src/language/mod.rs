@@ -26,7 +26,7 @@ mod verbs;
 use std::rc::Rc;
 
 pub use complete::{Completion, complete};
-pub use corrections::entry_of;
+pub use corrections::{entry_of, is_a_second_thought};
 pub use live::live_reading;
 pub use parser::{PREFIXES, first_verb, is_comment, line_of_arguments};
 pub use printer::{canonical, plainly};
@@ -48,6 +48,11 @@ pub trait Context {
     /// The last few commands that such a line may know of, latest first.
     fn recent(&self, _is_secret: bool) -> Box<dyn Iterator<Item = Earlier> + '_> {
         Box::new(std::iter::empty())
+    }
+
+    /// If so, "that" may mean the refused line, and not the last that was played.
+    fn was_last_line_refused(&self) -> bool {
+        false
     }
 
     /// The command that an entry holds.

@@ -16,6 +16,10 @@ use crate::model::{Audience, State};
 const RECENT: usize = 30;
 
 impl Context for Referee {
+    fn was_last_line_refused(&self) -> bool {
+        self.refused_after == Some(self.journal.len())
+    }
+
     fn game(&self, is_secret: bool) -> Game<'_> {
         Referee::game(self, self.screen(is_secret))
     }

@@ -73,6 +73,8 @@ pub struct Referee {
     seed: u64,
     /// Nobody but the referee can see the screen, so every answer is given in full.
     is_screen_private: bool,
+    /// How many entries there were when a typed line was last refused.
+    refused_after: Option<u32>,
     past: RefCell<Option<Rc<context::Past>>>,
 }
 
@@ -107,6 +109,7 @@ impl Referee {
             edits: Edits::default(),
             seed,
             is_screen_private: false,
+            refused_after: None,
             past: RefCell::default(),
         }
     }

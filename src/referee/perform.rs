@@ -29,6 +29,13 @@ impl Referee {
         Ok(self.unattended(&Request::of(&reading, line))?.read_as(&reading))
     }
 
+    /// A second thought that is refused is still about the same line.
+    pub fn note_refusal_of(&mut self, line: &str) {
+        if !language::is_a_second_thought(line) {
+            self.refused_after = Some(self.journal.len());
+        }
+    }
+
     /// Carries out a request, refusing whatever would be a question.
     pub fn unattended(&mut self, request: &Request) -> Result<Answer> {
         self.carry_out(request, None)

@@ -27,6 +27,23 @@ fn keep_going_runs_the_rest_and_still_fails() {
 }
 
 #[test]
+fn a_second_thought_after_a_refused_line_changes_no_earlier_one() {
+    let lines = "roll d6 = 2\nsorry, that was purple\nsorry, that was a 3\nroll d6 = 1\nroll d6 = 9\nsorry, that was a 6\n";
+    let answers = Sandbox::new().script(&["--keep-going", "--json"], lines).json_lines();
+    let accepted = Vec::from_iter(answers.iter().map(|answer| &answer["ok"]));
+    assert_eq!(accepted, [true, false, true, true, false, false]);
+    assert_eq!(answers[5]["hint"], "type that line again, or else `fix 3 = 6`");
+}
+
+#[test]
+fn a_note_that_is_marked_secret_in_its_text_is_not_made_public() {
+    let sandbox = Sandbox::new();
+    let lines = "note secret: a mine\nnote a mine (secret)\nnote In secret, a mine\nnote: The secret is out\n";
+    sandbox.script(&["-c", CAMPAIGN, "--keep-going"], lines).refused("`secret note");
+    assert_eq!(sandbox.story(), ["The secret is out"]);
+}
+
+#[test]
 fn quit_ends_a_script() {
     let sandbox = Sandbox::after(&["note first", "quit", "note never"]);
     assert_eq!(sandbox.story(), ["first"]);

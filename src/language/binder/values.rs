@@ -131,6 +131,7 @@ impl Search<'_> {
         let words = self.words;
         let start = words.get(at.wrapping_sub(1)).map_or(0, |before| before.end);
         let rest = &words.line[start..];
+        let rest = rest.strip_prefix(": ").unwrap_or(rest);
         let dice = tokens(rest).into_iter().find(|token| token.shape == Shape::Equals);
         let text = match dice {
             Some(equals) if !self.signature().is_verbatim => rest[..equals.start].trim(),

@@ -5,13 +5,13 @@ use crate::engine::jargon::{Jargon, Voice, means};
 pub fn jargon() -> Jargon {
     Jargon::default()
         .verbs([
-            means("volley", "fire, shoot, open fire, fire volley, bombard"),
+            means("volley", "fire, shoot, open fire, fire volley, bombard, shell"),
             means("volley", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("volley", "hit").voice(Voice::Question),
             means("charge-home", "charge, attack, assault, counterattack, counter-attack"),
             means("melee", "fight, countercharge, counter-charge"),
             means("melee", "beat").voice(Voice::Question),
-            means("response", "respond"),
+            means("response", "respond, roll on response chart"),
             means("response", "react").voice(Voice::Sentence),
             means("response", "is charged").implying(&["charged"]).voice(Voice::Sentence),
             means("firefight", "exchange fire, trade volleys"),
@@ -48,9 +48,10 @@ pub fn jargon() -> Jargon {
         ])
         .words(&[
             ("level, efficiency level", "el"),
-            ("casualty figures", "casualties"),
+            ("casualty figures, casualty figure", "casualties"),
             ("casualty figures", "figures"),
             ("high ground", "hill"),
+            ("ok", "passed"),
             ("horse", "cavalry"),
             ("artillery, cannon fire, artillery fire", "cannon"),
             ("musket fire", "musketry"),
@@ -58,7 +59,7 @@ pub fn jargon() -> Jargon {
             ("enemy infantry", "infantry"),
             ("enemy cavalry", "cavalry"),
             ("long range", "far"),
-            ("short range, close range", "near"),
+            ("short range, close range, close", "near"),
         ])
         .word_of("gain", "figures, hits", "casualties")
         .word_of("melee", "uphill", "hill")

@@ -8,8 +8,11 @@ pub fn jargon() -> Jargon {
             means("action", "sortie, sally, call sortie, make sortie, launch sortie")
                 .implying(&["sortie"]),
             means("action", "call action, call for action"),
-            means("action", "end action, end sortie, sortie is over, action is over")
-                .implying(&["end"]),
+            means(
+                "action",
+                "end action, end sortie, sortie is over, action is over, sortie over, action over",
+            )
+            .implying(&["end"]),
             means("small-arms", "musketry, small arms done, musketry done"),
             means("spike", "engineer spikes").implying(&["engineer"]).voice(Voice::Command),
             means("spike", "gunner spikes").implying(&["gunner"]).voice(Voice::Command),
@@ -17,6 +20,7 @@ pub fn jargon() -> Jargon {
             means("ladder", "raise ladder, put up ladder, climb ladder"),
             means("repair", "remount, mend"),
             means("survive", "saving throw, make saving throw"),
+            means("halt", "halt work on, stop work on").voice(Voice::Command),
             means("countermine", "counter-mine"),
             means("next", "end turn, end move, end of turn").voice(Voice::Command),
             means("lose", "take, suffer")
@@ -26,6 +30,6 @@ pub fn jargon() -> Jargon {
         .words(&[("figures", "men"), ("infantry", "troops"), ("sapper", "engineer")])
         .word_of("lose", "casualties, losses", "men")
         .word_of("next", "moves", "turns")
-        .units(&[("inch, in", "range"), ("turn", "length"), ("point", "damage")])
+        .units(&[("inch, in, inches out", "range"), ("turn", "length"), ("point", "damage")])
         .prepositions(&[("within", "range")])
 }

@@ -64,6 +64,7 @@ fn has_men(role: Role, game: &Game) -> bool {
 pub fn pay(play: &mut Play, regiment: &Tracked<Regiment>) {
     let had = play.game.before().get::<Regiment>(regiment.id).and_then(|before| before.men);
     let mut lost = had.zip(regiment.men).map_or(0, |(had, has)| had.saturating_sub(has));
+    let taken = lost;
     let mut pay = |owed: u32| {
         let paid = owed.min(lost);
         lost -= paid;
@@ -80,6 +81,13 @@ pub fn pay(play: &mut Play, regiment: &Tracked<Regiment>) {
         && let owed @ 1.. = *play.game.single::<Clock>().men_owed.by(role)
     {
         Clock::note(play, |clock| *clock.men_owed.by(role) = pay(owed));
+    }
+    if lost < taken {
+        tip!(
+            play,
+            "That counts for {} whose loss was owed; `due` has any others.",
+            count(taken - lost, "man")
+        );
     }
 }
 

@@ -11,16 +11,24 @@ pub fn jargon() -> Jargon {
             means("counter", "ricochet, enfilade").implying(&["ricochet"]),
             means("house", "batter, fire at wall of, fire at walls of"),
             means("cover", "what cover does … give").voice(Voice::Enquiry),
-            means("storm", "storm is carried").implying(&["carried"]).voice(Voice::Command),
-            means("storm", "storm is repulsed").implying(&["repulsed"]).voice(Voice::Command),
+            means("storm", "storm is carried, assault is carried")
+                .implying(&["carried"])
+                .voice(Voice::Command),
+            means("storm", "storm is repulsed, assault is repulsed")
+                .implying(&["repulsed"])
+                .voice(Voice::Command),
             means("storm", "is carried").implying(&["carried"]).voice(Voice::Passive),
             means("storm", "assault"),
             means("storm", "escalade").implying(&["escalade"]),
             means("repair", "mend"),
+            means("halt", "halt work on, stop work on").voice(Voice::Command),
+            means("move", "move up, move back, move forward").only_with("to"),
             means("next", "end move, end turn, end of move").voice(Voice::Command),
-            means("next", "wait, skip").only_with("until, till, to, for").voice(Voice::Command),
+            means("next", "wait, skip")
+                .only_with("until, till, to, for, move, moves")
+                .voice(Voice::Command),
             means("lose", "take, suffer")
-                .only_with("casualties, casualty, losses")
+                .only_with("casualties, casualty, losses, loss")
                 .voice(Voice::Sentence),
         ])
         .words(&[
@@ -31,12 +39,13 @@ pub fn jargon() -> Jargon {
             ("field gun, field piece", "field"),
             ("grape, grapeshot, case shot", "canister"),
             ("enfilade", "ricochet"),
+            ("moving fast", "fast"),
             ("en barbette", "barbette"),
             ("second salvo", "second"),
             ("tactical units", "units"),
             ("field work", "fieldwork"),
             ("nightfall", "dusk"),
-            ("barrier", "gorge"),
+            ("barrier, gorge barrier", "gorge"),
         ])
         .word_of("lose", "casualties, losses", "men")
         .word_of("next", "turns", "moves")
