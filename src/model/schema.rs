@@ -25,7 +25,7 @@ pub type StoredChanges = BTreeMap<Id, Box<RawValue>>;
 pub struct Schema {
     kinds: FxHashMap<Kind, KindSchema>,
     singles: BTreeMap<Id, SingleReader>,
-    annexes: BTreeMap<&'static str, fn(&mut Thing, &Value) -> Result<()>>,
+    annexes: BTreeMap<&'static str, AnnexReader>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -43,6 +43,7 @@ struct PartSchema {
     add_default: fn(&mut Thing),
 }
 
+type AnnexReader = fn(&mut Thing, &Value) -> Result<()>;
 type SingleReader = fn(&Value) -> Result<Option<Record>>;
 
 /// A thing as the journal has it, under its kind.
