@@ -164,7 +164,8 @@ fn scene(script: &str) -> Table {
         .zip(AWKWARD)
         .map(|(thing, name)| format!("rename \"{}\" \"{name}\"", thing.name))
         .collect_vec();
-    lines.iter().for_each(|line| drop(table.line(line)));
+    // The last first, since renaming a whole renames its parts.
+    lines.iter().rev().for_each(|line| drop(table.line(line)));
     table.referee.refresh().unwrap();
     table
 }
