@@ -341,7 +341,7 @@ fn rear_line(picks: &[usize]) -> String {
         10 => format!("order {one} fall back if outnumbered then entrench"),
         11 => format!("cancel {one}"),
         12 => format!("transfer 1 infantry from {one} to {other}"),
-        13 => "report French".into(),
+        13 => "secret report French".into(),
         _ => format!("march {one} to {town}"),
     }
 }
