@@ -57,22 +57,24 @@ fn printed(
     let prefixes =
         [secret.then_some("secret"), force.then_some("force"), mode].into_iter().flatten();
     let command = of_set + &join(args.steps().into_iter().map(step), "; ");
-    let inner = inner.as_ref().map(|inner| inner_line(invocation, inner, style, context));
+    let inner = inner.as_ref().map(|inner| {
+        if signature.is_none_or(|signature| signature.takes_a_command()) {
+            return inner_line(invocation, inner, style, context);
+        }
+        let compared = Invocation { mode: Mode::Play, ..Invocation::clone(inner) };
+        format!("or {}", printed(&compared, style, false, context))
+    });
     let dice = dice.as_ref().map(|dice| format!("= {}", join(dice, " ")).trim_end().to_owned());
     prefixes.map(String::from).chain([command]).chain(inner).chain(dice).join(" ")
 }
 
-/// The second command of a comparison; or a correction's, for the campaign as it then stood.
+/// A correction's command is written for the campaign as it then stood.
 fn inner_line(
     correction: &Invocation,
     inner: &Invocation,
     style: Style,
     context: &dyn Context,
 ) -> String {
-    if correction.mode != Mode::Play {
-        let other = Invocation { mode: Mode::Play, ..inner.clone() };
-        return format!("or {}", printed(&other, style, false, context));
-    }
     let then = super::corrections::entry_of(&correction.args)
         .and_then(|entry| context.before_entry(entry).ok());
     printed(inner, style, false, then.as_deref().unwrap_or(context))

@@ -201,7 +201,9 @@ impl Referee {
     }
 
     fn perform(&mut self, call: &Call, replies: Option<&mut Replies>) -> Result<Answer> {
-        if let (Some(other), Mode::Odds | Mode::Until) = (&call.inner, call.mode) {
+        if let (Some(other), Mode::Odds | Mode::Until) = (&call.inner, call.mode)
+            && !call.signature.takes_a_command()
+        {
             return self.compare(call, other);
         }
         let view = self.view(self.screen(call.secret));

@@ -342,8 +342,9 @@ impl Search<'_> {
                 words.typed(at, length)
             }
         };
-        let most =
-            if words[at].shape == Shape::Quoted { 1 } else { LONGEST_DATE.min(words.len() - at) };
+        let ahead =
+            words.from(at).iter().take_while(|token| token.shape != Shape::Semicolon).count();
+        let most = if words[at].shape == Shape::Quoted { 1 } else { LONGEST_DATE.min(ahead) };
         let longest =
             (1..=most).rev().find_map(|length| Some((text(length).parse::<Date>().ok()?, length)));
         match (longest, text(self.next_keyword(at, progress) - at).parse::<Date>()) {
