@@ -8,7 +8,7 @@ pub fn jargon() -> Jargon {
     Jargon::default().verbs([
         // These three are the only sentences that are `set`.
         means("set", "is").only_params(is_a_state).voice(Voice::Sentence),
-        means("set", "has, has … left, has … remaining, is down to").only_params(|param| param.numbers().is_some()).voice(Voice::Sentence),
+        means("set", "has, has … left, has … remaining").only_params(|param| param.numbers().is_some()).voice(Voice::Sentence),
         means("set", "put")
             .only_params(is_a_holder)
             .only_with("in, into, on")
