@@ -25,6 +25,8 @@ pub struct Play<'a, 'dice> {
     pub force: bool,
     /// The line was typed at a screen that only the referee sees.
     pub is_private: bool,
+    /// The command is a step that the clock has begun, so it is too late for a warning.
+    pub is_under_way: bool,
     pub(super) dice: &'dice mut dyn DiceSource,
     pub(super) is_for_odds: bool,
     pub(super) shortcuts: Shortcuts,
@@ -55,6 +57,7 @@ impl<'a, 'dice> Play<'a, 'dice> {
             force,
             dice,
             is_private: false,
+            is_under_way: false,
             is_for_odds: false,
             shortcuts,
             days,

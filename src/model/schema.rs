@@ -25,8 +25,10 @@ pub type StoredChanges = BTreeMap<Id, Box<RawValue>>;
 pub struct Schema {
     kinds: FxHashMap<Kind, KindSchema>,
     singles: BTreeMap<Id, SingleReader>,
-    annexes: BTreeMap<&'static str, fn(&mut Thing, &Value) -> Result<()>>,
+    annexes: BTreeMap<&'static str, AnnexReader>,
 }
+
+type AnnexReader = fn(&mut Thing, &Value) -> Result<()>;
 
 #[derive(Debug, Clone, Default)]
 struct KindSchema {

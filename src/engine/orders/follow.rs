@@ -1,6 +1,6 @@
 //! Carrying out orders as the days go by.
 
-use super::trial::Done;
+use super::trial::{Done, Occasion};
 use super::{Begun, Hold, Orders, Standing, Step, may_be_shown, own_side};
 use crate::base::calendar::Date;
 use crate::base::phrase::Piece;
@@ -221,9 +221,10 @@ impl Play<'_, '_> {
     ) -> Result<Result<Option<Begun>, Hold>> {
         let named = step.command.args.ids().map(|id| self.game.readers(id));
         let readers = named.fold(self.game.readers(force), |all, readers| all.and(&readers));
+        let occasion = if self.is_for_odds { Occasion::DueForOdds } else { Occasion::Due };
         let mut begun = Ok(None);
         self.only_for(readers, |play| {
-            match play.game.try_step(force, step, play.is_for_odds) {
+            match play.game.try_step(force, step, occasion) {
                 Ok(done) => {
                     begun = Ok(done.begun);
                     play.retell(done, day);

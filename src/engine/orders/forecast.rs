@@ -1,6 +1,6 @@
 //! When each step of an order should begin, found by carrying it all out on a copy of the campaign.
 
-use super::trial::{Done, Failure};
+use super::trial::{Done, Failure, Occasion};
 use super::{Begun, Hold, Orders, Step};
 use crate::base::calendar::Date;
 use crate::engine::command::Style;
@@ -73,7 +73,7 @@ impl Rehearsal<'_> {
         self.game.put_single(calendar);
         expected.begins = Some(begins);
         let awaited = self.gather(step);
-        match self.game.try_step(self.force, step, false) {
+        match self.game.try_step(self.force, step, Occasion::Forecast) {
             Ok(Done { story, begun, .. }) => {
                 let warnings = story.lines.into_iter();
                 expected.warnings =

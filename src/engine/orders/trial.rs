@@ -20,6 +20,16 @@ pub struct Done {
     pub begun: Option<Begun>,
 }
 
+/// Why a step is being run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    Forecast,
+    /// Its day has come.
+    Due,
+    /// The same, in a game that is played only for its odds.
+    DueForOdds,
+}
+
 pub enum Failure {
     Refused(Error),
     ForTheReferee,
@@ -79,12 +89,12 @@ impl Game<'_> {
         others.filter(|&id| self.force(id).is_some()).collect()
     }
 
-    /// Begins a step on the calendar's date. `is_quiet` if nobody is to read of it.
+    /// Begins a step on the calendar's date.
     pub(super) fn try_step(
         &mut self,
         force: Id,
         step: &Step,
-        is_quiet: bool,
+        occasion: Occasion,
     ) -> Result<Done, Failure> {
         let refused = |error| Failure::Refused(error);
         let command = self.step_command(force, &step.command.verb);
@@ -105,7 +115,8 @@ impl Game<'_> {
         let (trial, mut dice) = (self.begin_trial(), NoDice::default());
         let game = std::mem::replace(self, self.before());
         let mut play = Play::new(game, command.set, step.command.force, &mut dice);
-        play.is_for_odds = is_quiet;
+        play.is_for_odds = occasion == Occasion::DueForOdds;
+        play.is_under_way = occasion != Occasion::Forecast;
         let results = (command.command.action)(&mut play, &args);
         let Play { game, story, outcome, .. } = play;
         *self = game;

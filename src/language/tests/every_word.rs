@@ -5,8 +5,22 @@ use crate::language::{invocation_in, lexer};
 
 /// Words that no signature has a place for, from a denial to a plain noun.
 const STRAYS: [&str; 16] = [
-    "not", "never", "if", "again", "more", "half", "twice", "unless", "secretly", "their",
-    "without", "maybe", "back", "zebra", "Zebra", "7",
+    "not",
+    "never",
+    "if",
+    "again",
+    "more",
+    "half",
+    "twice",
+    "unless",
+    "secretly",
+    "their",
+    "without",
+    "maybe",
+    "backwards",
+    "zebra",
+    "Zebra",
+    "7",
 ];
 
 #[test]

@@ -3,10 +3,10 @@
 use super::may_send;
 use crate::base::error::{Result, error};
 use crate::dice::{Random, RealDice};
-use crate::engine::Play;
 use crate::engine::command::{Invocation, Mode, Rule};
 use crate::engine::source::Live;
 use crate::engine::story::Role;
+use crate::engine::{Game, Play};
 use crate::model::Audience;
 use crate::referee::needs::FirstThrow;
 use crate::referee::{Action, Call, Referee, needs, odds};
@@ -41,9 +41,13 @@ impl Referee {
     }
 
     /// Runs a command as far as its first throw, and refuses what that audience can see is wrong.
-    pub(in crate::referee) fn trial(
+    pub(super) fn trial(&self, audience: Audience, invocation: &Invocation) -> Result<Preview> {
+        self.trial_in(self.game(audience), invocation)
+    }
+
+    pub(in crate::referee) fn trial_in(
         &self,
-        audience: Audience,
+        game: Game,
         invocation: &Invocation,
     ) -> Result<Preview> {
         let call = Call::of(invocation.clone(), "", &self.verbs, &self.rules)?;
@@ -51,21 +55,22 @@ impl Referee {
             return Err(fault.clone());
         } else if let Some(param) = call.signature.missing(&call.args) {
             return Err(crate::base::error::Error::missing(&param.noun));
-        } else if let Audience::Side(side) = audience {
-            may_send(side, invocation, &call.signature, &self.game(audience))?;
+        } else if let Audience::Side(side) = game.audience() {
+            may_send(side, invocation, &call.signature, &game)?;
         }
         match &call.action {
-            Action::Rule(rule) => self.up_to_the_dice(audience, &call, rule),
+            Action::Rule(rule) => Self::up_to_the_dice(game, &call, rule),
             _ => Ok(Preview::default()),
         }
     }
 
-    fn up_to_the_dice(&self, audience: Audience, call: &Call, rule: &Rule) -> Result<Preview> {
+    fn up_to_the_dice(game: Game, call: &Call, rule: &Rule) -> Result<Preview> {
+        let audience = game.audience();
         let mut first = FirstThrow::default();
         let mut dice = RealDice::new(Random::for_sampling(0), Vec::new(), false);
         dice.rolls_secrets = false;
         let mut live = Live { dice, prompt: Some(&mut first) };
-        let mut play = Play::new(self.game(audience), &call.set, call.force, &mut live);
+        let mut play = Play::new(game, &call.set, call.force, &mut live);
         let ran = rule(&mut play, &call.args);
         let Play { story, outcome, .. } = play;
         if let (Audience::Side(side), Some(actor)) = (audience, story.actor)

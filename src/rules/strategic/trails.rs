@@ -131,7 +131,7 @@ pub fn marched(play: &mut Play, Marched { day, strides }: &Marched) -> Result<()
 
 /// Tells of the stripped roads on a march, but only those who know of an army that stripped them.
 pub fn warn(play: &mut Play, army: Id, march: &March) -> Result<()> {
-    if march.is_slow || play.is_for_odds() {
+    if march.is_slow || play.is_for_odds() || play.is_under_way {
         return Ok(());
     }
     let ahead =

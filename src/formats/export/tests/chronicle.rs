@@ -194,7 +194,7 @@ fn it_gives_the_referee_no_instructions() {
 fn a_sortie_and_an_escalade_are_turning_points_of_a_siege() {
     let siege = "rules charge\nadd wall curtain\nadd regiment Royal side French men 48";
     let page = chronicle_of(&format!("{siege}\naction sortie\nforce ladder Royal = roll"));
-    let (before_the_fold, _) = page.split_once("<details>").unwrap();
+    let (before_the_fold, _) = page.split_once("How it went").unwrap();
     let told = before_the_fold.to_lowercase();
     assert!(told.contains("sortie") && told.contains("ladder"), "{page}");
 }

@@ -27,11 +27,12 @@ struct Written {
 struct SidesView<'a> {
     referee: &'a Referee,
     side: Id,
+    game: Game<'a>,
 }
 
 impl Context for SidesView<'_> {
     fn game(&self, _: bool) -> Game<'_> {
-        self.referee.game(Audience::Side(self.side))
+        self.game.clone()
     }
 
     fn common(&self) -> &Common {
@@ -55,7 +56,10 @@ impl Referee {
         let in_file = |fault: Error| fault.at(path.display());
         let text = decode(&files::read_bytes(&path)?, &args).map_err(in_file)?;
         let game = self.game(self.screen(call.secret));
-        let order = SidesView { referee: self, side }.read_all(&text).map_err(|fault| {
+        let view = SidesView { referee: self, side, game: self.game(Audience::Side(side)) };
+        // Each line's copy of the game would otherwise work out the roads for itself.
+        view.game.network();
+        let order = view.read_all(&text).map_err(|fault| {
             let is_secret = game.audience() == Audience::Public && game.has_secrets();
             in_file(if is_secret { Play::secret_refusal(fault) } else { fault })
         })?;
@@ -68,13 +72,13 @@ impl Referee {
 impl SidesView<'_> {
     /// A line that is for none of the side's forces is told of as that, and not as a name to add.
     fn whose(&self, fault: Error, line: &str) -> Error {
-        let game = self.game(false);
+        let game = &self.game;
         let is_own =
             |force: &&Thing| force.side == Some(self.side) && game.force(force.id).is_some();
         if game.named_in(line).iter().any(is_own) {
             return fault;
         }
-        let (side, forces) = (Seat::Side(self.side).called(&game), game.things().filter(is_own));
+        let (side, forces) = (Seat::Side(self.side).called(game), game.things().filter(is_own));
         let forces = shorten(&list(forces.map(|force| &force.name), "and"), 120).into_owned();
         let has = if forces.is_empty() { "it has none".into() } else { format!("it has {forces}") };
         error!("that names none of the forces of {side}").hint(has)
@@ -116,7 +120,7 @@ impl SidesView<'_> {
                 error!("it would replace the order on line {number}").hint("join them with `then`")
             );
         }
-        self.referee.trial(Audience::Side(self.side), &order).map(|_| order)
+        self.referee.trial_in(self.game.clone(), &order).map(|_| order)
     }
 }
 
