@@ -27,6 +27,8 @@ pub struct Play<'a, 'dice> {
     pub is_private: bool,
     /// It is no preview or trial, so the rule acts on hidden values, whoever is at the screen.
     pub is_in_earnest: bool,
+    /// The command is a step that the clock has begun, so it is too late for a warning.
+    pub is_under_way: bool,
     pub(super) dice: &'dice mut dyn DiceSource,
     pub(super) is_for_odds: bool,
     pub(super) shortcuts: Shortcuts,
@@ -59,6 +61,7 @@ impl<'a, 'dice> Play<'a, 'dice> {
             dice,
             is_private: false,
             is_in_earnest: false,
+            is_under_way: false,
             is_for_odds: false,
             shortcuts,
             days,

@@ -28,6 +28,8 @@ pub struct Schema {
     annexes: BTreeMap<&'static str, AnnexReader>,
 }
 
+type AnnexReader = fn(&mut Thing, &Value) -> Result<()>;
+
 #[derive(Debug, Clone, Default)]
 struct KindSchema {
     made_by: Option<&'static str>,
@@ -43,7 +45,6 @@ struct PartSchema {
     add_default: fn(&mut Thing),
 }
 
-type AnnexReader = fn(&mut Thing, &Value) -> Result<()>;
 type SingleReader = fn(&Value) -> Result<Option<Record>>;
 
 /// A thing as the journal has it, under its kind.
