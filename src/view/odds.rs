@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, json};
 
 use crate::base::grid::Grid;
-use crate::base::text::{capital, count, grouped, join, percent, plural};
+use crate::base::text::{capital, count, grouped, join, list, percent, plural};
 use crate::base::value::Value;
 use crate::engine::odds::{Method, Odds, Remarked, Until};
 use crate::view::answer::Answer;
@@ -31,13 +31,18 @@ impl Method {
         0.98 / f64::from(samples).sqrt()
     }
 
-    fn label(self, mut answer: Answer) -> Answer {
+    /// The fields that are `exact` were not sampled with the rest.
+    fn label(self, mut answer: Answer, exact: &[String]) -> Answer {
         let Self::Sampled(samples) = self else { return answer.with("method", "exact") };
         let margin = Self::margin(samples);
+        let sampled = match exact {
+            [] => "Sampled".into(),
+            [one] => format!("{} is exact. The rest is sampled", capital(one)),
+            _ => format!("{} are exact. The rest is sampled", capital(&list(exact, "and"))),
+        };
         let label = format!(
-            "Sampled from {} {}{}: good to ±{:.1} points.",
+            "{sampled} from {} tries{}: good to ±{:.1} points.",
             grouped(samples),
-            if samples == 1 { "try" } else { "tries" },
             if self.is_rough() { ", too few to draw" } else { "" },
             margin * 100.0
         );
@@ -45,16 +50,26 @@ impl Method {
         answer.with("method", "sampled").with("samples", samples).with("margin", margin)
     }
 
-    /// A sample proves nothing certain or impossible.
+    /// A sample proves nothing certain or impossible. What it never saw may yet be as likely as
+    /// three in its number of tries.
     fn percent(self, chance: f64) -> String {
-        percent(if self == Self::Exact { chance } else { chance.clamp(1e-9, 1.0 - 1e-9) })
+        let Self::Sampled(samples) = self else { return percent(chance) };
+        let one_try = 1.0 / f64::from(samples);
+        let unseen = (3000.0 * one_try).ceil() / 1000.0;
+        let unseen = if unseen > 0.01 { (100.0 * unseen).ceil() / 100.0 } else { unseen };
+        match chance {
+            _ if unseen <= 0.001 => percent(chance.clamp(1e-9, 1.0 - 1e-9)),
+            _ if chance < one_try / 2.0 => format!("<{}", percent(unseen)),
+            _ if chance > 1.0 - one_try / 2.0 => format!(">{}", percent(1.0 - unseen)),
+            _ => percent(chance),
+        }
     }
 }
 
 impl Odds {
     pub fn answer(&self) -> Answer {
         let mut report = Report::default();
-        let mut fixed = Vec::new();
+        let (mut certain, mut constant) = (Vec::new(), Vec::new());
         let is_spread = |chances: &BTreeMap<Value, f64>| {
             chances.len() > 1 && chances.keys().all(|value| value.number().is_some())
         };
@@ -70,7 +85,7 @@ impl Odds {
         let mut summary = Grid::new(["", "mean", "4 times in 5"]);
         let (mut odds, mut means) = (Map::new(), Map::new());
         for (field, chances) in &self.fields {
-            let name = field.replace('_', " ");
+            let (name, method) = (field.replace('_', " "), self.method_of(field));
             let mean = chances
                 .iter()
                 .map(|(value, chance)| Some(value.number()? * chance))
@@ -81,52 +96,68 @@ impl Odds {
             );
             means.extend(mean.map(|mean| (field.to_string(), json!(mean))));
             match (chances.first_key_value(), mean) {
-                (Some((value, 1.0)), _) => fixed.push(format!("{name}: {}", value.spoken())),
+                (Some((value, 1.0)), _) => {
+                    let fixed = if method == Method::Exact { &mut certain } else { &mut constant };
+                    fixed.push(format!("{name}: {}", value.spoken()));
+                }
                 (Some((Value::Flag(_), _)), _) => {
                     let chance = chances.get(&Value::Flag(true)).copied().unwrap_or(0.0);
-                    report.push(
-                        Tone::Lead,
-                        format!("{} {}", capital(&name), self.method.percent(chance)),
-                    );
+                    report
+                        .push(Tone::Lead, format!("{} {}", capital(&name), method.percent(chance)));
                 }
                 (_, Some(mean)) if is_crowded => {
                     summary.row([name, rounded(mean), middle(chances)])
                 }
                 (_, Some(mean)) => {
                     report.push(Tone::Lead, format!("{}: mean {}", capital(&name), rounded(mean)));
-                    report.blocks.push(Block::Bars(self.histogram(chances)));
+                    report.blocks.push(Block::Bars(method.histogram(chances)));
                 }
-                (_, None) if self.method.is_rough() => {
+                (_, None) if method.is_rough() => {
                     let share = |bar: Bar| format!("{} {}", bar.label, bar.figure);
-                    let shares = join(self.likeliest(chances).into_iter().map(share), ", ");
+                    let shares = join(method.likeliest(chances).into_iter().map(share), ", ");
                     report.push(Tone::Lead, format!("{}: {shares}", capital(&name)));
                 }
                 (_, None) => {
                     report.push(Tone::Lead, capital(&name));
-                    report.blocks.push(Block::Bars(self.likeliest(chances)));
+                    report.blocks.push(Block::Bars(method.likeliest(chances)));
                 }
             }
         }
         report.table(summary);
-        if !fixed.is_empty() {
-            let how_sure = if self.method == Method::Exact { "Certain" } else { "In every try" };
-            report.line(format!("{how_sure}, {}.", fixed.join(", ")));
+        for (how_sure, fixed) in [("Certain", certain), ("In every try", constant)] {
+            if !fixed.is_empty() {
+                report.line(format!("{how_sure}, {}.", fixed.join(", ")));
+            }
         }
-        self.method.label(Answer::new(report)).with("odds", odds).with("means", means)
+        self.labelled(Answer::new(report)).with("odds", odds).with("means", means)
     }
 
-    fn bars(&self, rows: Vec<(String, f64, String)>) -> Vec<Bar> {
+    fn labelled(&self, answer: Answer) -> Answer {
+        let fields = self.fields.iter().map(|(field, _)| field);
+        let exact: Vec<_> = fields.filter(|field| self.exact.contains(field)).collect();
+        let names: Vec<_> = exact.iter().map(|field| field.replace('_', " ")).collect();
+        let answer = self.method.label(answer, &names);
+        match exact.len() {
+            0 => answer,
+            all if all == self.fields.len() => answer.with("method", "exact"),
+            _ => answer.with("exact", exact.iter().map(ToString::to_string).collect::<Vec<_>>()),
+        }
+    }
+}
+
+impl Method {
+    fn bars(self, rows: Vec<(String, f64, String)>) -> Vec<Bar> {
         let longest = rows.iter().map(|(_, chance, _)| *chance).fold(f64::MIN_POSITIVE, f64::max);
         let bar = |(label, chance, note): (String, f64, String)| Bar {
             label,
-            figure: self.method.percent(chance.min(1.0 - 1e-9)),
+            figure: self.percent(chance.min(1.0 - 1e-9)),
             length: chance / longest,
             note,
         };
         rows.into_iter().map(bar).collect()
     }
 
-    fn likeliest(&self, chances: &BTreeMap<Value, f64>) -> Vec<Bar> {
+    fn likeliest(self, chances: &BTreeMap<Value, f64>) -> Vec<Bar> {
         let mut rows: Vec<_> =
             chances.iter().map(|(value, p)| (value.spoken(), *p, String::new())).collect();
         rows.sort_by_cached_key(|(label, chance, _)| {
@@ -145,7 +176,7 @@ impl Odds {
     }
 
     /// Numbers in order, in equal ranges if they are many, with the chance of each or more.
-    fn histogram(&self, chances: &BTreeMap<Value, f64>) -> Vec<Bar> {
+    fn histogram(self, chances: &BTreeMap<Value, f64>) -> Vec<Bar> {
         let values: Vec<(&Value, f64)> =
             chances.iter().map(|(value, chance)| (value, *chance)).collect();
         let number = |at: usize| values[at].0.number().unwrap_or(0.0);
@@ -172,7 +203,7 @@ impl Odds {
             let note = match row[0] {
                 0 => String::new(),
                 _ => {
-                    format!("at least {:>6}", self.method.percent(at_least.clamp(1e-9, 1.0 - 1e-9)))
+                    format!("at least {:>6}", self.percent(at_least.clamp(1e-9, 1.0 - 1e-9)))
                 }
             };
             at_least -= chance;
@@ -187,7 +218,7 @@ impl<T> Remarked<T> {
     pub fn answer(&self, of_results: impl FnOnce(&T) -> Answer) -> Answer {
         let (mut answer, mut grid, mut all) =
             (of_results(&self.answer), Grid::default(), Map::new());
-        for Odds { method, fields } in self.changes.iter() {
+        for Odds { method, fields, .. } in self.changes.iter() {
             for (name, chances) in fields {
                 all.insert(
                     name.to_string(),
@@ -282,7 +313,7 @@ impl Until {
                 self.method.percent(self.unsettled())
             ));
         }
-        (self.method.label(Answer::new(report)))
+        (self.method.label(Answer::new(report), &[]))
             .with("by_turn", by_turn)
             .with("mean", self.mean())
             .with("failed", self.lost())

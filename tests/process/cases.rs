@@ -35,6 +35,7 @@ files! {
     kriegspiel,
     mended,
     notation,
+    odds,
     phrasing,
     roads,
     rulebooks,

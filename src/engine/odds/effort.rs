@@ -7,10 +7,18 @@ use crate::base::error::{Cause, Result, error};
 use crate::dice::{Budget, Used};
 
 pub const EXACT: u64 = 700_000_000;
-const SAMPLING: u64 = 600_000_000;
+/// For those results of a rule that can be exact though the whole is not.
+pub const EXACT_PARTS: u64 = 150_000_000;
+const SAMPLING: u64 = 500_000_000;
+/// More, which is spent only while there are fewer tries than [`FAIR_SAMPLES`].
+const RESERVE: u64 = 400_000_000;
 /// More, for finishing the sample in hand: to drop it would favour the short ones.
 const GRACE: u64 = 200_000_000;
 const MOST_SAMPLES: u32 = 100_000;
+/// These are good to five points either way.
+const FAIR_SAMPLES: u32 = 400;
+/// Fewer than this could mistake a likely thing for an unlikely one, so they give no answer.
+const FEWEST_SAMPLES: u32 = 25;
 
 /// Running a rule or a step, apart from what its draft counts.
 pub const RUN: u64 = 500;
@@ -34,8 +42,13 @@ pub const MERGE: u64 = 280;
 /// Holding one. Charging for room keeps memory, too, within bounds.
 const KEEP: u64 = 400;
 /// Carrying a chance from one known position to the next.
-pub const CARRY: u64 = 50;
-/// Working out one part of a rulebook's formula, or copying one value of its position.
+pub const CARRY: u64 = 5;
+/// Holding that chance.
+pub const LINK: u64 = 100;
+/// Looking for one of a rulebook's positions among others, apart from its cells.
+pub const ROW: u64 = 50;
+pub const CELL: u64 = 2;
+/// Working out one part of a rulebook's formula, or copying one of its values.
 pub const PART: u64 = 42;
 /// Counting one field of the results.
 pub const FIELD: u64 = 80;
@@ -51,32 +64,30 @@ pub fn of_merging(records: usize, is_new: bool) -> u64 {
     (1 + records as u64) * (MERGE + if is_new { KEEP } else { 0 })
 }
 
-/// Answers exactly if the budget allows. Otherwise the part-finished count, which is biased, is
-/// dropped for samples.
-pub fn exact_or_sampled<T>(
-    exact: impl FnOnce(Budget) -> Result<T>,
-    sampled: impl FnOnce() -> Result<T>,
-) -> Result<T> {
-    match exact(Budget::of(EXACT)) {
-        Err(fault) if fault.cause == Cause::TooMuchWork => sampled(),
-        exact => exact,
+/// Works something out exactly, if so much effort is enough. A part-finished count is biased, and
+/// so is dropped.
+pub fn within<T>(effort: u64, exact: impl FnOnce(Budget) -> Result<T>) -> Result<Option<T>> {
+    match exact(Budget::of(effort)) {
+        Err(fault) if fault.cause == Cause::TooMuchWork => Ok(None),
+        exact => exact.map(Some),
     }
 }
 
 /// Takes samples while the budget lasts, and says how many it took. Each pays for its work before
 /// it is counted.
 pub fn sample(mut one: impl FnMut(&mut Budget) -> Result<()>) -> Result<u32> {
-    let (mut budget, mut samples) = (Budget::of(SAMPLING + GRACE), 0);
-    while samples < MOST_SAMPLES && budget.left() > GRACE {
+    let (mut budget, mut samples) = (Budget::of(SAMPLING + RESERVE + GRACE), 0);
+    let kept_back = |samples| if samples < FAIR_SAMPLES { GRACE } else { RESERVE + GRACE };
+    while samples < MOST_SAMPLES && budget.left() > kept_back(samples) {
         match one(&mut budget) {
             Err(fault) if fault.cause == Cause::TooMuchWork => break,
             taken => taken?,
         }
         samples += 1;
     }
-    let too_long = || {
-        error!("even one try of that would keep the table waiting")
-            .hint("ask about a smaller part of it, or about one turn")
-    };
-    if samples > 0 { Ok(samples) } else { Err(too_long()) }
+    if samples < FEWEST_SAMPLES {
+        return Err(error!("enough tries of that to trust would keep the table waiting")
+            .hint("ask about a smaller part of it, or about one turn"));
+    }
+    Ok(samples)
 }

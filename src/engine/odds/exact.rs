@@ -1,85 +1,22 @@
-//! Dice that give every score in turn: running a rule once a branch visits all its outcomes.
+//! The exact odds of a built-in rule, which is run from its start for every branch.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::{Path, effort};
-use crate::base::error::{Error, Result};
-use crate::dice::notation::{Chances, Roll, Rolled};
-use crate::dice::{Budget, Contest, Scoring, Throw};
+use super::{Walk, effort};
+use crate::base::error::Result;
+use crate::dice::notation::{Roll, Rolled};
+use crate::dice::{Contest, Scoring, Throw};
 use crate::engine::Play;
 use crate::engine::source::{DiceSource, Moment};
 use crate::model::Changes;
 
-pub struct Walk {
-    pub(super) budget: Budget,
-    path: Path,
-    sums: FxHashMap<(u32, u32), Rc<Chances>>,
-    rolls: FxHashMap<Roll, Rc<Chances>>,
-}
-
-impl Walk {
-    pub fn new(budget: Budget) -> Self {
-        let (path, sums, rolls) = Default::default();
-        Self { budget, path, sums, rolls }
-    }
-
-    /// The score that the present path gives its next throw.
-    fn score(&mut self, scores: impl FnOnce(&mut Self) -> Result<Rc<Chances>>) -> Result<i64> {
-        if self.path.is_at_end() {
-            let scores = scores(self)?;
-            // There is no use in starting on more branches than can be paid for.
-            if scores.0.len() as u64 * effort::RUN > self.budget.left() {
-                return Err(Error::too_much_work());
-            }
-            self.path.fork(scores)?;
-        }
-        Ok(self.path.score())
-    }
-
-    fn sum(&mut self, dice: u32, sides: u32) -> Result<Rc<Chances>> {
-        if let Some(known) = self.sums.get(&(dice, sides)) {
-            return Ok(known.clone());
-        }
-        let chances = Rc::new(Chances::sum_of(dice, sides, &mut self.budget)?);
-        self.sums.insert((dice, sides), chances.clone());
-        Ok(chances)
-    }
-
-    /// Remembered, or a great pool would be worked out afresh on every path that leads to it.
-    fn notation(&mut self, roll: &Roll) -> Result<Rc<Chances>> {
-        self.budget.spend(roll.letters() as u64 * effort::LETTER)?;
-        if let Some(known) = self.rolls.get(roll) {
-            return Ok(known.clone());
-        }
-        let chances = Rc::new(roll.chances(&mut self.budget)?);
-        self.rolls.insert(roll.clone(), chances.clone());
-        Ok(chances)
-    }
-
-    /// The chances of so many equally likely scores.
-    fn shares(&mut self, most: u64, scores: impl Iterator<Item = i64>) -> Result<Rc<Chances>> {
-        self.budget.spend(most.saturating_mul(effort::SCORE))?;
-        let Chances(counts) = scores.map(|score| (score, 1.0)).collect();
-        let whole: f64 = counts.iter().map(|(_, count)| count).sum();
-        Ok(Chances(counts.into_iter().map(|(score, count)| (score, count / whole)).collect())
-            .into())
-    }
-}
-
 impl DiceSource for Walk {
     fn throw(&mut self, throw: &Throw, _: Moment) -> Result<u32> {
         let score = self.score(|walk| match throw.scoring {
-            Scoring::Hits(need) => {
-                walk.budget.spend(u64::from(throw.count) * effort::SCORE)?;
-                Ok(Chances::binomial(throw.count, need.chance()).into())
-            }
+            Scoring::Hits(need) => walk.successes(throw.count, need.chance()),
             Scoring::Sum => walk.sum(throw.count, throw.sides),
-            Scoring::Band(band) => {
-                walk.shares(throw.sides.into(), (1..=throw.sides).map(|face| band(face).into()))
-            }
+            Scoring::Band(band) => walk
+                .shares(throw.sides.into(), (1..=throw.sides).map(|face| (band(face).into(), 1))),
         });
         Ok(score? as u32)
     }
@@ -90,7 +27,7 @@ impl DiceSource for Walk {
             let orders =
                 faces().flat_map(|first| faces().map(move |second| contest.compare(first, second)));
             let orders = orders.filter(|order| order.is_ne() || !contest.rerolls());
-            walk.shares(u64::from(contest.sides).pow(2), orders.map(|order| order as i64))
+            walk.shares(u64::from(contest.sides).pow(2), orders.map(|order| (order as i64, 1)))
         });
         Ok(score?.cmp(&0))
     }

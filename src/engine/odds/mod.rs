@@ -3,12 +3,15 @@
 //! The rule is run once for every way its throws can score, and positions that come out equal are
 //! followed as one. If that would keep the table waiting, the rule is sampled instead.
 
+mod chain;
 pub mod effort;
 mod exact;
 mod own;
 mod path;
 mod shortcuts;
+mod turns;
 mod until;
+mod walk;
 mod wave;
 
 use std::collections::BTreeMap;
@@ -22,12 +25,13 @@ use crate::engine::source::{DiceSource, Live};
 use crate::engine::{Game, Play, RuleSet};
 use crate::model::Changes;
 
-pub use exact::Walk;
+pub use chain::{Chain, Go, Repeated};
 pub use own::{OwnOdds, Remarked};
 pub use path::Path;
 pub(super) use shortcuts::Shortcuts;
 pub use until::{Turn, Until};
-pub use wave::{TAIL, Wave};
+pub use walk::Walk;
+pub use wave::{TAIL, UNFELT, Wave};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Method {
@@ -48,9 +52,20 @@ pub struct Odds {
     pub method: Method,
     /// The chance of each value of each result field.
     pub fields: Vec<(Text, BTreeMap<Value, f64>)>,
+    /// The fields that are exact, though the rest are sampled.
+    pub exact: Vec<Text>,
 }
 
 impl Odds {
+    pub fn of(method: Method, fields: Vec<(Text, BTreeMap<Value, f64>)>) -> Self {
+        Self { method, fields, exact: Vec::new() }.polished(1.0)
+    }
+
+    /// How one field was worked out.
+    pub fn method_of(&self, field: &Text) -> Method {
+        if self.exact.contains(field) { Method::Exact } else { self.method }
+    }
+
     /// Counts one outcome, and gives the effort of that.
     fn add(&mut self, results: Values, chance: f64) -> u64 {
         let mut spent = 0;
@@ -90,11 +105,12 @@ impl Odds {
 
 impl<'a> Question<'a> {
     pub fn odds(&self) -> Result<Odds> {
-        effort::exact_or_sampled(|budget| self.exact_odds(budget), || self.sampled_odds())
+        let exact = effort::within(effort::EXACT, |budget| self.exact_odds(budget))?;
+        exact.map_or_else(|| self.sampled_odds(), Ok)
     }
 
     fn exact_odds(&self, budget: Budget) -> Result<Odds> {
-        let mut odds = Odds { method: Method::Exact, fields: Vec::new() };
+        let mut odds = Odds::of(Method::Exact, Vec::new());
         let mut walk = Walk::new(budget);
         let mut play = self.play(&mut walk);
         play.shortcuts.only_results = true;
@@ -107,7 +123,7 @@ impl<'a> Question<'a> {
     }
 
     pub fn sampled_odds(&self) -> Result<Odds> {
-        let mut odds = Odds { method: Method::Exact, fields: Vec::new() };
+        let mut odds = Odds::of(Method::Exact, Vec::new());
         let mut live = Live::for_sampling(self.seed);
         let mut play = self.play(&mut live);
         play.shortcuts.only_results = true;

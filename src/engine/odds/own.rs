@@ -1,11 +1,7 @@
 //! Odds that a rule works out for itself.
 
-use std::collections::BTreeMap;
-
-use super::{Method, Odds, Question, Until};
+use super::{Odds, Question, Until};
 use crate::base::error::Result;
-use crate::base::text::Text;
-use crate::base::value::Value;
 
 /// For a rule that can see its own steps, and so do better than running once for every branch.
 pub trait OwnOdds {
@@ -19,10 +15,4 @@ pub struct Remarked<T> {
     pub changes: Option<Odds>,
     /// What the odds leave out.
     pub remarks: Vec<String>,
-}
-
-impl Odds {
-    pub fn of(method: Method, fields: Vec<(Text, BTreeMap<Value, f64>)>) -> Self {
-        Self { method, fields }.polished(1.0)
-    }
 }

@@ -46,12 +46,13 @@ impl Path {
         false
     }
 
-    /// Ends the path, and gives the scores of its throw if it made just one.
-    pub fn only_throw(&mut self) -> Option<Rc<Chances>> {
-        let only = self.forks.pop().filter(|_| self.forks.is_empty());
+    /// If the path has made just one throw, this ends it and gives that throw's scores.
+    pub fn take_only_throw(&mut self) -> Option<Rc<Chances>> {
+        if !matches!(self.forks[..], [Fork { taken: 0, .. }]) {
+            return None;
+        }
         self.passed = 0;
-        self.forks.clear();
-        only.map(|fork| fork.scores)
+        self.forks.pop().map(|fork| fork.scores)
     }
 
     /// Whether the next throw is a new one, whose scores must be given to [`fork`](Self::fork).

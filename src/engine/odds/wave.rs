@@ -7,6 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 /// An endless tail is dropped once it is this unlikely.
 pub const TAIL: f64 = 1e-12;
+/// All the positions that there is room for, if this unlikely, would not show in a sum of doubles.
+pub const UNFELT: f64 = 1e-24;
 
 /// Equal positions are one, however many ways lead to it. They keep the order in which they came:
 /// sums of doubles depend on their order, and the same question should get the same digits.
@@ -24,30 +26,9 @@ impl<P: Eq + Hash> Wave<P> {
         self.0.len() > known
     }
 
-    /// The same, copying the position only if it is new.
-    pub fn add_copy(&mut self, position: &P, chance: f64) -> bool
-    where
-        P: Clone,
-    {
-        let known = self.0.get_mut(position).map(|sum| *sum += chance);
-        known.is_none() && self.add(position.clone(), chance)
-    }
-
-    pub fn positions(&self) -> impl ExactSizeIterator<Item = &P> {
-        self.0.keys()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn chance(&self) -> f64 {
-        self.0.values().sum()
-    }
-
     /// Whether what is left is too unlikely to follow.
     pub fn is_negligible(&self) -> bool {
-        self.chance() <= TAIL
+        self.0.values().sum::<f64>() <= TAIL
     }
 }
 

@@ -1,30 +1,33 @@
 //! The odds of a book's rule, with no help from its author.
 //!
-//! All the positions that a rule can be in are carried through it together, one step at a time.
-//! After each step a position forgets whatever will not be read again, and those that are then
-//! equal become one. If that outgrows a counted budget, the rule is sampled instead.
+//! The rule is rewritten as a `script`, and a `sweep` carries all the positions that it can be in
+//! through that together, one step at a time. After each step a position forgets whatever will not
+//! be read again, and those that are then equal become one. If that outgrows a counted budget, the
+//! rule is sampled instead.
 
 mod branches;
+mod flow;
 mod plan;
 mod sampled;
+mod script;
 mod sweep;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod wave;
 
 pub use sampled::Sampler;
-pub use tally::{Chances, Odds, Turn, Until};
+pub use tally::{Chances, Tally};
 
 use self::branches::Branches;
+use self::script::{Aims, Scripts};
 use self::sweep::Sweep;
-use self::wave::Wave;
 use super::limits::WORK;
 use super::program::{KindId, Program, RoutineId, Thing, Value};
-use super::run::{Campaign, Host, Machine, Position};
+use super::run::{Campaign, Host, Machine};
 use crate::base::error::Result;
-use crate::base::limits;
 use crate::dice::Budget;
+use crate::engine::Progress;
+use crate::engine::odds::{Until, effort};
 
 pub struct Question<'a> {
     pub program: &'a Program,
@@ -35,64 +38,69 @@ pub struct Question<'a> {
     pub force: bool,
 }
 
-/// How one go of a repeated rule has left things.
-enum Progress {
-    Won,
-    Lost,
-    Open,
+/// What the odds of a repeated rule leave out.
+pub struct Caveats {
+    /// It may leave a rule owed.
+    pub owes: bool,
+    /// A refusal that a later go was let through.
+    pub overruled: Option<String>,
 }
 
-impl Question<'_> {
+impl<'a> Question<'a> {
     /// Fails with `Cause::TooMuchWork` if there are too many positions.
-    pub fn exactly(&self, campaign: &mut dyn Campaign, budget: Budget) -> Result<Odds> {
-        let mut sweep = Sweep::new(self, campaign, false, budget);
-        let ends = sweep.rule(Wave::only(self.start(Position::default())))?;
-        let Sweep { mut machine, mut odds, .. } = sweep;
-        for (position, chance) in ends {
-            machine.position = position;
-            odds.count_changes(self, &mut machine, chance)?;
-            machine.host.budget.spend(odds.take_effort())?;
-        }
-        odds.owes |= machine.host.owes;
-        odds.finished(&mut machine, 1.0)
+    pub fn exactly(&self, campaign: &mut dyn Campaign, budget: Budget) -> Result<Tally> {
+        let scripts = Scripts::new(&self.aims(campaign, false));
+        Sweep::new(self, &scripts, Branches::new(campaign, self.force, budget)).odds()
+    }
+
+    /// For a rule that is too much as a whole, the exact odds of each gift that does not depend on
+    /// its hard parts.
+    pub fn easy_gifts(&self, campaign: &mut dyn Campaign) -> Result<Vec<Option<Chances>>> {
+        let aims = self.aims(campaign, false);
+        let mut scripts = Scripts::new(&aims);
+        let (whole, gifts) = (scripts.0[&self.rule].clone(), self.program[self.rule].gives.len());
+        let exactly = |gift| {
+            let found = effort::within(effort::EXACT_PARTS / gifts as u64, |mut budget| {
+                budget.spend((whole.steps.len() as u64).pow(2) * effort::PART)?;
+                let Some(cut) = whole.only_for(gift, &aims) else { return Ok(None) };
+                scripts.0.insert(self.rule, cut);
+                let host = Branches::new(campaign, self.force, budget);
+                Ok(Some(Sweep::new(self, &scripts, host).odds()?.gifts.swap_remove(gift)))
+            });
+            found.map(Option::flatten)
+        };
+        (0..gifts).map(exactly).collect()
     }
 
     /// Repeats the rule until its goal is reached. It fails as [`Self::exactly`] does.
-    pub fn exactly_until(&self, campaign: &mut dyn Campaign, budget: Budget) -> Result<Until> {
-        let mut sweep = Sweep::new(self, campaign, true, budget);
-        let mut open = Wave::only(self.start(Position::default()));
-        let mut until = Until::default();
-        while until.turns.len() < limits::TURNS as usize && !open.is_negligible() {
-            let mut turn = Turn::default();
-            for (position, chance) in sweep.rule(std::mem::take(&mut open))? {
-                let machine = &mut sweep.machine;
-                machine.position = position;
-                match self.progress(machine)? {
-                    Progress::Won => turn.won += chance,
-                    Progress::Lost => turn.lost += chance,
-                    Progress::Open => {
-                        open.add(self.start(std::mem::take(&mut machine.position)), chance)
-                    }
-                }
-                sweep.spend(0)?;
-            }
-            until.turns.push(turn);
-            // What a rule refuses twice in one turn must not stop the next turn's go.
-            sweep.machine.host.force = true;
-        }
+    pub fn exactly_until(
+        &self,
+        campaign: &mut dyn Campaign,
+        budget: Budget,
+    ) -> Result<(Until, Caveats)> {
+        let scripts = Scripts::new(&self.aims(campaign, true));
+        let mut sweep = Sweep::new(self, &scripts, Branches::new(campaign, self.force, budget));
+        let until = sweep.until()?;
         let Branches { owes, overruled, .. } = sweep.machine.host;
-        Ok(Until { has_tail: !open.is_empty(), owes, overruled, ..until })
+        Ok((until, Caveats { owes, overruled }))
+    }
+
+    fn aims(&self, campaign: &mut dyn Campaign, seeks_goal: bool) -> Aims<'a> {
+        let (program, rule) = (self.program, self.rule);
+        let mut machine = Machine::new(program, Branches::new(campaign, false, Budget::of(0)));
+        machine.position.begin(self.inputs, program[rule].slots);
+        let changing = flow::changing(program, rule);
+        // A test that fails here is left to fail when it is reached, if it ever is.
+        let decided = flow::fixed_tests(&program[rule], &changing)
+            .filter_map(|(at, test)| Some((at, machine.value(test).ok()?.is_yes())))
+            .collect();
+        Aims { program, rule, changing, decided, seeks_goal }
     }
 
     /// Whether `odds until` has anything to wait for.
     pub fn has_goal(&self) -> bool {
         let can_go_out = |(_, kind): &(Thing, KindId)| self.program[*kind].out.is_some();
         self.program[self.rule].goal.is_some() || self.named.last().is_some_and(can_go_out)
-    }
-
-    fn start(&self, mut position: Position) -> Position {
-        position.begin(self.inputs, self.program[self.rule].slots);
-        position
     }
 
     /// It is lost once the command could no longer be typed.

@@ -1,311 +1,177 @@
-//! What can be known of a rule before it is run: what each step may forget, and which steps
-//! depend on nothing but the rule's own names.
+//! What can be known of a script before it is run: what each step may forget, and which steps are
+//! worth remembering together.
 
-use fixedbitset::FixedBitSet;
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use super::flow::{self, Effect, Slots, slots_read};
+use super::script::{Script, Step};
+use crate::base::limits;
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Action, Address, Expr, Op, Shape, Slot};
 
-use crate::rulebook::program::{Action, Address, Expr, FieldId, Op, Origin, Program, Routine};
-use crate::rulebook::program::{Instruction, RoutineId, Shape, Slot, Target};
-
-pub type Slots = FixedBitSet;
-
-/// One entry for each instruction, and one for the end.
+/// One point for each step, and one for the end.
 pub struct Plan(pub Vec<Point>);
 
 #[derive(Default)]
 pub struct Point {
     /// The slots that may yet be read.
     pub live: Slots,
-    /// Those that may not.
-    pub dead: Vec<Slot>,
+    /// For each slot, all ones if it is live and otherwise nought.
+    pub mask: Vec<u32>,
     /// The gifts that are final here, and can be counted and forgotten.
     pub settled: Vec<usize>,
-    /// The instruction may go more than one way.
+    /// The slots that the step reads or writes.
+    pub slots: Vec<Slot>,
+    /// Where a position that comes here really waits, past any steps that only lead elsewhere.
+    pub leads_to: Address,
+    /// The step may go more than one way.
     pub branches: bool,
-    /// It is a test that always comes out the same, and leads here.
-    pub always_to: Option<Address>,
     /// It only names the score of one throw, in this slot.
     pub scored: Option<Slot>,
-    /// It goes one way, and no two positions can have become equal on their way to it.
-    pub needs_no_wait: bool,
     pub is_in_loop: bool,
-    /// Steps from here that are worth remembering the outcome of.
+    /// It is the top of `repeat until`, whose bottom and place these are.
+    pub until: Option<(Address, Place)>,
+    /// It begins a stretch.
     pub stretch: Option<Stretch>,
+    /// Where the stretch that it is in begins.
+    pub part_of: Option<Address>,
 }
 
-/// Steps that throw dice, but read nothing that the rule changes in the campaign. Whatever else
-/// differs between two positions, the same names going in give the same chances coming out.
+/// Steps that make one piece of dice work, like a sum of counts, or hits and then wounds. Few values
+/// go into such a piece and few come out, however many there are on the way.
 pub struct Stretch {
     pub end: Address,
     pub slots: Vec<Slot>,
 }
 
-/// What a question is about, as far as a plan depends on it.
-pub struct Aims<'a> {
-    /// The fields whose values may change while it is answered.
-    pub changing: &'a FixedBitSet,
-    /// How some of its tests come out, if it is the rule that was asked about.
-    pub decided: Option<&'a FxHashMap<Address, bool>>,
-    /// The slots that are read when the routine has ended.
-    pub wanted: &'a Slots,
-    /// Whether the odds of its gifts are asked for.
-    pub counts_gifts: bool,
-    pub seeks_goal: bool,
-}
-
-/// What one instruction does to the slots.
-struct Effect {
-    reads: Slots,
-    writes: Slots,
-    next: Vec<Address>,
-}
-
 impl Plan {
-    pub fn new(routine: &Routine, aims: &Aims) -> Self {
-        let effects: Vec<Effect> =
-            (0..routine.code.len()).map(|at| effect(routine, at, aims)).collect();
-        let mut wanted = aims.wanted.clone();
-        wanted.extend(routine.gives.iter().filter(|_| aims.counts_gifts).map(|gift| gift.slot));
-        let live = backwards(&effects, wanted, |effect, mut after| {
-            after.difference_with(&effect.writes);
-            after.union_with(&effect.reads);
-            after
-        });
-        let touched = backwards(&effects, aims.wanted.clone(), |effect, mut after| {
-            after.union_with(&effect.writes);
-            after.union_with(&effect.reads);
-            after
-        });
-        let point = |(live, touched): (Slots, Slots)| {
-            let gifts = routine.gives.iter().enumerate().filter(|_| aims.counts_gifts);
-            let settled = gifts.filter(|(_, gift)| !touched[gift.slot]).map(|(at, _)| at).collect();
-            Point { dead: live.zeroes().collect(), live, settled, ..Point::default() }
+    /// The `wanted` slots are read when the script has ended.
+    pub fn new(script: &Script, wanted: &Slots) -> Self {
+        let effects = Effect::of_each(&script.steps, script.slots);
+        let gift_slot = |gift: &usize| script.routine.gives[*gift].slot;
+        let mut at_end = wanted.clone();
+        at_end.extend(script.counted.iter().map(gift_slot));
+        let point = |(live, touched): (Slots, Slots)| Point {
+            mask: (0..script.slots).map(|slot| if live[slot] { u32::MAX } else { 0 }).collect(),
+            settled: script.counted.iter().copied().filter(|it| !touched[gift_slot(it)]).collect(),
+            live,
+            ..Point::default()
         };
-        let mut points: Vec<Point> = live.into_iter().zip(touched).map(point).collect();
-        let mut kept = Slots::with_capacity(routine.slots);
-        for (at, instruction) in routine.code.iter().enumerate() {
-            match instruction.action {
-                Action::Keep { slot, .. } => kept.insert(slot),
-                Action::Again(top) => {
-                    points[top..=at].iter_mut().for_each(|it| it.is_in_loop = true)
-                }
-                _ => {}
+        let (live, touched) =
+            (flow::live(&effects, at_end), flow::touched(&effects, wanted.clone()));
+        let mut plan = Self(live.into_iter().zip(touched).map(point).collect());
+        for (at, (step, effect)) in script.steps.iter().zip(&effects).enumerate() {
+            plan.0[at].slots = effect.reads.union(&effect.writes).collect();
+            plan.0[at].branches = branches(step, effect, &script.kept);
+            plan.0[at].scored = scored(step, script, &plan.0[at + 1].live);
+        }
+        plan.find_loops(script);
+        plan.find_stretches(script, &effects);
+        plan
+    }
+
+    fn find_loops(&mut self, script: &Script) {
+        let mut tops = Slots::with_capacity(self.0.len());
+        for (at, step) in script.steps.iter().enumerate() {
+            if let Step::Again(top) | Step::AgainUntil(top, _) = *step {
+                tops.insert(top);
+                self.0[top..=at].iter_mut().for_each(|point| point.is_in_loop = true);
+            }
+            if let Step::AgainUntil(top, place) = *step {
+                self.0[top].until = Some((at, place));
             }
         }
-        for (at, Instruction { action, .. }) in routine.code.iter().enumerate() {
-            let throws = action.formulas().iter().any(|formula| formula.throws);
-            let rereads = matches!(action, Action::Change(it) if it.by.is_some());
-            let branches = throws || rereads || !effects[at].reads.is_disjoint(&kept);
-            let scored = scored(action, routine, &kept, &points[at + 1].live);
-            let (point, always_to) = (&mut points[at], always_to(action, at, aims));
-            (point.branches, point.scored, point.always_to) = (branches, scored, always_to);
-            point.needs_no_wait = !branches && is_plain(action);
+        for at in (0..self.0.len()).rev() {
+            self.0[at].leads_to = match script.steps.get(at) {
+                _ if tops[at] => at,
+                Some(Step::Nothing) => self.0[at + 1].leads_to,
+                Some(Step::Jump(to)) => self.0[*to].leads_to,
+                Some(Step::Again(top) | Step::AgainUntil(top, _)) => *top,
+                _ => at,
+            };
         }
-        for (at, effect) in effects.iter().enumerate() {
-            for &next in effect.next.iter().filter(|_| points[at].scored.is_none()).collect_vec() {
-                let (before, after) = (&points[at].live, &points[next].live);
-                points[next].needs_no_wait &= is_plain(&routine.code[at].action)
-                    && before.is_disjoint(&effect.writes)
-                    && before.union(&effect.writes).all(|slot| after[slot]);
-            }
-        }
+    }
+
+    fn find_stretches(&mut self, script: &Script, effects: &[Effect]) {
         let mut at = 0;
         while at < effects.len() {
-            let is_apart = |at: &usize| stands_apart(&routine.code[*at].action, aims);
-            let length =
-                (at..effects.len()).take_while(|it| points[at].branches && is_apart(it)).count();
-            let mut slots = Slots::with_capacity(routine.slots);
-            for effect in &effects[at..at + length] {
-                slots.extend(effect.reads.union(&effect.writes));
+            let (start, mut slots) = (at, Slots::with_capacity(script.slots));
+            let mut written = slots.clone();
+            while at < effects.len()
+                && goes_straight_on(&script.steps[at])
+                && if at == start {
+                    self.0[at].branches
+                } else {
+                    self.0[at].until.is_none() && self.carries_on(at, script, &slots, &written)
+                }
+            {
+                slots.extend(self.0[at].slots.iter().copied());
+                written.union_with(&effects[at].writes);
+                at += 1;
             }
-            points[at].stretch =
-                (length > 0).then(|| Stretch { end: at + length, slots: slots.ones().collect() });
-            at += length.max(1);
-        }
-        Self(points)
-    }
-}
-
-fn effect(routine: &Routine, at: Address, aims: &Aims) -> Effect {
-    let action = &routine.code[at].action;
-    let none = || Slots::with_capacity(routine.slots);
-    let mut effect = Effect { reads: none(), writes: none(), next: vec![at + 1] };
-    match action {
-        _ if let Some(to) = always_to(action, at, aims) => {
-            return Effect { next: vec![to], ..effect };
-        }
-        Action::Say(_) => return effect,
-        Action::Goal(..) if !aims.seeks_goal => return effect,
-        Action::Set { slot, .. } | Action::Keep { slot, .. } | Action::Goal(slot, _) => {
-            effect.writes.insert(*slot);
-        }
-        Action::Change(change) => {
-            if let Target::Slot(slot) = change.target {
-                effect.reads.insert(slot);
+            if at > start + 1 {
+                self.0[start..at].iter_mut().for_each(|point| point.part_of = Some(start));
+                self.0[start].stretch = Some(Stretch { end: at, slots: slots.ones().collect() });
             }
-        }
-        Action::Bound(slot, _) | Action::Pass(slot) => effect.reads.insert(*slot),
-        Action::Unless(_, to) => effect.next.push(*to),
-        Action::Jump(to) | Action::Again(to) => effect.next = vec![*to],
-        Action::CountDown(slot, done) => {
-            effect.reads.insert(*slot);
-            effect.next.push(*done);
-        }
-        Action::Take { list, item, done } => {
-            effect.reads.insert(*list);
-            effect.writes.insert(*item);
-            effect.next.push(*done);
-        }
-        Action::Call(call) => effect.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
-        Action::Refuse(_) | Action::Owe { .. } | Action::Shuffle(_) => {}
-        Action::Advance | Action::GiveTurn(_) => {}
-    }
-    effect.reads.extend(action.formulas().into_iter().flat_map(slots_read));
-    effect
-}
-
-fn slots_read(formula: &Expr) -> Vec<Slot> {
-    let mut slots = Vec::new();
-    formula.any(&mut |op| {
-        if let Op::Slot(slot) | Op::Faces(slot) | Op::IsUnset(slot) = op {
-            slots.push(*slot);
-        }
-        false
-    });
-    slots
-}
-
-fn always_to(action: &Action, at: Address, aims: &Aims) -> Option<Address> {
-    let Action::Unless(_, to) = action else { return None };
-    aims.decided?.get(&at).map(|&holds| if holds { at + 1 } else { *to })
-}
-
-/// The tests of a rule that read only what it is given, and what it leaves as it is.
-pub fn fixed_tests<'a>(
-    rule: &'a Routine,
-    changing: &'a FixedBitSet,
-) -> impl Iterator<Item = (Address, &'a Expr)> {
-    let mut fixed = Slots::with_capacity(rule.slots);
-    fixed.insert_range(..rule.inputs.len());
-    for instruction in &rule.code {
-        match &instruction.action {
-            Action::Set { slot, .. } | Action::Keep { slot, .. } => fixed.remove(*slot),
-            Action::Take { list, item, .. } => {
-                [list, item].iter().for_each(|it| fixed.remove(**it))
-            }
-            Action::Change(change) if let Target::Slot(slot) = change.target => fixed.remove(slot),
-            Action::Call(call) => call.results.iter().for_each(|(_, ours)| fixed.remove(*ours)),
-            _ => {}
+            at = at.max(start + 1);
         }
     }
-    let is_fixed = move |test: &Expr| {
-        !test.throws
-            && !reads_changes(test, changing)
-            && slots_read(test).iter().all(|it| fixed[*it])
-    };
-    rule.code.iter().enumerate().filter_map(move |(at, it)| match &it.action {
-        Action::Unless(test, _) if is_fixed(test) => Some((at, test)),
-        _ => None,
-    })
+
+    /// A stretch goes on while it has dice or part of a formula in hand, or while each throw uses
+    /// up the score of one before it.
+    fn carries_on(&self, at: Address, script: &Script, slots: &Slots, written: &Slots) -> bool {
+        let (point, live_after) = (&self.0[at], &self.0[at + 1].live);
+        let is_in_hand = |slot| script.kept[slot] || slot >= script.routine.slots;
+        let is_used_up = |slot: &Slot| written[*slot] && point.live[*slot] && !live_after[*slot];
+        slots.intersection(&point.live).any(is_in_hand)
+            || point.branches && point.slots.iter().any(is_used_up)
+    }
 }
 
-/// Carries a set of slots from the end of a routine to each instruction, round loops until it holds.
-fn backwards(
-    effects: &[Effect],
-    at_end: Slots,
-    before: impl Fn(&Effect, Slots) -> Slots,
-) -> Vec<Slots> {
-    let none = Slots::with_capacity(at_end.len());
-    let mut sets = vec![none.clone(); effects.len()];
-    sets.push(at_end);
-    loop {
-        let mut has_grown = false;
-        for (at, effect) in effects.iter().enumerate().rev() {
-            let mut after = none.clone();
-            effect.next.iter().for_each(|&next| after.union_with(&sets[next]));
-            let set = before(effect, after);
-            has_grown |= set != sets[at];
-            sets[at] = set;
-        }
-        if !has_grown {
-            return sets;
-        }
+/// It is no part of a loop's own working, and enters no other script.
+fn goes_straight_on(step: &Step) -> bool {
+    match step {
+        Step::Do(it) => !matches!(it.action, Action::CountDown(..) | Action::Take { .. }),
+        Step::Nothing | Step::Jump(_) | Step::Blur(_) | Step::Pairs(_) => true,
+        Step::Again(_) | Step::AgainUntil(..) | Step::Enter(_) => false,
     }
+}
+
+/// Kept dice are not looked at until a step reads them.
+fn branches(step: &Step, effect: &Effect, kept: &Slots) -> bool {
+    !matches!(step.action(), Some(Action::Keep { .. }))
+        && (step.formulas().iter().any(|formula| formula.throws) || !effect.reads.is_disjoint(kept))
 }
 
 /// The slot that a step sets to the total or the count of some dice, if it throws nothing else and
 /// nothing more is asked of those dice.
-fn scored(action: &Action, routine: &Routine, kept: &Slots, live_after: &Slots) -> Option<Slot> {
-    let Action::Set { slot, value, .. } = action else { return None };
+fn scored(step: &Step, script: &Script, live_after: &Slots) -> Option<Slot> {
+    let Action::Set { slot, value, .. } = step.action()? else { return None };
     let is_count = matches!(value.op, Op::Count(_));
     let (source, others) = if is_count { value.parts.split_first()? } else { (value, &[][..]) };
-    let is_simple = |throw: &Expr| match &throw.op {
-        Op::Throw(dice, _) => dice.are_simple(),
-        op => matches!(op, Op::Reroll),
-    };
+    let is_simple = |throw: &Expr| matches!(&throw.op, Op::Throw(dice, _) if dice.are_simple());
     let is_score = match &source.op {
         Op::Throw(..) if is_count => is_simple(source),
         Op::Throw(dice, _) => matches!(dice.shape, Shape::Numbered(_)),
-        Op::Faces(dice) if is_count && !live_after[*dice] => routine.code.iter().all(|it| {
-            !matches!(&it.action, Action::Keep { slot, throw, .. } if slot == dice && !is_simple(throw))
-        }),
+        Op::Reroll => is_count && rerolls_all(source),
+        Op::Faces(dice) if is_count && !live_after[*dice] => {
+            script.steps.iter().all(|step| match step.action() {
+                Some(Action::Keep { slot, throw, .. }) if slot == dice => {
+                    is_simple(throw) || matches!(throw.op, Op::Reroll)
+                }
+                _ => true,
+            })
+        }
         _ => false,
     };
-    let is_sure = |part: &Expr| !part.throws && slots_read(part).iter().all(|it| !kept[*it]);
-    (is_score && source.parts.iter().chain(others).all(is_sure)).then_some(*slot)
+    let is_sure = |part: &Expr| !part.throws && slots_read(part).iter().all(|it| !script.kept[*it]);
+    let is_rerolled = |at: usize| at == 0 && matches!(source.op, Op::Reroll);
+    let of_source = source.parts.iter().enumerate().flat_map(|(at, part)| match is_rerolled(at) {
+        true => &part.parts[..],
+        false => std::slice::from_ref(part),
+    });
+    (is_score && of_source.chain(others).all(is_sure)).then_some(*slot)
 }
 
-/// It does no more than name a value or choose the next step.
-fn is_plain(action: &Action) -> bool {
-    matches!(
-        action,
-        Action::Set { .. }
-            | Action::Keep { .. }
-            | Action::Unless(..)
-            | Action::Jump(_)
-            | Action::Say(_)
-    )
-}
-
-fn stands_apart(action: &Action, aims: &Aims) -> bool {
-    let changes = |formula: &&Expr| reads_changes(formula, aims.changing);
-    is_plain(action) && (matches!(action, Action::Say(_)) || !action.formulas().iter().any(changes))
-}
-
-fn reads_changes(formula: &Expr, changing: &FixedBitSet) -> bool {
-    formula.any(&mut |op| match op {
-        Op::Field(field) => changing[field.0],
-        Op::Clock(_) | Op::Draw(_) | Op::CardsLeft(_) => true,
-        _ => false,
-    })
-}
-
-/// The fields that a rule can change, and those that are worked out from them.
-pub fn changing(program: &Program, rule: RoutineId) -> FixedBitSet {
-    let mut changing = FixedBitSet::with_capacity(program.fields.len());
-    for instruction in program.reached_from(rule).into_iter().flat_map(|it| &program[it].code) {
-        if let Action::Change(change) = &instruction.action
-            && let Target::Field(_, field) = change.target
-        {
-            changing.insert(field.0);
-        }
-    }
-    loop {
-        let follows = |field: &usize| {
-            let field = &program[FieldId(*field)];
-            match &field.origin {
-                Origin::Worked(formula) => reads_changes(formula, &changing),
-                Origin::Column { .. } => {
-                    program[field.kind].types.is_some_and(|(_, it)| changing[it.0])
-                }
-                Origin::Start(_) | Origin::Borrowed { .. } => false,
-            }
-        };
-        let more: Vec<usize> = changing.zeroes().filter(follows).collect();
-        if more.is_empty() {
-            return changing;
-        }
-        changing.extend(more);
-    }
+/// With no limit, a reroll only changes the chances of a die's faces.
+fn rerolls_all(reroll: &Expr) -> bool {
+    reroll.parts[2].as_constant().is_some_and(|most| most.index() >= limits::DICE as usize)
 }

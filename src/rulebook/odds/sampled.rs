@@ -1,12 +1,11 @@
 //! Odds by trying the rule many times, where there are too many positions to follow.
 
-use super::{Odds, Progress, Question, Turn, Until};
+use super::{Caveats, Question, Tally};
 use crate::base::error::Result;
-use crate::base::limits;
 use crate::dice::Budget;
-use crate::engine::odds::effort;
+use crate::engine::odds::{Method, Until, effort};
 use crate::rulebook::limits::WORK;
-use crate::rulebook::run::{Host, Machine, Position};
+use crate::rulebook::run::{Host, Machine};
 
 /// Dice for trying a rule many times.
 pub trait Sampler: Host {
@@ -21,44 +20,32 @@ pub trait Sampler: Host {
 }
 
 impl Question<'_> {
-    pub fn sampled<S: Sampler>(&self, sampler: S) -> Result<(Odds, S)> {
-        let (mut machine, mut odds) = (Machine::new(self.program, sampler), Odds::new(self));
-        let samples = sample(&mut machine, |machine, budget| {
-            budget.spend(odds.take_effort())?;
-            self.go(machine, self.force, budget)?;
+    pub fn sampled<S: Sampler>(&self, sampler: S) -> Result<(Tally, S)> {
+        let (mut machine, mut tally) = (Machine::new(self.program, sampler), Tally::new(self));
+        let samples = effort::sample(|budget| {
+            budget.spend(tally.take_effort())?;
+            machine.position.changes.clear();
+            self.go(&mut machine, self.force, budget)?;
             for (at, gift) in self.program[self.rule].gives.iter().enumerate() {
-                odds.count_gift(at, machine.position.slots[gift.slot].clone(), 1.0);
+                tally.count_gift(at, machine.position.slots[gift.slot].clone(), 1.0);
             }
-            odds.count_changes(self, machine, 1.0)
+            tally.count_changes(self, &mut machine, 1.0)
         })?;
-        (odds.samples, odds.owes) = (Some(samples), odds.owes || machine.host.owes());
-        Ok((odds.finished(&mut machine, samples.into())?, machine.host))
+        (tally.method, tally.owes) = (Method::Sampled(samples), tally.owes || machine.host.owes());
+        Ok((tally.finished(&mut machine, samples.into())?, machine.host))
     }
 
-    pub fn sampled_until<S: Sampler>(&self, sampler: S) -> Result<(Until, S)> {
-        let (mut machine, mut turns) = (Machine::new(self.program, sampler), Vec::new());
+    pub fn sampled_until<S: Sampler>(&self, sampler: S) -> Result<(Until, Caveats)> {
+        let mut machine = Machine::new(self.program, sampler);
         machine.seeks_goal = true;
-        let samples = sample(&mut machine, |machine, budget| {
-            for at in 0..limits::TURNS as usize {
-                self.go(machine, self.force || at > 0, budget)?;
-                turns.resize(turns.len().max(at + 1), Turn::default());
-                match self.progress(machine)? {
-                    Progress::Won => turns[at].won += 1.0,
-                    Progress::Lost => turns[at].lost += 1.0,
-                    Progress::Open => continue,
-                }
-                break;
+        let until = Until::sampled(|turns_before, budget| {
+            if turns_before == 0 {
+                machine.position.changes.clear();
             }
-            Ok(())
+            self.go(&mut machine, self.force || turns_before > 0, budget)?;
+            Ok((self.progress(&mut machine)?, None))
         })?;
-        for turn in &mut turns {
-            (turn.won, turn.lost) = (turn.won / f64::from(samples), turn.lost / f64::from(samples));
-        }
-        let owes = machine.host.owes();
-        Ok((
-            Until { turns, has_tail: true, owes, overruled: None, samples: Some(samples) },
-            machine.host,
-        ))
+        Ok((until, Caveats { owes: machine.host.owes(), overruled: None }))
     }
 
     /// Runs the rule once, and pays for that.
@@ -74,15 +61,4 @@ impl Question<'_> {
         let parts = std::mem::take(&mut machine.work) + machine.position.slots.len() as u64;
         budget.spend(parts * effort::PART + machine.host.take_effort())
     }
-}
-
-/// Takes each sample from a fresh position, and says how many it took.
-fn sample<S: Sampler>(
-    machine: &mut Machine<S>,
-    mut one: impl FnMut(&mut Machine<S>, &mut Budget) -> Result<()>,
-) -> Result<u32> {
-    effort::sample(|budget| {
-        machine.position = Position::default();
-        one(machine, budget)
-    })
 }

@@ -5,13 +5,13 @@ use rustc_hash::FxBuildHasher;
 
 use super::Question;
 use crate::base::error::Result;
-use crate::engine::odds::effort;
+use crate::engine::odds::{Method, effort};
 use crate::rulebook::program::{FieldId, Thing, Value};
 use crate::rulebook::run::{Host, Machine, Spot};
 
 pub type Chances = IndexMap<Value, f64, FxBuildHasher>;
 
-pub struct Odds {
+pub struct Tally {
     /// Of each of the rule's gifts.
     pub gifts: Vec<Chances>,
     /// Of each field that the rule can change.
@@ -20,37 +20,18 @@ pub struct Odds {
     pub outs: Vec<f64>,
     /// It may leave a rule owed, which the odds do not settle.
     pub owes: bool,
-    /// How many times the rule was run, if it was sampled.
-    pub samples: Option<u32>,
+    pub method: Method,
     effort: u64,
 }
 
-#[derive(Default)]
-pub struct Until {
-    pub turns: Vec<Turn>,
-    /// Whether some cases were still open when the count ended.
-    pub has_tail: bool,
-    pub owes: bool,
-    /// A refusal that a later go was let through.
-    pub overruled: Option<String>,
-    pub samples: Option<u32>,
-}
-
-/// The chance of being settled in just this turn.
-#[derive(Default, Clone)]
-pub struct Turn {
-    pub won: f64,
-    pub lost: f64,
-}
-
-impl Odds {
+impl Tally {
     pub(super) fn new(question: &Question) -> Self {
         Self {
             gifts: vec![Chances::default(); question.program[question.rule].gives.len()],
             fields: IndexMap::default(),
             outs: vec![0.0; question.named.len()],
             owes: false,
-            samples: None,
+            method: Method::Exact,
             effort: 0,
         }
     }

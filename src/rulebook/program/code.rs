@@ -12,13 +12,13 @@ pub type Slot = usize;
 /// The number of an instruction.
 pub type Address = usize;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Instruction {
     pub action: Action,
     pub place: Place,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Action {
     /// With what `why` is to show the value as, unless the step is not one that was written.
     Set {
@@ -67,7 +67,7 @@ pub enum Action {
 }
 
 /// A change to a field, or to one row of a field or an input.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Change {
     pub target: Target,
     pub row: Option<(ChartId, Expr)>,
@@ -75,13 +75,13 @@ pub struct Change {
     pub value: Expr,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Target {
     Slot(Slot),
     Field(Expr, FieldId),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Call {
     pub routine: RoutineId,
     pub inputs: Vec<Expr>,
@@ -89,7 +89,7 @@ pub struct Call {
     pub results: Vec<(Slot, Slot)>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Piece {
     Words(String),
     Value(Expr, Type),

@@ -261,14 +261,51 @@ impl Faces {
         let dice = self.dice.clone();
         let faces = dice.faces().unwrap_or_default();
         let places = (0..faces.len()).map(|at| from_end(end, at, faces.len()));
-        let mut passed = 0;
-        for at in places.filter(|at| set >> at & 1 == 1) {
+        let places = places.filter(|at| set >> at & 1 == 1);
+        // Dice that are known to come before it need not be told apart.
+        let (mut nearer, mut skipped, mut passed) = (0, 0, 0);
+        for (at, looked_at) in places.clone().zip(1..) {
+            nearer |= 1 << at;
+            let Some((least, most)) = self.possible(nearer).map(RangeInclusive::into_inner) else {
+                break;
+            };
+            if most as usize > before {
+                break;
+            } else if least == most {
+                (skipped, passed) = (looked_at, most as usize);
+            }
+        }
+        for at in places.skip(skipped) {
             passed += self.count(1 << at, split)? as usize;
             if passed > before {
                 return Ok(Some(faces[at].value));
             }
         }
         Ok(None)
+    }
+
+    /// Takes out the die at one end, and gives its face.
+    pub fn take_end(&mut self, end: Ordering, split: Split) -> Result<Option<i64>> {
+        let Some(face) = self.ranked(end, 0, split)? else { return Ok(None) };
+        let showing = self.dice.those(|other| other.value == face);
+        self.take_out(showing, 1, split).map(|_| Some(face))
+    }
+
+    /// Turns so many dice at one end to the furthest face, so that throws which differ only in
+    /// those become equal. The other dice keep their ranks.
+    pub fn blur_end(&mut self, end: Ordering, most: usize, split: Split) -> Result<()> {
+        let dice = self.dice.clone();
+        let faces = dice.faces().unwrap_or_default();
+        let (furthest, mut taken) = (from_end(end, 0, faces.len()), 0);
+        while taken < most && self.take_end(end, split)?.is_some() {
+            taken += 1;
+        }
+        let known = match self.known {
+            Known::Seen(_) => Known::Seen(vec![faces[furthest].value; taken]),
+            _ => Known::Grouped(vec![(1 << furthest, taken as u32)]),
+        };
+        self.put_in(Self { dice, known, told: None });
+        Ok(())
     }
 
     /// Which dice are dropped cannot be told without seeing them all.

@@ -12,6 +12,7 @@ const STORING: usize = 4;
 impl<H: Host> Machine<'_, H> {
     /// What is there now, or [`Value::Unset`] if it has never been given a value.
     pub fn stored(&mut self, spot: Spot) -> Result<Value> {
+        self.host.touch(Some(spot));
         match self.position.changed(spot) {
             Some(value) => Ok(value.clone()),
             None => self.stored_before(spot),
@@ -61,6 +62,7 @@ impl<H: Host> Machine<'_, H> {
 
     pub fn store(&mut self, spot: Spot, value: Value) -> Result<()> {
         self.spend(STORING)?;
+        self.host.touch(Some(spot));
         let is_as_before = self.stored_before(spot)? == value;
         self.position.change(spot, (!is_as_before).then_some(value));
         Ok(())
@@ -129,6 +131,7 @@ impl<H: Host> Machine<'_, H> {
             }
             _ => false,
         };
+        self.host.touch(None);
         if !self.position.changes.iter().any(bears_on_it) {
             return Ok(());
         }

@@ -63,6 +63,9 @@ pub trait Host {
         Err(refusal)
     }
 
+    /// The rule is reading or changing this spot. With none, it is looking at all that has changed.
+    fn touch(&mut self, _spot: Option<Spot>) {}
+
     /// Whether events are worth putting together.
     fn listens(&self) -> bool {
         false

@@ -21,7 +21,7 @@ pub use steps::Flow;
 
 use super::limits;
 use super::mistake::Place;
-use super::program::{Action, Address, Expr, KindId, Program, RoutineId, Thing, Value};
+use super::program::{Action, Address, Call, Expr, KindId, Program, RoutineId, Thing, Value};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::grouped;
 
@@ -115,8 +115,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 }
                 Flow::To(address) => address,
                 Flow::Into(call) => {
-                    self.called(routine.slots, |machine| machine.routine(call.routine))?;
-                    self.position.come_back(call, self.frame, routine.slots);
+                    self.follow(call, routine.slots)?;
                     at + 1
                 }
             };
@@ -141,11 +140,12 @@ impl<'a, H: Host> Machine<'a, H> {
         (self.frame, self.callers) = (self.frame - slots, self.callers - 1);
     }
 
-    fn called(&mut self, slots: usize, run: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    /// Runs a rule whose inputs are in place after a frame of so many slots, and takes its results.
+    pub fn follow(&mut self, call: &Call, slots: usize) -> Result<()> {
         self.enter(slots);
-        let ran = run(self);
+        let ran = self.routine(call.routine);
         self.leave(slots);
-        ran
+        ran.map(|()| self.position.come_back(call, self.frame, slots))
     }
 
     /// Works out a formula of a kind for one thing.

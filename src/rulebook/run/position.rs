@@ -23,24 +23,12 @@ pub enum Spot {
     Season,
 }
 
-#[derive(Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default)]
 pub struct Position {
     /// Those of each rule that is running, the innermost last.
     pub slots: Vec<Value>,
-    /// In order, so that equal positions compare equal.
+    /// In order of their spots.
     pub changes: Vec<(Spot, Value)>,
-}
-
-impl Clone for Position {
-    fn clone(&self) -> Self {
-        Self { slots: self.slots.clone(), changes: self.changes.clone() }
-    }
-
-    /// The odds do this for every branch, and must not allocate each time.
-    fn clone_from(&mut self, other: &Self) {
-        self.slots.clone_from(&other.slots);
-        self.changes.clone_from(&other.changes);
-    }
 }
 
 impl Position {
@@ -74,15 +62,5 @@ impl Position {
 
     fn find(&self, spot: Spot) -> Result<usize, usize> {
         self.changes.binary_search_by_key(&spot, |(spot, _)| *spot)
-    }
-
-    /// How much there is to copy and compare.
-    pub fn size(&self) -> usize {
-        let values = self.slots.iter().chain(self.changes.iter().map(|(_, value)| value));
-        let size = |value: &Value| match value {
-            Value::Faces(faces) => 2 + faces.size(),
-            other => 1 + other.items().len(),
-        };
-        values.map(size).sum()
     }
 }

@@ -128,7 +128,7 @@ impl<'a, H: Host> Machine<'a, H> {
         Ok(())
     }
 
-    fn too_many_passes(&self, place: Place) -> Error {
+    pub fn too_many_passes(&self, place: Place) -> Error {
         let what = format!("this loop goes on past {} passes", grouped(limits::PASSES as u64));
         self.fault(place, what, "see that its steps bring it to an end")
     }

@@ -194,6 +194,17 @@ impl<H: Host> Machine<'_, H> {
         })
     }
 
+    /// As much as is known of some dice, which are thrown if they are not kept ones.
+    pub fn faces_of(&mut self, source: &Expr) -> Result<Faces> {
+        self.with_faces(source, |_, faces| Ok(faces.clone()))
+    }
+
+    /// Whether two faces pass a test of pairs that holds these values.
+    pub fn pair_passes(&mut self, faces: [i64; 2], test: &Expr, held: &[Value]) -> Result<bool> {
+        [self.face, self.paired_face] = faces.map(Value::from);
+        self.holding(held.to_vec(), |machine| machine.test(test))
+    }
+
     /// From the highest down.
     fn every_face(&mut self, source: &Expr) -> Result<Vec<i64>> {
         self.with_faces(source, |machine, faces| {
@@ -228,7 +239,7 @@ impl<H: Host> Machine<'_, H> {
         })
     }
 
-    pub(super) fn hold(&mut self, parts: &[Expr]) -> Result<Vec<Value>> {
+    pub fn hold(&mut self, parts: &[Expr]) -> Result<Vec<Value>> {
         parts.iter().map(|part| self.value(part)).collect()
     }
 
@@ -247,6 +258,15 @@ impl<H: Host> Machine<'_, H> {
     /// The faces that meet a test, if the die has few enough to try them all.
     fn need(&mut self, dice: &Dice, test: &Expr) -> Result<Option<FaceSet>> {
         let Some(faces) = dice.faces() else { return Ok(None) };
+        // Nearly every test is of this shape, and the odds ask it again for every branch.
+        if let (Op::Compare(relation), [left, right]) = (&test.op, &test.parts[..])
+            && let (Op::Face, Op::Held(_) | Op::Constant(_)) = (&left.op, &right.op)
+        {
+            self.spend(faces.len() / 2)?;
+            let score = self.value(right)?;
+            let meets = |face| self.compare(*relation, &dice.value(face), &score, test.place);
+            return Ok(Some(dice.those(|face| meets(face.value))));
+        }
         let mut need = 0;
         for (at, face) in faces.iter().enumerate() {
             need |= FaceSet::from(self.meets(dice, face.value, test)?) << at;

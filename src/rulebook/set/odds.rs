@@ -10,15 +10,14 @@ use super::campaign::{Looking, Reader};
 use super::inputs::Inputs;
 use super::paying::Payment;
 use super::playing::Playing;
-use crate::base::error::{Cause, Result, error};
+use crate::base::error::{Result, error};
 use crate::base::value;
-use crate::dice::Budget;
-use crate::engine::odds::{self, Method, OwnOdds, Question, Remarked, effort};
+use crate::engine::odds::{self, OwnOdds, Question, Remarked, effort};
 use crate::engine::source::Live;
 use crate::engine::{Game, Play};
-use crate::rulebook::odds::{self as book_odds, Chances};
-use crate::rulebook::program::{RoutineId, Type, Value};
-use crate::rulebook::run::{Campaign, Machine};
+use crate::rulebook::odds::{self as book_odds, Caveats, Chances, Tally};
+use crate::rulebook::program::{Gift, RoutineId, Type, Value};
+use crate::rulebook::run::Machine;
 
 const NO_GOAL: &str = "To wait for something else, give the rule a `goal` line.";
 const OWES: &str = "It may leave a rule owed, which these odds do not settle.";
@@ -29,45 +28,63 @@ pub struct Weigher {
 }
 
 impl Weigher {
-    /// Answers exactly if it can, and otherwise by sampling.
-    fn answer<'a, T>(
-        &'a self,
-        question: &'a Question,
-        exactly: impl FnOnce(&book_odds::Question, &mut dyn Campaign, Budget) -> Result<T>,
-        sampled: impl for<'p, 'g, 'd> FnOnce(
-            &book_odds::Question,
-            Playing<'a, 'p, 'g, 'd>,
-        ) -> Result<(T, Playing<'a, 'p, 'g, 'd>)>,
-    ) -> Result<(T, Inputs, Reader<'a>)> {
-        let (program, force) = (&self.book.program, question.force);
+    /// What the rule is given, and the campaign as the exact odds read it.
+    fn prepare<'a>(&'a self, question: &'a Question) -> Result<(Inputs, Looking<'a>)> {
         let mut reader = Reader::new(&self.book);
         let payment = Payment::of(&self.book, self.rule, question.args, &question.game)?;
         let inputs = Inputs::of(&mut reader, self.rule, &payment.args)?;
-        let mut looking = Looking { reader, game: &question.game };
-        if !force {
-            let mut machine = Machine::new(program, looking);
+        let mut machine =
+            Machine::new(&self.book.program, Looking { reader, game: &question.game });
+        if !question.force {
             inputs.check_in_play(&mut machine)?;
-            looking = machine.host;
         }
-        let asked = book_odds::Question {
-            program,
+        Ok((inputs, machine.host))
+    }
+
+    fn asked<'a>(&'a self, inputs: &'a Inputs, force: bool) -> book_odds::Question<'a> {
+        book_odds::Question {
+            program: &self.book.program,
             rule: self.rule,
             inputs: &inputs.values,
             named: &inputs.named,
             force,
-        };
-        match exactly(&asked, &mut looking, Budget::of(effort::EXACT)) {
-            Err(fault) if fault.cause == Cause::TooMuchWork => {
-                let mut dice = Live::for_sampling(question.seed);
-                let mut play = Play::new(question.game.clone(), question.set, force, &mut dice);
-                let mut playing = Playing::new(looking.reader, &mut play);
-                playing.is_trial = true;
-                let (answer, playing) = sampled(&asked, playing)?;
-                Ok((answer, inputs, playing.reader))
-            }
-            exact => Ok((exact?, inputs, looking.reader)),
         }
     }
+}
+
+/// Lends dice for trying a rule many times.
+fn with_sampler<'a, T>(
+    question: &Question,
+    reader: Reader<'a>,
+    sample: impl FnOnce(Playing<'a, '_, '_, '_>) -> Result<T>,
+) -> Result<T> {
+    let mut dice = Live::for_sampling(question.seed);
+    let mut play = Play::new(question.game.clone(), question.set, question.force, &mut dice);
+    let mut playing = Playing::new(reader, &mut play);
+    playing.is_trial = true;
+    sample(playing)
+}
+
+/// Answers exactly if it can. Otherwise it samples, and also says which gifts are exact even so.
+fn tally<'a>(
+    asked: &book_odds::Question,
+    question: &Question,
+    mut looking: Looking<'a>,
+) -> Result<(Tally, Vec<usize>, Reader<'a>)> {
+    if let Some(tally) = effort::within(effort::EXACT, |it| asked.exactly(&mut looking, it))? {
+        return Ok((tally, Vec::new(), looking.reader));
+    }
+    let easy = asked.easy_gifts(&mut looking)?;
+    let exact = easy.iter().positions(Option::is_some).collect();
+    let (mut tally, reader) = with_sampler(question, looking.reader, |dice| {
+        asked.sampled(dice).map(|(tally, dice)| (tally, dice.reader))
+    })?;
+    for (sampled, easy) in tally.gifts.iter_mut().zip(easy) {
+        if let Some(exact) = easy {
+            *sampled = exact;
+        }
+    }
+    Ok((tally, exact, reader))
 }
 
 fn shown(
@@ -89,18 +106,15 @@ fn shown(
 
 impl OwnOdds for Weigher {
     fn odds(&self, question: &Question) -> Result<Remarked<odds::Odds>> {
-        let (found, inputs, reader) = self.answer(
-            question,
-            |it, on, budget| it.exactly(on, budget),
-            |it, dice| it.sampled(dice),
-        )?;
-        let (program, game) = (&self.book.program, &question.game);
-        let method = found.samples.map_or(Method::Exact, Method::Sampled);
-        let gifts =
-            program[self.rule].gives.iter().zip(&found.gifts).filter(|(_, it)| !it.is_empty());
-        let gifts = gifts.map(|(gift, it)| {
-            (gift.name.replace('-', "_").into(), shown(it, &gift.holds, &reader, game))
-        });
+        let (inputs, looking) = self.prepare(question)?;
+        let (found, exact, reader) =
+            tally(&self.asked(&inputs, question.force), question, looking)?;
+        let (program, game, method) = (&self.book.program, &question.game, found.method);
+        let (gives, key) =
+            (&program[self.rule].gives, |gift: &Gift| gift.name.replace('-', "_").into());
+        let gifts = gives.iter().zip(&found.gifts).filter(|(_, it)| !it.is_empty());
+        let gifts = gifts.map(|(gift, it)| (key(gift), shown(it, &gift.holds, &reader, game)));
+        let exact = exact.into_iter().map(|gift| key(&gives[gift])).collect();
 
         let mut changes = Vec::new();
         for (&(thing, field), chances) in &found.fields {
@@ -136,42 +150,32 @@ impl OwnOdds for Weigher {
             ));
         }
         Ok(Remarked {
-            answer: odds::Odds::of(method, gifts.collect()),
+            answer: odds::Odds { exact, ..odds::Odds::of(method, gifts.collect()) },
             changes: Some(odds::Odds::of(method, changes)),
             remarks: found.owes.then(|| OWES.into()).into_iter().collect(),
         })
     }
 
     fn until(&self, question: &Question) -> Result<Remarked<odds::Until>> {
-        let exactly = |it: &book_odds::Question, on: &mut dyn Campaign, budget| match it.has_goal()
-        {
-            true => it.exactly_until(on, budget),
-            false => Err(error!("`{}` has nothing to wait for", it.program[it.rule].name)
-                .hint("leave out `until`; or give the rule a `goal`, or its target an `out when`")),
+        let (inputs, mut looking) = self.prepare(question)?;
+        let (asked, rule) = (self.asked(&inputs, question.force), &self.book.program[self.rule]);
+        if !asked.has_goal() {
+            return Err(error!("`{}` has nothing to wait for", rule.name).hint(
+                "leave out `until`; or give the rule a `goal`, or its target an `out when`",
+            ));
+        }
+        let exact = effort::within(effort::EXACT, |it| asked.exactly_until(&mut looking, it))?;
+        let (until, Caveats { owes, overruled }) = match exact {
+            Some(exact) => exact,
+            None => with_sampler(question, looking.reader, |dice| asked.sampled_until(dice))?,
         };
-        let (found, ..) = self.answer(question, exactly, |it, dice| it.sampled_until(dice))?;
-        let turn =
-            |turn: &book_odds::Turn| odds::Turn { won: turn.won, lost: turn.lost, month: None };
-        let method = found.samples.map_or(Method::Exact, Method::Sampled);
-        let overruled =
-            found.overruled.map(|refusal| format!("Later tries overrule this: {refusal}"));
-        let is_aimless = self.book.program[self.rule].goal.is_none()
-            && found.turns.iter().all(|turn| turn.won == 0.0);
+        let overruled = overruled.map(|refusal| format!("Later tries overrule this: {refusal}"));
+        let is_aimless = rule.goal.is_none() && until.turns.iter().all(|turn| turn.won == 0.0);
+        let remarks = [overruled, is_aimless.then(|| NO_GOAL.into()), owes.then(|| OWES.into())];
         Ok(Remarked {
-            answer: odds::Until {
-                method,
-                turns: found.turns.iter().map(turn).collect(),
-                has_tail: found.has_tail,
-            },
+            answer: until,
             changes: None,
-            remarks: [
-                overruled,
-                is_aimless.then(|| NO_GOAL.into()),
-                found.owes.then(|| OWES.into()),
-            ]
-            .into_iter()
-            .flatten()
-            .collect(),
+            remarks: remarks.into_iter().flatten().collect(),
         })
     }
 }

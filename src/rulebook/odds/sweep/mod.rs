@@ -1,334 +1,342 @@
 //! Carrying every position through a rule at once.
+//!
+//! A position is a row of numbers, and a step is a look-up in its [`Memo`]. The machine runs only
+//! when a step meets values that it has not met before.
 
-mod scores;
-mod stretches;
+mod calls;
+mod layout;
+mod loops;
+mod memo;
+mod outcomes;
+mod pairs;
+mod rows;
+mod turns;
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use self::layout::{Layout, column_of};
+use self::memo::Memo;
+use self::rows::{Cell, Rows, Wave, trimmed};
 use super::branches::Branches;
-use super::plan::{Aims, Plan, Slots, changing, fixed_tests};
-use super::wave::Wave;
-use super::{Odds, Question};
+use super::flow::Slots;
+use super::plan::Plan;
+use super::script::{Script, Scripts, Step};
+use super::{Question, Tally};
 use crate::base::error::{Error, Result};
-use crate::dice::Budget;
-use crate::engine::odds::{self, effort};
-use crate::rulebook::limits::WORK;
-use crate::rulebook::program::{Action, Address, Call, Routine, RoutineId, Value};
-use crate::rulebook::run::{Campaign, Flow, Machine, Position};
+use crate::engine::odds::{UNFELT, effort};
+use crate::rulebook::program::{Action, Address, RoutineId};
+use crate::rulebook::run::Machine;
 
-/// Where a loop is dropped: later than `odds until` stops, since a rule may have many loops.
-const TAIL: f64 = odds::TAIL / 10.0;
-/// Values held at once, which keeps memory within about 100 MB.
-const ROOM: usize = 2_500_000;
+/// Cells held at once, which keeps memory within about 100 MB.
+const ROOM: usize = 16_000_000;
 
 pub struct Sweep<'a> {
     question: &'a Question<'a>,
+    scripts: &'a Scripts<'a>,
     pub machine: Machine<'a, Branches<'a>>,
-    pub odds: Odds,
-    changing: FixedBitSet,
-    /// The tests of the rule that come out the same in every position.
-    decided: FxHashMap<Address, bool>,
-    plans: FxHashMap<(RoutineId, Slots), Rc<Plan>>,
-    known: FxHashMap<stretches::Entry, stretches::Outcomes>,
-    /// Values held in waves that are waiting, and in what is remembered.
+    tally: Tally,
+    layout: Layout,
+    /// For each rule, by the slots that its caller reads.
+    routes: FxHashMap<(RoutineId, Slots), Route<'a>>,
+    memos: Vec<Memo>,
+    /// The positions of rules that are waiting for one that they have called.
+    callers: Rows,
+    /// By the memo of its first step.
+    loops: FxHashMap<usize, loops::Loop>,
+    tops: pairs::Tops,
+    /// The position that is being made.
+    row: Vec<Cell>,
+    /// Empty waves, which keep their room.
+    spare: Vec<Wave>,
+    spare_courses: Vec<Vec<Wave>>,
+    /// Cells held in waves that are waiting, and in what is remembered.
     held: usize,
+    /// Effort that has not yet been paid for.
+    unpaid: u64,
 }
 
-/// One run through some of a routine's instructions.
-struct Course<'a> {
-    routine: &'a Routine,
+/// A script, with all that is known and remembered of it.
+#[derive(Clone)]
+struct Route<'a> {
+    script: &'a Script<'a>,
     plan: Rc<Plan>,
+    /// Each address has two memos from this one on: its step's, and its stretch's.
+    first_memo: usize,
+}
+
+/// One run through some of a script's steps.
+struct Course<'a> {
+    route: Route<'a>,
     /// The positions that are waiting at each address.
     waves: Vec<Wave>,
-    /// The address at which it is over.
-    end: Address,
+    extent: Extent,
     /// It may be run again and again, so its stretches are worth remembering.
     is_repeated: bool,
-    /// It is the course of one stretch, which neither counts gifts nor looks for stretches.
-    is_stretch: bool,
+}
+
+/// Only a whole course has the true chances of its positions, and counts their gifts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    Whole,
+    /// One pass of the loop that has this top.
+    Pass(Address),
+    Stretch,
+}
+
+impl Route<'_> {
+    fn step_memo(&self, at: Address) -> usize {
+        self.first_memo + 2 * at
+    }
+
+    fn stretch_memo(&self, at: Address) -> usize {
+        self.step_memo(at) + 1
+    }
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(
-        question: &'a Question,
-        campaign: &'a mut dyn Campaign,
-        seeks_goal: bool,
-        budget: Budget,
-    ) -> Self {
-        let mut machine =
-            Machine::new(question.program, Branches::new(campaign, question.force, budget));
-        (machine.seeks_goal, machine.position) = (seeks_goal, question.start(Position::default()));
-        let changing = changing(question.program, question.rule);
-        // A test that fails here is left to fail when it is reached, if it ever is.
-        let decided = fixed_tests(&question.program[question.rule], &changing)
-            .filter_map(|(at, test)| Some((at, machine.value(test).ok()?.is_yes())))
-            .collect();
-        machine.most_work = u64::MAX;
+    pub fn new(question: &'a Question, scripts: &'a Scripts, host: Branches<'a>) -> Self {
+        let slots = scripts.0.values().map(|script| script.slots).max().unwrap_or(0);
         Self {
             question,
-            machine,
-            odds: Odds::new(question),
-            changing,
-            decided,
-            plans: FxHashMap::default(),
-            known: FxHashMap::default(),
+            scripts,
+            machine: Machine::new(question.program, host),
+            tally: Tally::new(question),
+            layout: Layout::new(slots),
+            routes: FxHashMap::default(),
+            memos: Vec::new(),
+            callers: Rows::default(),
+            loops: FxHashMap::default(),
+            tops: pairs::Tops::default(),
+            row: Vec::new(),
+            spare: Vec::new(),
+            spare_courses: Vec::new(),
             held: 0,
+            unpaid: 0,
         }
+    }
+
+    /// The odds of the rule, run once.
+    pub fn odds(mut self) -> Result<Tally> {
+        let start = self.start(&[]);
+        for (position, chance) in self.rule(&start)?.iter() {
+            self.layout.read_changes(position, &mut self.machine.position.changes);
+            self.tally.count_changes(self.question, &mut self.machine, chance)?;
+            self.machine.work += position.len() as u64;
+            self.pay()?;
+        }
+        self.tally.owes |= self.machine.host.owes;
+        self.tally.finished(&mut self.machine, 1.0)
+    }
+
+    /// The rule's first position, with the campaign as another has left it.
+    fn start(&mut self, last: &[Cell]) -> Vec<Cell> {
+        let mut row = vec![0; self.layout.first_spot];
+        for (slot, input) in self.question.inputs.iter().enumerate() {
+            row[column_of(slot)] = self.layout.slot_cell(input);
+        }
+        row.extend(last.iter().skip(self.layout.first_spot));
+        trimmed(&row).to_vec()
     }
 
     /// Gives the positions that the rule can end in.
-    pub fn rule(&mut self, wave: Wave) -> Result<Wave> {
+    fn rule(&mut self, start: &[Cell]) -> Result<Wave> {
         let (rule, seeks_goal) = (self.question.rule, self.machine.seeks_goal);
-        let routine = &self.question.program[rule];
-        let mut wanted = Slots::with_capacity(routine.slots);
-        wanted.extend(routine.goal.filter(|_| seeks_goal));
-        self.routine(rule, wanted, wave, seeks_goal)
+        let script = &self.scripts.0[&rule];
+        let mut wanted = Slots::with_capacity(script.slots);
+        wanted.extend(script.routine.goal.filter(|_| seeks_goal));
+        let route = self.route(rule, wanted);
+        let mut course = self.course(route, Extent::Whole, seeks_goal);
+        self.begin_row(start);
+        self.arrive(&mut course, 0, 1.0);
+        self.run_to_end(course)
     }
 
-    fn routine(
-        &mut self,
-        id: RoutineId,
-        wanted: Slots,
-        wave: Wave,
-        is_repeated: bool,
-    ) -> Result<Wave> {
-        let (program, is_asked) = (self.question.program, id == self.question.rule);
-        let (routine, seeks_goal) = (&program[id], is_asked && self.machine.seeks_goal);
-        let plan = self.plans.entry((id, wanted)).or_insert_with_key(|(_, wanted)| {
-            let counts_gifts = is_asked && !seeks_goal;
-            self.machine.work += (routine.code.len() * (routine.slots + 50)) as u64;
-            let decided = is_asked.then_some(&self.decided);
-            let aims = Aims { changing: &self.changing, decided, wanted, counts_gifts, seeks_goal };
-            Plan::new(routine, &aims).into()
+    fn route(&mut self, id: RoutineId, wanted: Slots) -> Route<'a> {
+        let script = &self.scripts.0[&id];
+        let route = self.routes.entry((id, wanted)).or_insert_with_key(|(_, wanted)| {
+            self.machine.work += (script.steps.len() * (script.slots + 50)) as u64;
+            let (plan, first_memo) = (Plan::new(script, wanted), self.memos.len());
+            for point in &plan.0 {
+                let of_stretch = point.stretch.as_ref().map_or(&[][..], |it| &it.slots);
+                self.memos.extend([Memo::new(&point.slots), Memo::new(of_stretch)]);
+            }
+            Route { script, plan: plan.into(), first_memo }
         });
-        let mut course = Course::new(routine, plan.clone(), is_repeated);
-        for (position, chance) in wave {
-            self.machine.position = position;
-            self.arrive(&mut course, 0, chance, false)?;
-        }
-        self.run(&mut course, 0)?;
-        Ok(self.take(&mut course, routine.code.len()))
+        route.clone()
     }
 
-    /// Always takes the earliest instruction that has positions waiting, so that all the ways to a
-    /// step have arrived, and merged, before it is taken.
-    fn run(&mut self, course: &mut Course<'a>, mut at: Address) -> Result<()> {
-        self.machine.work += course.waves.len() as u64;
-        while at < course.end {
-            let wave = self.take(course, at);
-            self.instruction(course, at, wave)?;
-            at = match course.routine.code[at].action {
-                Action::Again(top) if !course.waves[top].is_empty() => top,
+    fn course(&mut self, route: Route<'a>, extent: Extent, is_repeated: bool) -> Course<'a> {
+        let mut waves = self.spare_courses.pop().unwrap_or_default();
+        waves.resize_with(waves.len().max(route.plan.0.len()), Wave::default);
+        self.unpaid += effort::RUN + effort::CELL * 4 * waves.len() as u64;
+        Course { route, waves, extent, is_repeated }
+    }
+
+    fn run_to_end(&mut self, mut course: Course<'a>) -> Result<Wave> {
+        let end = course.route.script.steps.len();
+        self.run(&mut course, 0..end)?;
+        let ends = self.take(&mut course, end);
+        self.spare_courses.push(course.waves);
+        Ok(ends)
+    }
+
+    /// Runs some steps from one position, and visits each that they lead to, with its address.
+    fn run_from(
+        &mut self,
+        position: &[Cell],
+        mut course: Course<'a>,
+        steps: Range<Address>,
+        mut visit: impl FnMut(&mut Self, Address, &[Cell], f64),
+    ) -> Result<()> {
+        self.begin_row(position);
+        self.arrive(&mut course, steps.start, 1.0);
+        self.run(&mut course, steps)?;
+        for at in 0..course.route.plan.0.len() {
+            if !course.waves[at].is_empty() {
+                let wave = self.take(&mut course, at);
+                wave.iter().for_each(|(position, chance)| visit(self, at, position, chance));
+                self.unpaid += wave.len() as u64 * effort::ROW;
+                self.put_by(wave);
+            }
+        }
+        self.spare_courses.push(course.waves);
+        self.pay()
+    }
+
+    /// Always takes the earliest step that has positions waiting, so that all the ways to a step
+    /// have arrived, and merged, before it is taken.
+    fn run(&mut self, course: &mut Course<'a>, steps: Range<Address>) -> Result<()> {
+        let mut at = steps.start;
+        while at < steps.end {
+            if !course.waves[at].is_empty() {
+                let wave = self.take(course, at);
+                self.step(course, at, &wave)?;
+                self.put_by(wave);
+            }
+            at = match course.route.script.steps[at] {
+                Step::Again(top) if !course.waves[top].is_empty() => top,
                 _ => at + 1,
             };
-            self.machine.work += 1;
+            self.unpaid += effort::CELL * 2;
         }
         Ok(())
     }
 
     fn take(&mut self, course: &mut Course, at: Address) -> Wave {
-        let wave = std::mem::take(&mut course.waves[at]);
+        let wave = std::mem::replace(&mut course.waves[at], self.spare.pop().unwrap_or_default());
         self.held -= wave.size();
+        self.unpaid += effort::ROW;
         wave
     }
 
-    fn instruction(&mut self, course: &mut Course<'a>, at: Address, wave: Wave) -> Result<()> {
-        let (plan, frame) = (course.plan.clone(), self.machine.frame);
-        let is_repeated = course.is_repeated || plan.0[at].is_in_loop;
-        let slot = |position: &Position, slot: usize| position.slots[frame + slot].number();
-        match (&course.routine.code[at].action, &plan.0[at].stretch) {
-            _ if wave.is_empty() => Ok(()),
-            (Action::Call(call), _) => self.call(course, at, call, wave, is_repeated),
-            (Action::Pass(passes), _)
-                if wave.chance() < TAIL
-                    && wave.positions().all(|it| slot(it, *passes) > 1i64.into()) =>
-            {
-                Ok(())
+    fn put_by(&mut self, mut wave: Wave) {
+        wave.clear();
+        self.spare.push(wave);
+    }
+
+    fn step(&mut self, course: &mut Course<'a>, at: Address, wave: &Wave) -> Result<()> {
+        let route = course.route.clone();
+        let point = &route.plan.0[at];
+        let is_under_way = [Extent::Pass(at), Extent::Stretch].contains(&course.extent);
+        match &route.script.steps[at] {
+            _ if point.until.is_some() && !is_under_way => self.repeat_until(course, at, wave),
+            Step::Enter(entry) => self.enter(course, at, entry, wave),
+            step if let Some(Action::CountDown(left, _)) = step.action() => {
+                self.count_down(course, at, *left, wave)
             }
-            // Those with fewer passes to go wait for the others, and merge with them then.
-            (Action::CountDown(left, _), _) => {
-                let most = wave.positions().map(|it| slot(it, *left)).max();
-                for (position, chance) in wave {
-                    let left = slot(&position, *left);
-                    self.machine.position = position;
-                    match Some(left) == most || left < 1i64.into() {
-                        true => self.step(course, at, chance, false)?,
-                        false => self.arrive(course, at, chance, false)?,
-                    }
+            _ if point.stretch.is_some() && self.repays(course, at, wave) => {
+                self.recall(course, route.stretch_memo(at), at, wave, Self::work_out_stretch)
+            }
+            _ => self.recall(course, route.step_memo(at), at, wave, Self::work_out_step),
+        }
+    }
+
+    /// Positions that enter a stretch differently cannot merge within it, so it is taken as a whole
+    /// only if few of them are new to it.
+    fn repays(&mut self, course: &Course, at: Address, wave: &Wave) -> bool {
+        let is_repeated = course.is_repeated || course.route.plan.0[at].is_in_loop;
+        let most_new = (wave.len() / 4).max(if is_repeated { 4 } else { 0 });
+        let memo = &mut self.memos[course.route.stretch_memo(at)];
+        self.machine.work += memo.catch_up(&self.layout) as u64;
+        course.extent != Extent::Stretch
+            && (wave.len() <= most_new || !memo.has_more_new_than(most_new, wave))
+    }
+
+    /// Takes each position on in every way that a memo has for it. `work_out` adds what it lacks.
+    fn recall(
+        &mut self,
+        course: &mut Course<'a>,
+        memo: usize,
+        at: Address,
+        wave: &Wave,
+        work_out: fn(&mut Self, &Route<'a>, Address, &[Cell]) -> Result<()>,
+    ) -> Result<()> {
+        self.machine.work += self.memos[memo].catch_up(&self.layout) as u64;
+        let least = if course.route.plan.0[at].branches { UNFELT } else { 0.0 };
+        for (position, reached) in wave.iter().filter(|(_, reached)| *reached >= least) {
+            let outcomes = match self.memos[memo].find(position) {
+                Some(outcomes) => outcomes,
+                None => {
+                    work_out(self, &course.route, at, position)?;
+                    self.machine.work += self.memos[memo].catch_up(&self.layout) as u64;
+                    let (outcomes, size) = self.memos[memo].keep(position);
+                    self.held += size;
+                    outcomes
                 }
-                Ok(())
+            };
+            for number in outcomes {
+                self.begin_row(position);
+                let (outcome, chance) = self.memos[memo].outcome(number);
+                for change in outcome[1..].chunks_exact(2) {
+                    self.row[change[0] as usize] = change[1];
+                }
+                self.arrive(course, outcome[0] as Address, reached * chance);
             }
-            (_, Some(stretch))
-                if is_repeated && !course.is_stretch && self.repays(course, at, stretch, &wave) =>
-            {
-                self.stretch(course, at, stretch, wave)
-            }
-            _ if let Some(slot) = plan.0[at].scored => self.scores(course, at, slot, wave),
-            _ => wave.into_iter().try_for_each(|(it, chance)| self.branch(course, at, it, chance)),
-        }
-    }
-
-    /// Takes one instruction from a position, in every way that it can go.
-    fn branch(
-        &mut self,
-        course: &mut Course<'a>,
-        at: Address,
-        position: Position,
-        chance: f64,
-    ) -> Result<()> {
-        self.each_branch(position, course.plan.0[at].branches, |sweep, is_lent| {
-            sweep.step(course, at, chance, is_lent)
-        })
-    }
-
-    /// Puts a position into the machine once for every way that a step can go.
-    fn each_branch(
-        &mut self,
-        position: Position,
-        branches: bool,
-        mut step: impl FnMut(&mut Self, bool) -> Result<()>,
-    ) -> Result<()> {
-        if !branches {
-            self.machine.position = position;
-            return step(self, false);
-        }
-        loop {
-            self.machine.position.clone_from(&position);
-            step(self, true)?;
-            if !self.machine.host.path.advance() {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Takes one instruction from the machine's position, and goes on.
-    fn step(
-        &mut self,
-        course: &mut Course<'a>,
-        at: Address,
-        chance: f64,
-        is_lent: bool,
-    ) -> Result<()> {
-        let next = self.next(course, at)?;
-        self.go_on(course, next, chance, is_lent)
-    }
-
-    /// Takes the machine's position as far as the next place where it might merge with another.
-    fn go_on(
-        &mut self,
-        course: &mut Course<'a>,
-        mut at: Address,
-        chance: f64,
-        is_lent: bool,
-    ) -> Result<()> {
-        while at < course.end && course.plan.0[at].needs_no_wait {
-            at = self.next(course, at)?;
-        }
-        self.arrive(course, at, chance * self.machine.host.path.chance(), is_lent)
-    }
-
-    /// Carries out an instruction, and says which follows it.
-    fn next(&mut self, course: &Course<'a>, at: Address) -> Result<Address> {
-        if let Some(next) = course.plan.0[at].always_to {
-            return Ok(next);
-        }
-        self.machine.most_work = self.machine.work + WORK;
-        Ok(match self.machine.step(course.routine, &course.routine.code[at])? {
-            Flow::To(address) => address,
-            Flow::On | Flow::Into(_) => at + 1,
-        })
-    }
-
-    /// Adds the machine's position to those waiting at an address. If it `is_lent`, the machine
-    /// keeps its room for the next branch.
-    fn arrive(
-        &mut self,
-        course: &mut Course,
-        at: Address,
-        chance: f64,
-        is_lent: bool,
-    ) -> Result<()> {
-        self.forget(course, at, chance);
-        let position = &mut self.machine.position;
-        let (wave, size) = (&mut course.waves[at], position.slots.len() + position.changes.len());
-        let before = wave.size();
-        if is_lent {
-            wave.add_copy(position, chance)
-        } else {
-            wave.add(std::mem::take(position), chance)
-        }
-        self.held += wave.size() - before;
-        self.machine.host.budget.spend(effort::MERGE)?;
-        self.spend(size + wave.size() - before)
-    }
-
-    /// Clears from the machine's position what will not be read again, counting any gifts in it.
-    fn forget(&mut self, course: &Course, at: Address, chance: f64) {
-        let point = &course.plan.0[at];
-        let slots = &mut self.machine.position.slots[self.machine.frame..];
-        for &gift in point.settled.iter().filter(|_| !course.is_stretch) {
-            let value = std::mem::take(&mut slots[course.routine.gives[gift].slot]);
-            self.odds.count_gift(gift, value, chance);
-        }
-        // Most are clear already, and looking is quicker than dropping.
-        for &slot in &point.dead {
-            if !matches!(slots[slot], Value::Unset) {
-                slots[slot] = Value::Unset;
-            }
-        }
-    }
-
-    /// Pays for some work, and for all that the machine and the tally have done.
-    pub fn spend(&mut self, work: usize) -> Result<()> {
-        let parts = work as u64 + std::mem::take(&mut self.machine.work);
-        self.machine.host.budget.spend(parts * effort::PART + self.odds.take_effort())?;
-        if self.held > ROOM { Err(Error::too_much_work()) } else { Ok(()) }
-    }
-
-    fn call(
-        &mut self,
-        course: &mut Course<'a>,
-        at: Address,
-        call: &Call,
-        wave: Wave,
-        is_repeated: bool,
-    ) -> Result<()> {
-        let (plan, frame, slots) = (course.plan.clone(), self.machine.frame, course.routine.slots);
-        let mut entering = Wave::default();
-        for (position, chance) in wave {
-            self.each_branch(position, plan.0[at].branches, |sweep, _| {
-                sweep.next(course, at)?;
-                let position = &mut sweep.machine.position;
-                plan.0[at + 1]
-                    .dead
-                    .iter()
-                    .for_each(|slot| position.slots[frame + slot] = Value::Unset);
-                entering.add_copy(position, chance * sweep.machine.host.path.chance());
-                let size = position.size();
-                if entering.size() > ROOM { Err(Error::too_much_work()) } else { sweep.spend(size) }
-            })?;
-        }
-        let mut wanted = Slots::with_capacity(self.question.program[call.routine].slots);
-        let results = call.results.iter().filter(|(_, ours)| plan.0[at + 1].live[*ours]);
-        wanted.extend(results.map(|(theirs, _)| *theirs));
-        self.machine.enter(slots);
-        let ends = self.routine(call.routine, wanted, entering, is_repeated)?;
-        self.machine.leave(slots);
-        for (mut position, chance) in ends {
-            position.come_back(call, frame, slots);
-            self.machine.position = position;
-            self.arrive(course, at + 1, chance, false)?;
+            self.unpaid += effort::ROW + effort::CELL * self.memos[memo].columns.len() as u64;
+            self.pay()?;
         }
         Ok(())
     }
-}
 
-impl<'a> Course<'a> {
-    fn new(routine: &'a Routine, plan: Rc<Plan>, is_repeated: bool) -> Self {
-        let waves = std::iter::repeat_with(Wave::default).take(plan.0.len()).collect();
-        Self { routine, plan, waves, end: routine.code.len(), is_repeated, is_stretch: false }
+    #[inline]
+    fn begin_row(&mut self, position: &[Cell]) {
+        self.row.clear();
+        self.row.extend_from_slice(position);
+        self.row.resize(self.layout.columns(), 0);
+    }
+
+    /// Adds the position that has been made to those waiting at an address. It first forgets what
+    /// will not be read again, and its gifts are counted.
+    #[inline]
+    fn arrive(&mut self, course: &mut Course, at: Address, chance: f64) {
+        let Route { script, plan, .. } = &course.route;
+        let at = plan.0[at].leads_to;
+        let (point, slots) = (&plan.0[at], &mut self.row[column_of(0)..]);
+        if course.extent == Extent::Whole {
+            for &gift in &point.settled {
+                let cell = std::mem::take(&mut slots[script.routine.gives[gift].slot]);
+                if cell != 0 {
+                    self.tally.count_gift(gift, self.layout.value(cell), chance);
+                }
+            }
+        }
+        slots.iter_mut().zip(&point.mask).for_each(|(cell, mask)| *cell &= mask);
+        let wave = &mut course.waves[at];
+        let before = wave.size();
+        wave.add(trimmed(&self.row), chance);
+        self.held += wave.size() - before;
+        self.unpaid += effort::ROW + effort::CELL * (self.row.len() + wave.size() - before) as u64;
+    }
+
+    /// Pays for all that has been done, by the machine and the tally too.
+    #[inline]
+    fn pay(&mut self) -> Result<()> {
+        let parts = std::mem::take(&mut self.machine.work) * effort::PART;
+        let effort = std::mem::take(&mut self.unpaid) + parts + self.tally.take_effort();
+        self.machine.host.walk.budget.spend(effort)?;
+        if self.held + self.layout.size > ROOM { Err(Error::too_much_work()) } else { Ok(()) }
     }
 }

@@ -28,8 +28,7 @@ struct Writer {
 }
 
 pub fn random(seed: u64) -> String {
-    let random = Random::for_sampling(seed);
-    let mut writer = Writer { random, text: OPENING.into(), has_throw: false, has_helper: true };
+    let mut writer = Writer::new(seed);
     for (rule, steps) in [("go", 4), ("help", 2)] {
         (writer.has_throw, writer.has_helper) = (false, rule == "go");
         writer.text += &format!("rule {rule}\n  a: unit\n  b: unit\n  x = 1\n  y = 0\n");
@@ -39,7 +38,92 @@ pub fn random(seed: u64) -> String {
     writer.text + "```"
 }
 
+/// Books whose dice are read in the ways that the odds have a strategy for, and in ways that are
+/// nearly those.
+pub fn strategic(seed: u64) -> String {
+    let mut writer = Writer::new(seed);
+    writer.text += "rule harm\n  a: unit\n  n: number\n  a.hits += min(n, a.left)\n";
+    writer.text += "rule fire\n  a: unit\n  x = count(min(2, a.left) d2 = 2)\n  give x\n";
+    let helpers = writer.text.split_off(OPENING.len());
+    writer.text += "rule go\n  a: unit\n  b: unit\n  x = 1\n  y = 0\n  z = d2\n";
+    match seed % 4 {
+        0 => writer.sums(),
+        1 => writer.fight(),
+        2 => writer.ranks(),
+        _ => writer.pairs(),
+    }
+    writer.line(1, &["z += d2", "z += a.hits", "z += x", "z = d2 + b.left if z = 2", "z += 1"]);
+    writer.text + "  give x, y, z\n" + &helpers + "```"
+}
+
 impl Writer {
+    fn new(seed: u64) -> Self {
+        let random = Random::for_sampling(seed);
+        Self { random, text: OPENING.into(), has_throw: false, has_helper: true }
+    }
+
+    /// Several throws on one line.
+    fn sums(&mut self) {
+        self.line(1, &["throw = 2d3", "throw = reroll(2d2 < 2, 1)", "throw = z d3"]);
+        self.line(1, &["repeat 1 times", "repeat z times", "if z R S"]);
+        self.line(2, &["V = C + C - C", "V += C * C", "V = max(C, C)", "V += 1 if C R C or C R S"]);
+        self.line(
+            2,
+            &["U.hits += C + C", "do harm(U, C)", "V -= count(throw R V)", "stop if C R S"],
+        );
+    }
+
+    /// Each pass costs someone a hit, so that brute force comes to an end.
+    fn fight(&mut self) {
+        self.line(1, &["a.hits = 2", "a.hits = z + 1"]);
+        self.line(1, &["b.hits = 2", "b.hits = 3"]);
+        self.line(1, &["repeat until a.out or b.out", "repeat until a.out or b.out or d2 = 1"]);
+        self.line(2, &["x = count(a.left d2 = 1) + (d2 = 1)", "x = d2 - 1", "x = count(z d2 = 1)"]);
+        self.line(2, &["got = do fire(U)\n    y = got.x", "y = (d2 = 1)", "y += x", "y = U.hits"]);
+        self.line(2, &["do harm(b, x)", "b.hits += x", "b.hits += 1 if x > 0"]);
+        self.line(2, &["stop if y = 2", "do harm(a, y)", "z += 1", "say \"once more\""]);
+        self.line(2, &["do harm(a, x = 0)", "a.hits += 1"]);
+    }
+
+    fn two_throws(&mut self) {
+        self.line(
+            1,
+            &["ours = 3d2", "ours = (z + 1) d2", "ours = 3d3kh2", "ours = A", "ours = 2d3"],
+        );
+        self.line(1, &["theirs = 2d3", "theirs = z d3", "theirs = 3d2"]);
+        self.line(1, &["y = 0", "y = 0", "y = count(ours R 2)"]);
+    }
+
+    fn ranks(&mut self) {
+        self.two_throws();
+        self.line(1, &["i = 0", "i = 0", "i = 1"]);
+        self.line(1, &["repeat 3 times", "repeat 2 times", "repeat until i >= 3 or y < 0"]);
+        self.line(2, &["i += 1"]);
+        self.line(2, &["x += 1 if highest(ours, i) R highest(theirs, i)", "x += lowest(ours, i)"]);
+        self.line(2, &["y += highest(theirs, i + 1)", "y -= (highest(ours, i) < 2)", "y += 1"]);
+        self.line(
+            1,
+            &["y += highest(ours, 2)", "y += 1", "y += 1", "i -= 1\n  y += highest(ours, i)"],
+        );
+        self.line(1, &["x -= highest(ours, 3)", "x += 1", "x += 1", "x += count(theirs = 1)"]);
+    }
+
+    fn pairs(&mut self) {
+        self.two_throws();
+        self.line(
+            1,
+            &["x += P", "x += P if z = 2", "x = P - P", "a.hits += P", "x += (z = 1 and P > 0)"],
+        );
+        self.line(
+            1,
+            &["y -= P", "y += P if x > 1", "repeat 2 times\n    y += P", "theirs = 2d2\n  y = P"],
+        );
+        self.line(
+            1,
+            &["y += 1", "y += 1", "y += pairs(z d2 >= d3)", "y += highest(ours)", "x += P"],
+        );
+    }
+
     fn below(&mut self, limit: usize) -> usize {
         self.random.face(limit as u32) as usize - 1
     }
@@ -56,6 +140,12 @@ impl Writer {
             'T' if self.has_throw => self.one_of(&["throw", "throw", "D"]),
             'T' => self.one_of(&["D"]),
             'R' => self.one_of(&["=", "<>", "<", ">=", ">="]),
+            'C' => self.one_of(&["count(throw R S)", "count(throw R S)", "count(2d2 R S)", "d2"]),
+            'P' => self.one_of(&[
+                "pairs(ours R theirs)",
+                "pairs(theirs R ours)",
+                "pairs(ours + S R theirs)",
+            ]),
             'N' => self.number(),
             'F' => self.one_of(&["N R S", "S R S", "S R S and N R 2", "U.out or d2 = 1"]),
             other => other.to_string(),

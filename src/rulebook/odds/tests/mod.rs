@@ -171,31 +171,74 @@ fn book(rules: &str) -> Program {
     check("test.md", &format!("```rules\n{rules}\n```"), &|_| None).unwrap()
 }
 
+/// Says whether the book was small enough to compare.
+fn agrees_with_brute_force(text: &str, most_runs: usize) -> bool {
+    let program = check("random.md", text, &|_| None).unwrap_or_else(|fault| panic!("{fault}"));
+    let Some(slow) = by_brute_force(&program, most_runs) else { return false };
+    let agrees = |key: &(String, Value), fast: Option<&f64>| {
+        let [slow, fast] = [slow.get(key), fast].map(|chance| chance.copied().unwrap_or(0.0));
+        assert!((slow - fast).abs() < 1e-10, "{key:?} is {slow}, not {fast}, in\n{text}");
+    };
+    let fast = exactly(&program);
+    // The odds leave out what is never set, and fields that never change.
+    let is_listed = |name: &str| fast.keys().any(|(listed, _)| listed == name);
+    let is_told = |((name, value), chance): &(&(String, Value), &f64)| match name.split(' ').next()
+    {
+        Some("out") => value.is_yes(),
+        Some("hits") => is_listed(name) || **chance < 1.0 - 1e-9 || value.index() > 0,
+        _ => *value != Value::Unset,
+    };
+    for key in slow.iter().filter(is_told).map(|(key, _)| key).chain(fast.keys()) {
+        agrees(key, fast.get(key));
+    }
+    let easy = question(&program).easy_gifts(&mut Pair).unwrap();
+    for (gift, alone) in program[RoutineId(0)].gives.iter().zip(easy) {
+        let Some(alone) = alone else { continue };
+        let told = fast.keys().filter(|(name, _)| *name == gift.name).map(|(_, value)| value);
+        for value in told.chain(alone.keys()) {
+            agrees(&(gift.name.clone(), value.clone()), alone.get(value));
+        }
+    }
+    true
+}
+
+/// `BOOKS=5000 cargo test` tries more.
+fn compare_books(write: fn(u64) -> String, usual: u64, most_runs: usize) {
+    let books = std::env::var("BOOKS").map_or(usual, |books| books.parse().unwrap());
+    let compared = (0..books).filter(|seed| agrees_with_brute_force(&write(*seed), most_runs));
+    let compared = compared.count() as u64;
+    assert!(compared > books / 3, "only {compared} were small enough");
+}
+
 #[test]
 fn the_odds_of_random_books_are_those_of_every_face() {
-    let books = std::env::var("BOOKS").map_or(150, |books| books.parse().unwrap());
-    let mut compared = 0;
-    for seed in 0..books {
-        let text = books::random(seed);
-        let program =
-            check("random.md", &text, &|_| None).unwrap_or_else(|fault| panic!("{fault}"));
-        let Some(slow) = by_brute_force(&program, 500) else { continue };
-        let fast = exactly(&program);
-        // The odds leave out what is never set, and fields that never change.
-        let is_listed = |name: &str| fast.keys().any(|(listed, _)| listed == name);
-        let is_told =
-            |((name, value), chance): &(&(String, Value), &f64)| match name.split(' ').next() {
-                Some("out") => value.is_yes(),
-                Some("hits") => is_listed(name) || **chance < 1.0 - 1e-9 || value.index() > 0,
-                _ => *value != Value::Unset,
-            };
-        for key in slow.iter().filter(is_told).map(|(key, _)| key).chain(fast.keys()) {
-            let [slow, fast] = [&slow, &fast].map(|table| table.get(key).copied().unwrap_or(0.0));
-            assert!((slow - fast).abs() < 1e-10, "{key:?} is {slow}, not {fast}, in\n{text}");
-        }
-        compared += 1;
-    }
-    assert!(compared > books / 3, "only {compared} were small enough");
+    compare_books(books::random, 150, 500);
+}
+
+#[test]
+fn so_are_those_of_sums_fights_ranks_and_pairs() {
+    compare_books(books::strategic, 100, 700);
+}
+
+#[test]
+fn a_loop_may_come_back_to_where_it_has_been() {
+    let table = exactly(&book(
+        "kind unit\n  hits: 0\nrule go\n  a: unit\n  b: unit\n  purse = 2\n  \
+         repeat until purse = 0 or purse = 5\n    throw = d6\n    \
+         purse += (throw >= 5) - (throw = 1)\n  give purse",
+    ));
+    // The gambler's ruin, at two to one in his favour.
+    assert!((table[&("purse".to_owned(), 5i64.into())] - 24.0 / 31.0).abs() < 1e-12);
+}
+
+#[test]
+fn a_loop_that_may_outlast_its_limit_is_refused() {
+    let program = book(
+        "kind unit\n  hits: 0\nrule go\n  a: unit\n  b: unit\n  repeat until d100 = 1\n    \
+         a.hits = 1",
+    );
+    let fault = question(&program).exactly(&mut Pair, Budget::of(effort::EXACT)).err().unwrap();
+    assert!(fault.message.contains("past 1,000 passes"), "{fault}");
 }
 
 #[test]
@@ -219,7 +262,8 @@ fn a_repeated_rule_is_lost_when_its_actor_is_out() {
         "kind unit\n  hits: 0\n  out when hits > 0\nrule go\n  a: unit\n  b: unit\n  throw = d6\n  \
          a.hits += throw = 1\n  b.hits += throw >= 5",
     );
-    let until = question(&program).exactly_until(&mut Pair, Budget::of(effort::EXACT)).unwrap();
+    let (until, _) =
+        question(&program).exactly_until(&mut Pair, Budget::of(effort::EXACT)).unwrap();
     assert!((until.turns[1].won - 1.0 / 6.0).abs() < 1e-12);
     assert!((until.turns.iter().map(|turn| turn.lost).sum::<f64>() - 1.0 / 3.0).abs() < 1e-12);
 }
