@@ -7,7 +7,7 @@ use crate::dice::Budget;
 use crate::dice::notation::{Chances, Roll};
 use crate::engine::odds::{Walk, effort};
 use crate::rulebook::program::{Faces, Shape, Value};
-use crate::rulebook::run::{Campaign, Event, Host, Spot, Wanted};
+use crate::rulebook::run::{Campaign, Event, Host, Touch, Wanted};
 
 pub struct Branches<'a> {
     campaign: &'a mut dyn Campaign,
@@ -18,7 +18,7 @@ pub struct Branches<'a> {
     /// The first refusal that was overruled.
     pub overruled: Option<String>,
     /// What has been read or changed since this was last cleared.
-    pub touched: Vec<Option<Spot>>,
+    pub touched: Vec<Touch>,
 }
 
 impl<'a> Branches<'a> {
@@ -44,8 +44,8 @@ impl Host for Branches<'_> {
         self.campaign
     }
 
-    fn touch(&mut self, spot: Option<Spot>) {
-        self.touched.push(spot);
+    fn touch(&mut self, touch: Touch) {
+        self.touched.push(touch);
     }
 
     fn roll(&mut self, _: &str, roll: &Rc<Roll>) -> Result<i64> {

@@ -60,9 +60,10 @@ impl Effect {
                 self.writes.insert(*item);
                 self.next.push(*done);
             }
+            Action::Add(addition) => self.writes.insert(addition.slot),
             Action::Call(call) => self.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
             Action::Refuse(_) | Action::Say(_) | Action::Owe { .. } | Action::Shuffle(_) => {}
-            Action::Advance | Action::GiveTurn(_) => {}
+            Action::Advance | Action::GiveTurn(_) | Action::Tell { .. } | Action::Remove(..) => {}
         }
     }
 
@@ -142,12 +143,23 @@ pub fn lifetime(effects: &[Effect], live: &[Slots], from: Address, slot: Slot) -
 pub fn reads_changes(formula: &Expr, changing: &FixedBitSet) -> bool {
     formula.any(&mut |op| match op {
         Op::Field(field) => changing[field.0],
-        Op::Clock(_) | Op::Draw(_) | Op::CardsLeft(_) => true,
-        _ => false,
+        Op::All(_) | Op::Each(_) => changing.is_full(),
+        Op::Clock(_) | Op::CardsLeft(_) => true,
+        op => is_a_change(op),
     })
 }
 
-/// The fields that a rule can change, and those that are worked out from them.
+/// Whether working a formula out is itself a change to the campaign, as drawing a card is.
+pub fn makes_changes(formula: &Expr) -> bool {
+    formula.any(&mut is_a_change)
+}
+
+fn is_a_change(op: &Op) -> bool {
+    matches!(op, Op::Draw(_) | Op::HandOver { .. } | Op::NextDebt)
+}
+
+/// The fields that a rule can change, and those that are worked out from them. If things may come
+/// and go, that is every field.
 pub fn changing(program: &Program, rule: RoutineId) -> FixedBitSet {
     let mut changing = FixedBitSet::with_capacity(program.fields.len());
     for instruction in program.reached_from(rule).into_iter().flat_map(|it| &program[it].code) {
@@ -155,6 +167,9 @@ pub fn changing(program: &Program, rule: RoutineId) -> FixedBitSet {
             && let Target::Field(_, field) = change.target
         {
             changing.insert(field.0);
+        }
+        if program.moves_things(&instruction.action) {
+            changing.insert_range(..);
         }
     }
     with_derived(program, changing)
@@ -170,7 +185,7 @@ pub fn with_derived(program: &Program, mut changing: FixedBitSet) -> FixedBitSet
                 Origin::Column { .. } => {
                     program[field.kind].types.is_some_and(|(_, it)| changing[it.0])
                 }
-                Origin::Start(_) | Origin::Borrowed { .. } => false,
+                _ => false,
             }
         };
         let more: Vec<usize> = changing.zeroes().filter(follows).collect();
@@ -188,16 +203,8 @@ pub fn fixed_tests<'a>(
 ) -> impl Iterator<Item = (Address, &'a Expr)> {
     let mut fixed = Slots::with_capacity(rule.slots);
     fixed.insert_range(..rule.inputs.len());
-    for instruction in &rule.code {
-        match &instruction.action {
-            Action::Set { slot, .. } | Action::Keep { slot, .. } => fixed.remove(*slot),
-            Action::Take { list, item, .. } => {
-                [list, item].iter().for_each(|it| fixed.remove(**it))
-            }
-            Action::Change(change) if let Target::Slot(slot) = change.target => fixed.remove(slot),
-            Action::Call(call) => call.results.iter().for_each(|(_, ours)| fixed.remove(*ours)),
-            _ => {}
-        }
+    for slot in rule.code.iter().flat_map(|instruction| instruction.action.written()) {
+        fixed.remove(slot);
     }
     let is_fixed = move |test: &Expr| {
         !test.throws

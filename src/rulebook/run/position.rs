@@ -10,6 +10,18 @@ pub enum Spot {
     Start(Thing, FieldId),
     /// How many of each card have been drawn.
     Deck(DeckId),
+    /// The things whose cards have been drawn.
+    Drawn(DeckId),
+    /// A thing's parts, by the field that lists them.
+    Parts(Thing, FieldId),
+    /// The things that this command has added.
+    Added,
+    /// Whether this command has removed a thing.
+    Removed(Thing),
+    /// For the odds: the debts that are still to be followed.
+    Debts,
+    /// For the odds: whether one of a thing's `owe … when` held when it was last looked at.
+    Noticed(Thing, usize),
     Ruling(RulingId),
     Turn,
     /// By its place among the phases.
@@ -21,6 +33,16 @@ pub enum Spot {
     /// From 1 to 12.
     Month,
     Season,
+}
+
+/// What a step has read or changed. The odds remember how it came out for those values alone, so
+/// every look at a position's changes must be told to the host as one of these.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Touch {
+    Spot(Spot),
+    /// Which things have come and gone.
+    Roster,
+    Everything,
 }
 
 #[derive(Debug, Default)]

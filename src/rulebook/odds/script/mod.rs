@@ -154,7 +154,7 @@ fn step(id: RoutineId, at: Address, aims: &Aims) -> Step {
                 Step::Jump(to)
             }
         }
-        Action::Say(_) | Action::Pass(_) => Step::Nothing,
+        Action::Say(_) | Action::Tell { .. } | Action::Pass(_) => Step::Nothing,
         Action::Goal(..) if !(is_asked && aims.seeks_goal) => Step::Nothing,
         Action::Jump(to) => Step::Jump(to),
         Action::Again(top) if matches!(code[top + 1].action, Action::Pass(_)) => {
@@ -207,8 +207,7 @@ impl Step {
     /// The formulas that may be taken apart, in the order in which they are worked out. Any that
     /// draws a card must stay as it is, since that changes what the rest of the step may read.
     fn loose_formulas(&mut self) -> Vec<&mut Expr> {
-        let draws = |formula: &&Expr| formula.any(&mut |op| matches!(op, Op::Draw(_)));
-        if self.formulas().iter().any(draws) {
+        if self.formulas().into_iter().any(flow::makes_changes) {
             return Vec::new();
         }
         let Self::Do(instruction) = self else { return Vec::new() };

@@ -5,8 +5,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::{Aims, Script, Step};
-use crate::rulebook::odds::flow::{Effect, Slots, reads_changes, with_derived};
-use crate::rulebook::program::{Action, Address, Op, Target};
+use crate::rulebook::odds::flow::{Effect, Slots, makes_changes, reads_changes, with_derived};
+use crate::rulebook::program::{Action, Address, Target};
 
 impl Script<'_> {
     /// Nothing, if that would leave out no dice.
@@ -79,9 +79,8 @@ impl Script<'_> {
 
 /// The fields that a step may change, if it changes the campaign at all.
 fn altered_by(step: &Step, aims: &Aims) -> Option<FixedBitSet> {
-    let draws = step.formulas().iter().any(|it| it.any(&mut |op| matches!(op, Op::Draw(_))));
     match step.action() {
-        _ if draws => Some(aims.changing.clone()),
+        _ if step.formulas().into_iter().any(makes_changes) => Some(aims.changing.clone()),
         Some(Action::Change(change)) if let Target::Field(_, field) = change.target => {
             let mut fields = FixedBitSet::with_capacity(aims.changing.len());
             fields.insert(field.0);

@@ -72,7 +72,7 @@ impl Parting<'_> {
         let (slot, place) = (*self.spare, value.place);
         *self.spare += 1;
         let action = Action::Set { slot, value, shown: None };
-        self.steps.push(Step::Do(Instruction { action, place }));
+        self.steps.push(Step::Do(Instruction { action, place, label: None, repeats: None }));
         slot
     }
 }

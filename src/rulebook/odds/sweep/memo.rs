@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::layout::{Layout, column_of};
 use super::rows::{Cell, RowList, Rows, Wave, cell, trimmed};
 use crate::rulebook::program::Slot;
-use crate::rulebook::run::Spot;
+use crate::rulebook::run::{Spot, Touch};
 
 /// An outcome is written as a row too: the address that it leads to, and then each column that it
 /// changes, with its new cell.
@@ -21,8 +21,7 @@ pub struct Memo {
     /// It only grows, so what was remembered with fewer columns stays true.
     pub columns: Vec<usize>,
     is_column: FixedBitSet,
-    /// `None` stands for every spot.
-    touched: FxHashSet<Option<Spot>>,
+    touched: FxHashSet<Touch>,
     /// How many spots it had touched, and how many columns there were, when it last looked.
     seen: (usize, usize),
     keys: Rows,
@@ -38,7 +37,7 @@ impl Memo {
         Self { columns: slots.iter().copied().map(column_of).collect(), ..Self::default() }
     }
 
-    pub fn note(&mut self, touched: &[Option<Spot>]) {
+    pub fn note(&mut self, touched: &[Touch]) {
         self.touched.extend(touched);
     }
 
@@ -49,14 +48,20 @@ impl Memo {
             return 0;
         }
         self.is_column.grow(layout.columns());
-        let touches_all = self.touched.contains(&None);
         for (spot, column) in layout.spots() {
-            if !self.is_column[column] && (touches_all || self.touched.contains(&Some(spot))) {
+            if !self.is_column[column] && self.has_touched(spot) {
                 self.is_column.insert(column);
                 self.columns.push(column);
             }
         }
         layout.columns()
+    }
+
+    fn has_touched(&self, spot: Spot) -> bool {
+        let is_of_roster = matches!(spot, Spot::Added | Spot::Removed(_));
+        self.touched.contains(&Touch::Spot(spot))
+            || self.touched.contains(&Touch::Everything)
+            || is_of_roster && self.touched.contains(&Touch::Roster)
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use crate::engine::odds::effort;
 use crate::rulebook::limits::WORK;
 use crate::rulebook::odds::script::{Blur, Step};
 use crate::rulebook::program::{Address, Slot, Value};
-use crate::rulebook::run::{Flow, Host};
+use crate::rulebook::run::{Flow, Host, Touch};
 
 impl<'a> Sweep<'a> {
     pub(super) fn work_out_stretch(
@@ -145,7 +145,8 @@ impl<'a> Sweep<'a> {
         }
         machine.host.touched.sort_unstable();
         machine.host.touched.dedup();
-        for &spot in machine.host.touched.iter().flatten() {
+        for &touch in &machine.host.touched {
+            let Touch::Spot(spot) = touch else { continue };
             match (machine.position.changed(spot), layout.column(spot)) {
                 (Some(value), _) => write(layout.add_column(spot), layout.cell(value)),
                 (None, Some(column)) => write(column, 0),
