@@ -6,6 +6,7 @@
 
 mod additions;
 mod binder;
+mod comparison;
 mod complete;
 mod corrections;
 mod english;
@@ -29,6 +30,7 @@ use std::rc::Rc;
 pub use complete::{Completion, complete};
 pub use corrections::entry_of;
 pub use live::live_reading;
+pub use orders::date_after;
 pub use parser::{PREFIXES, first_verb, is_comment, line_of_arguments};
 pub use printer::{canonical, plainly};
 

@@ -63,7 +63,8 @@ impl Effect {
             Action::Add(addition) => self.writes.insert(addition.slot),
             Action::Call(call) => self.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
             Action::Refuse(_) | Action::Say(_) | Action::Owe { .. } | Action::Shuffle(_) => {}
-            Action::Advance | Action::GiveTurn(_) | Action::Tell { .. } | Action::Remove(..) => {}
+            Action::Advance | Action::PassTime { .. } | Action::GiveTurn(_) => {}
+            Action::Tell { .. } | Action::Remove(..) => {}
         }
     }
 
@@ -144,7 +145,7 @@ pub fn reads_changes(formula: &Expr, changing: &FixedBitSet) -> bool {
     formula.any(&mut |op| match op {
         Op::Field(field) => changing[field.0],
         Op::All(_) | Op::Each(_) => changing.is_full(),
-        Op::Clock(_) | Op::CardsLeft(_) => true,
+        Op::Distance(_) | Op::Clock(_) | Op::CardsLeft(_) => true,
         op => is_a_change(op),
     })
 }

@@ -35,7 +35,7 @@ impl Question<'_> {
         Ok((tally.finished(&mut machine, samples.into())?, machine.host))
     }
 
-    pub fn sampled_until<S: Sampler>(&self, sampler: S) -> Result<(Until, Caveats)> {
+    pub fn sampled_until<S: Sampler>(&self, sampler: S) -> Result<((Until, Caveats), S)> {
         let mut machine = Machine::new(self.program, sampler);
         machine.seeks_goal = true;
         let until = Until::sampled(|turns_before, budget| {
@@ -45,7 +45,7 @@ impl Question<'_> {
             self.go(&mut machine, self.force || turns_before > 0, budget)?;
             Ok((self.progress(&mut machine)?, None))
         })?;
-        Ok((until, Caveats { owes: machine.host.owes(), overruled: None }))
+        Ok(((until, Caveats { owes: machine.host.owes(), overruled: None }), machine.host))
     }
 
     /// Runs the rule once, and pays for that.

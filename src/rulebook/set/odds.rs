@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::Book;
 use super::campaign::{Looking, Reader};
 use super::inputs::Inputs;
 use super::paying::Payment;
 use super::playing::Playing;
-use crate::base::error::{Result, error};
+use super::{Book, parts};
+use crate::base::error::{Cause, Result, error};
+use crate::base::text::list;
 use crate::base::value;
 use crate::engine::odds::{self, OwnOdds, Question, Remarked, effort};
 use crate::engine::source::Live;
@@ -27,28 +28,91 @@ pub struct Weigher {
     pub rule: RoutineId,
 }
 
+/// The odds of one go, and the gifts that are exact even if it has been sampled.
+struct Weighed<'a> {
+    tally: Tally,
+    exact: Vec<usize>,
+    inputs: Inputs,
+    reader: Reader<'a>,
+}
+
 impl Weigher {
-    /// What the rule is given, and the campaign as the exact odds read it.
-    fn prepare<'a>(&'a self, question: &'a Question) -> Result<(Inputs, Looking<'a>)> {
+    /// Weighs the rule with what it leaves owed; or alone, if that cannot be worked out.
+    fn following_debts<T>(&self, weigh: impl Fn(RoutineId) -> Result<T>) -> Result<T> {
+        match self.book.program[self.rule].settled.map(&weigh) {
+            Some(Err(fault)) if fault.cause != Cause::Abandoned => weigh(self.rule),
+            settled => settled.unwrap_or_else(|| weigh(self.rule)),
+        }
+    }
+
+    /// What the rule is given, and the campaign as the exact odds read it. `rule` is its own
+    /// routine, or the one that goes on to pay its debts.
+    fn prepare<'a>(&'a self, question: &'a Question, rule: RoutineId) -> Result<(Inputs, Looking<'a>)> {
         let mut reader = Reader::new(&self.book);
         let payment = Payment::of(&self.book, self.rule, question.args, &question.game)?;
         let inputs = Inputs::of(&mut reader, self.rule, &payment.args)?;
-        let mut machine =
-            Machine::new(&self.book.program, Looking { reader, game: &question.game });
+        let mut reader = parts::with_stand_ins_made(reader, &inputs.named, &question.game)?;
+        reader.followed = (rule != self.rule).then(Default::default);
+        let mut machine = Machine::new(&self.book.program, Looking::new(reader, &question.game));
         if !question.force {
             inputs.check_in_play(&mut machine)?;
         }
         Ok((inputs, machine.host))
     }
 
-    fn asked<'a>(&'a self, inputs: &'a Inputs, force: bool) -> book_odds::Question<'a> {
-        book_odds::Question {
-            program: &self.book.program,
-            rule: self.rule,
-            inputs: &inputs.values,
-            named: &inputs.named,
-            force,
+    fn asked<'a>(&'a self, rule: RoutineId, inputs: &'a Inputs, force: bool) -> book_odds::Question<'a> {
+        let (program, Inputs { values, named, .. }) = (&self.book.program, inputs);
+        book_odds::Question { program, rule, inputs: values, named, force }
+    }
+
+    fn once<'a>(&'a self, question: &'a Question, rule: RoutineId) -> Result<Weighed<'a>> {
+        let (inputs, mut looking) = self.prepare(question, rule)?;
+        let asked = self.asked(rule, &inputs, question.force);
+        if let Some(tally) = effort::within(effort::EXACT, |it| asked.exactly(&mut looking, it))? {
+            return Ok(Weighed { tally, exact: Vec::new(), inputs, reader: looking.reader });
         }
+        // Following a debt may need samples, where the rule's own results do not.
+        let alone = self.asked(self.rule, &inputs, question.force);
+        let spare = if rule == self.rule { 0 } else { effort::EXACT / 2 };
+        let easy = match effort::within(spare, |it| alone.exactly(&mut looking, it))? {
+            Some(tally) => tally.gifts.into_iter().map(Some).collect(),
+            None => alone.easy_gifts(&mut looking)?,
+        };
+        let exact = easy.iter().positions(Option::is_some).collect();
+        let (mut tally, reader) = with_sampler(question, looking.reader, |dice| {
+            asked.sampled(dice).map(|(tally, dice)| (tally, dice.reader))
+        })?;
+        for (sampled, easy) in tally.gifts.iter_mut().zip(easy) {
+            if let Some(exact) = easy {
+                *sampled = exact;
+            }
+        }
+        Ok(Weighed { tally, exact, inputs, reader })
+    }
+
+    fn repeated(&self, question: &Question, rule: RoutineId) -> Result<Remarked<odds::Until>> {
+        let (inputs, mut looking) = self.prepare(question, rule)?;
+        let (asked, rule) = (self.asked(rule, &inputs, question.force), &self.book.program[self.rule]);
+        if !asked.has_goal() {
+            return Err(error!("`{}` has nothing to wait for", rule.name).hint(
+                "leave out `until`; or give the rule a `goal`, or its target an `out when`",
+            ));
+        }
+        let exact = effort::within(effort::EXACT, |it| asked.exactly_until(&mut looking, it))?;
+        let ((until, Caveats { owes, overruled }), reader) = match exact {
+            Some(exact) => (exact, looking.reader),
+            None => with_sampler(question, looking.reader, |dice| {
+                asked.sampled_until(dice).map(|(found, dice)| (found, dice.reader))
+            })?,
+        };
+        let is_aimless = rule.goal.is_none() && until.turns.iter().all(|turn| turn.won == 0.0);
+        let remarks = [
+            overruled.map(|refusal| format!("Later tries overrule this: {refusal}")),
+            followed(&reader),
+            is_aimless.then(|| NO_GOAL.into()),
+            owes.then(|| OWES.into()),
+        ];
+        Ok(Remarked { answer: until, changes: None, remarks: remarks.into_iter().flatten().collect() })
     }
 }
 
@@ -65,26 +129,10 @@ fn with_sampler<'a, T>(
     sample(playing)
 }
 
-/// Answers exactly if it can. Otherwise it samples, and also says which gifts are exact even so.
-fn tally<'a>(
-    asked: &book_odds::Question,
-    question: &Question,
-    mut looking: Looking<'a>,
-) -> Result<(Tally, Vec<usize>, Reader<'a>)> {
-    if let Some(tally) = effort::within(effort::EXACT, |it| asked.exactly(&mut looking, it))? {
-        return Ok((tally, Vec::new(), looking.reader));
-    }
-    let easy = asked.easy_gifts(&mut looking)?;
-    let exact = easy.iter().positions(Option::is_some).collect();
-    let (mut tally, reader) = with_sampler(question, looking.reader, |dice| {
-        asked.sampled(dice).map(|(tally, dice)| (tally, dice.reader))
-    })?;
-    for (sampled, easy) in tally.gifts.iter_mut().zip(easy) {
-        if let Some(exact) = easy {
-            *sampled = exact;
-        }
-    }
-    Ok((tally, exact, reader))
+fn followed(reader: &Reader) -> Option<String> {
+    let rules = reader.followed.as_ref().filter(|rules| !rules.is_empty())?;
+    let names = rules.iter().sorted().map(|rule| format!("`{}`", reader.book.program[*rule].name));
+    Some(format!("This includes any {} that is then owed.", list(names, "or")))
 }
 
 fn shown(
@@ -106,9 +154,8 @@ fn shown(
 
 impl OwnOdds for Weigher {
     fn odds(&self, question: &Question) -> Result<Remarked<odds::Odds>> {
-        let (inputs, looking) = self.prepare(question)?;
-        let (found, exact, reader) =
-            tally(&self.asked(&inputs, question.force), question, looking)?;
+        let Weighed { tally: found, exact, inputs, reader } =
+            self.following_debts(|rule| self.once(question, rule))?;
         let (program, game, method) = (&self.book.program, &question.game, found.method);
         let (gives, key) =
             (&program[self.rule].gives, |gift: &Gift| gift.name.replace('-', "_").into());
@@ -152,30 +199,15 @@ impl OwnOdds for Weigher {
         Ok(Remarked {
             answer: odds::Odds { exact, ..odds::Odds::of(method, gifts.collect()) },
             changes: Some(odds::Odds::of(method, changes)),
-            remarks: found.owes.then(|| OWES.into()).into_iter().collect(),
+            remarks: followed(&reader).into_iter().chain(found.owes.then(|| OWES.into())).collect(),
         })
     }
 
     fn until(&self, question: &Question) -> Result<Remarked<odds::Until>> {
-        let (inputs, mut looking) = self.prepare(question)?;
-        let (asked, rule) = (self.asked(&inputs, question.force), &self.book.program[self.rule]);
-        if !asked.has_goal() {
-            return Err(error!("`{}` has nothing to wait for", rule.name).hint(
-                "leave out `until`; or give the rule a `goal`, or its target an `out when`",
-            ));
+        // A goal is judged within the rule, before anything that it owes.
+        match self.book.program[self.rule].goal {
+            Some(_) => self.repeated(question, self.rule),
+            None => self.following_debts(|rule| self.repeated(question, rule)),
         }
-        let exact = effort::within(effort::EXACT, |it| asked.exactly_until(&mut looking, it))?;
-        let (until, Caveats { owes, overruled }) = match exact {
-            Some(exact) => exact,
-            None => with_sampler(question, looking.reader, |dice| asked.sampled_until(dice))?,
-        };
-        let overruled = overruled.map(|refusal| format!("Later tries overrule this: {refusal}"));
-        let is_aimless = rule.goal.is_none() && until.turns.iter().all(|turn| turn.won == 0.0);
-        let remarks = [overruled, is_aimless.then(|| NO_GOAL.into()), owes.then(|| OWES.into())];
-        Ok(Remarked {
-            answer: until,
-            changes: None,
-            remarks: remarks.into_iter().flatten().collect(),
-        })
     }
 }

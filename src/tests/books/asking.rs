@@ -1,6 +1,6 @@
 //! A book's throws, asked for one by one.
 
-use super::{Table, sample};
+use super::{Table, sample, with_recipe};
 use crate::base::text::capital;
 use crate::referee::{Reply, Request};
 use crate::view::answer::Answer;
@@ -35,7 +35,7 @@ fn a_count_will_do_for_a_bucket_and_a_slip_is_asked_again() {
     let replies = ["61 hits", "31 hits", "32", "9", "13 wounds", "1 2 3 4 5 6", "6 1 1 1 1 1 1"];
     let (answer, questions) = asked(&mut table, "shoot swarm raiders", &replies);
     assert_eq!([&answer.result["hits"], &answer.result["lost"]], [40, 11]);
-    assert_eq!(questions[1], "Throw, 60d6, or `N hits`");
+    assert_eq!(questions[1], "Throw, 60d6 for 4-6, or `N hits`");
     assert_eq!(questions[3], "Sixes, a count from 0 to 31");
     assert_eq!(questions[4], "Wounds, 40d6 for 5-6, or `N wounds`");
 
@@ -51,7 +51,7 @@ fn words_cards_and_things_are_asked_for_by_name() {
     let (answer, questions) =
         asked(&mut table, "strike-at Old Guard Hussars", &["pike", "horse flag", "hor"]);
     assert_eq!([&answer.result["hits"], &answer.result["flags"]], [2, 1]);
-    assert_eq!(questions, ["Throw, 3 battle", "Throw, 3 battle", "Throw, 1 battle"]);
+    assert_eq!(questions, [3, 3, 1].map(|dice| format!("Throw, {dice} battle for horse")));
 
     let (answer, questions) = asked(&mut table, "activate", &["red"]);
     assert_eq!((&answer.result["left"], &*questions[0]), (&5.into(), "Bag, blue, red or dusk"));
@@ -68,4 +68,25 @@ fn a_face_may_be_called_hit() {
         let result = table.line(&format!("go = {dice}")).result;
         assert_eq!([&result["first"], &result["hits"], &result["last"]], [3, hits, 4], "{dice}");
     }
+}
+
+#[test]
+fn a_throw_says_what_it_is_for_and_a_loop_is_one_handful() {
+    let mut table = Table::with_rules(
+        "rule volley\n  throw = 6d6 for \"Axes to hit\"\n  hits = count(throw >= 3)\n  sixes = count(throw = 6)\n  \
+         lost = 0\n  repeat hits times\n    lost += count(d6 < 5) for \"Saves\"\n  give lost",
+    );
+    let (answer, questions) = asked(&mut table, "volley", &["4 hits", "1 5 2 6"]);
+    assert_eq!(questions, ["Axes to hit, 6d6 for 3-6, or `N hits`", "Saves, 4d6 for 1-4"]);
+    assert_eq!(answer.result["lost"], 2);
+    assert_eq!(asked(&mut table, "volley", &["3 hits", "1", "5 2"]).0.result["lost"], 2);
+    asked(&mut table, "volley", &["3 hits", ""]);
+}
+
+#[test]
+fn rerolls_are_asked_for_after_faces_and_not_after_a_count() {
+    let mut table = with_recipe("impact 2");
+    let (_, questions) = asked(&mut table, "charge knights levy", &["6 5 4 4 2 1", "6 3"]);
+    assert_eq!(questions[1], "Hits rerolled, 2d6 for 4-6");
+    assert_eq!(asked(&mut table, "charge knights levy", &["5 hits"]).0.result["hits"], 5);
 }

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::geometry::{Point, Rect};
 use super::space::{Ink, Space, dots, rings};
-use super::symbols::Symbol;
+use super::symbols::{Handle, Symbol};
 use crate::base::text::{shorten, tidy};
 
 /// A longer name is cut short. Its symbol's title has the whole of it.
@@ -32,6 +32,7 @@ pub enum Style {
     Town,
     Army,
     Ghost,
+    FadedGhost,
     Remark,
     Miles,
 }
@@ -42,6 +43,7 @@ impl Style {
             Self::Town => "town",
             Self::Army => "army",
             Self::Ghost => "ghost",
+            Self::FadedGhost => "ghost faded",
             Self::Remark => "remark",
             Self::Miles => "miles",
         }
@@ -49,7 +51,7 @@ impl Style {
 
     pub fn font_size(self) -> f64 {
         match self {
-            Self::Town | Self::Army | Self::Ghost => 11.0,
+            Self::Town | Self::Army | Self::Ghost | Self::FadedGhost => 11.0,
             Self::Remark => 10.0,
             Self::Miles => 9.0,
         }
@@ -61,6 +63,7 @@ pub struct Row {
     pub text: String,
     pub style: Style,
     pub symbol: Option<Symbol>,
+    pub handle: Option<Handle>,
     /// An estimate, since the reader's font is unknown. The page sets the text to just this width.
     pub text_width: f64,
 }
@@ -78,7 +81,7 @@ impl Row {
         };
         let weight = if style == Style::Army { 1.08 } else { 1.0 };
         let text_width = text.chars().map(ems).sum::<f64>() * weight * style.font_size();
-        Self { text, style, symbol: None, text_width }
+        Self { text, style, symbol: None, handle: None, text_width }
     }
 
     fn indent(&self) -> f64 {
