@@ -1,17 +1,11 @@
-//! A rulebook's odds beside icepool, and what a long book adds to every command.
+//! What a long rulebook adds to every command.
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-use crate::process::{python_peers, race, tableside, time, workshop};
+use crate::process::{race, tableside, time, workshop};
 use crate::{Result, judge};
 
-/// Each book, the things to add, the question, and how many times faster it is to be.
-const RACES: [(&str, [&str; 2], &str, f64); 2] = [
-    ("buckets", ["squad Tide swarm", "squad Mob raiders"], "shoot Tide Mob", 20.0),
-    ("conquest", ["host Red armies 30", "host Blue armies 30"], "assault Red Blue", 5.0),
-];
 /// One after another, these make a book of more than 500 lines.
 const LONG_BOOK: [&str; 4] = ["muskets", "ancients", "skirmish", "chits"];
 
@@ -24,20 +18,6 @@ pub fn run() -> Result {
         command
     };
     let import = |campaign, book: &Path| time(line(campaign, "import").arg(book));
-    for (book, things, question, target) in RACES {
-        import(book, &project.join(format!("tests/cases/inputs/books/{book}.md")))?;
-        for thing in things {
-            time(&mut line(book, &format!("add {thing}")))?;
-        }
-        let mut icepool = Command::new(python_peers()?.join("python"));
-        icepool.arg(project.join(format!("benches/peers/icepool/{book}.py")));
-        let [ours, theirs] =
-            race(11, [&mut line(book, &format!("odds {question}")), &mut icepool])?;
-        println!("{book}, odds {question}: {ours:.2} ms; icepool {theirs:.0} ms");
-        let figure = format!("{:.0} times faster", theirs / ours);
-        judge(&figure, &format!("{target}"), theirs >= target * ours);
-    }
-
     let (path, text) = (home.path().join("long.md"), long_book(&project.join("tables"))?);
     fs::write(&path, &text)?;
     import("with", &path)?;

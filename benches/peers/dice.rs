@@ -1,15 +1,12 @@
-//! A roll beside rolldice, and odds beside icepool.
+//! A roll beside rolldice, and the odds of notation near its limits.
 
 use std::process::Command;
 
-use crate::process::{peak_memory, python_peers, race, tableside, workshop};
+use crate::process::{peak_memory, race, tableside, workshop};
 use crate::{Result, judge, report};
 
 /// Where Debian's `rolldice` package puts it.
 const ROLLDICE: &str = "/usr/games/rolldice";
-const POOLS: [(&str, &str); 2] =
-    [("100d6", "100 @ icepool.d6"), ("100d10kh50", "icepool.d10.highest(100, 50)")];
-/// Notation near the limits, which has no peer here.
 const GREAT_POOLS: [&str; 7] =
     ["4d6!kh3", "1000d6", "10000d6", "10000d20", "d100000", "d1000*d1000", "d1000000"];
 
@@ -22,14 +19,6 @@ pub fn run() -> Result {
     println!("roll 3d6: {ours:.2} ms; rolldice {theirs:.2} ms");
     report(&format!("{:.2} times its time", ours / theirs));
 
-    for (notation, die) in POOLS {
-        let mut icepool = Command::new(python_peers()?.join("python"));
-        icepool.args(["-c", &format!("import icepool; print(({die}).probabilities())")]);
-        let [ours, theirs] =
-            race(11, [&mut tableside(home.path(), &["odds", "roll", notation]), &mut icepool])?;
-        println!("odds roll {notation}: {ours:.2} ms; icepool {theirs:.0} ms");
-        judge(&format!("{:.0} times faster", theirs / ours), "30", theirs >= 30.0 * ours);
-    }
     let long_sum = ["d6"; 9_999].join("+");
     let named = GREAT_POOLS.map(|notation| (notation, notation));
     for (name, notation) in named.into_iter().chain([("of 9,999 added d6", &*long_sum)]) {

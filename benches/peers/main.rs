@@ -9,11 +9,15 @@
 mod books;
 mod corrections;
 mod dice;
+mod everyday;
+mod games;
 mod growth;
+mod icepool;
 mod import;
 mod journal;
 mod marches;
 mod odds;
+mod page;
 mod pages;
 mod process;
 mod reading;
@@ -25,15 +29,15 @@ use std::env;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result {
-    let (flags, wanted): (Vec<_>, Vec<_>) =
-        env::args().skip(1).partition(|word| word.starts_with('-'));
     // `cargo test --all-targets` runs benchmarks too, but without this flag.
-    if !flags.iter().any(|flag| flag == "--bench") {
+    if !is_asked_for("--bench") {
         return Ok(());
     }
     process::install()?;
     let parts = [
         ("dice", dice::run as fn() -> Result),
+        ("icepool", icepool::run),
+        ("everyday", everyday::run),
         ("growth", growth::run),
         ("import", import::run),
         ("journal", journal::run),
@@ -45,13 +49,18 @@ fn main() -> Result {
         ("rules", rules::run),
         ("books", books::run),
     ];
+    let wants_all = env::args().skip(1).all(|word| word.starts_with('-'));
     for (name, run) in parts {
-        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+        if wants_all || is_asked_for(name) {
             println!("\n# {name}");
             run()?;
         }
     }
     Ok(())
+}
+
+fn is_asked_for(word: &str) -> bool {
+    env::args().skip(1).any(|argument| argument == word)
 }
 
 /// Prints a figure beside its target.

@@ -2,12 +2,11 @@
 
 use std::fmt::Write as _;
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
 use std::time::Instant;
 
 use serde_json::json;
 
+use crate::page::Page;
 use crate::process::{median, milliseconds_since};
 use crate::table::Table;
 use crate::{Result, judge, report};
@@ -17,54 +16,8 @@ const ROUNDS: usize = 21;
 const SEATS: [&str; 6] = ["screen", "referee", "Red", "Blue", "Green", "Gold"];
 const EARLIER_ENTRIES: u32 = 500;
 
-struct Page {
-    host: String,
-    key: String,
-    events: BufReader<TcpStream>,
-}
-
-impl Page {
-    fn open(table: &mut Table, seat: &str) -> Result<Self> {
-        let answer = table.ask(&format!("seat {seat}"))?.0;
-        let url = answer["result"]["url"].as_str().and_then(|url| url.strip_prefix("http://"));
-        let (host, key) = url.and_then(|url| url.split_once('/')).ok_or("no address")?;
-        let mut stream = TcpStream::connect(host)?;
-        write!(stream, "GET /{key}/events HTTP/1.0\r\nHost: {host}\r\n\r\n")?;
-        let mut page = Self { host: host.into(), key: key.into(), events: BufReader::new(stream) };
-        page.next_board().map(|_| page)
-    }
-
-    /// Waits for all of the next event that is a board, and gives its size.
-    fn next_board(&mut self) -> Result<usize> {
-        let mut event = String::new();
-        while !event.ends_with("\n\n") || !event.contains("id=\"board\"") {
-            if self.events.read_line(&mut event)? == 0 {
-                return Err("the stream ended".into());
-            }
-        }
-        Ok(event.len())
-    }
-
-    fn time_panel(&self, opening: &str) -> Result<f64> {
-        let Self { host, key, .. } = self;
-        let (start, length) = (Instant::now(), opening.len());
-        let mut stream = TcpStream::connect(host)?;
-        let head = format!("Host: {host}\r\nOrigin: http://{host}\r\nContent-Length: {length}");
-        stream.write_all(
-            format!("POST /{key}/panel HTTP/1.0\r\n{head}\r\n\r\n{opening}").as_bytes(),
-        )?;
-        let mut response = String::new();
-        stream.read_to_string(&mut response)?;
-        if response.contains("data-play") {
-            Ok(milliseconds_since(start))
-        } else {
-            Err(response.into())
-        }
-    }
-}
-
 pub fn run() -> Result {
-    [20, 200, 2_000].into_iter().try_for_each(among)
+    [200, 2_000].into_iter().try_for_each(among)
 }
 
 fn among(units: usize) -> Result {
@@ -88,9 +41,8 @@ fn among(units: usize) -> Result {
         times.push(milliseconds_since(start));
     }
     let fields = [["firer", "@regiment/Red/Regiment0"], ["target", "@regiment/Blue/Regiment1"]];
-    let form =
-        json!({ "form": { "set": "brands-hill", "verb": "volley", "fields": fields } }).to_string();
-    let form = median((0..ROUNDS).map(|_| pages[2].time_panel(&form)).collect::<Result<_>>()?);
+    let form = json!({ "set": "brands-hill", "verb": "volley", "fields": fields });
+    let form = median((0..ROUNDS).map(|_| pages[2].time_form(&form)).collect::<Result<_>>()?);
     let (reached, added) = (median(times), table.resident_megabytes()? - unserved);
     let figures = [
         (

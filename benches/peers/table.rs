@@ -36,6 +36,7 @@ impl Table {
             tableside(home.path(), &["-c", "scene", "--json", "--keep-going", "--seed", "1"])
                 .stdin(Stdio::piped())
                 .stdout(Stdio::piped())
+                .stderr(Stdio::null())
                 .spawn()?;
         let (input, output) = process.stdin.take().zip(process.stdout.take()).ok_or("no pipes")?;
         Ok(Self { process, input, output: BufReader::new(output), home })
@@ -62,6 +63,10 @@ impl Table {
             (answer, time) if answer["ok"] == true => Ok(time),
             (answer, _) => Err(format!("{line}: {answer}").into()),
         }
+    }
+
+    pub fn entries(&self) -> Result<usize> {
+        Ok(fs::read_to_string(self.folder().join("journal.jsonl"))?.lines().count())
     }
 
     pub fn resident_megabytes(&self) -> Result<f64> {

@@ -157,12 +157,19 @@ fn step(id: RoutineId, at: Address, aims: &Aims) -> Step {
         Action::Say(_) | Action::Pass(_) => Step::Nothing,
         Action::Goal(..) if !(is_asked && aims.seeks_goal) => Step::Nothing,
         Action::Jump(to) => Step::Jump(to),
-        Action::Again(top) if matches!(code[top + 1].action, Action::Pass(_)) => {
-            Step::AgainUntil(top, code[top + 1].place)
-        }
-        Action::Again(top) => Step::Again(top),
+        Action::Again(top) => match own_pass(&code[top..at], top) {
+            Some(place) => Step::AgainUntil(top, place),
+            None => Step::Again(top),
+        },
         _ => Step::Do(code[at].clone()),
     }
+}
+
+/// Where a loop counts its passes, which only `repeat until` does. Its `body` begins at `top`.
+fn own_pass(body: &[Instruction], top: Address) -> Option<Place> {
+    let pass = body.iter().position(|it| matches!(it.action, Action::Pass(_)))?;
+    let is_inner_loops = |it: &Instruction| matches!(it.action, Action::Again(to) if to < top + pass);
+    (!body[pass..].iter().any(is_inner_loops)).then_some(body[pass].place)
 }
 
 /// Puts the steps for each instruction one after another, and sends each jump to the first of them.
