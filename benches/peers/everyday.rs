@@ -42,7 +42,9 @@ pub fn run() -> Result {
         let ((small, slowest), (large, _)) = (most(|small, _| small), most(|_, large| large));
         let (growth, steepest) = most(|small, large| large / small);
         judge(
-            &format!("{work}: {small:.1} ms ({slowest}), {large:.0} ms, {growth:.0} times ({steepest})"),
+            &format!(
+                "{work}: {small:.1} ms ({slowest}), {large:.0} ms, {growth:.0} times ({steepest})"
+            ),
             &format!("under {MOST_TIME} ms and {MOST_GROWTH} times"),
             small < MOST_TIME && growth <= MOST_GROWTH,
         );

@@ -48,7 +48,10 @@ pub const GAMES: [Game; 9] = [
     Game {
         set: "strategic",
         campaign: "flanders",
-        pair: ["add army x# side Allies infantry 3 place Brussels", "add army y# side French infantry 3 place Douai"],
+        pair: [
+            "add army x# side Allies infantry 3 place Brussels",
+            "add army y# side French infantry 3 place Douai",
+        ],
         side: "Allies",
         turn: ["attrition x# = 10", "set y# foraging no", "note A courier comes in"],
         other_dice: "1",
@@ -74,7 +77,11 @@ pub const GAMES: [Game; 9] = [
         campaign: "farmhouse",
         pair: ["add squad x# regulars side Patrol", "add squad y# partisans side Rising"],
         side: "Patrol",
-        turn: ["shoot x# y# range 8 = 1 hit 0 wounded", "shoot y# x# range 8 = 0 hits", "regroup y# = 1 1"],
+        turn: [
+            "shoot x# y# range 8 = 1 hit 0 wounded",
+            "shoot y# x# range 8 = 0 hits",
+            "regroup y# = 1 1",
+        ],
         other_dice: "3 hits 0 wounded",
     },
     Game {

@@ -29,7 +29,12 @@ const ANY: Question =
 
 const QUESTIONS: [Question; 17] = [
     Question { line: "roll 100d6", chance: ["total", "350"], peer: "notation 100d6", ..ANY },
-    Question { line: "roll 100d10kh50", chance: ["total", "400"], peer: "notation 100d10kh50", ..ANY },
+    Question {
+        line: "roll 100d10kh50",
+        chance: ["total", "400"],
+        peer: "notation 100d10kh50",
+        ..ANY
+    },
     Question {
         book: "buckets",
         things: &["squad Tide swarm", "squad Mob raiders"],
@@ -48,14 +53,20 @@ const QUESTIONS: [Question; 17] = [
     },
     Question {
         book: "mixed-arms",
-        things: &["force Red inf 3 art 1 tanks 2 fighters 1", "force Blue inf 5 art 1 tanks 1 fighters 1"],
+        things: &[
+            "force Red inf 3 art 1 tanks 2 fighters 1",
+            "force Blue inf 5 art 1 tanks 1 fighters 1",
+        ],
         line: "battle Red Blue",
         peer: "mixed-arms 3 1 2 1 5 1 1 1",
         ..ANY
     },
     Question {
         book: "mixed-arms",
-        things: &["force Red inf 12 art 4 tanks 5 fighters 4", "force Blue inf 16 art 2 tanks 2 fighters 4"],
+        things: &[
+            "force Red inf 12 art 4 tanks 5 fighters 4",
+            "force Blue inf 16 art 2 tanks 2 fighters 4",
+        ],
         line: "battle Red Blue",
         peer: "mixed-arms 12 4 5 4 16 2 2 4",
         target: 30.0,
@@ -75,7 +86,12 @@ const QUESTIONS: [Question; 17] = [
         peer: "face-to-face 5 12 3 10",
         ..ANY
     },
-    Question { book: "paired-dice", line: "attrition ours 4 theirs 3", peer: "paired-dice 4 3", ..ANY },
+    Question {
+        book: "paired-dice",
+        line: "attrition ours 4 theirs 3",
+        peer: "paired-dice 4 3",
+        ..ANY
+    },
     Question { book: "opposed", line: "attrition ours 8 theirs 7", peer: "paired-dice 8 7", ..ANY },
     Question {
         book: "many-wounds",
@@ -95,7 +111,13 @@ const QUESTIONS: [Question; 17] = [
         peer: "fleets",
         ..ANY
     },
-    Question { book: "boosts", line: "onslaught", chance: ["wrecked", "true"], peer: "boosts", ..ANY },
+    Question {
+        book: "boosts",
+        line: "onslaught",
+        chance: ["wrecked", "true"],
+        peer: "boosts",
+        ..ANY
+    },
     Question { book: "cards", line: "flurry", chance: ["slain", "true"], peer: "cards", ..ANY },
     Question { book: "duel", line: "duel", peer: "duel", ..ANY },
     Question {

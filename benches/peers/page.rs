@@ -56,7 +56,8 @@ impl Page {
         let mut stream = TcpStream::connect(host)?;
         let length = body.len();
         let head = format!("Host: {host}\r\nOrigin: http://{host}\r\nContent-Length: {length}");
-        stream.write_all(format!("POST /{key}/{to} HTTP/1.0\r\n{head}\r\n\r\n{body}").as_bytes())?;
+        stream
+            .write_all(format!("POST /{key}/{to} HTTP/1.0\r\n{head}\r\n\r\n{body}").as_bytes())?;
         let mut response = String::new();
         stream.read_to_string(&mut response)?;
         if response.contains(expected) { Ok(()) } else { Err(response.into()) }

@@ -14,6 +14,7 @@ pub fn forget() {
     PRESSED.store(false, Ordering::Relaxed);
 }
 
+#[inline]
 pub fn check() -> Result<()> {
     if PRESSED.load(Ordering::Relaxed) { Err(Error::abandoned()) } else { Ok(()) }
 }

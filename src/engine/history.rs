@@ -3,9 +3,11 @@
 //! All of it is read from the campaign as its reader knew it, so it holds for any entry, however
 //! old, and can give nothing away.
 
+use std::collections::BTreeSet;
+
 use super::{Game, Victories};
 use crate::base::error::Result;
-use crate::model::{Id, Kind, Thing};
+use crate::model::{Changes, Id, Kind, Record, State, Thing};
 
 /// One entry, as the change that it made.
 #[derive(Clone, Copy)]
@@ -14,6 +16,30 @@ pub struct Step<'a> {
     pub after: &'a Game<'a>,
     /// The things that it named or told of.
     pub about: &'a [Id],
+    /// What has changed since the reader's last step. With none, anything may have.
+    pub changed: Option<&'a Changed>,
+}
+
+/// What some entries have changed. A chronicle looks again only at that, or its cost would be the
+/// number of entries times the number of things.
+#[derive(Default)]
+pub struct Changed {
+    /// With the things that those records are or were parts of.
+    pub records: BTreeSet<Id>,
+    pub kinds: BTreeSet<Kind>,
+}
+
+impl Changed {
+    /// Takes in some changes that are about to be made.
+    pub fn add(&mut self, changes: &Changes, state: &State) {
+        for (&id, record) in changes {
+            self.records.insert(id);
+            for thing in record.iter().filter_map(Record::thing).chain(state.thing(id)) {
+                self.records.extend(thing.owner());
+                self.kinds.insert(thing.kind.clone());
+            }
+        }
+    }
 }
 
 /// Offered by a set that has battles or sieges: the one that an entry is part of, if any.
@@ -35,7 +61,8 @@ pub struct Engagement {
 
 #[derive(Default)]
 pub struct Situation {
-    /// Who is in it, each with the things whose losses are its own.
+    /// Who is in it, each with the things whose losses are its own. Any that have been given
+    /// before may be left out.
     pub forces: Vec<(Id, Vec<Id>)>,
     pub unseen: Vec<Unseen>,
     /// A sentence; or nothing, if there is no more to say than was said before.
@@ -62,7 +89,7 @@ impl Engagement {
 impl<'a> Step<'a> {
     /// A campaign at rest.
     pub fn still(game: &'a Game<'a>) -> Self {
-        Self { before: game, after: game, about: &[] }
+        Self { before: game, after: game, about: &[], changed: None }
     }
 
     /// As the step left it, or as it was if the step removed it.
@@ -94,9 +121,21 @@ impl<'a> Step<'a> {
         self.thing(victories.winner).filter(|_| victories != self.before.single())
     }
 
-    /// Each side, with all that is its own: the forces of a game on the table.
+    /// The same step, for one who must look at everything afresh.
+    pub fn in_full(self) -> Self {
+        Self { changed: None, ..self }
+    }
+
+    /// Each side, with those of its own things that may have changed: the forces of a game on the
+    /// table.
     pub fn sides(&self) -> Vec<(Id, Vec<Id>)> {
-        let own = |side| self.after.things().filter(move |thing| thing.side == Some(side));
+        let things: Vec<&Thing> = match self.changed {
+            Some(changed) => {
+                changed.records.iter().filter_map(|&id| self.after.thing(id)).collect()
+            }
+            None => self.after.things().collect(),
+        };
+        let own = |side| things.iter().filter(move |thing| thing.side == Some(side));
         let sides = self.after.of_kind(const { &Kind::SIDE });
         sides.map(|side| (side.id, own(side.id).map(|thing| thing.id).collect())).collect()
     }

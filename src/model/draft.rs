@@ -136,7 +136,11 @@ impl<'a> Draft<'a> {
     }
 
     pub fn take_reads(&mut self) -> Reads {
-        self.reads.take().unwrap_or_default().take()
+        let mut reads = self.reads.take().unwrap_or_default().take();
+        // A kind that has been gone through stands for all its things.
+        let is_listed = |thing: &Thing| reads.everything || reads.kinds.contains(&thing.kind);
+        reads.records.retain(|&id| !self.peek(id).is_some_and(is_listed));
+        reads
     }
 
     fn note(&self, effort: u64, read: impl FnOnce(&mut Reads)) {

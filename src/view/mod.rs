@@ -17,7 +17,7 @@ pub use passage::Passage;
 
 use crate::base::calendar::Time;
 use crate::base::error::Result;
-use crate::engine::history::Step;
+use crate::engine::history::{Changed, Step};
 use crate::engine::tables::HandEdits;
 use crate::engine::{Game, Rules};
 use crate::journal::{Entry, Journal, Standing};
@@ -94,13 +94,16 @@ impl<'a> View<'a> {
     pub fn replay(&self, mut visit: impl FnMut(Passage, Step) -> Result<()>) -> Result<()> {
         let reader = Reader::new(&self.game);
         let mut state = State::new(self.journal.state.schema.clone());
+        let mut changed = Changed::default();
         for entry in self.journal.story() {
             let entry = entry?;
             let changes = self.journal.changes(&entry)?;
+            changed.add(&changes, &state);
             if let Some(passage) = reader.read(entry) {
                 let before = &Game::new(&state, self.game.rules, self.game.audience());
                 let (after, about) = (&before.with_changes(changes.clone()), passage.about.clone());
-                visit(passage, Step { before, after, about: &about })?;
+                visit(passage, Step { before, after, about: &about, changed: Some(&changed) })?;
+                changed = Changed::default();
             }
             state.apply(changes);
         }

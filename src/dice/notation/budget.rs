@@ -31,6 +31,7 @@ impl Budget {
     }
 
     /// Fails with [`Error::too_much_work`] once it is all spent.
+    #[inline]
     pub fn spend(&mut self, work: u64) -> Result<()> {
         interrupt::check()?;
         self.0 = self.0.checked_sub(work).ok_or_else(Error::too_much_work)?;

@@ -186,7 +186,7 @@ impl<'a> Game<'a> {
         Ok(Phrase::join(parts.collect::<Result<Vec<_>>>()?.into_iter().chain(fate), ", "))
     }
 
-    fn fate(&self, thing: &Thing) -> Option<&'static str> {
+    pub fn fate(&self, thing: &Thing) -> Option<&'static str> {
         self.rules.field_sets(&thing.kind).iter().find_map(|fields| fields.fate(thing, self))
     }
 

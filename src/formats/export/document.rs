@@ -65,10 +65,12 @@ impl History {
         let mut was_play = false;
         view.replay(|passage, step| {
             // Readings begin with play, so that setting up is not drawn as reinforcement.
+            if passage.is_play() && !was_play {
+                history.readings.note(step.changed);
+                history.readings.take(step.before)?;
+            }
+            history.readings.note(step.changed);
             if passage.is_play() {
-                if !was_play {
-                    history.readings.take(step.before)?;
-                }
                 history.readings.take(step.after)?;
                 let set = &step.before.active().name;
                 history.sets.extend((!history.sets.contains(set)).then(|| set.clone()));
@@ -78,6 +80,7 @@ impl History {
             history.nights.insert(passage.at.night());
             history.story.follow(&passage, step, true)
         })?;
+        history.readings.note(None);
         history.readings.take(&view.game)?;
         Ok(history)
     }

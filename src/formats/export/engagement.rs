@@ -47,6 +47,7 @@ pub struct Underway {
     pub place: Option<usize>,
     /// The first and the last that it is known to have been going on.
     dates: [Option<Date>; 2],
+    is_followed: bool,
     is_over: bool,
     forces: IndexMap<Id, Force>,
     /// Each with the men that it was first taken to have.
@@ -69,6 +70,7 @@ impl Underway {
             account,
             place: None,
             dates,
+            is_followed: false,
             is_over: false,
             forces: IndexMap::new(),
             unseen: IndexMap::new(),
@@ -100,6 +102,8 @@ impl Underway {
 
     /// Says whether the step has ended it.
     pub fn follow(&mut self, step: Step) -> Result<bool> {
+        let is_new = !std::mem::replace(&mut self.is_followed, true);
+        let step = if is_new || step.victor().is_some() { step.in_full() } else { step };
         let situation = (self.engagement.follow)(&self.engagement.parties, step)?;
         for (id, members) in situation.forces {
             let force = self.forces.entry(id).or_default();
@@ -118,8 +122,11 @@ impl Underway {
             self.unseen.insert(enemy.id, (first, enemy));
         }
         // What is no longer tracked is counted as it last was.
-        self.measure(step.before, |id| step.after.thing(id).is_none())?;
-        self.measure(step.after, |id| step.about.contains(&id))?;
+        let changed = step.changed.map(|changed| changed.records.iter().copied().collect());
+        let mut gone = changed.unwrap_or_else(|| self.members());
+        gone.retain(|&id| step.after.thing(id).is_none());
+        self.measure(step.before, &gone)?;
+        self.measure(step.after, step.about)?;
         if self.engagement.spans_days {
             self.dates[1] = step.after.date();
         }
@@ -140,18 +147,25 @@ impl Underway {
         self.engagement.parties.is_empty() || self.forces.keys().any(is_its_own)
     }
 
-    fn measure(&mut self, game: &Game, is_wanted: impl Fn(Id) -> bool) -> Result<()> {
-        let members = self.forces.values_mut().flat_map(|force| &mut force.members);
-        for (&id, [_, has]) in members.filter(|(id, _)| is_wanted(**id)) {
-            has.extend(strength(id, game)?.unwrap_or_default());
-            has.values_mut().filter(|_| game.is_out(id)).for_each(|amount| *amount = 0);
+    fn members(&self) -> Vec<Id> {
+        self.forces.values().flat_map(|force| force.members.keys()).copied().collect()
+    }
+
+    /// Those of some things that are in it.
+    fn measure(&mut self, game: &Game, things: &[Id]) -> Result<()> {
+        for force in self.forces.values_mut() {
+            for &id in things {
+                let Some([_, has]) = force.members.get_mut(&id) else { continue };
+                has.extend(strength(id, game)?.unwrap_or_default());
+                has.values_mut().filter(|_| game.is_out(id)).for_each(|amount| *amount = 0);
+            }
         }
         Ok(())
     }
 
     /// Its account, as it stands in a game.
     pub fn finish(mut self, game: &Game) -> Result<Account> {
-        self.measure(game, |_| true)?;
+        self.measure(game, &self.members())?;
         let mut losses = Grid::new(["", "Began with", "Lost", "Left"]);
         for (&id, force) in &self.forces {
             let Some(mut row) = force.row() else { continue };

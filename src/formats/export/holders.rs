@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::Game;
+use crate::engine::history::Step;
 use crate::model::geography::Place;
-use crate::model::{Id, Part, Thing};
+use crate::model::{Id, Kind, Part, Thing};
 
 /// The side that held each town when it was last looked at.
 #[derive(Default)]
@@ -19,7 +19,12 @@ pub struct Handover {
 
 impl Holders {
     /// The towns that have changed hands since the last look.
-    pub fn look(&mut self, game: &Game) -> Vec<Handover> {
+    pub fn look(&mut self, step: Step) -> Vec<Handover> {
+        let (game, towns) = (step.after, const { &Place::KIND });
+        let matters = |kind: &Kind| kind == towns || *kind == Kind::SIDE;
+        if step.changed.is_some_and(|changed| !changed.kinds.iter().any(matters)) {
+            return Vec::new();
+        }
         let handover = |town: &Thing| {
             let holder = game.thing(town.side);
             let now = holder.map(|side| side.id);
@@ -35,6 +40,6 @@ impl Holders {
             };
             Some(Handover { town: town.id, was_open: loser.is_none(), told })
         };
-        game.of_kind(const { &Place::KIND }).filter_map(handover).collect()
+        game.of_kind(towns).filter_map(handover).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! What a campaign is written out as. Each format holds only what its viewer may know.
 
+mod census;
 mod document;
 mod engagement;
 mod handout;

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::census::Census;
 use crate::base::calendar::Date;
 use crate::base::error::Result;
 use crate::base::text::{capital, grouped, join};
 use crate::engine::Game;
+use crate::engine::history::Changed;
 use crate::engine::kinds::Scale;
-use crate::model::{Audience, Id, Name, Thing};
+use crate::model::{Audience, Id, Kind, Name};
 
 /// The drawing's own units; the page scales it.
 const WIDTH: f64 = 400.0;
@@ -19,6 +21,7 @@ type Series = (Name, Vec<(usize, u64)>);
 /// By scale, and then by thing.
 #[derive(Default)]
 pub struct Readings {
+    census: Census,
     series: BTreeMap<Scale, BTreeMap<Id, Series>>,
     /// The date of each step.
     steps: Vec<Option<Date>>,
@@ -42,23 +45,28 @@ pub struct Line {
 }
 
 impl Readings {
+    /// It must be told of all that changes between readings. With none, anything may have.
+    pub fn note(&mut self, changed: Option<&Changed>) {
+        match changed {
+            Some(changed) => self.census.note(changed),
+            None => self.census.forget(),
+        }
+    }
+
     /// Takes a reading of everything that the viewer could see at this point.
     pub fn take(&mut self, game: &Game) -> Result<()> {
-        let mut has_news = false;
-        for thing in game.things() {
+        let mut measured = self.census.update(game)?;
+        for side in game.of_kind(const { &Kind::SIDE }) {
             // What shows of a side through the fog is not its strength.
-            let is_reader =
-                [Audience::Referee, Audience::Side(thing.id)].contains(&game.audience());
-            if thing.is_side() && !is_reader && game.is_foggy() {
-                self.series.values_mut().for_each(|series| drop(series.remove(&thing.id)));
-                continue;
+            let is_reader = [Audience::Referee, Audience::Side(side.id)].contains(&game.audience());
+            if is_reader || !game.is_foggy() {
+                measured.push((side, self.census.strength(side.id)));
+            } else {
+                self.series.values_mut().for_each(|series| drop(series.remove(&side.id)));
             }
-            let measures = match thing.is_side() {
-                true => self.strength(thing, game)?,
-                false => {
-                    game.measures(thing)?.into_iter().filter(|(it, _)| it.noun.is_none()).collect()
-                }
-            };
+        }
+        let mut has_news = false;
+        for (thing, measures) in measured {
             for (scale, value) in measures {
                 // A side's line begins when it first has something to count.
                 let may_begin = value > 0 || scale.noun.is_none();
@@ -75,12 +83,6 @@ impl Readings {
         self.today = self.today.max(game.date());
         self.steps.extend(has_news.then_some(self.today));
         Ok(())
-    }
-
-    /// With a nought for whatever it used to have.
-    fn strength(&self, side: &Thing, game: &Game) -> Result<BTreeMap<Scale, u64>> {
-        let had = self.series.iter().filter(|(_, series)| series.contains_key(&side.id));
-        Ok(had.map(|(scale, _)| (scale.clone(), 0)).chain(game.strength(side.id)?).collect())
     }
 
     pub fn plots(&self) -> Vec<Plot> {

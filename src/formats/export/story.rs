@@ -71,7 +71,7 @@ impl Story {
         }
         let is_play = passage.is_play();
         self.has_begun |= is_play || (step.before.date().is_some() && step.moves_the_date());
-        let mut handovers = self.holders.look(step.after);
+        let mut handovers = self.holders.look(step);
         handovers.retain(|it| is_told && (self.has_begun || !it.was_open));
         let is_retold = handovers.iter().any(|it| passage.about.contains(&it.town));
         // The date is in the margin.

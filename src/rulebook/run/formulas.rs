@@ -98,15 +98,14 @@ impl<H: Host> Machine<'_, H> {
                 Ok(number.max(number.negated().ok_or_else(|| self.too_large(place))?).into())
             }
             Op::In => self.is_among(&parts[0], &parts[1..]).map(Value::from),
-            Op::Sum => self.fold(parts, place, Number::plus),
-            Op::Extreme(Ordering::Less) => self.fold(parts, place, |one, two| Some(one.min(two))),
-            Op::Extreme(_) => self.fold(parts, place, |one, two| Some(one.max(two))),
+            Op::Sum | Op::Extreme(_) | Op::Length => {
+                self.total_of_list(formula, |machine| machine.fresh_total(formula))
+            }
             Op::All(kind) => self.all(*kind),
             Op::Each(kind) if self.is_in_phase => self.all_and_hidden(*kind),
             Op::Each(kind) => self.all(*kind),
             Op::List => parts.iter().map(|part| self.value(part)).collect(),
             Op::Where | Op::By | Op::Map => self.through(formula),
-            Op::Length => Ok(self.value(&parts[0])?.items().len().into()),
             Op::OneOf(label) => self.one_of(label, &parts[0]),
             Op::Draw(deck) => self.draw(*deck, place),
             Op::CardsLeft(deck) => {
@@ -190,6 +189,16 @@ impl<H: Host> Machine<'_, H> {
             }
         }
         Ok(false)
+    }
+
+    fn fresh_total(&mut self, formula: &Expr) -> Result<Value> {
+        let (parts, place) = (&formula.parts[..], formula.place);
+        match formula.op {
+            Op::Sum => self.fold(parts, place, Number::plus),
+            Op::Extreme(Ordering::Less) => self.fold(parts, place, |one, two| Some(one.min(two))),
+            Op::Extreme(_) => self.fold(parts, place, |one, two| Some(one.max(two))),
+            _ => Ok(self.value(&parts[0])?.items().len().into()),
+        }
     }
 
     /// Of numbers and lists of numbers; 0 if there are none.

@@ -39,6 +39,11 @@ pub trait Host {
         false
     }
 
+    /// Whether it throws no dice and is told nothing, so that a formula may be remembered.
+    fn only_looks(&self) -> bool {
+        false
+    }
+
     /// Notation in a chart's cell.
     fn roll(&mut self, label: &str, roll: &Rc<Roll>) -> Result<i64>;
 

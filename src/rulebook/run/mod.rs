@@ -11,6 +11,7 @@ mod host;
 mod position;
 mod steps;
 mod throws;
+mod totals;
 
 use rustc_hash::FxHashMap;
 
@@ -41,6 +42,7 @@ pub struct Machine<'a, H> {
     /// What the campaign held when the command began.
     before: FxHashMap<Spot, Value>,
     things: FxHashMap<KindId, Value>,
+    totals: totals::Totals,
     /// Fields that had no value, and took their defaults.
     defaulted: Vec<Spot>,
     /// The clock has moved in this command, and time passes for hidden things too.
@@ -75,6 +77,7 @@ impl<'a, H: Host> Machine<'a, H> {
             callers: 0,
             before: FxHashMap::default(),
             things: FxHashMap::default(),
+            totals: FxHashMap::default(),
             defaulted: Vec::new(),
             is_in_phase: false,
             secret: None,

@@ -169,6 +169,10 @@ impl Host for Looking<'_> {
         self
     }
 
+    fn only_looks(&self) -> bool {
+        true
+    }
+
     fn roll(&mut self, _: &str, _: &Rc<Roll>) -> Result<i64> {
         no_dice()
     }

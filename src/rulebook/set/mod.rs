@@ -7,6 +7,7 @@ mod clock;
 mod fields;
 mod inputs;
 mod jargon;
+mod noticing;
 mod odds;
 mod owed;
 mod params;

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::campaign::{Looking, Reader};
 use super::inputs::to_args;
+use super::noticing::concerned;
 use super::records::{Clocks, Debt, Debts, track_game};
 use super::{Book, signatures};
 use crate::base::text::keyword;
@@ -244,9 +245,7 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
             }
             add(book, debts, play)
         };
-        let (open, hidden): (Vec<Id>, Vec<Id>) = play
-            .game
-            .ids_of(&book.kinds[kind.0])
+        let (open, hidden): (Vec<Id>, Vec<Id>) = concerned(book, kind, &tests, &play.game)
             .into_iter()
             .partition(|id| play.game.readers(*id).is_everyone());
         notice(play, &open)?;

@@ -17,9 +17,14 @@ pub fn engagement(step: Step) -> Option<Engagement> {
 }
 
 fn follow(_: &[Id], step: Step) -> Result<Situation> {
+    let is_over = step.moves_the_date() || !step.after.is_active(SET);
+    let step = if is_over { step.in_full() } else { step };
     let (game, mut forces) = (step.after, step.sides());
     forces.iter_mut().for_each(|(_, own)| own.retain(|&id| game.get::<Regiment>(id).is_some()));
     forces.retain(|(_, regiments)| !regiments.is_empty());
+    if step.changed.is_some() {
+        return Ok(Situation { forces, ..Situation::default() });
+    }
     let standing = forces.iter().filter_map(|(side, regiments)| {
         let left = regiments.iter().filter(|&&id| !game.is_out(id)).count();
         Some(format!("{} {left} of {}", step.name(*side)?, regiments.len()))
@@ -28,7 +33,6 @@ fn follow(_: &[Id], step: Step) -> Result<Situation> {
         none if none.is_empty() => String::new(),
         sides => format!("Regiments still standing: {sides}.{}", withdrawals(game)),
     };
-    let is_over = step.moves_the_date() || !game.is_active(SET);
     Ok(Situation { forces, result, is_over, ..Situation::default() })
 }
 

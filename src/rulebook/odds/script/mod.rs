@@ -168,7 +168,8 @@ fn step(id: RoutineId, at: Address, aims: &Aims) -> Step {
 /// Where a loop counts its passes, which only `repeat until` does. Its `body` begins at `top`.
 fn own_pass(body: &[Instruction], top: Address) -> Option<Place> {
     let pass = body.iter().position(|it| matches!(it.action, Action::Pass(_)))?;
-    let is_inner_loops = |it: &Instruction| matches!(it.action, Action::Again(to) if to < top + pass);
+    let is_inner_loops =
+        |it: &Instruction| matches!(it.action, Action::Again(to) if to < top + pass);
     (!body[pass..].iter().any(is_inner_loops)).then_some(body[pass].place)
 }
 

@@ -18,6 +18,7 @@ pub struct RowList {
 }
 
 impl RowList {
+    #[inline]
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -39,8 +40,11 @@ impl RowList {
 #[derive(Default)]
 pub struct Rows {
     list: RowList,
-    /// A hash table of each row's hash and its number plus one. It is never more than half full.
+    /// A hash table, never more than half full, of each row's hash and how many rows had ever been
+    /// added once it was.
     table: Vec<(u32, u32)>,
+    /// How many have been cleared away. Their places in the table are free, with no need to wipe it.
+    cleared: u32,
 }
 
 impl Rows {
@@ -50,6 +54,7 @@ impl Rows {
     }
 
     /// How many cells of memory they take.
+    #[inline]
     pub fn size(&self) -> usize {
         self.list.cells.len() + 8 * self.list.len()
     }
@@ -68,7 +73,7 @@ impl Rows {
         let hash = hash(row);
         self.probe(row, hash).unwrap_or_else(|free| {
             self.list.push(row);
-            self.table[free] = (hash, self.list.len() as u32);
+            self.table[free] = (hash, self.cleared + self.list.len() as u32);
             self.list.len() - 1
         })
     }
@@ -79,13 +84,12 @@ impl Rows {
         let mut place = hash as usize;
         loop {
             place &= self.table.len() - 1;
-            match self.table[place] {
-                (_, 0) => return Err(place),
-                (other, after) if other == hash && self.get(after as usize - 1) == row => {
-                    return Ok(after as usize - 1);
-                }
-                _ => place += 1,
+            let (other, added) = self.table[place];
+            let Some(number) = added.checked_sub(self.cleared + 1) else { return Err(place) };
+            if other == hash && self.get(number as usize) == row {
+                return Ok(number as usize);
             }
+            place += 1;
         }
     }
 
@@ -93,12 +97,12 @@ impl Rows {
     fn grow(&mut self) {
         let mut table = vec![(0, 0); (2 * self.table.len()).max(16)];
         let last = table.len() - 1;
-        for &(hash, after) in self.table.iter().filter(|(_, after)| *after > 0) {
+        for &(hash, added) in self.table.iter().filter(|(_, added)| *added > self.cleared) {
             let mut place = hash as usize & last;
             while table[place].1 > 0 {
                 place = (place + 1) & last;
             }
-            table[place] = (hash, after);
+            table[place] = (hash, added);
         }
         self.table = table;
     }
@@ -145,22 +149,22 @@ impl Wave {
         self.chances.len()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.chances.is_empty()
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
         self.rows.size()
     }
 
     pub fn clear(&mut self) {
-        let Rows { list, table } = &mut self.rows;
+        let Rows { list, cleared, .. } = &mut self.rows;
         if list.cells.len() > SPARE {
             return *self = Self::default();
         }
-        // A large table would be slow to clear for the small waves that may follow.
-        table.truncate((4 * list.len()).next_power_of_two().max(16));
-        table.fill((0, 0));
+        *cleared += list.len() as u32;
         list.cells.clear();
         list.ends.clear();
         self.chances.clear();
