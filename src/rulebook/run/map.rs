@@ -1,6 +1,6 @@
 //! Distances on the map, and the passing of time.
 
-use super::{Host, Machine, Spot};
+use super::{Host, Machine, Spot, Touch};
 use crate::base::error::Result;
 use crate::rulebook::limits;
 use crate::rulebook::program::{Expr, FieldId, Value};
@@ -18,9 +18,9 @@ impl<H: Host> Machine<'_, H> {
         let mut ends = Vec::new();
         for (place, part) in places.into_iter().zip(parts) {
             let thing = self.value(part)?.thing();
-            let moved = thing
-                .zip(place)
-                .and_then(|(it, place)| self.position.changed(Spot::Field(it, place)));
+            let spot = thing.zip(place).map(|(thing, place)| Spot::Field(thing, place));
+            spot.into_iter().for_each(|spot| self.host.touch(Touch::Spot(spot)));
+            let moved = spot.and_then(|spot| self.position.changed(spot));
             ends.extend(moved.map_or(thing, Value::thing));
         }
         self.spend(ROUTING)?;

@@ -16,6 +16,7 @@ mod position;
 mod steps;
 mod things;
 mod throws;
+mod totals;
 mod veils;
 
 use std::rc::Rc;
@@ -51,6 +52,7 @@ pub struct Machine<'a, H> {
     /// What the campaign held when the command began.
     before: FxHashMap<Spot, Value>,
     things: FxHashMap<KindId, Value>,
+    totals: totals::Totals,
     /// Fields that had no value, and took their defaults.
     defaulted: Vec<Spot>,
     /// The things that are new in this command, whose fields start as they are worked out.
@@ -93,6 +95,7 @@ impl<'a, H: Host> Machine<'a, H> {
             callers: 0,
             before: FxHashMap::default(),
             things: FxHashMap::default(),
+            totals: FxHashMap::default(),
             defaulted: Vec::new(),
             new: FxHashMap::default(),
             unstarted: IndexSet::default(),
