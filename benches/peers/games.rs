@@ -20,7 +20,7 @@ pub struct Game {
     pub other_dice: &'static str,
 }
 
-pub const GAMES: [Game; 9] = [
+pub const GAMES: [Game; 10] = [
     Game {
         set: "charge",
         campaign: "st-philip",
@@ -100,6 +100,17 @@ pub const GAMES: [Game; 9] = [
         turn: ["attack x# y# = foot flag flag flag", "gain y# 1 block", "note A chit is drawn"],
         other_dice: "flag flag flag flag",
     },
+    Game {
+        set: "marches",
+        campaign: "two-crowns",
+        pair: [
+            "add host x# side Stag place Highkeep 9 levy",
+            "add host y# side Heron place Saltmouth 9 levy",
+        ],
+        side: "Stag",
+        turn: ["seize x# = 1", "recruit y# levy", "note A rider comes in"],
+        other_dice: "6",
+    },
 ];
 
 impl Game {
@@ -121,9 +132,11 @@ impl Game {
     pub fn played(&self, units: usize) -> Result<(Table, usize)> {
         let (mut table, pairs) = (Table::open()?, 1..=units / 2);
         script("campaigns", self.campaign)?.iter().try_for_each(|line| table.set_up(line))?;
-        if self.set == "strategic" {
-            // Or the armies would melt away before the game's end.
-            table.order("rule attrition-period seasonal")?;
+        // Or their troops would melt away before the game's end.
+        match self.set {
+            "strategic" => table.set_up("rule attrition-period seasonal")?,
+            "marches" => table.set_up("secret set Stag and Heron treasury 1000000")?,
+            _ => {}
         }
         for line in self.pair {
             table.set_up(&format!("{} * {line}", pairs.end()))?;

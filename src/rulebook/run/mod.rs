@@ -32,7 +32,9 @@ pub use veils::Veil;
 
 use super::limits;
 use super::mistake::Place;
-use super::program::{Action, Address, Call, Expr, FieldId, KindId, Program, RoutineId, Thing, Value};
+use super::program::{
+    Action, Address, Call, Expr, FieldId, KindId, Program, RoutineId, Thing, Value,
+};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::grouped;
 

@@ -47,7 +47,11 @@ impl Weigher {
 
     /// What the rule is given, and the campaign as the exact odds read it. `rule` is its own
     /// routine, or the one that goes on to pay its debts.
-    fn prepare<'a>(&'a self, question: &'a Question, rule: RoutineId) -> Result<(Inputs, Looking<'a>)> {
+    fn prepare<'a>(
+        &'a self,
+        question: &'a Question,
+        rule: RoutineId,
+    ) -> Result<(Inputs, Looking<'a>)> {
         let mut reader = Reader::new(&self.book);
         let payment = Payment::of(&self.book, self.rule, question.args, &question.game)?;
         let inputs = Inputs::of(&mut reader, self.rule, &payment.args)?;
@@ -60,7 +64,12 @@ impl Weigher {
         Ok((inputs, machine.host))
     }
 
-    fn asked<'a>(&'a self, rule: RoutineId, inputs: &'a Inputs, force: bool) -> book_odds::Question<'a> {
+    fn asked<'a>(
+        &'a self,
+        rule: RoutineId,
+        inputs: &'a Inputs,
+        force: bool,
+    ) -> book_odds::Question<'a> {
         let (program, Inputs { values, named, .. }) = (&self.book.program, inputs);
         book_odds::Question { program, rule, inputs: values, named, force }
     }
@@ -92,7 +101,8 @@ impl Weigher {
 
     fn repeated(&self, question: &Question, rule: RoutineId) -> Result<Remarked<odds::Until>> {
         let (inputs, mut looking) = self.prepare(question, rule)?;
-        let (asked, rule) = (self.asked(rule, &inputs, question.force), &self.book.program[self.rule]);
+        let (asked, rule) =
+            (self.asked(rule, &inputs, question.force), &self.book.program[self.rule]);
         if !asked.has_goal() {
             return Err(error!("`{}` has nothing to wait for", rule.name).hint(
                 "leave out `until`; or give the rule a `goal`, or its target an `out when`",
@@ -112,7 +122,11 @@ impl Weigher {
             is_aimless.then(|| NO_GOAL.into()),
             owes.then(|| OWES.into()),
         ];
-        Ok(Remarked { answer: until, changes: None, remarks: remarks.into_iter().flatten().collect() })
+        Ok(Remarked {
+            answer: until,
+            changes: None,
+            remarks: remarks.into_iter().flatten().collect(),
+        })
     }
 }
 
