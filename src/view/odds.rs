@@ -357,3 +357,16 @@ pub fn rounded(mean: f64) -> String {
     let text = format!("{:.2}", if mean.abs() < 0.005 { 0.0 } else { mean });
     text.trim_end_matches('0').trim_end_matches('.').into()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_few_tries_never_saw_is_not_called_rare() {
+        let told = |samples| [0.0, 0.5, 1.0].map(|chance| Method::Sampled(samples).percent(chance));
+        assert_eq!(told(42), ["<8%", "50%", ">92%"]);
+        assert_eq!(told(1_000), ["<0.3%", "50%", ">99.7%"]);
+        assert_eq!(told(50_000), ["<0.1%", "50%", ">99.9%"]);
+    }
+}

@@ -91,3 +91,16 @@ pub fn sample(mut one: impl FnMut(&mut Budget) -> Result<()>) -> Result<u32> {
     }
     Ok(samples)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dear_tries_have_the_reserve_and_too_few_give_no_answer() {
+        let tries = |each: u64| sample(|budget| budget.spend(each));
+        assert_eq!(tries(SAMPLING / 1_000).unwrap(), 1_000);
+        assert_eq!(tries(SAMPLING / 100).unwrap(), 180);
+        assert!(tries(SAMPLING / 10).is_err());
+    }
+}

@@ -5,6 +5,8 @@ mod editing;
 mod hidden;
 mod hostile;
 mod meaning;
+mod noticing;
+mod odds;
 mod parts;
 mod secrets;
 
