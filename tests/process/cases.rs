@@ -36,6 +36,7 @@ files! {
     mended,
     notation,
     odds,
+    orders,
     phrasing,
     roads,
     rulebooks,

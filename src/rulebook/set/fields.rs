@@ -6,20 +6,19 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::campaign::{Looking, Reader};
+use super::cells::{free_text, is_free_text, row_numbers};
 use super::playing::Playing;
 use super::summary::{Shown, line_of, summary};
 use super::values::{typed, typed_dice, typed_number};
 use super::{Book, is_the_books, owed, parts, rule, starts, storing};
-use crate::base::matching::nearest;
 use crate::base::name::quote;
-use crate::base::number::is_number;
-use crate::base::text::{Text, capital, fold, is_noun, keyword, plural, tidy};
+use crate::base::text::{Text, capital, fold, plural, tidy};
 use crate::base::value;
 use crate::engine::kinds::FieldSet;
 use crate::engine::prelude::*;
 use crate::model::{self, Audience, Field, FieldValue, Input, Kind, Readers};
 use crate::rulebook::program::{self, Bounds, FieldId, KindId, Number, Origin, Reading};
-use crate::rulebook::program::{Secrecy, Thing, Type, Value, Word, Words, keywords};
+use crate::rulebook::program::{Secrecy, Thing, Type, Value, Word};
 use crate::rulebook::run::{Campaign, Machine};
 
 /// After the counts of the built-in sets.
@@ -31,13 +30,6 @@ pub struct KindFields {
     /// Those that can be typed, and which of the program's each is.
     typed: OnceCell<(Vec<Field>, Vec<FieldId>)>,
     state: OnceCell<Vec<(FieldId, Shown)>>,
-}
-
-/// A column that lists words, or has phrases, can be given any others.
-fn is_free_text(field: &program::Field) -> bool {
-    let is_single = |word: &Word| !word.text().contains([',', ' ']);
-    let is_a_column = matches!(field.origin, Origin::Column { .. });
-    matches!(&field.holds, Type::Word(words) if words.is_list || is_a_column && !words.iter().all(is_single))
 }
 
 fn keys<'a>(words: impl Iterator<Item = &'a Word>) -> Vec<Text> {
@@ -238,47 +230,6 @@ impl KindFields {
                 && program.counts_down_to_out(id)
         })
     }
-}
-
-/// The rows that a cell gives numbers to, either way round: `2 foot, 1 tanks` or `foot 2 tanks 1`.
-fn row_numbers(rows: &[Text], cell: &str) -> Result<Vec<(usize, String)>> {
-    let unread = || {
-        error!("{cell} is not a number for each row").hint(format!(
-            "say it like `2 {}`; the rows are {}",
-            rows[0],
-            list(rows, "and")
-        ))
-    };
-    let words = Vec::from_iter(cell.split_whitespace().map(|word| word.trim_end_matches(',')));
-    let runs = Vec::from_iter(words.chunk_by(|one, next| !is_number(one) && !is_number(next)));
-    let pair = |pair: &[&[&str]]| {
-        let ([&[number], row] | [row, &[number]]) = *pair else { return None };
-        let (number, row) = if is_number(number) {
-            (number, row.join(" "))
-        } else {
-            (row.first()?.to_owned(), number.into())
-        };
-        let row = rows.iter().position(|own| is_noun(&keyword(&row), &keyword(own)))?;
-        is_number(number).then(|| (row, number.to_owned()))
-    };
-    let pairs: Option<Vec<_>> = runs.chunks(2).map(pair).collect();
-    pairs.filter(|pairs| !pairs.is_empty()).ok_or_else(unread)
-}
-
-/// Any words will do, but not one that is a slip for a word of the column.
-fn free_text(text: &str, words: &Words, what: &str) -> Result<Value> {
-    let (typed, known) = (Word::new(text), words.with_parts());
-    if let Some(word) = words.get(&typed) {
-        return Ok(word.clone().into());
-    }
-    let known = known.and(&words.keywords().map(|keyword| keyword.word).collect());
-    let strangers = keywords::in_list(&typed).filter(|it| !known.can_be(&it.entry));
-    for part in strangers.map(|keyword| keyword.word).filter(|word| !known.can_be(word)) {
-        if let Some(near) = nearest(part.text(), known.iter().map(Word::text)) {
-            return Err(error!("{what} cannot be {part}").hint(format!("did you mean {near}?")));
-        }
-    }
-    Ok(typed.into())
 }
 
 impl FieldSet for KindFields {

@@ -3,6 +3,7 @@
 mod borrowing;
 mod broken;
 mod campaign;
+mod cells;
 mod clock;
 mod fates;
 mod fields;
