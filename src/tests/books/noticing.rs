@@ -46,11 +46,13 @@ fn owed(table: &mut Table, line: &str) -> Vec<String> {
 
 #[test]
 fn a_shot_that_puts_nobody_out_reads_no_other_unit() {
-    let mut table = table();
-    table.line("shoot Ash");
+    let (mut table, shot) = (Table::scratch(), "force fire Ash Elm range 8 = 1 lost");
+    table.play("rules muskets\nadd unit Ash line side Red\nadd unit Elm line side Blue");
+    table.line(shot);
     let among_few = last_reads(&table);
     assert!(among_few.kinds.iter().all(|kind| kind.to_string() != "unit"), "{among_few:?}");
-    table.play("add unit Fir side Red\nadd unit Box side Blue\nshoot Ash");
+    table.play("add unit Oak line side Red\nadd unit Yew line side Blue");
+    table.line(shot);
     assert_eq!(last_reads(&table), among_few);
 }
 

@@ -190,7 +190,7 @@ impl Writer {
             "sum(U.arms.edge)",
             "count(every arm where power > 1)",
             "U.marks[dazed]",
-            "(one of arms weighted by power).traits[heavy]",
+            "(one of Arms weighted by power).traits[heavy]",
         ])
     }
 
@@ -201,7 +201,7 @@ impl Writer {
 
     fn things(&mut self, depth: usize) {
         let patterns = [
-            "add arm with unit = U, arm = one of arms",
+            "add arm with unit = U, arm = one of Arms",
             "add arm with unit = U, count = d2",
             "remove one of a.arms if count(a.arms) > 0",
             "U.marks[dazed] = d3 - 1",
