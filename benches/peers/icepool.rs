@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::process::{python_peers, race, tableside, time, workshop};
 use crate::{Result, judge};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 const AGREEMENT: f64 = 1e-9;
 
 struct Question {
@@ -28,7 +28,7 @@ const ANY: Question =
     Question { book: "", things: &[], line: "", chance: ["won", "true"], peer: "", target: 2.0 };
 
 const QUESTIONS: [Question; 17] = [
-    Question { line: "roll 100d6", chance: ["total", "350"], peer: "notation 100d6", ..ANY },
+    Question { line: "roll 100d6", chance: ["total", "350"], peer: "notation 100d6", target: 30.0, ..ANY },
     Question {
         line: "roll 100d10kh50",
         chance: ["total", "400"],

@@ -41,7 +41,7 @@ fn main() -> Result {
         ("growth", growth::run),
         ("import", import::run),
         ("journal", journal::run),
-        ("marches", marches::run),
+        ("map", marches::run),
         ("odds", odds::run),
         ("pages", pages::run),
         ("corrections", corrections::run),

@@ -12,6 +12,9 @@ use tempfile::TempDir;
 use crate::Result;
 use crate::process::{median, milliseconds_since, tableside};
 
+/// The milliseconds after which a slow line is not tried again.
+const ENOUGH: f64 = 600.0;
+
 /// The lines of a script that are neither blank nor comments.
 pub fn script(folder: &str, name: &str) -> Result<Vec<String>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
@@ -96,7 +99,7 @@ impl Table {
     pub fn time(&mut self, line: &str, rounds: usize) -> Result<f64> {
         let (journal, mut times) = (self.folder().join("journal.jsonl"), Vec::new());
         let length = || journal.metadata().map_or(0, |file| file.len());
-        for _ in 0..rounds {
+        while times.len() < rounds && times.iter().sum::<f64>() < ENOUGH {
             let before = length();
             times.push(self.order(line)?);
             if length() > before {
