@@ -28,7 +28,13 @@ const ANY: Question =
     Question { book: "", things: &[], line: "", chance: ["won", "true"], peer: "", target: 2.0 };
 
 const QUESTIONS: [Question; 17] = [
-    Question { line: "roll 100d6", chance: ["total", "350"], peer: "notation 100d6", target: 30.0, ..ANY },
+    Question {
+        line: "roll 100d6",
+        chance: ["total", "350"],
+        peer: "notation 100d6",
+        target: 30.0,
+        ..ANY
+    },
     Question {
         line: "roll 100d10kh50",
         chance: ["total", "400"],

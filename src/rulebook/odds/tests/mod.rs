@@ -189,7 +189,7 @@ fn agrees_with_brute_force(text: &str, most_runs: usize) -> bool {
     let is_told = |((name, value), chance): &(&(String, Value), &f64)| match name.split(' ').next()
     {
         Some("out") => value.is_yes(),
-            Some("marks") => is_listed(name) || **chance < 1.0 - 1e-9,
+        Some("marks") => is_listed(name) || **chance < 1.0 - 1e-9,
         Some("hits") => is_listed(name) || **chance < 1.0 - 1e-9 || value.index() > 0,
         _ => *value != Value::Unset,
     };
