@@ -42,7 +42,7 @@ pub const GAMES: [Game; 10] = [
         campaign: "vauban",
         pair: ["add regiment x# side French men 32", "add regiment y# side Garrison men 90"],
         side: "French",
-        turn: ["fire f1 y# range 4 = 6", "lose y# 1", "note The sap creeps on"],
+        turn: ["fire siege y# range 4 = 6", "lose y# 1", "note The sap creeps on"],
         other_dice: "1",
     },
     Game {

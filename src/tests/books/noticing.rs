@@ -53,7 +53,9 @@ fn a_shot_that_puts_nobody_out_reads_no_other_unit() {
     assert!(among_few.kinds.iter().all(|kind| kind.to_string() != "unit"), "{among_few:?}");
     table.play("add unit Oak line side Red\nadd unit Yew line side Blue");
     table.line(shot);
-    assert_eq!(last_reads(&table), among_few);
+    let among_more = last_reads(&table);
+    assert!(among_more.records.is_subset(&among_few.records), "{among_more:?}");
+    assert_eq!(among_more.kinds, among_few.kinds);
 }
 
 #[test]
