@@ -8,7 +8,7 @@ use crate::{Result, judge};
 const ROUNDS: usize = 7;
 const MOST_GROWTH: f64 = 12.0;
 
-/// A file of one form, which is its head, so many rows and its foot.
+/// A file of one form, which is its head, so many rows and its foot. `#` in the head is their number.
 struct Form {
     name: &'static str,
     head: &'static str,
@@ -35,14 +35,14 @@ const FORMS: [Form; 6] = [
     },
     Form {
         name: "chart.md",
-        head: "| Roll | Event |\n|---|---|\n",
+        head: "| d# | Event |\n|---|---|\n",
         row: |at| format!("| {at} | **Event** {at} |\n"),
         foot: "",
         rows: 100,
     },
     Form {
         name: "pasted.txt",
-        head: "Roll Event\n",
+        head: "d# Event\n",
         row: |at| format!("{at} A rider comes from town {at}\n"),
         foot: "",
         rows: 100,
@@ -80,6 +80,7 @@ pub fn run() -> Result {
         // `check` does all that `import` does but the writing, so every round meets the same campaign.
         let check = |rows: usize| -> Result<_> {
             let path = home.path().join(format!("{rows}-{name}"));
+            let head = head.replace('#', &rows.to_string());
             fs::write(&path, format!("{head}{}{foot}", (1..=rows).map(row).collect::<String>()))?;
             Ok(tableside(home.path(), &["check", &path.to_string_lossy()]))
         };
