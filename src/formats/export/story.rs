@@ -80,7 +80,7 @@ impl Story {
         }
         let is_play = passage.is_play();
         self.has_begun |= is_play || (step.before.date().is_some() && step.moves_the_date());
-        let mut handovers = self.holders.look(step.after, self.tense());
+        let mut handovers = self.holders.look(step, self.tense());
         handovers.retain(|it| is_told && (self.has_begun || !it.was_open));
         let is_retold = handovers.iter().any(|it| passage.about.contains(&it.town));
         // The date is in the margin.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Delay, Event, Host, Machine, Spot};
+use super::{Delay, Event, Host, Machine, Spot, Touch};
 use crate::base::error::Result;
 use crate::rulebook::program::{KindId, RoutineId, Thing, Type, Value};
 
@@ -70,6 +70,7 @@ impl<H: Host> Machine<'_, H> {
     /// The things that have changed, those that they are parts of or linked to, and the game.
     fn touched(&mut self) -> Result<Vec<(Thing, KindId)>> {
         let program = self.program;
+        self.host.touch(Touch::Everything);
         let changed = self.position.changes.iter().filter_map(|(spot, _)| match *spot {
             Spot::Field(thing, field) | Spot::Parts(thing, field) => {
                 Some((thing, program[field].kind))

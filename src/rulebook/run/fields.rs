@@ -1,6 +1,6 @@
 //! Reading and changing the campaign.
 
-use super::{CutShort, Event, Host, Machine, Spot, cell_value};
+use super::{CutShort, Event, Host, Machine, Spot, Touch, cell_value};
 use crate::base::error::{Result, error};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Arithmetic, Bounds, Change, Expr, FieldId, KindId, Number, Origin};
@@ -12,6 +12,7 @@ const STORING: usize = 4;
 impl<H: Host> Machine<'_, H> {
     /// What is there now, or [`Value::Unset`] if it has never been given a value.
     pub fn stored(&mut self, spot: Spot) -> Result<Value> {
+        self.host.touch(Touch::Spot(spot));
         match self.position.changed(spot) {
             Some(value) => Ok(value.clone()),
             None => self.stored_before(spot),
@@ -63,6 +64,7 @@ impl<H: Host> Machine<'_, H> {
 
     pub fn store(&mut self, spot: Spot, value: Value) -> Result<()> {
         self.spend(STORING)?;
+        self.host.touch(Touch::Spot(spot));
         let is_as_before = self.stored_before(spot)? == value;
         self.position.change(spot, (!is_as_before).then_some(value));
         Ok(())
@@ -163,6 +165,7 @@ impl<H: Host> Machine<'_, H> {
             }
             _ => false,
         };
+        self.host.touch(Touch::Everything);
         if !self.position.changes.iter().any(bears_on_it) {
             return Ok(());
         }
@@ -214,6 +217,7 @@ impl<H: Host> Machine<'_, H> {
             self.things.insert(kind, things.into_iter().map(Value::Thing).collect());
         }
         let things = self.things[&kind].clone();
+        self.host.touch(Touch::Roster);
         let is_added_or_removed =
             |(spot, _): &(Spot, _)| matches!(spot, Spot::Added | Spot::Removed(_));
         if !self

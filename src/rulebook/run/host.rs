@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{LookedUp, Spot, Veil};
+use super::{LookedUp, Spot, Touch, Veil};
 use crate::base::error::{Error, Result};
 use crate::dice::notation::Roll;
 use crate::dice::{Aim, Series};
@@ -55,6 +55,11 @@ pub trait Host {
         false
     }
 
+    /// Whether it throws no dice and is told nothing, so that a formula may be remembered.
+    fn only_looks(&self) -> bool {
+        false
+    }
+
     /// Notation in a chart's cell.
     fn roll(&mut self, label: &str, roll: &Rc<Roll>) -> Result<i64>;
 
@@ -83,6 +88,8 @@ pub trait Host {
     fn refuse(&mut self, refusal: Error) -> Result<()> {
         Err(refusal)
     }
+
+    fn touch(&mut self, _touch: Touch) {}
 
     /// Whether events are worth putting together.
     fn listens(&self) -> bool {

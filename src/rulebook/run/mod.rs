@@ -16,6 +16,7 @@ mod position;
 mod steps;
 mod things;
 mod throws;
+mod totals;
 mod veils;
 
 use std::rc::Rc;
@@ -25,13 +26,15 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use charts::{LookedUp, cell_value};
 pub use host::{Campaign, CutShort, Delay, Event, Host, NewThing, Said, Wanted};
-pub use position::{Position, Spot};
+pub use position::{Position, Spot, Touch};
 pub use steps::Flow;
 pub use veils::Veil;
 
 use super::limits;
 use super::mistake::Place;
-use super::program::{Action, Address, Expr, FieldId, KindId, Program, RoutineId, Thing, Value};
+use super::program::{
+    Action, Address, Call, Expr, FieldId, KindId, Program, RoutineId, Thing, Value,
+};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::grouped;
 
@@ -51,6 +54,7 @@ pub struct Machine<'a, H> {
     /// What the campaign held when the command began.
     before: FxHashMap<Spot, Value>,
     things: FxHashMap<KindId, Value>,
+    totals: totals::Totals,
     /// Fields that had no value, and took their defaults.
     defaulted: Vec<Spot>,
     /// The things that are new in this command, whose fields start as they are worked out.
@@ -93,6 +97,7 @@ impl<'a, H: Host> Machine<'a, H> {
             callers: 0,
             before: FxHashMap::default(),
             things: FxHashMap::default(),
+            totals: FxHashMap::default(),
             defaulted: Vec::new(),
             new: FxHashMap::default(),
             unstarted: IndexSet::default(),
@@ -148,8 +153,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 }
                 Flow::To(address) => address,
                 Flow::Into(call) => {
-                    self.called(routine.slots, |machine| machine.routine(call.routine))?;
-                    self.position.come_back(call, self.frame, routine.slots);
+                    self.follow(call, routine.slots)?;
                     self.veil_results(call, routine.slots);
                     at + 1
                 }
@@ -175,11 +179,12 @@ impl<'a, H: Host> Machine<'a, H> {
         (self.frame, self.callers) = (self.frame - slots, self.callers - 1);
     }
 
-    fn called(&mut self, slots: usize, run: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    /// Runs a rule whose inputs are in place after a frame of so many slots, and takes its results.
+    pub fn follow(&mut self, call: &Call, slots: usize) -> Result<()> {
         self.enter(slots);
-        let ran = run(self);
+        let ran = self.routine(call.routine);
         self.leave(slots);
-        ran
+        ran.map(|()| self.position.come_back(call, self.frame, slots))
     }
 
     /// Works out a formula of a kind for one thing.

@@ -1,6 +1,6 @@
 //! Adding things with their parts, moving parts, and removing things.
 
-use super::{Host, Machine, NewThing, Spot};
+use super::{Host, Machine, NewThing, Spot, Touch};
 use crate::base::error::{Result, error};
 use crate::base::text::{capital, grouped};
 use crate::rulebook::limits;
@@ -13,12 +13,14 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// What the steps have added, in order, each with its kind.
-    pub fn added(&self) -> Vec<(Thing, KindId)> {
+    pub fn added(&mut self) -> Vec<(Thing, KindId)> {
+        self.host.touch(Touch::Roster);
         let added = self.position.changed(Spot::Added).map_or(&[][..], Value::items);
         added.iter().filter_map(Value::thing).map(|thing| (thing, self.new[&thing])).collect()
     }
 
-    pub fn is_removed(&self, thing: Thing) -> bool {
+    pub fn is_removed(&mut self, thing: Thing) -> bool {
+        self.host.touch(Touch::Roster);
         self.position.changed(Spot::Removed(thing)).is_some()
     }
 

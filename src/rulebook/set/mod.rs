@@ -11,6 +11,7 @@ mod inputs;
 mod jargon;
 mod later;
 mod map;
+mod noticing;
 mod odds;
 mod owed;
 mod params;

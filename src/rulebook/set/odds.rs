@@ -13,13 +13,12 @@ use super::{Book, parts};
 use crate::base::error::{Cause, Result, error};
 use crate::base::text::list;
 use crate::base::value;
-use crate::dice::Budget;
-use crate::engine::odds::{self, Method, OwnOdds, Question, Remarked, effort};
+use crate::engine::odds::{self, OwnOdds, Question, Remarked, effort};
 use crate::engine::source::Live;
 use crate::engine::{Game, Play};
-use crate::rulebook::odds::{self as book_odds, Chances};
-use crate::rulebook::program::{RoutineId, Type, Value};
-use crate::rulebook::run::{Campaign, Machine};
+use crate::rulebook::odds::{self as book_odds, Caveats, Chances, Tally};
+use crate::rulebook::program::{Gift, RoutineId, Type, Value};
+use crate::rulebook::run::Machine;
 
 const NO_GOAL: &str = "To wait for something else, give the rule a `goal` line.";
 const OWES: &str = "It may leave a rule owed, which these odds do not settle.";
@@ -27,6 +26,14 @@ const OWES: &str = "It may leave a rule owed, which these odds do not settle.";
 pub struct Weigher {
     pub book: Rc<Book>,
     pub rule: RoutineId,
+}
+
+/// The odds of one go, and the gifts that are exact even if it has been sampled.
+struct Weighed<'a> {
+    tally: Tally,
+    exact: Vec<usize>,
+    inputs: Inputs,
+    reader: Reader<'a>,
 }
 
 impl Weigher {
@@ -38,48 +45,102 @@ impl Weigher {
         }
     }
 
-    /// Answers exactly if it can, and otherwise by sampling.
-    fn answer<'a, T>(
+    /// What the rule is given, and the campaign as the exact odds read it. `rule` is its own
+    /// routine, or the one that goes on to pay its debts.
+    fn prepare<'a>(
         &'a self,
         question: &'a Question,
         rule: RoutineId,
-        exactly: impl FnOnce(&book_odds::Question, &mut dyn Campaign, Budget) -> Result<T>,
-        sampled: impl for<'p, 'g, 'd> FnOnce(
-            &book_odds::Question,
-            Playing<'a, 'p, 'g, 'd>,
-        ) -> Result<(T, Playing<'a, 'p, 'g, 'd>)>,
-    ) -> Result<(T, Inputs, Reader<'a>)> {
-        let (program, force) = (&self.book.program, question.force);
+    ) -> Result<(Inputs, Looking<'a>)> {
         let mut reader = Reader::new(&self.book);
         let payment = Payment::of(&self.book, self.rule, question.args, &question.game)?;
         let inputs = Inputs::of(&mut reader, self.rule, &payment.args)?;
         let mut reader = parts::with_stand_ins_made(reader, &inputs.named, &question.game)?;
         reader.followed = (rule != self.rule).then(Default::default);
-        let mut looking = Looking::new(reader, &question.game);
-        if !force {
-            let mut machine = Machine::new(program, looking);
+        let mut machine = Machine::new(&self.book.program, Looking::new(reader, &question.game));
+        if !question.force {
             inputs.check_in_play(&mut machine)?;
-            looking = machine.host;
         }
-        let asked = book_odds::Question {
-            program,
-            rule,
-            inputs: &inputs.values,
-            named: &inputs.named,
-            force,
-        };
-        match exactly(&asked, &mut looking, Budget::of(effort::EXACT)) {
-            Err(fault) if fault.cause == Cause::TooMuchWork => {
-                let mut dice = Live::for_sampling(question.seed);
-                let mut play = Play::new(question.game.clone(), question.set, force, &mut dice);
-                let mut playing = Playing::new(looking.reader, &mut play);
-                playing.is_trial = true;
-                let (answer, playing) = sampled(&asked, playing)?;
-                Ok((answer, inputs, playing.reader))
-            }
-            exact => Ok((exact?, inputs, looking.reader)),
-        }
+        Ok((inputs, machine.host))
     }
+
+    fn asked<'a>(
+        &'a self,
+        rule: RoutineId,
+        inputs: &'a Inputs,
+        force: bool,
+    ) -> book_odds::Question<'a> {
+        let (program, Inputs { values, named, .. }) = (&self.book.program, inputs);
+        book_odds::Question { program, rule, inputs: values, named, force }
+    }
+
+    fn once<'a>(&'a self, question: &'a Question, rule: RoutineId) -> Result<Weighed<'a>> {
+        let (inputs, mut looking) = self.prepare(question, rule)?;
+        let asked = self.asked(rule, &inputs, question.force);
+        if let Some(tally) = effort::within(effort::EXACT, |it| asked.exactly(&mut looking, it))? {
+            return Ok(Weighed { tally, exact: Vec::new(), inputs, reader: looking.reader });
+        }
+        // Following a debt may need samples, where the rule's own results do not.
+        let alone = self.asked(self.rule, &inputs, question.force);
+        let spare = if rule == self.rule { 0 } else { effort::EXACT / 2 };
+        let easy = match effort::within(spare, |it| alone.exactly(&mut looking, it))? {
+            Some(tally) => tally.gifts.into_iter().map(Some).collect(),
+            None => alone.easy_gifts(&mut looking)?,
+        };
+        let exact = easy.iter().positions(Option::is_some).collect();
+        let (mut tally, reader) = with_sampler(question, looking.reader, |dice| {
+            asked.sampled(dice).map(|(tally, dice)| (tally, dice.reader))
+        })?;
+        for (sampled, easy) in tally.gifts.iter_mut().zip(easy) {
+            if let Some(exact) = easy {
+                *sampled = exact;
+            }
+        }
+        Ok(Weighed { tally, exact, inputs, reader })
+    }
+
+    fn repeated(&self, question: &Question, rule: RoutineId) -> Result<Remarked<odds::Until>> {
+        let (inputs, mut looking) = self.prepare(question, rule)?;
+        let (asked, rule) =
+            (self.asked(rule, &inputs, question.force), &self.book.program[self.rule]);
+        if !asked.has_goal() {
+            return Err(error!("`{}` has nothing to wait for", rule.name).hint(
+                "leave out `until`; or give the rule a `goal`, or its target an `out when`",
+            ));
+        }
+        let exact = effort::within(effort::EXACT, |it| asked.exactly_until(&mut looking, it))?;
+        let ((until, Caveats { owes, overruled }), reader) = match exact {
+            Some(exact) => (exact, looking.reader),
+            None => with_sampler(question, looking.reader, |dice| {
+                asked.sampled_until(dice).map(|(found, dice)| (found, dice.reader))
+            })?,
+        };
+        let is_aimless = rule.goal.is_none() && until.turns.iter().all(|turn| turn.won == 0.0);
+        let remarks = [
+            overruled.map(|refusal| format!("Later tries overrule this: {refusal}")),
+            followed(&reader),
+            is_aimless.then(|| NO_GOAL.into()),
+            owes.then(|| OWES.into()),
+        ];
+        Ok(Remarked {
+            answer: until,
+            changes: None,
+            remarks: remarks.into_iter().flatten().collect(),
+        })
+    }
+}
+
+/// Lends dice for trying a rule many times.
+fn with_sampler<'a, T>(
+    question: &Question,
+    reader: Reader<'a>,
+    sample: impl FnOnce(Playing<'a, '_, '_, '_>) -> Result<T>,
+) -> Result<T> {
+    let mut dice = Live::for_sampling(question.seed);
+    let mut play = Play::new(question.game.clone(), question.set, question.force, &mut dice);
+    let mut playing = Playing::new(reader, &mut play);
+    playing.is_trial = true;
+    sample(playing)
 }
 
 fn followed(reader: &Reader) -> Option<String> {
@@ -107,27 +168,14 @@ fn shown(
 
 impl OwnOdds for Weigher {
     fn odds(&self, question: &Question) -> Result<Remarked<odds::Odds>> {
-        let weigh = |rule| {
-            self.answer(
-                question,
-                rule,
-                |it, on, budget| it.exactly(on, budget),
-                |it, dice| it.sampled(dice),
-            )
-        };
-        let (found, inputs, reader) = self.following_debts(weigh)?;
-        // Following a debt may need samples, where the rule's own results do not.
-        let is_blurred =
-            found.samples.is_some() && reader.followed.is_some() && !found.gifts.is_empty();
-        let alone = is_blurred.then(|| weigh(self.rule)).transpose()?;
-        let (own, own_reader) = alone.as_ref().map_or((&found, &reader), |it| (&it.0, &it.2));
-        let (program, game) = (&self.book.program, &question.game);
-        let method = found.samples.map_or(Method::Exact, Method::Sampled);
-        let gifts =
-            program[self.rule].gives.iter().zip(&own.gifts).filter(|(_, it)| !it.is_empty());
-        let gifts = gifts.map(|(gift, it)| {
-            (gift.name.replace('-', "_").into(), shown(it, &gift.holds, own_reader, game))
-        });
+        let Weighed { tally: found, exact, inputs, reader } =
+            self.following_debts(|rule| self.once(question, rule))?;
+        let (program, game, method) = (&self.book.program, &question.game, found.method);
+        let (gives, key) =
+            (&program[self.rule].gives, |gift: &Gift| gift.name.replace('-', "_").into());
+        let gifts = gives.iter().zip(&found.gifts).filter(|(_, it)| !it.is_empty());
+        let gifts = gifts.map(|(gift, it)| (key(gift), shown(it, &gift.holds, &reader, game)));
+        let exact = exact.into_iter().map(|gift| key(&gives[gift])).collect();
 
         let mut changes = Vec::new();
         for (&(thing, field), chances) in &found.fields {
@@ -163,50 +211,17 @@ impl OwnOdds for Weigher {
             ));
         }
         Ok(Remarked {
-            answer: odds::Odds::of(
-                own.samples.map_or(Method::Exact, Method::Sampled),
-                gifts.collect(),
-            ),
+            answer: odds::Odds { exact, ..odds::Odds::of(method, gifts.collect()) },
             changes: Some(odds::Odds::of(method, changes)),
             remarks: followed(&reader).into_iter().chain(found.owes.then(|| OWES.into())).collect(),
         })
     }
 
     fn until(&self, question: &Question) -> Result<Remarked<odds::Until>> {
-        let exactly = |it: &book_odds::Question, on: &mut dyn Campaign, budget| match it.has_goal()
-        {
-            true => it.exactly_until(on, budget),
-            false => Err(error!("`{}` has nothing to wait for", it.program[it.rule].name)
-                .hint("leave out `until`; or give the rule a `goal`, or its target an `out when`")),
-        };
-        let weigh = |rule| self.answer(question, rule, exactly, |it, dice| it.sampled_until(dice));
         // A goal is judged within the rule, before anything that it owes.
-        let has_goal = self.book.program[self.rule].goal.is_some();
-        let (found, _, reader) =
-            if has_goal { weigh(self.rule) } else { self.following_debts(weigh) }?;
-        let turn =
-            |turn: &book_odds::Turn| odds::Turn { won: turn.won, lost: turn.lost, month: None };
-        let method = found.samples.map_or(Method::Exact, Method::Sampled);
-        let overruled =
-            found.overruled.map(|refusal| format!("Later tries overrule this: {refusal}"));
-        let is_aimless = self.book.program[self.rule].goal.is_none()
-            && found.turns.iter().all(|turn| turn.won == 0.0);
-        Ok(Remarked {
-            answer: odds::Until {
-                method,
-                turns: found.turns.iter().map(turn).collect(),
-                has_tail: found.has_tail,
-            },
-            changes: None,
-            remarks: [
-                overruled,
-                followed(&reader),
-                is_aimless.then(|| NO_GOAL.into()),
-                found.owes.then(|| OWES.into()),
-            ]
-            .into_iter()
-            .flatten()
-            .collect(),
-        })
+        match self.book.program[self.rule].goal {
+            Some(_) => self.repeated(question, self.rule),
+            None => self.following_debts(|rule| self.repeated(question, rule)),
+        }
     }
 }
