@@ -25,6 +25,8 @@ pub struct Play<'a, 'dice> {
     pub force: bool,
     /// The line was typed at a screen that only the referee sees.
     pub is_private: bool,
+    /// It is no preview or trial, so the rule acts on hidden values, whoever is at the screen.
+    pub is_in_earnest: bool,
     /// The command is a step that the clock has begun, so it is too late for a warning.
     pub is_under_way: bool,
     pub(super) dice: &'dice mut dyn DiceSource,
@@ -43,12 +45,13 @@ pub struct Changed;
 
 impl<'a, 'dice> Play<'a, 'dice> {
     pub fn new(
-        game: Game<'a>,
+        mut game: Game<'a>,
         set: &'a RuleSet,
         force: bool,
         dice: &'dice mut dyn DiceSource,
     ) -> Self {
         let (story, outcome, shortcuts, days) = Default::default();
+        game.is_on_record = true;
         Self {
             game,
             story,
@@ -57,6 +60,7 @@ impl<'a, 'dice> Play<'a, 'dice> {
             force,
             dice,
             is_private: false,
+            is_in_earnest: false,
             is_under_way: false,
             is_for_odds: false,
             shortcuts,

@@ -57,7 +57,13 @@ fn printed(
     let prefixes =
         [secret.then_some("secret"), force.then_some("force"), mode].into_iter().flatten();
     let command = of_set + &join(args.steps().into_iter().map(step), "; ");
-    let inner = inner.as_ref().map(|inner| inner_line(invocation, inner, style, context));
+    let inner = inner.as_ref().map(|inner| {
+        if signature.is_none_or(|signature| signature.takes_a_command()) {
+            return inner_line(invocation, inner, style, context);
+        }
+        let compared = Invocation { mode: Mode::Play, ..Invocation::clone(inner) };
+        format!("or {}", printed(&compared, style, false, context))
+    });
     let dice = dice.as_ref().map(|dice| format!("= {}", join(dice, " ")).trim_end().to_owned());
     prefixes.map(String::from).chain([command]).chain(inner).chain(dice).join(" ")
 }

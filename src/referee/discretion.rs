@@ -16,8 +16,13 @@ impl<'a> Ran<'a> {
         let Some(blind) = blind else { return Self { hinges_on_a_secret: true, ..self } };
         self.hide_throws_beyond(&blind);
         let true_results = self.results.clone();
+        let letters =
+            |ran: &Ran| ran.story.lines.iter().filter(|it| it.role == Role::Letter).count();
+        let has_more_letters = letters(&self) > letters(&blind);
         let mut told = match self.differences(&blind) {
-            ids if ids.is_empty() => Self { dice: self.dice, reads: self.reads, ..blind },
+            ids if ids.is_empty() && !has_more_letters => {
+                Self { dice: self.dice, reads: self.reads, ..blind }
+            }
             ids if ids.iter().all(|&id| self.is_hidden(id)) => self.with_the_open_story_of(blind),
             _ => self.with_only_what_is_shared(&blind),
         };

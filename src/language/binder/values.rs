@@ -87,6 +87,15 @@ impl Search<'_> {
         true
     }
 
+    /// A colon is only punctuation, unless there is a text that it may bring in.
+    pub(super) fn after_colon(&mut self, at: usize, progress: Progress) {
+        let mut params = progress.clause.terms.params.iter();
+        match params.find(|param| param.markers.iter().any(|marker| marker == ":")) {
+            Some(param) => self.rest_of_line(param, at, &progress),
+            None => self.read(at, progress),
+        }
+    }
+
     /// In `tell Red …; tell Blue …`, Red would read what was meant for Blue.
     fn hides_a_command(&self, from: usize) -> bool {
         let (words, verb) = (self.words, &*self.signature().verb);
@@ -333,8 +342,9 @@ impl Search<'_> {
                 words.typed(at, length)
             }
         };
-        let most =
-            if words[at].shape == Shape::Quoted { 1 } else { LONGEST_DATE.min(words.len() - at) };
+        let ahead =
+            words.from(at).iter().take_while(|token| token.shape != Shape::Semicolon).count();
+        let most = if words[at].shape == Shape::Quoted { 1 } else { LONGEST_DATE.min(ahead) };
         let longest =
             (1..=most).rev().find_map(|length| Some((text(length).parse::<Date>().ok()?, length)));
         match (longest, text(self.next_keyword(at, progress) - at).parse::<Date>()) {

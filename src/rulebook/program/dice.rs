@@ -4,14 +4,17 @@
 //! one of each group, and a group is split only when a rule asks something that it cannot answer.
 //! That keeps the odds small, and lets a referee type a count in place of forty faces.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Value, Word};
 use crate::base::error::Result;
+use crate::base::text::list;
 use crate::dice::notation::{Bare, Face};
 
 /// Some of a die's faces, a bit for each from the lowest up.
@@ -21,9 +24,11 @@ pub type FaceSet = u128;
 pub struct Dice {
     pub shape: Shape,
     faces: OnceCell<Option<Vec<Face>>>,
+    /// Kept, since throws are equal only if they are of the very same dice.
+    rerolled: RefCell<FxHashMap<FaceSet, Rc<Dice>>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Shape {
     Numbered(Bare),
     /// Its name, and how many sides have each word. A face's number is its place in this list.
@@ -37,6 +42,19 @@ pub struct Faces {
     known: Known,
     /// A count that the referee gave for them, with its name, before any step asked for it.
     pub told: Option<(String, u32)>,
+    /// Tells them from other dice that have had the same name in this command.
+    pub serial: u64,
+}
+
+/// A count that has been put off.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Uncounted {
+    pub name: Rc<str>,
+    pub need: FaceSet,
+    /// Where the dice were kept, among the slots of all the rules that are running.
+    pub slot: usize,
+    /// The dice, in case that slot has others by now.
+    pub faces: Faces,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -54,7 +72,20 @@ pub type Split<'a> = &'a mut dyn FnMut(u32, f64) -> Result<u32>;
 
 impl Dice {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, faces: OnceCell::new() }
+        Self { shape, faces: OnceCell::new(), rerolled: RefCell::default() }
+    }
+
+    /// The same dice, with the chances that they have if these faces are thrown again, once.
+    pub fn rerolling(&self, again: FaceSet) -> Rc<Self> {
+        let reweighed = || {
+            let second = self.chance_of(again);
+            let faces = self.faces().unwrap_or_default().iter().enumerate().map(|(at, face)| {
+                let first = if again >> at & 1 == 0 { 1.0 } else { 0.0 };
+                Face { chance: face.chance * (first + second), ..*face }
+            });
+            Rc::new(Self { faces: Some(faces.collect()).into(), ..Self::new(self.shape.clone()) })
+        };
+        self.rerolled.borrow_mut().entry(again).or_insert_with(reweighed).clone()
     }
 
     /// Rising; or nothing if they are too many to be grouped.
@@ -90,6 +121,21 @@ impl Dice {
         chance
     }
 
+    /// "3-6", "1 or 6", "foot or swords".
+    pub fn spoken(&self, set: FaceSet) -> String {
+        let faces = self.faces().unwrap_or_default().iter().enumerate();
+        let faces = faces.filter(|(at, _)| set >> at & 1 == 1).map(|(_, face)| face.value);
+        let (faces, has_numbers) =
+            (Vec::from_iter(faces), matches!(self.shape, Shape::Numbered(_)));
+        let runs =
+            faces.chunk_by(|one, next| has_numbers && next - one <= 1).map(|run| match run {
+                [first, .., last] if first != last => format!("{first}-{last}"),
+                _ if has_numbers => run[0].to_string(),
+                _ => self.value(run[0]).word().to_string(),
+            });
+        if faces.is_empty() { "nothing".into() } else { list(runs, "or") }
+    }
+
     /// Whether as many land and count as were thrown.
     pub fn are_simple(&self) -> bool {
         !matches!(&self.shape, Shape::Numbered(bare) if bare.drops() || bare.multiplies())
@@ -107,7 +153,7 @@ impl Dice {
 impl Faces {
     pub fn seen(dice: Rc<Dice>, mut kept: Vec<i64>) -> Self {
         kept.sort_unstable_by(|one, two| two.cmp(one));
-        Self { dice, known: Known::Seen(kept), told: None }
+        Self { dice, known: Known::Seen(kept), told: None, serial: 0 }
     }
 
     /// So many dice that did not explode and so many that did, of which no more is known.
@@ -115,7 +161,7 @@ impl Faces {
         let mut groups = Vec::with_capacity(4);
         let sorts = [(false, calm), (true, exploded)].into_iter().filter(|(_, dice)| *dice > 0);
         groups.extend(sorts.map(|(sort, count)| (dice.those(|face| face.explodes == sort), count)));
-        Self { dice, known: Known::Grouped(groups), told: None }
+        Self { dice, known: Known::Grouped(groups), told: None, serial: 0 }
     }
 
     pub fn as_seen(&self) -> Option<&[i64]> {
@@ -176,28 +222,119 @@ impl Faces {
                 groups.push((inside, within));
             }
         }
-        groups.sort_unstable();
+        tidy(groups);
         Ok(count)
+    }
+
+    /// Takes out up to so many dice that show one of these faces, from the lowest, and counts them.
+    pub fn take_out(&mut self, set: FaceSet, most: u32, split: Split) -> Result<u32> {
+        let (dice, mut taken) = (self.dice.clone(), 0);
+        for (at, face) in dice.faces().unwrap_or_default().iter().enumerate() {
+            if set >> at & 1 == 0 || taken == most {
+                continue;
+            }
+            self.count(1 << at, split)?;
+            match &mut self.known {
+                Known::Seen(seen) => seen.retain(|&shown| {
+                    let is_taken = shown == face.value && taken < most;
+                    taken += u32::from(is_taken);
+                    !is_taken
+                }),
+                Known::Grouped(groups) => {
+                    for (_, dice) in groups.iter_mut().filter(|(faces, _)| *faces == 1 << at) {
+                        let more = (most - taken).min(*dice);
+                        (*dice, taken) = (*dice - more, taken + more);
+                    }
+                    tidy(groups);
+                }
+                Known::Lost => {}
+            }
+        }
+        Ok(taken)
+    }
+
+    /// Puts more dice with these, of which as much is known.
+    pub fn put_in(&mut self, more: Self) {
+        match (&mut self.known, more.known) {
+            (Known::Seen(seen), Known::Seen(more)) => {
+                seen.extend(more);
+                seen.sort_unstable_by(|one, two| two.cmp(one));
+            }
+            (Known::Grouped(groups), Known::Grouped(more)) => {
+                groups.extend(more);
+                tidy(groups);
+            }
+            _ => self.known = Known::Lost,
+        }
     }
 
     /// The face that has `before` others between it and one end.
     pub fn ranked(&mut self, end: Ordering, before: usize, split: Split) -> Result<Option<i64>> {
         self.settle_drops(split)?;
-        let from_end = |at: usize, all: usize| if end.is_lt() { at } else { all - 1 - at };
         if let Some(faces) = self.as_seen() {
             let last = faces.len().saturating_sub(1);
-            return Ok((before < faces.len()).then(|| faces[last - from_end(before, faces.len())]));
+            let face = || faces[last - from_end(end, before, faces.len())];
+            return Ok((before < faces.len()).then(face));
         }
+        self.ranked_among(FaceSet::MAX, end, before, split)
+    }
+
+    /// The same among those that show one of these faces. They must be grouped.
+    pub fn ranked_among(
+        &mut self,
+        set: FaceSet,
+        end: Ordering,
+        before: usize,
+        split: Split,
+    ) -> Result<Option<i64>> {
         let dice = self.dice.clone();
         let faces = dice.faces().unwrap_or_default();
-        let mut passed = 0;
-        for at in (0..faces.len()).map(|at| from_end(at, faces.len())) {
+        let places = (0..faces.len()).map(|at| from_end(end, at, faces.len()));
+        let places = places.filter(|at| set >> at & 1 == 1);
+        // Dice that are known to come before it need not be told apart.
+        let (mut nearer, mut skipped, mut passed) = (0, 0, 0);
+        for (at, looked_at) in places.clone().zip(1..) {
+            nearer |= 1 << at;
+            let Some((least, most)) = self.possible(nearer).map(RangeInclusive::into_inner) else {
+                break;
+            };
+            if most as usize > before {
+                break;
+            } else if least == most {
+                (skipped, passed) = (looked_at, most as usize);
+            }
+        }
+        for at in places.skip(skipped) {
             passed += self.count(1 << at, split)? as usize;
             if passed > before {
                 return Ok(Some(faces[at].value));
             }
         }
         Ok(None)
+    }
+
+    /// Takes out the die at one end, and gives its face.
+    pub fn take_end(&mut self, end: Ordering, split: Split) -> Result<Option<i64>> {
+        let Some(face) = self.ranked(end, 0, split)? else { return Ok(None) };
+        let showing = self.dice.those(|other| other.value == face);
+        self.take_out(showing, 1, split).map(|_| Some(face))
+    }
+
+    /// Turns so many dice at one end to the furthest face, so that throws which differ only in
+    /// those become equal. The other dice keep their ranks.
+    pub fn blur_end(&mut self, end: Ordering, most: usize, split: Split) -> Result<()> {
+        let dice = self.dice.clone();
+        let faces = dice.faces().unwrap_or_default();
+        let (furthest, mut taken) = (from_end(end, 0, faces.len()), 0);
+        while taken < most && self.take_end(end, split)?.is_some() {
+            taken += 1;
+        }
+        let known = match self.known {
+            Known::Seen(_) => Known::Seen(vec![faces[furthest].value; taken]),
+            _ => Known::Grouped(vec![(1 << furthest, taken as u32)]),
+        };
+        self.put_in(Self { known, ..Self::seen(dice, Vec::new()) });
+        Ok(())
     }
 
     /// Which dice are dropped cannot be told without seeing them all.
@@ -239,6 +376,21 @@ impl Faces {
             Known::Lost => 0,
         }
     }
+}
+
+/// A place among some that rise, counted from the lowest or from the greatest.
+fn from_end(end: Ordering, at: usize, all: usize) -> usize {
+    if end.is_lt() { at } else { all - 1 - at }
+}
+
+/// Gives equal throws equal groups.
+fn tidy(groups: &mut Vec<(FaceSet, u32)>) {
+    groups.sort_unstable();
+    groups.dedup_by(|later, first| {
+        first.1 += if later.0 == first.0 { later.1 } else { 0 };
+        later.0 == first.0
+    });
+    groups.retain(|(_, dice)| *dice > 0);
 }
 
 impl PartialEq for Faces {

@@ -2,25 +2,39 @@
 //! a [`Host`] of its own.
 
 mod aims;
+mod asking;
 mod charts;
 mod clock;
+mod debts;
+mod drawing;
 mod fields;
 mod formulas;
 mod host;
+mod keywords;
+mod map;
 mod position;
 mod steps;
+mod things;
 mod throws;
+mod totals;
+mod veils;
 
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use charts::{LookedUp, cell_value};
-pub use host::{Campaign, CutShort, Event, Host, Said, Wanted};
-pub use position::{Position, Spot};
+pub use host::{Campaign, CutShort, Delay, Event, Host, NewThing, Said, Wanted};
+pub use position::{Position, Spot, Touch};
 pub use steps::Flow;
+pub use veils::Veil;
 
 use super::limits;
 use super::mistake::Place;
-use super::program::{Action, Address, Expr, KindId, Program, RoutineId, Thing, Value};
+use super::program::{
+    Action, Address, Call, Expr, FieldId, KindId, Program, RoutineId, Thing, Value,
+};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::grouped;
 
@@ -40,16 +54,26 @@ pub struct Machine<'a, H> {
     /// What the campaign held when the command began.
     before: FxHashMap<Spot, Value>,
     things: FxHashMap<KindId, Value>,
+    totals: totals::Totals,
     /// Fields that had no value, and took their defaults.
     defaulted: Vec<Spot>,
+    /// The things that are new in this command, whose fields start as they are worked out.
+    new: FxHashMap<Thing, KindId>,
+    /// Their fields that have yet to start.
+    unstarted: IndexSet<(Thing, FieldId), FxBuildHasher>,
+    veils: veils::Veils,
+    /// What the step that is being taken says that its dice are for.
+    label: Option<Rc<str>>,
+    has_put_off_a_count: bool,
     /// The clock has moved in this command, and time passes for hidden things too.
     is_in_phase: bool,
     secret: Option<Secret>,
     this: Option<Thing>,
     /// The item that each list being worked through is at.
     items: Vec<Value>,
-    /// In the test of a count: the face, and what else the test needs.
+    /// In a test of each die: the face, any that it is paired with, and what else the test needs.
     face: Value,
+    paired_face: Value,
     held: Vec<Value>,
 }
 
@@ -73,12 +97,19 @@ impl<'a, H: Host> Machine<'a, H> {
             callers: 0,
             before: FxHashMap::default(),
             things: FxHashMap::default(),
+            totals: FxHashMap::default(),
             defaulted: Vec::new(),
+            new: FxHashMap::default(),
+            unstarted: IndexSet::default(),
+            veils: veils::Veils::default(),
+            label: None,
+            has_put_off_a_count: false,
             is_in_phase: false,
             secret: None,
             this: None,
             items: Vec::new(),
             face: Value::Unset,
+            paired_face: Value::Unset,
             held: Vec::new(),
         }
     }
@@ -86,11 +117,14 @@ impl<'a, H: Host> Machine<'a, H> {
     /// Runs a rule as a command, leaving its names and its changes in the position.
     pub fn run(&mut self, routine: RoutineId, inputs: &[Value]) -> Result<()> {
         self.position.begin(inputs, self.program[routine].slots);
-        self.routine(routine)
+        self.routine(routine)?;
+        self.set_veil(Veil::Open)
     }
 
     fn routine(&mut self, routine: RoutineId) -> Result<()> {
         let (routine, mut at) = (&self.program[routine], 0);
+        let (is_real, began) = (self.host.is_real(), self.work);
+        let mut course = (is_real && self.program.has_secrets).then(|| self.veiled_course(routine));
         loop {
             // A `stop` that is for a hidden thing ends only its own pass.
             let is_over = |top| top == at || at >= routine.code.len();
@@ -103,7 +137,14 @@ impl<'a, H: Host> Machine<'a, H> {
                 self.host.tell(Event::Concerning(None))?;
             }
             let Some(instruction) = routine.code.get(at) else { return Ok(()) };
-            at = match self.step(routine, instruction)? {
+            course.as_mut().map(|course| self.veil_before(course, at)).transpose()?;
+            let flow = if is_real {
+                self.step_with_real_dice(routine, instruction, (began, at))?
+            } else {
+                self.step(routine, instruction)?
+            };
+            course.iter_mut().for_each(|course| self.veil_after(course, at));
+            at = match flow {
                 Flow::On => {
                     if let Action::Take { item, .. } = instruction.action {
                         self.conceal_if_hidden(item, at)?;
@@ -112,8 +153,8 @@ impl<'a, H: Host> Machine<'a, H> {
                 }
                 Flow::To(address) => address,
                 Flow::Into(call) => {
-                    self.called(routine.slots, |machine| machine.routine(call.routine))?;
-                    self.position.come_back(call, self.frame, routine.slots);
+                    self.follow(call, routine.slots)?;
+                    self.veil_results(call, routine.slots);
                     at + 1
                 }
             };
@@ -138,11 +179,12 @@ impl<'a, H: Host> Machine<'a, H> {
         (self.frame, self.callers) = (self.frame - slots, self.callers - 1);
     }
 
-    fn called(&mut self, slots: usize, run: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    /// Runs a rule whose inputs are in place after a frame of so many slots, and takes its results.
+    pub fn follow(&mut self, call: &Call, slots: usize) -> Result<()> {
         self.enter(slots);
-        let ran = run(self);
+        let ran = self.routine(call.routine);
         self.leave(slots);
-        ran
+        ran.map(|()| self.position.come_back(call, self.frame, slots))
     }
 
     /// Works out a formula of a kind for one thing.

@@ -181,6 +181,9 @@ impl<'a> Group<'_, 'a> {
             _ if column.field.is_own() && self.is_a_rating(column.at) => {
                 format!("{heading} stands among other ratings, so it is not taken for the men.")
             }
+            _ if column.field.is_own() && game.is_in_a_book(&self.kind, &column.field.key) => {
+                format!("{heading} is only a number, and the rulebook counts its {word} by type.")
+            }
             _ if column.field.is_own() && game.is_a_real_field(&self.kind, &column.field.key) => {
                 format!(
                     "{heading} does not hold what the field {word} takes, so it is kept as own-{word}."
@@ -236,6 +239,8 @@ impl<'a> Group<'_, 'a> {
     fn suits(&self, column: usize, field: &Field, game: &Game) -> bool {
         let mut cells = self.cells(column).unique().peekable();
         match &field.input {
+            // A number of models does not say which of a rulebook's they are.
+            Input::Rows(_) if cells.peek().is_some() => !cells.all(|it| it.parse::<u32>().is_ok()),
             _ if cells.peek().is_none() || game.is_in_a_book(&self.kind, &field.key) => true,
             Input::Flag => cells.all(|cell| yes_or_no(cell).is_some()),
             Input::Choice(words) => cells.all(|cell| {
