@@ -155,6 +155,6 @@ test("an order, by tapping an army and then the map", async () => {
   await one.tap("Send it in");
   await other.tapAll("Allies proposes, in secret", "Accept");
   await one.sees(/7 June 1708: entrench/, "#orders");
-  assert.doesNotMatch(await other.text("#orders"), /Allies has sent no/);
+  await other.sees(/^orders\s+French has sent no orders/i, "#orders");
   assert.doesNotMatch(await screen.text(), /march to Brussels/);
 });
