@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::Table;
-use super::properties::config;
+use super::properties::games;
 use crate::base::calendar::Date;
 use crate::dice::Thrown;
 use crate::model::{Audience, Record};
@@ -122,7 +122,7 @@ fn things(table: &mut Table) -> (Vec<Record>, serde_json::Value) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 40, ..config(24) })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 40, ..games(24) })]
 
     #[test]
     fn advance_and_catch_up_ends_as_next_does(

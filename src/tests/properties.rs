@@ -30,6 +30,11 @@ fn filled_cells(roster: &str) -> BTreeSet<[String; 3]> {
     cells
 }
 
+/// Whole games are slow in a debug build. CI sets `THOROUGH` and plays them all; others, a quarter.
+pub fn games(all: u32) -> Config {
+    config(if std::env::var_os("THOROUGH").is_some() { all } else { all.div_ceil(4) })
+}
+
 pub fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1775), failure_persistence: None, ..Config::default() }
 }
@@ -63,7 +68,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(games(24))]
 
     #[test]
     fn a_garbled_line_is_answered_or_changes_nothing(

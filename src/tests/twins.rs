@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Table;
 use super::lines::{Playable, likely_line, playable, playable_among};
-use super::properties::config;
+use super::properties::games;
 use crate::base::text::join;
 use crate::dice::Thrown;
 use crate::formats::export::file_name;
@@ -72,6 +72,9 @@ impl Twins {
                 || command.named().flat_map(things).flatten().any(is_theirs));
         if involves_them || entry.changes.keys().flat_map(|&id| things(id)).flatten().any(is_known)
         {
+            // What everybody saw of it, such as a town's fall, is among the undone entries.
+            let in_public = plotter.referee.view(Audience::Public).passage(entry.number).unwrap();
+            self.has_taken_back |= in_public.is_some();
             plotter.line("secret undo");
             self.log.push(format!("(undone) secret {line}"));
         } else {
@@ -261,7 +264,7 @@ pub fn hidden_thing(table: &Table, number: usize, picks: &[usize]) -> String {
 }
 
 proptest! {
-    #![proptest_config(config(10))]
+    #![proptest_config(games(10))]
 
     #[test]
     fn games_that_differ_only_in_their_secrets_look_the_same(
@@ -362,7 +365,7 @@ fn front_line(picks: &[usize]) -> String {
 }
 
 proptest! {
-    #![proptest_config(config(4))]
+    #![proptest_config(games(4))]
 
     #[test]
     fn what_a_side_has_not_learnt_in_the_fog_changes_nothing_that_it_sees(

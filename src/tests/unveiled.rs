@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use super::Table;
 use super::lines::{Playable, likely_line, playable_among};
-use super::properties::config;
+use super::properties::games;
 use super::twins::hidden_thing;
 use crate::base::value::Value;
 use crate::model::Audience;
@@ -67,7 +67,7 @@ fn state(table: &Table) -> BTreeMap<String, Vec<(String, Value)>> {
 }
 
 proptest! {
-    #![proptest_config(config(2))]
+    #![proptest_config(games(2))]
 
     #[test]
     fn a_game_ends_alike_with_its_secrets_and_without(moves in vec(vec(0usize..1_000_000, 12), 40)) {
