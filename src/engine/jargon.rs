@@ -85,6 +85,8 @@ pub struct VerbSynonym {
     pub implies: &'static [&'static str],
     /// It means the verb only in a line that has one of these words: `takes 2 hits`.
     pub only_with: Option<&'static str>,
+    /// The name of a rulebook's tally will do for one of those words: `takes 2 shock`.
+    pub or_with_a_tally: bool,
     /// Of the parameters that follow from the first name, it takes only those that pass.
     pub only_params: Option<fn(&Param) -> bool>,
     pub voice: Voice,
@@ -115,6 +117,7 @@ pub fn means(verb: impl Into<Text>, said: &'static str) -> VerbSynonym {
         verb: verb.into(),
         implies: &[],
         only_with: None,
+        or_with_a_tally: false,
         only_params: None,
         voice: Voice::Any,
     }
@@ -127,6 +130,10 @@ impl VerbSynonym {
 
     pub fn only_with(self, words: &'static str) -> Self {
         Self { only_with: Some(words), ..self }
+    }
+
+    pub fn or_with_a_tally(self) -> Self {
+        Self { or_with_a_tally: true, ..self }
     }
 
     pub fn only_params(self, passes: fn(&Param) -> bool) -> Self {

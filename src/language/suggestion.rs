@@ -56,8 +56,12 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
         .chain(of_another_set)
         .chain(as_a_change)
         .chain(as_a_note);
-    let is_accepted =
-        |line: &String| parse(line, context).is_ok_and(|parsed| !parsed.names_a_secret);
+    // A line that can be read only by `force` would make a new field of some stray word.
+    let force = tokens.iter().take(prefixes.end).find(|token| token.key == "force");
+    let is_accepted = |line: &String| {
+        let unforced = force.map_or(line.clone(), |force| line.replacen(&*force.text, "", 1));
+        parse(&unforced, context).is_ok_and(|parsed| !parsed.names_a_secret)
+    };
     Error { suggestion: lines.find(is_accepted).map(Into::into), ..failure.error }
 }
 

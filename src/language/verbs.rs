@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::Common;
 use super::english::{is_form_of, is_idle, is_past};
 use super::lexer::Words;
+use crate::base::text::is_noun;
 use crate::engine::command::Signature;
 use crate::engine::jargon::{Jargon, VerbSynonym, Voice, sayings};
 use crate::engine::{Game, RuleSet};
@@ -161,12 +162,13 @@ impl<'a> Verbs<'a> {
         let sets = self.game.chosen_sets().into_iter().map(|set| (&set.jargon, Some(set)));
         let mut found = Vec::new();
         for (rank, (jargon, set)) in sets.chain([(&self.common.jargon, None)]).enumerate() {
-            for synonym in
-                jargon.verbs.iter().filter(|synonym| may_stand(synonym, words, is_sentence))
-            {
+            for synonym in jargon.verbs.iter().filter(|synonym| may_stand(synonym, is_sentence)) {
                 let places =
                     sayings(synonym.said).filter_map(|said| around(words, at, said, is_sentence));
                 let Some((end, tail)) = places.max() else { continue };
+                if !self.has_its_word(synonym, words, end) {
+                    continue;
+                }
                 let of_set =
                     set.and_then(|set| Some((&set.command(&synonym.verb)?.signature, set)));
                 let common =
@@ -184,6 +186,26 @@ impl<'a> Verbs<'a> {
         }
         found
     }
+
+    /// Whether a line has any word that a synonym needs. `end` is the place after the synonym.
+    fn has_its_word(&self, synonym: &VerbSynonym, words: Words, end: usize) -> bool {
+        let has_one_of = |row| sayings(row).any(|word| words.iter().any(|token| token.key == word));
+        synonym.only_with.is_none_or(has_one_of)
+            || synonym.or_with_a_tally && self.names_a_tally(words.from(end))
+    }
+
+    fn names_a_tally(&self, words: Words) -> bool {
+        let books = self.in_play.iter().filter(|set| set.is_book);
+        let mut tallies = books
+            .flat_map(|book| &book.field_sets)
+            .flat_map(|set| set.fields().iter().filter(|field| set.is_a_tally(field)));
+        tallies.any(|tally| {
+            let name = tally.word();
+            (0..words.len()).any(|at| {
+                is_noun(words.key(at), &name) || after_verb(words, at, &name, false).is_some()
+            })
+        })
+    }
 }
 
 impl<'a> Verb<'a> {
@@ -197,14 +219,12 @@ impl<'a> Verb<'a> {
     }
 }
 
-fn may_stand(synonym: &VerbSynonym, words: Words, is_sentence: bool) -> bool {
-    let has_its_word = |row| sayings(row).any(|word| words.iter().any(|token| token.key == word));
-    let is_in_place = match synonym.voice {
+fn may_stand(synonym: &VerbSynonym, is_sentence: bool) -> bool {
+    match synonym.voice {
         Voice::Sentence | Voice::Passive | Voice::Retort => is_sentence,
         Voice::Command | Voice::Enquiry => !is_sentence,
         Voice::Any | Voice::Question => true,
-    };
-    is_in_place && synonym.only_with.is_none_or(has_its_word)
+    }
 }
 
 /// The place after a saying, and how many words of it end the line.

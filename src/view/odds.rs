@@ -196,7 +196,8 @@ impl Method {
             false => (*at).clamp(first, last),
         };
         let places: Vec<usize> = (0..values.len()).collect();
-        let mut at_least = 1.0_f64;
+        // A rule that stops early may give no number at all, which is not at least anything.
+        let mut at_least: f64 = chances.values().sum();
         let rows = places.chunk_by(|a, b| row_of(a) == row_of(b)).map(|row| {
             let (low, high) = (values[row[0]].0, values[row[row.len() - 1]].0);
             let chance: f64 = row.iter().map(|&at| values[at].1).sum();
@@ -341,11 +342,14 @@ fn by_numbers(label: &str) -> Vec<(String, i64)> {
 
 /// The values from the tenth percentile to the ninetieth.
 fn middle(chances: &BTreeMap<Value, f64>) -> String {
+    let whole: f64 = chances.values().sum();
+    // Chances that add up to 1 may fall short of it in their last places.
+    let whole = if whole > 1.0 - 1e-9 { 1.0 } else { whole };
     let reaching = |share: f64| {
         let mut so_far = 0.0;
         let reached = chances.iter().find(|(_, chance)| {
             so_far += **chance;
-            so_far >= share
+            so_far >= share * whole
         });
         reached.map(|(value, _)| value.to_string()).unwrap_or_default()
     };

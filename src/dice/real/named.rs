@@ -342,12 +342,30 @@ impl RealDice {
         throw.hits
     }
 
+    /// Where one of these is among the counts that come next, which may be in any order. A name
+    /// that has been counted already begins another pass, whose counts must wait.
+    fn place_of_count(&self, counts: &[String]) -> Option<usize> {
+        let is_counted = |name: &str| {
+            let mut earlier = self.thrown.iter().flatten().filter(|throw| throw.count.is_some());
+            earlier.any(|throw| throw.counted.as_deref().unwrap_or("hits") == name)
+        };
+        let mut names = self.given.iter().map_while(|given| match given {
+            Given::Count(name, _) => Some(name.as_str()),
+            Given::Hits(_) => Some("hits"),
+            _ => None,
+        });
+        let is_wanted = |name: &str| counts.iter().any(|count| count == name);
+        let at = names.clone().position(|name| is_wanted(name) || is_counted(name))?;
+        names.nth(at).is_some_and(is_wanted).then_some(at)
+    }
+
     /// The count that comes next, if it is one of these.
     fn next_count(&self, counts: &[String]) -> Option<Count> {
         let is_secret = self.is_secret && self.rolls_secrets;
         match self
             .given
             .iter()
+            .skip(self.place_of_count(counts).unwrap_or(0))
             .find(|it| !matches!(it, Given::Earlier { .. }))
             .filter(|_| !is_secret)?
         {
@@ -365,7 +383,7 @@ impl RealDice {
         let Some((name, count)) = self.next_count(counts).filter(is_meant) else { return Ok(None) };
         within(count, 0, dice).map_err(|fault| fault.at(&throw.label))?;
         let by = self.giver().unwrap_or(By::Hand);
-        self.given.pop_front();
+        self.given.remove(self.place_of_count(counts).unwrap_or(0));
         let counted = Some(name.clone()).filter(|name| !["", "hits"].contains(&name.as_str()));
         self.note(Thrown { by, count: Some(dice), hits: Some(count), counted, ..throw });
         Ok(Some((name, count)))

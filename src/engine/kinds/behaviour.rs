@@ -140,6 +140,11 @@ pub trait FieldSet: Any {
         &[]
     }
 
+    /// Whether a rulebook works out a field of this name, which then hides any other so called.
+    fn works_out(&self, _key: &str) -> bool {
+        false
+    }
+
     fn is_a_tally(&self, _field: &Field) -> bool {
         false
     }

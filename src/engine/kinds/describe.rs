@@ -84,7 +84,15 @@ impl<'a> Game<'a> {
     }
 
     pub fn fields_in_play(&self, kind: &Kind, thing: Option<&Thing>) -> Vec<Field> {
-        with_side(kind, self.field_sets_in_play(kind, thing))
+        let mut fields = with_side(kind, self.field_sets_in_play(kind, thing));
+        fields.retain(|field| !self.is_worked_out(kind, &field.key));
+        fields
+    }
+
+    /// Whether the rulebook that a kind is played under works out a field of this name.
+    pub fn is_worked_out(&self, kind: &Kind, key: &str) -> bool {
+        self.rules.field_sets(kind).iter().any(|fields| fields.works_out(key))
+            && self.field_sets_shown(kind, None).iter().any(|fields| fields.works_out(key))
     }
 
     /// Those worth mentioning in help and hints.

@@ -64,9 +64,9 @@ impl Game<'_> {
 
     /// Whether the rules in play have a field of this name.
     pub fn is_a_real_field(&self, kind: &Kind, key: &str) -> bool {
-        self.field_sets_shown(kind, None)
-            .iter()
-            .any(|fields| fields.fields().iter().any(|field| field.key == key))
+        self.field_sets_shown(kind, None).iter().any(|fields| {
+            fields.works_out(key) || fields.fields().iter().any(|field| field.key == key)
+        })
     }
 
     /// What an own field is called, so that it never hides a real one.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Assignment;
 use crate::base::error::{Result, error};
-use crate::base::text::Text;
+use crate::base::text::{Text, list};
 use crate::engine::Game;
 use crate::engine::command::{Arg, Args, Names, Numbers, Param, Takes, WordRole};
 use crate::model::{Field, Input, Kind, Thing};
@@ -97,6 +97,14 @@ impl Game<'_> {
 
     /// The field that an argument's key means. It may be another game's, or one that is being made.
     pub fn field_keyed(&self, kind: &Kind, thing: Option<&Thing>, key: &str) -> Result<Field> {
+        if self.is_worked_out(kind, key) {
+            let others = self.typed_fields(kind, thing);
+            return Err(error!(
+                "a {kind}'s {} is worked out from other fields",
+                key.replace('_', "-")
+            )
+            .hint(format!("what can be set is {}", list(others.iter().map(Field::word), "or"))));
+        }
         let own = thing.map(|thing| self.own_fields(thing)).unwrap_or_default();
         let in_play = own.into_iter().chain(self.fields_in_play(kind, thing));
         let found = in_play.chain(self.fields(kind)).find(|field| field.key == key);

@@ -96,6 +96,28 @@ impl Search<'_> {
         true
     }
 
+    /// Words in quotes that are nothing else may be a choice: `"Panzer IV"`. Says whether they are.
+    pub(super) fn quoted_choice(
+        &mut self,
+        at: usize,
+        progress: &Progress,
+        introduced: Option<&Introduced>,
+    ) -> bool {
+        if self.words.shape(at) != Some(Shape::Quoted) {
+            return false;
+        }
+        let terms = &progress.clause.terms;
+        let mut choices = terms.own_terms(&self.words[at].text);
+        choices.retain(|term| {
+            matches!(term.sense, Sense::Choice(_))
+                && introduced.map_or(!terms.params[term.param].is_marked(), |introduced| {
+                    introduced.params.contains(&term.param)
+                })
+        });
+        choices.iter().for_each(|term| self.term(term, (at, at + 1), progress, introduced));
+        !choices.is_empty()
+    }
+
     fn term(
         &mut self,
         term: &Term,

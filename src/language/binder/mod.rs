@@ -457,7 +457,8 @@ impl<'a> Search<'a> {
     fn unknown(&mut self, at: usize, progress: &Progress, introduced: Option<&Introduced>) {
         let (words, terms) = (self.words, &progress.clause.terms);
         let token = &words[at];
-        if self.new_field(at, progress, introduced) {
+        if self.quoted_choice(at, progress, introduced) || self.new_field(at, progress, introduced)
+        {
             return;
         }
         // In `with cover`, where cover is a keyword, it is `with` that has no place.

@@ -547,7 +547,7 @@ impl Search<'_> {
         }
     }
 
-    /// After `force`, a word that is no field makes one. Says whether it has.
+    /// After `force` and the verb itself, a word that is no field makes one. Says whether it has.
     pub(super) fn new_field(
         &mut self,
         at: usize,
@@ -561,7 +561,14 @@ impl Search<'_> {
         let is_a_word = matches!(words[at].shape, Shape::Word | Shape::Label | Shape::Quoted)
             && !is_grammar(words.key(at));
         let is_a_name = self.namer.exact(words, at, &|_| true).is_some();
-        if !self.is_forced || clause.is_empty() || introduced.is_some() || !is_a_word || is_a_name {
+        let is_a_sentence = self.verb.synonym.is_some() || clause.subject.is_some();
+        if !self.is_forced
+            || is_a_sentence
+            || clause.is_empty()
+            || introduced.is_some()
+            || !is_a_word
+            || is_a_name
+        {
             return false;
         }
         match (make(&words[at].text), words.get(at + 1)) {

@@ -83,6 +83,9 @@ fn take_in(play: &mut Play, book: &Book) {
         let under = if heading.is_empty() { "" } else { " under " };
         alert!(play, "Left out, as written in HTML: a table{under}{heading}.");
     }
+    for warning in book.warnings() {
+        tip!(play, "{warning}");
+    }
     let kinds = list(book.kind_words().map(|kind| format!("`add {kind} NAME`")), "or");
     let kinds = (!kinds.is_empty()).then(|| format!("{kinds} tracks something, and "));
     tip!(play, "{}`help {}` lists its rules.", kinds, book.name);
@@ -137,7 +140,11 @@ fn check(referee: &mut Referee, call: &Call, args: Import) -> Result<Answer> {
         1 => "Its example comes out as written.".into(),
         _ => format!("Its {examples} examples come out as written."),
     };
-    Ok(Answer::says(format!("{file} has no mistakes. {ran}")).with("examples", examples))
+    let mut answer = Answer::says(format!("{file} has no mistakes. {ran}"));
+    for warning in book.warnings() {
+        answer.report.line(warning);
+    }
+    Ok(answer.with("examples", examples))
 }
 
 /// A scratch table with one book on it.

@@ -16,6 +16,7 @@ pub fn jargon() -> Jargon {
         means("gain", "take, suffer")
             .only_params(is_a_tally)
             .only_with("hits, hit, damage, wounds, wound, pins, pin")
+            .or_with_a_tally()
             .voice(Voice::Sentence),
         means("victory", "win, win battle, win campaign, win game").voice(Voice::Sentence),
         means("show", "where is, where are, how is, list").voice(Voice::Command),

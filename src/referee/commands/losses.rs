@@ -121,9 +121,15 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
     let said =
         said.map_err(|_| error!("that names two fields").hint("give each a line of its own"))?;
     let key = said.unwrap_or(game.usual_loss(&thing.kind)).replace('-', "_");
-    let field = game.field_keyed(&thing.kind, Some(&thing), &key)?;
-    let word = field.word();
     let values = numbers_of(&thing, game)?;
+    if game.is_worked_out(&thing.kind, &key) {
+        return Err(worked_out(&thing, &key, game));
+    }
+    let field = game.field_keyed(&thing.kind, Some(&thing), &key)?;
+    if field.is_own() && game.field_value(&thing, &field).is_none() && values.get(&key).is_some() {
+        return Err(worked_out(&thing, &key, game));
+    }
+    let word = field.word();
     let is_more_than_it_has =
         matches!(values.get(&field.key), Some(&Value::Whole(had)) if number.to_f64() > had as f64);
     if said.is_none()
@@ -155,6 +161,24 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
     let state = own.map_or_else(|| state_of(&thing, &play.game), |own| Ok(own.into()))?;
     lead!(play, "{} {verb}s {amount}{}{}", thing, cause.map(|cause| format!(" to {cause}")), state);
     conclude(play, &thing, Weight::Event)
+}
+
+/// The refusal to change a number that is not kept, but follows from others.
+fn worked_out(thing: &Thing, key: &str, game: &Game) -> Error {
+    let numbers = game.typed_fields(&thing.kind, Some(thing)).into_iter().filter(Field::is_number);
+    let numbers = numbers.map(|field| field.word()).collect_vec();
+    let member = game.things().find(|it| it.owner() == Some(thing.id) || it.side == Some(thing.id));
+    let ways = [
+        (!numbers.is_empty()).then(|| format!("end with {}", list(&numbers, "or"))),
+        member.map(|member| format!("name what belongs to it, like {}", member.name)),
+    ];
+    let ways = ways.into_iter().flatten().join("; or ");
+    error!(
+        "{}'s number of {} is worked out, and cannot be changed",
+        thing.name,
+        key.replace('_', "-")
+    )
+    .hint(if ways.is_empty() { "change what it is worked out from".into() } else { ways })
 }
 
 /// A hidden number can be changed from any screen.

@@ -63,7 +63,7 @@ impl Checker<'_> {
                     kind.and_then(|kind| kind.when_added).map(|it| (it, addition.kind.place)),
                 );
             }
-            Action::Next => calls.extend(next.map(|next| (next, step.place))),
+            Action::Next(_) => calls.extend(next.map(|next| (next, step.place))),
             _ => {}
         });
         calls

@@ -260,7 +260,9 @@ impl Checker<'_> {
             self.scope.add(Action::Bound(slot, bounds), place);
         }
         self.scope.path.set(slot, holds.clone());
-        let input = Input { name, holds, is_needed, start: constant, modifiers, is_selection };
+        let is_row = matches!(field.form, Form::Row(_));
+        let input =
+            Input { name, holds, is_needed, start: constant, modifiers, is_selection, is_row };
         if input.is_text() && input.is_needed && earlier.iter().any(Input::is_text) {
             let way_out = "a text runs to the end of the line that is typed, so keep just one";
             self.mistake(place, "this rule has a text already", way_out);

@@ -396,19 +396,4 @@ impl<'a> Checker<'a> {
             "name a column of its chart, or a field declared under it",
         ))
     }
-
-    /// `owe RULE when FORMULA`.
-    pub(super) fn debts(&mut self) {
-        for kind in &self.tree.kinds {
-            let Some(id) = self.kind_called(&kind.name.key) else { continue };
-            for (rule, test) in &kind.debts {
-                let debt = self.within(Scope::of_kind(id, ""), |checker| {
-                    let (owed, test) = (checker.owed_by(id, rule), checker.test(test)?);
-                    checker.without_dice(&test)?;
-                    Ok::<_, Noted>((owed?, test))
-                });
-                self.program[id].debts.extend(debt);
-            }
-        }
-    }
 }

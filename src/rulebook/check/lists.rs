@@ -148,16 +148,23 @@ impl Checker<'_> {
             Node::Where(_) => (Op::Where, checker.test(&parts[1])),
             _ => (Op::By, checker.number(&parts[1]).map(|key| key.expr)),
         });
-        Ok(Typed::new(op, [list, each?], formula.place, Type::List(item.into())))
+        let each = each?;
+        if let (Op::Where, Type::Thing(kind), true) = (&op, &item, is_in_play(&list)) {
+            self.warn_if_only_those_out(*kind, &each, formula.place);
+        }
+        Ok(Typed::new(op, [list, each], formula.place, Type::List(item.into())))
     }
 }
 
-/// Undoes [`Checker::in_play`], whose test stands just where its list does.
+/// Whether a list is made by [`Checker::in_play`], whose test stands just where its list does.
+fn is_in_play(list: &Expr) -> bool {
+    matches!(list.op, Op::Where) && list.parts[1].place == list.parts[0].place
+}
+
+/// Undoes [`Checker::in_play`].
 pub(super) fn with_those_out(mut list: Expr) -> Expr {
     match list.op {
-        Op::Where if list.parts[1].place == list.parts[0].place => {
-            with_those_out(list.parts.remove(0))
-        }
+        Op::Where if is_in_play(&list) => with_those_out(list.parts.remove(0)),
         Op::Flatten | Op::Map => {
             let parts: Vec<Expr> = list.parts.into_iter().map(with_those_out).collect();
             Expr { parts, ..list }

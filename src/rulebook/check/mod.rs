@@ -10,6 +10,7 @@ mod changes;
 mod charts;
 mod comparisons;
 mod dashes;
+mod emptiness;
 mod faces;
 mod fitting;
 mod forms;
@@ -28,6 +29,7 @@ mod secrets;
 mod settling;
 mod steps;
 mod throws;
+mod triggers;
 
 use std::cell::OnceCell;
 use std::rc::Rc;

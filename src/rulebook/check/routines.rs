@@ -73,7 +73,7 @@ impl<'a> Checker<'a> {
             });
         }
         let goes_on = |it: &syntax::Phase| {
-            it.steps.iter().any(|it| matches!(it.action, syntax::Action::Next))
+            it.steps.iter().any(|it| matches!(it.action, syntax::Action::Next(_)))
         };
         if let Some(last) = tree.phases.last().filter(|_| tree.phases.iter().all(goes_on)) {
             let what = "every phase goes on to the next, so the turn would never stop";

@@ -12,7 +12,7 @@ pub fn add_settled_rules(program: &mut Program) {
             Action::Owe { rule, delay: None, .. } => Some(rule),
             _ => None,
         });
-    let by_kinds = program.kinds.iter().flat_map(|kind| &kind.debts).map(|(rule, _)| *rule);
+    let by_kinds = program.kinds.iter().flat_map(|kind| &kind.debts).map(|trigger| trigger.rule);
     let owed = by_steps.chain(by_kinds).unique().filter(|&rule| program.can_be_followed(rule));
     let owed = owed.collect_vec();
     if owed.is_empty() {

@@ -89,9 +89,20 @@ impl Checker<'_> {
                 self.pass_time(length, *unit, *is_months)?
             }
             Written::Shuffle(deck) => Action::Shuffle(self.deck(deck)?),
-            Written::Next => match self.scope.goes_on {
+            Written::Next(skip) => match self.scope.goes_on {
+                Some(_) if skip.is_some() => {
+                    let what = "a phase's own steps cannot pass over other phases";
+                    return Err(self.mistake(
+                        place,
+                        what,
+                        "write `next` in each, or put this in a rule",
+                    ));
+                }
                 Some(slot) => Action::Set { slot, value: Expr::constant(true, place), shown: None },
                 None => {
+                    if let Some(skip) = skip {
+                        self.scope.add(Action::Skip(*skip), place);
+                    }
                     let routine = self.program.next();
                     Action::Call(Call { routine, inputs: Vec::new(), results: Vec::new() })
                 }

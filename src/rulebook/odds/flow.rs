@@ -63,7 +63,7 @@ impl Effect {
             Action::Add(addition) => self.writes.insert(addition.slot),
             Action::Call(call) => self.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
             Action::Refuse(_) | Action::Say(_) | Action::Owe { .. } | Action::Shuffle(_) => {}
-            Action::Advance | Action::PassTime { .. } | Action::GiveTurn(_) => {}
+            Action::Advance | Action::Skip(_) | Action::PassTime { .. } | Action::GiveTurn(_) => {}
             Action::Tell { .. } | Action::Remove(..) => {}
         }
     }

@@ -80,6 +80,8 @@ pub enum Action {
     Shuffle(DeckId),
     /// Moves the clock on by one phase.
     Advance,
+    /// Passes over some phases without their steps, for the `next` that follows.
+    Skip(Skip),
     /// Moves the date on, once the other steps are over.
     PassTime {
         length: Expr,
@@ -196,4 +198,11 @@ impl Action {
             _ => Vec::new(),
         }
     }
+}
+
+/// What `next side` and `next turn` pass over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Skip {
+    RestOfSide,
+    RestOfTurn,
 }

@@ -5,6 +5,7 @@ mod dice;
 mod formula;
 pub mod keywords;
 mod parts;
+mod trigger;
 mod types;
 mod value;
 mod word;
@@ -16,11 +17,12 @@ pub use code::*;
 pub use dice::{Dice, FaceSet, Faces, Shape, Uncounted};
 pub use formula::*;
 pub use parts::Part;
+pub use trigger::{Onset, Trigger};
 pub use types::{Handful, Type, Words};
 pub use value::{Thing, Value};
 pub use word::{Word, name_of};
 
-use super::mistake::Place;
+use super::mistake::{Mistake, Place};
 use super::read::{Chart, Page};
 use crate::base::error::Error;
 
@@ -46,6 +48,8 @@ pub struct Program {
     pub charts_read: Vec<ChartId>,
     /// The tests in which a throw must not be above a number of a chart. It fails against a dash.
     pub tests_under: Vec<Place>,
+    /// What can be run, but is surely not what was meant.
+    pub warnings: Vec<Mistake>,
 }
 
 macro_rules! ids {
@@ -95,7 +99,7 @@ pub struct Kind {
     /// Some formula goes through `all` of them.
     pub is_listed_when_out: bool,
     /// `owe RULE when FORMULA`.
-    pub debts: Vec<(RoutineId, Expr)>,
+    pub debts: Vec<Trigger>,
     pub part: Option<Part>,
     /// The steps that a new one takes, after its parts have taken theirs.
     pub when_added: Option<RoutineId>,
@@ -194,6 +198,8 @@ pub struct Input {
     pub modifiers: Option<Modifiers>,
     /// It is `some of` a list.
     pub is_selection: bool,
+    /// It is `row of` a chart.
+    pub is_row: bool,
 }
 
 /// `any of CHART`.

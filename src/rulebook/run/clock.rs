@@ -3,7 +3,7 @@
 use super::{Host, Machine, Spot};
 use crate::base::calendar::MONTHS;
 use crate::base::error::Result;
-use crate::rulebook::program::{Clock, Expr, KindId, Thing, Value, Word};
+use crate::rulebook::program::{Clock, Expr, KindId, Skip, Thing, Value, Word};
 
 impl<'a, H: Host> Machine<'a, H> {
     pub fn clock(&mut self, hand: Clock) -> Result<Value> {
@@ -104,6 +104,24 @@ impl<'a, H: Host> Machine<'a, H> {
             self.store(Spot::Played, Value::None)?;
         }
         Ok(next)
+    }
+
+    /// Puts the clock just before the phase that is to be entered.
+    pub(super) fn skip(&mut self, skip: Skip) -> Result<()> {
+        let (phases, now) = (&self.program.phases, self.stored(Spot::Phase)?.index());
+        let last = match skip {
+            Skip::RestOfSide => {
+                (now..phases.len()).take_while(|&at| phases[at].by_side).last().unwrap_or(now)
+            }
+            Skip::RestOfTurn => {
+                if self.is_by_side()? {
+                    self.store(Spot::Playing, Value::None)?;
+                    self.store(Spot::Played, Value::None)?;
+                }
+                phases.len()
+            }
+        };
+        self.store(Spot::Phase, last.into())
     }
 
     pub(super) fn advance(&mut self) -> Result<()> {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Delay, Event, Host, Machine, Spot, Touch};
 use crate::base::error::Result;
-use crate::rulebook::program::{KindId, RoutineId, Thing, Type, Value};
+use crate::rulebook::program::{KindId, RoutineId, Thing, Trigger, Type, Value};
 
 impl<H: Host> Machine<'_, H> {
     pub(super) fn owe(
@@ -38,8 +38,9 @@ impl<H: Host> Machine<'_, H> {
 
     /// The first debt that has not lapsed, once any `owe … when` that has come true is among them.
     pub(super) fn next_debt(&mut self) -> Result<Value> {
+        let mut by_steps = self.stored(Spot::Debts)?.items().to_vec();
         for (thing, kind) in self.touched()? {
-            self.notice_debts(thing, kind)?;
+            self.notice_debts(thing, kind, &mut by_steps)?;
         }
         let (debts, mut next) = (self.stored(Spot::Debts)?, Value::None);
         let mut left = debts.items();
@@ -94,47 +95,57 @@ impl<H: Host> Machine<'_, H> {
         Ok(touched.into_iter().chain([(Thing::GAME, KindId::GAME)]).unique().collect())
     }
 
-    fn notice_debts(&mut self, thing: Thing, kind: KindId) -> Result<()> {
-        for (at, (rule, _)) in self.program[kind].debts.iter().enumerate() {
-            let (held, holds) = self.has_held_and_holds(thing, kind, at)?;
-            if held != holds {
-                self.store(Spot::Noticed(thing, at), holds.into())?;
+    fn notice_debts(
+        &mut self,
+        thing: Thing,
+        kind: KindId,
+        by_steps: &mut Vec<Value>,
+    ) -> Result<()> {
+        for (at, trigger) in self.program[kind].debts.iter().enumerate() {
+            let (was, is) = self.was_and_is(thing, kind, at)?;
+            let has_come = trigger.onset.is_between(&was, &is);
+            if was != is {
+                self.store(Spot::Noticed(thing, at), is)?;
             }
-            let first = self.program[*rule].inputs.first().map(|input| match input.holds {
-                Type::Several(_) => [Value::Thing(thing)].into_iter().collect(),
-                _ => Value::Thing(thing),
-            });
-            let inputs = Vec::from_iter(first);
+            if !has_come {
+                continue;
+            }
+            let inputs = self.inputs_owed(thing, trigger);
             // A step that has owed just the same means the one debt.
-            let (debt, debts) = (self.debt(*rule, &inputs), self.stored(Spot::Debts)?);
-            if holds && !held && debt.is_none_or(|debt| !debts.items().contains(&debt)) {
-                self.owe(*rule, inputs, None, false)?;
+            let debt = self.debt(trigger.rule, &inputs);
+            match by_steps.iter().position(|owed| Some(owed) == debt.as_ref()) {
+                Some(same) => drop(by_steps.remove(same)),
+                None => self.owe(trigger.rule, inputs, None, false)?,
             }
         }
         Ok(())
     }
 
-    /// Of one `owe … when`, as it was last looked at and as it is now. One that cannot be worked
-    /// out does not hold.
-    fn has_held_and_holds(
-        &mut self,
-        thing: Thing,
-        kind: KindId,
-        at: usize,
-    ) -> Result<(bool, bool)> {
-        let test = &self.program[kind].debts[at].1;
-        let holds = |machine: &mut Self| machine.about(thing, test).is_ok_and(|it| it.is_yes());
-        let held = match self.stored(Spot::Noticed(thing, at))? {
-            Value::Unset => !self.is_new(thing) && self.as_before(holds),
-            held => held.is_yes(),
+    /// An input that cannot be worked out is left to be typed, with those after it.
+    pub fn inputs_owed(&mut self, thing: Thing, trigger: &Trigger) -> Vec<Value> {
+        if trigger.inputs.is_empty() {
+            return self.program.owed_by(trigger.rule, thing);
+        }
+        trigger.inputs.iter().map_while(|input| self.about(thing, input).ok()).collect()
+    }
+
+    /// What one `owe … when` watches, as it was last looked at and as it is now.
+    fn was_and_is(&mut self, thing: Thing, kind: KindId, at: usize) -> Result<(Value, Value)> {
+        let Trigger { watched, onset, .. } = &self.program[kind].debts[at];
+        let read = |machine: &mut Self| onset.reading(machine.about(thing, watched).ok());
+        let was = match self.stored(Spot::Noticed(thing, at))? {
+            Value::Unset if self.is_new(thing) => onset.reading(None),
+            Value::Unset => self.as_before(read),
+            was => was,
         };
-        Ok((held, holds(self)))
+        Ok((was, read(self)))
     }
 
     /// Whether some `owe … when` has come true of a thing, and has not been followed.
     pub fn has_unnoticed_debt(&mut self, thing: Thing, kind: KindId) -> Result<bool> {
-        for at in 0..self.program[kind].debts.len() {
-            if self.has_held_and_holds(thing, kind, at)? == (false, true) {
+        for (at, trigger) in self.program[kind].debts.iter().enumerate() {
+            let (was, is) = self.was_and_is(thing, kind, at)?;
+            if trigger.onset.is_between(&was, &is) {
                 return Ok(true);
             }
         }

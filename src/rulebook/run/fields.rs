@@ -290,6 +290,9 @@ impl<H: Host> Machine<'_, H> {
             Target::Slot(slot) => (None, self.position.slots[self.frame + slot].clone()),
             Target::Field(thing, field) => {
                 let thing = self.thing(thing)?;
+                if self.typed.contains(&(thing, *field)) {
+                    return Ok(());
+                }
                 // Whoever may not know a value does not learn what becomes of it.
                 if !self.may_use(thing, *field)? {
                     return Ok(());

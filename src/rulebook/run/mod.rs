@@ -49,6 +49,8 @@ pub struct Machine<'a, H> {
     /// Counted, so that no book can run for long.
     pub work: u64,
     pub most_work: u64,
+    /// The fields that were typed for a new thing, which its steps leave as they are.
+    pub typed: Vec<(Thing, FieldId)>,
     /// How many rules are waiting for the one that is running.
     callers: usize,
     /// What the campaign held when the command began.
@@ -94,6 +96,7 @@ impl<'a, H: Host> Machine<'a, H> {
             seeks_goal: false,
             work: 0,
             most_work: limits::WORK,
+            typed: Vec::new(),
             callers: 0,
             before: FxHashMap::default(),
             things: FxHashMap::default(),

@@ -20,7 +20,7 @@ pub enum Spot {
     Removed(Thing),
     /// For the odds: the debts that are still to be followed.
     Debts,
-    /// For the odds: whether one of a thing's `owe … when` held when it was last looked at.
+    /// For the odds: what one of a thing's `owe … when` came to when it was last looked at.
     Noticed(Thing, usize),
     /// The miles by road between two things.
     Distance(Thing, Thing),

@@ -104,6 +104,7 @@ impl<'a, H: Host> Machine<'a, H> {
             }
             Action::PassTime { length, is_months } => self.pass_time(length, *is_months)?,
             Action::Advance => self.advance()?,
+            Action::Skip(skip) => self.skip(*skip)?,
             Action::GiveTurn(side) => {
                 let side = self.thing(side)?;
                 self.give_turn(side)?;

@@ -285,6 +285,8 @@ impl FieldSet for KindFields {
         let mut machine = Machine::new(program, Playing::new(reader, play));
         // Another game's thing must not be made to throw dice for a book that is not being played.
         if edit.is_new && is_own {
+            let side = program.field_of(self.kind, "side").filter(|_| edit.has("side"));
+            machine.typed = typed.iter().copied().chain(side).map(|it| (thing, it)).collect();
             if program.has_secrets || program.has_a_making(self.kind) {
                 rule::discreetly(&mut machine, |machine| machine.begin(thing, self.kind))?;
             }
@@ -389,6 +391,11 @@ impl FieldSet for KindFields {
 
     fn is_in_use(&self, thing: &model::Thing, _: &Game) -> bool {
         self.own().any(|id| thing.own.contains_key(&self.book.key(&self.book.program[id])))
+    }
+
+    fn works_out(&self, key: &str) -> bool {
+        let is_worked = |id: &FieldId| matches!(self.book.program[*id].origin, Origin::Worked(_));
+        self.own().filter(is_worked).any(|id| self.key(id) == key)
     }
 
     fn is_a_tally(&self, field: &Field) -> bool {

@@ -116,6 +116,14 @@ impl Book {
         page.html_tables.iter().map(|&place| page.section_of(place).heading.as_str()).unique()
     }
 
+    /// A sentence for each thing in it that can be run, but is surely not what was meant.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.program.warnings.iter().sorted().map(|warning| {
+            let line = warning.place.line(self.text());
+            format!("Line {line}: {}; {}.", warning.what, warning.way_out)
+        })
+    }
+
     pub fn verbs(&self) -> impl Iterator<Item = &str> {
         self.program.rules().map(|rule| &*self.program[rule].name)
     }

@@ -13,7 +13,8 @@ use crate::engine::command::{Arg, Args, Style};
 use crate::engine::prelude::*;
 use crate::model::{Audience, Readers};
 use crate::rulebook::limits;
-use crate::rulebook::program::{Expr, Input, KindId, Origin, Period, RoutineId, Type, Value};
+use crate::rulebook::program::{Expr, Input, KindId, Onset, Origin, Period, RoutineId};
+use crate::rulebook::program::{Trigger, Type, Value};
 use crate::rulebook::run::{Delay, Machine, Veil};
 
 /// How many unpaid debts a clock names as it passes them.
@@ -226,14 +227,14 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
         if written.debts.is_empty() && verdicts.is_empty() {
             continue;
         }
-        let tests =
-            written.debts.iter().map(|(_, test)| test).chain(verdicts.iter().map(|it| it.0));
-        let tests = tests.collect_vec();
+        let watches = written.debts.iter().map(|trigger| (&trigger.watched, trigger.onset));
+        let watches = watches.chain(verdicts.iter().map(|it| (it.0, Onset::Holds))).collect_vec();
+        let tests = watches.iter().map(|(watched, _)| *watched).collect_vec();
         let notice = |play: &mut Play, ids: &[Id]| {
             let mut debts = Vec::new();
-            for (id, test, readers) in newly_true(book, kind, ids, &tests, &play.game) {
-                if let Some(&(rule, _)) = written.debts.get(test) {
-                    let debt = owed_by(book, rule, id, &play.game);
+            for (id, test, readers) in newly_true(book, kind, ids, &watches, &play.game) {
+                if let Some(trigger) = written.debts.get(test) {
+                    let debt = owed_by(book, trigger, (id, kind), &play.game);
                     debts.push(Debt { secret: debt.secret || !readers.is_everyone(), ..debt });
                     continue;
                 }
@@ -266,14 +267,17 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
     Ok(())
 }
 
-fn owed_by(book: &Book, rule: RoutineId, id: Id, game: &Game) -> Debt {
-    let first = book.program[rule].inputs.first();
-    let args = Args(
-        first.map(|input| (input.name.clone().into(), Arg::Thing { id })).into_iter().collect(),
-    );
+fn owed_by(book: &Book, trigger: &Trigger, (id, kind): (Id, KindId), game: &Game) -> Debt {
+    let mut machine = Looking::knowing_all(book, game);
+    let thing = machine.host.reader.of_kind(id, kind);
+    let inputs = machine.glimpse(|machine| Ok(machine.inputs_owed(thing, trigger)));
+    let (inputs, veil) = inputs.unwrap_or((Vec::new(), Veil::Open));
+    let reader = &machine.host.reader;
+    let args = to_args(reader, trigger.rule, &inputs, game);
     // It follows from the thing's own fields, so whoever can see the thing can see that it is owed.
-    let secret = first.is_none() && !game.readers(id).is_everyone();
-    let (name, rule) = (book.name.clone(), book.program[rule].name.clone());
+    let tells_of_the_hidden = !args.ids().contains(&id) && !game.readers(id).is_everyone();
+    let secret = tells_of_the_hidden || !reader.readers(veil).is_everyone();
+    let (name, rule) = (book.name.clone(), book.program[trigger.rule].name.clone());
     Debt { book: name, rule, args, secret, ..Debt::default() }
 }
 
@@ -283,7 +287,7 @@ fn newly_true(
     book: &Book,
     kind: KindId,
     ids: &[Id],
-    tests: &[&Expr],
+    tests: &[(&Expr, Onset)],
     game: &Game,
 ) -> Vec<(Id, usize, Readers)> {
     let before = game.before();
@@ -291,15 +295,16 @@ fn newly_true(
     (now.most_work, then.most_work) = (limits::WORK, limits::WORK);
     let pairs = ids.iter().copied().cartesian_product(0..tests.len());
     let has_become = |(id, test): (Id, usize)| {
-        let holds = |machine: &mut Machine<Looking>| -> Option<Veil> {
+        let (watched, onset) = tests[test];
+        let read = |machine: &mut Machine<Looking>| {
             let thing = machine.host.reader.of_kind(id, kind);
-            let (value, veil) = machine.glimpse(|machine| machine.about(thing, tests[test]))?;
-            value.is_yes().then_some(veil)
+            machine.glimpse(|machine| machine.about(thing, watched))
         };
-        let veil = holds(&mut now)?;
-        let has_held =
-            (kind <= KindId::GAME || before.thing(id).is_some()) && holds(&mut then).is_some();
-        (!has_held).then(|| (id, test, now.host.reader.readers(veil)))
+        let (is, veil) = read(&mut now).filter(|(is, _)| onset != Onset::Holds || is.is_yes())?;
+        let was_there = kind <= KindId::GAME || before.thing(id).is_some();
+        let was = was_there.then(|| read(&mut then)).flatten().map(|(was, _)| was);
+        let has_come = onset.is_between(&onset.reading(was), &is);
+        has_come.then(|| (id, test, now.host.reader.readers(veil)))
     };
     pairs.filter_map(has_become).collect()
 }

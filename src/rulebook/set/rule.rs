@@ -47,6 +47,12 @@ pub fn run(book: &Book, rule: RoutineId, play: &mut Play, args: &Args) -> Result
     if let Some(debt) = &payment.as_owed {
         tip!(play, "As owed: {}.", debt);
     }
+    for (input, given) in routine.inputs.iter().zip(&inputs.values) {
+        if let (true, Value::Unset, Some(row)) = (input.is_row, given, &input.start) {
+            let row = reader.told(row, &input.holds, &play.game);
+            tip!(play, "No {} was given, so it is {}.", input.name, row);
+        }
+    }
     let mut machine = Machine::new(&book.program, Playing::new(reader, play));
     machine.host.secret_of = secret_of;
     inputs.check_in_play(&mut machine)?;

@@ -3,11 +3,11 @@
 use super::outline::{DECLARATIONS, Line, outline};
 use super::parser::{Parsed, Parser};
 use super::tokens::Sort;
-use super::{Bag, Field, Form, Formula, Kind, March, Name, Phase, Rule, Tree};
+use super::{Bag, Call, Field, Form, Formula, Kind, March, Name, Phase, Rule, Tree, Trigger};
 use crate::base::matching::nearest;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{Secrecy, Word};
+use crate::rulebook::program::{Onset, Secrecy, Word};
 
 pub const ONE_WORD: &str = "a name is one word, or words joined by hyphens, as in close-combat";
 
@@ -324,14 +324,21 @@ impl Parser<'_> {
         self.finish(way_out).map(|()| names.into_iter().map(|name| (name, secrecy)).collect())
     }
 
-    fn debt(&mut self) -> Parsed<(Name, Formula)> {
+    fn debt(&mut self) -> Parsed<Trigger> {
         let way_out = "in a kind, write it like `owe morale when hits >= 4`";
         self.at += 1;
         let rule = self.name("a rule", way_out)?;
-        self.eat_all(&["(", "this", ")"]);
+        let has_inputs = !self.eat_all(&["(", "this", ")"]) && self.word(0) == Some("(");
+        let inputs = if has_inputs { self.listed(")")? } else { Vec::new() };
         self.expect("when", way_out)?;
-        let test = self.formula()?;
-        self.finish(way_out).map(|()| (rule, test))
+        let watched = self.formula()?;
+        let onset = match self.word(0) {
+            Some("falls" | "fall") => Onset::Falls,
+            Some("rises" | "rise") => Onset::Rises,
+            _ => Onset::Holds,
+        };
+        self.at += usize::from(onset != Onset::Holds);
+        self.finish(way_out).map(|()| Trigger { call: Call { rule, inputs }, watched, onset })
     }
 
     fn out(&mut self) -> Parsed<(Name, Formula)> {

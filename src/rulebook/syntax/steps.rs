@@ -8,7 +8,7 @@ use super::tokens::{Sort, tokens};
 use super::{Action, Addition, Call, Delay, Formula, Node, Piece, Step};
 use crate::base::matching::nearest;
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{Arithmetic, Period};
+use crate::rulebook::program::{Arithmetic, Period, Skip};
 
 const KEYWORDS: [&str; 17] = [
     "if", "else", "repeat", "each", "refuse", "say", "do", "owe", "shuffle", "next", "stop",
@@ -131,7 +131,9 @@ impl Parser<'_> {
             "remove" => Action::Remove(self.formula()?),
             "advance" => self.advance()?,
             "shuffle" => Action::Shuffle(self.name("a deck", "write `shuffle bag`")?),
-            "next" => Action::Next,
+            "next" if self.eat("turn") => Action::Next(Some(Skip::RestOfTurn)),
+            "next" if self.eat("side") => Action::Next(Some(Skip::RestOfSide)),
+            "next" => Action::Next(None),
             "stop" => Action::Stop,
             "give" => self.gives()?,
             "goal" => Action::Goal(self.formula()?),

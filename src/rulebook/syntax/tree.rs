@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Arithmetic, Number, Period, Relation, Secrecy, Word};
+use crate::rulebook::program::{Arithmetic, Number, Onset, Period, Relation, Secrecy, Skip, Word};
 
 /// A name, folded so that it can be compared.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,12 +34,20 @@ pub struct Kind {
     pub chart: Option<Name>,
     pub fields: Vec<Field>,
     /// `owe RULE when FORMULA`.
-    pub debts: Vec<(Name, Formula)>,
+    pub debts: Vec<Trigger>,
     /// The fields after `show`, each with what it is a share of.
     pub shown: Vec<(Name, Option<Formula>)>,
     pub hidden: Vec<(Name, Secrecy)>,
     pub when_added: Vec<Step>,
     pub marches: Vec<March>,
+}
+
+/// `owe RULE(INPUTS) when FORMULA`, perhaps with `falls` or `rises`.
+#[derive(Debug)]
+pub struct Trigger {
+    pub call: Call,
+    pub watched: Formula,
+    pub onset: Onset,
 }
 
 /// `march PACE miles a day, sighted within MILES miles`.
@@ -169,7 +177,7 @@ pub enum Action {
         unit: i64,
     },
     Shuffle(Name),
-    Next,
+    Next(Option<Skip>),
     Stop,
     Give(Vec<Name>),
     Goal(Formula),

@@ -9,6 +9,8 @@ mod noticing;
 mod odds;
 mod parts;
 mod secrets;
+mod triggers;
+mod typing;
 
 use std::fs;
 

@@ -1,0 +1,35 @@
+//! `owe RULE when FORMULA`.
+
+use super::scope::Scope;
+use super::{Checked, Checker};
+use crate::rulebook::program::{KindId, Onset, Trigger};
+use crate::rulebook::syntax;
+
+impl Checker<'_> {
+    pub(super) fn debts(&mut self) {
+        for kind in &self.tree.kinds {
+            let Some(id) = self.kind_called(&kind.name.key) else { continue };
+            for written in &kind.debts {
+                let trigger = self.within(Scope::of_kind(id, ""), |it| it.trigger(id, written));
+                self.program[id].debts.extend(trigger);
+            }
+        }
+    }
+
+    fn trigger(&mut self, kind: KindId, written: &syntax::Trigger) -> Checked<Trigger> {
+        let syntax::Trigger { call, watched, onset } = written;
+        let rule = match call.inputs[..] {
+            [] => self.owed_by(kind, &call.rule),
+            _ => self.rule(&call.rule),
+        };
+        let watched = match onset {
+            Onset::Holds => self.test(watched)?,
+            Onset::Falls | Onset::Rises => self.number(watched)?.expr,
+        };
+        self.without_dice(&watched)?;
+        let rule = rule?;
+        let inputs = self.inputs(rule, call, true)?;
+        inputs.iter().try_for_each(|input| self.without_dice(input))?;
+        Ok(Trigger { rule, inputs, watched, onset: *onset })
+    }
+}

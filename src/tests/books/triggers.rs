@@ -1,0 +1,72 @@
+//! `owe … when`, and steps that move the clock.
+
+use serde_json::json;
+
+use super::Table;
+
+const COURAGE: &str = "kind unit\n  models: 6\n  tests: 0\n  owe courage when models falls\n\
+    rule courage\n  unit: unit\n  unit.tests += 1\n\
+    rule shoot\n  target: unit\n  target.models -= 1 if d6 >= 5";
+
+#[test]
+fn a_debt_is_owed_each_time_that_a_number_falls() {
+    let mut table = Table::with_rules(COURAGE);
+    table.play("add unit Levy models 5\ngain Levy 1 models\nshoot Levy = 1");
+    assert_eq!(table.line("due").result["owed"], json!([]));
+    table.play("shoot Levy = 6\nlose Levy 2 models");
+    assert_eq!(table.line("due").result["owed"], json!(["courage Levy", "courage Levy"]));
+}
+
+#[test]
+fn a_debt_is_owed_each_time_that_a_number_rises() {
+    let mut table = Table::with_rules(&COURAGE.replace("falls", "rises"));
+    table.play("add unit Levy\nlose Levy 2 models\ngain Levy 1 models");
+    assert_eq!(table.line("due").result["owed"], json!(["courage Levy"]));
+}
+
+#[test]
+fn the_odds_follow_a_fall() {
+    let mut table = Table::with_rules(COURAGE);
+    table.line("add unit Levy");
+    let tested = table.line("odds shoot Levy").result["changes"]["Levy tests"]["1"].as_f64();
+    assert!((tested.unwrap() - 1.0 / 3.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_kind_may_owe_a_rule_with_inputs() {
+    let mut table = Table::with_rules(
+        "extend side\n  morale: 9\nkind unit\n  cost: 2\n  dead: no\n  out when dead\n  \
+         owe setback(side, cost) when dead\nrule setback\n  army: side\n  drop: number\n  \
+         army.morale -= drop\nrule plague\n  each unit\n    unit.dead = yes",
+    );
+    table.play("add unit Able side Red\nadd unit Baker side Red");
+    assert_eq!(table.line("odds plague").result["changes"]["Red morale"], json!({"5": 1.0}));
+    table.play("plague\nsetback Red\nsetback Red");
+    assert_eq!(table.line("show Red").result["morale"], 5);
+    assert_eq!(table.line("due").result["owed"], json!([]));
+}
+
+#[test]
+fn a_rule_may_end_a_sides_phases_or_the_whole_turn() {
+    let mut table = Table::with_rules(
+        "extend game\n  shots: 0\nphase moving by side\nphase firing by side\n  game.shots += 1\n\
+         phase tidying\nrule falter\n  next side\nrule dusk\n  next turn\n\
+         rule clock\n  shots = game.shots\n  give turn, phase, playing, shots",
+    );
+    table.play("add side Red\nadd side Blue");
+    let steps = [
+        ("falter", 1, "moving", "Blue"),
+        ("dusk", 2, "moving", "Red"),
+        ("dusk", 3, "moving", "Red"),
+        ("falter\nfalter", 3, "tidying", "none"),
+        ("falter", 4, "moving", "Red"),
+    ];
+    for (lines, turn, phase, playing) in steps {
+        table.play(lines);
+        let clock = table.line("clock").result;
+        assert_eq!(
+            json!([clock["turn"], clock["phase"], clock["playing"], clock["shots"]]),
+            json!([turn, phase, playing, 0])
+        );
+    }
+}
