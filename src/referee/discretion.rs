@@ -16,9 +16,11 @@ impl<'a> Ran<'a> {
         let Some(blind) = blind else { return Self { hinges_on_a_secret: true, ..self } };
         self.hide_throws_beyond(&blind);
         let true_results = self.results.clone();
-        let has_letters = self.story.lines.iter().any(|line| line.role == Role::Letter);
+        let letters =
+            |ran: &Ran| ran.story.lines.iter().filter(|it| it.role == Role::Letter).count();
+        let has_more_letters = letters(&self) > letters(&blind);
         let mut told = match self.differences(&blind) {
-            ids if ids.is_empty() && !has_letters => {
+            ids if ids.is_empty() && !has_more_letters => {
                 Self { dice: self.dice, reads: self.reads, ..blind }
             }
             ids if ids.iter().all(|&id| self.is_hidden(id)) => self.with_the_open_story_of(blind),
