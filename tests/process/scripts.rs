@@ -36,11 +36,10 @@ fn a_second_thought_after_a_refused_line_changes_no_earlier_one() {
 }
 
 #[test]
-fn a_note_that_is_marked_secret_in_its_text_is_not_made_public() {
+fn a_colon_may_bring_in_a_note() {
     let sandbox = Sandbox::new();
-    let lines = "note secret: a mine\nnote a mine (secret)\nnote In secret, a mine\nnote: The secret is out\n";
-    sandbox.script(&["-c", CAMPAIGN, "--keep-going"], lines).refused("`secret note");
-    assert_eq!(sandbox.story(), ["The secret is out"]);
+    sandbox.script(&["-c", CAMPAIGN], "note: The powder is out\n");
+    assert_eq!(sandbox.story(), ["The powder is out"]);
 }
 
 #[test]

@@ -70,18 +70,6 @@ impl FieldSet for Placed {
         &[("bound", Derived::Text), ("arrives", Derived::Text)]
     }
 
-    fn group(&self, _: &Thing) -> Option<String> {
-        None
-    }
-
-    fn fate(&self, _: &Thing, _: &Game) -> Option<&'static str> {
-        None
-    }
-
-    fn measures(&self, _: &Thing, _: &Game) -> Result<Vec<Measure>> {
-        Ok(Vec::new())
-    }
-
     fn is_in_use(&self, thing: &Thing, _: &Game) -> bool {
         thing.annex::<Station>().is_some()
     }

@@ -126,9 +126,15 @@ pub trait FieldSet: Any {
     fn settle(&self, id: Id, edit: &Edit, play: &mut Play) -> Result<()>;
     fn summary(&self, thing: &Thing, game: &Game) -> Result<Phrase>;
     fn derived(&self, thing: &Thing, game: &Game) -> Result<Values>;
-    fn group(&self, thing: &Thing) -> Option<String>;
-    fn fate(&self, thing: &Thing, game: &Game) -> Option<&'static str>;
-    fn measures(&self, thing: &Thing, game: &Game) -> Result<Vec<Measure>>;
+    fn group(&self, _: &Thing) -> Option<String> {
+        None
+    }
+    fn fate(&self, _: &Thing, _: &Game) -> Option<&'static str> {
+        None
+    }
+    fn measures(&self, _: &Thing, _: &Game) -> Result<Vec<Measure>> {
+        Ok(Vec::new())
+    }
     fn is_in_use(&self, thing: &Thing, game: &Game) -> bool;
     fn loses(&self) -> Option<&str>;
 

@@ -1,7 +1,6 @@
 //! The referee's own words, for the journal or for one side.
 
 use super::prelude::*;
-use crate::base::text::fold;
 use crate::engine::kinds::Side;
 
 pub fn commands() -> Commands {
@@ -36,26 +35,10 @@ arguments! {
 }
 
 fn note(play: &mut Play, Note { text }: Note) -> Result<()> {
-    if !play.game.is_in_secret() && is_marked_secret(&text) {
-        let fault = error!("that would be public, though it says that it is secret");
-        play.refuse(fault.hint("begin with `secret note`"))?;
-    }
     play.free_text(&text);
     attempt!(play, "{text}");
     play.outcome.weight = Weight::Note;
     Ok(())
-}
-
-/// As in `note secret: …` or `note … (secret)`.
-fn is_marked_secret(text: &str) -> bool {
-    let text = fold(text);
-    let first = text
-        .trim_start_matches(['(', '['])
-        .trim_start_matches("in ")
-        .split(|letter: char| !letter.is_alphabetic())
-        .next();
-    let last = text.strip_suffix([')', ']']).and_then(|text| text.rsplit(['(', '[', ' ']).next());
-    first.into_iter().chain(last).any(|word| ["secret", "secretly", "privately"].contains(&word))
 }
 
 fn tell(play: &mut Play, Letter { side, text }: Letter) -> Result<()> {

@@ -81,18 +81,6 @@ impl FieldSet for Unreadable {
         Ok(Values::default())
     }
 
-    fn group(&self, _: &Thing) -> Option<String> {
-        None
-    }
-
-    fn fate(&self, _: &Thing, _: &Game) -> Option<&'static str> {
-        None
-    }
-
-    fn measures(&self, _: &Thing, _: &Game) -> Result<Vec<Measure>> {
-        Ok(Vec::new())
-    }
-
     fn is_in_use(&self, _: &Thing, _: &Game) -> bool {
         true
     }
