@@ -60,7 +60,9 @@ pub fn yes_or_no(text: &str) -> Option<bool> {
 
 /// Where a folded name stands in folded text as whole words.
 pub fn places_of<'a>(name: &'a str, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-    text.match_indices(name).map(|(start, name)| start..start + name.len()).filter(|place| {
+    // Most texts lack the name, and to learn that is far quicker than to prepare a search.
+    let found = text.contains(name).then(|| text.match_indices(name));
+    found.into_iter().flatten().map(|(start, name)| start..start + name.len()).filter(|place| {
         !text[..place.start].ends_with(char::is_alphanumeric)
             && !text[place.end..].starts_with(char::is_alphanumeric)
     })

@@ -4,8 +4,10 @@
 //! this works on those words, from closed lists: what it does not know, it leaves as it is.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::base::phrase::Phrase;
 use crate::base::text::{join, places_of};
@@ -176,14 +178,20 @@ pub fn in_the_past(text: &str, names: &[String]) -> String {
 
 /// A word with one capital is a name or a month, and no verb.
 fn past_of(word: &str, before: &str) -> Option<String> {
-    let (small, before) = (word.to_lowercase(), before.to_lowercase());
+    type Pasts = LazyLock<FxHashMap<&'static str, &'static str>>;
+    fn pairs(list: &str) -> FxHashMap<&str, &str> {
+        list.split(", ").filter_map(|pair| pair.split_once(' ')).collect()
+    }
+    static SURE: Pasts = LazyLock::new(|| pairs(VERBS));
+    static DOUBTFUL: Pasts = LazyLock::new(|| pairs(VERBS_OR_NOUNS));
+
+    let small = word.to_lowercase();
     let is_loud = word != small;
-    let in_list = |list: &'static str| {
-        list.split(", ").filter_map(|pair| pair.split_once(' ')).find(|(now, _)| *now == small)
+    let is_a_noun = || {
+        before.chars().all(|letter| letter.is_ascii_digit())
+            || BEFORE_A_NOUN.split(' ').any(|word| word.eq_ignore_ascii_case(before))
     };
-    let is_a_noun = before.chars().all(|letter| letter.is_ascii_digit())
-        || BEFORE_A_NOUN.split(' ').any(|word| word == before);
-    let (_, past) = in_list(VERBS).or_else(|| in_list(VERBS_OR_NOUNS).filter(|_| !is_a_noun))?;
+    let past = *SURE.get(&*small).or_else(|| DOUBTFUL.get(&*small).filter(|_| !is_a_noun()))?;
     match word {
         // It may be the month.
         "MAY" => None,
