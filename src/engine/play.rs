@@ -251,11 +251,19 @@ impl<'a, 'dice> Play<'a, 'dice> {
         if !self.game.readers(id).is_everyone() {
             return tell(self);
         }
-        let scope = std::mem::replace(&mut self.story.scope, Readers::EVERYONE);
+        self.address(Readers::EVERYONE, tell);
+    }
+
+    /// Tells some readers what has befallen them, though they may not know whose doing it is.
+    pub fn address(&mut self, readers: Readers, tell: impl FnOnce(&mut Self)) {
+        let is_public = readers.is_everyone();
+        let scope = std::mem::replace(&mut self.story.scope, readers);
         let earlier = self.story.told;
         tell(self);
-        self.story.public_results.extend(earlier + 1..=self.story.told);
-        self.story.scope = scope;
+        let story = &mut self.story;
+        let numbers = if is_public { &mut story.public_results } else { &mut story.addressed };
+        numbers.extend(earlier + 1..=story.told);
+        story.scope = scope;
     }
 
     /// Does the referee's bookkeeping, or finds something out as he would, whoever is at the

@@ -82,11 +82,12 @@ impl Play<'_, '_> {
                 is_stopped = self.has_to_stop(stops);
             }
         }
-        self.days.reached = Some(day);
+        (self.days.reached, self.story.day) = (Some(day), Some(day.min(until)));
         Ok(is_stopped.then_some(day))
     }
 
     fn begin_day(&mut self, day: Date) -> Result<()> {
+        self.story.day = Some(day);
         self.deliver_letters(day)?;
         self.follow_orders(day)
     }
@@ -115,7 +116,10 @@ impl Play<'_, '_> {
             // A hidden alert is not counted, and a run of months must not go on past this.
             self.story.alerts += 1;
             self.days.has_pointed_to_secrets = true;
-            tip!(self, "The date has stopped for the referee: see `secret due`.");
+            // A private screen has just been told why.
+            if !self.is_private {
+                tip!(self, "The date has stopped for the referee: see `secret due`.");
+            }
         }
         has_to
     }

@@ -33,7 +33,7 @@ impl Entry {
 fn with_tables(text: &str, readers: &Readers) -> Vec<Line> {
     let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
     let is_spaced = |line: &str| line.trim().contains("  ");
-    let line = |role, cells| Line { role, cells, readers: readers.clone(), number: 0 };
+    let line = |role, cells| Line { role, cells, readers: readers.clone(), on: None, number: 0 };
     let mut story = Vec::new();
     for run in lines.chunk_by(|a, b| is_spaced(a) == is_spaced(b)) {
         if run.len() == 1 || !is_spaced(run[0]) {

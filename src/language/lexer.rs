@@ -9,6 +9,7 @@ use crate::base::text::keyword;
 use crate::dice::notation::looks_like_dice;
 
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+const DASHES: [char; 4] = ['-', '–', '—', '−'];
 const INCH_MARKS: [char; 3] = ['"', '”', '″'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,6 +56,14 @@ impl Token {
 
     pub fn is_capitalised(&self) -> bool {
         self.text.starts_with(char::is_uppercase)
+    }
+
+    pub fn begins_with_a_dash(&self) -> bool {
+        self.is_word() && self.text.starts_with(DASHES)
+    }
+
+    pub fn is_a_dash(&self) -> bool {
+        self.is_word() && self.text.trim_start_matches(DASHES).is_empty()
     }
 
     /// A comma or `and`.

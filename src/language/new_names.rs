@@ -37,6 +37,7 @@ impl NewNames<'_> {
     pub fn may_begin(&self, at: usize) -> bool {
         self.words.get(at).is_some_and(|token| match token.shape {
             Shape::Quoted => true,
+            Shape::Word if token.begins_with_a_dash() => false,
             Shape::Word if token.text == "A" || token.key == "v" && !self.is_keyword(at) => true,
             Shape::Word if ["secret", "hidden"].contains(&token.key.as_str()) => false,
             Shape::Word if is_grammar(&token.key) => token.is_capitalised() && !is_idle(&token.key),

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! order = "order" NAME [":" | "to"] step ([","] ["and"] "then" step)*
-//! step  = verb clause ["on" DATE]
+//! step  = "on" DATE verb clause | verb clause ["on" DATE]
 //! ```
 
 use std::rc::Rc;
@@ -27,6 +27,11 @@ use crate::model::{Id, Part, Thing};
 /// A date with no year that is no more days ago than this is taken for a slip, and not for next year.
 const LATELY: u64 = 92;
 
+/// Sayings that mean a verb only in an order, where it is plain which force acts.
+const STEP_SYNONYMS: [(&str, &str); 2] = [("rest", "wait"), ("merge with", "merge")];
+/// As in `10th of July 1757`.
+const LONGEST_DATE: usize = 4;
+
 /// Reads what follows the verb, up to any `;`.
 pub fn order(parser: &Parser, words: Words, verb: &Verb, namer: &Namer) -> Attempt<Bound> {
     let force = force(words, verb, namer)?;
@@ -43,7 +48,7 @@ pub fn order(parser: &Parser, words: Words, verb: &Verb, namer: &Namer) -> Attem
     let mut is_inferred = force.is_inferred;
     loop {
         let after = steps.iter().rev().find_map(|step| step.on).or(parser.game.date());
-        let (step, bound) = reader.step(words.from(at), after)?;
+        let (step, bound) = reader.step_after_any_date(words.from(at), after)?;
         reader.follow(&step);
         steps.push(step);
         (at, is_inferred) = (at + bound.end, is_inferred || bound.is_inferred);
@@ -87,6 +92,23 @@ struct Reader<'a, 'n> {
 }
 
 impl<'a> Reader<'a, '_> {
+    /// A step whose date may come first: `on 10 July march to Dresden`.
+    fn step_after_any_date(&self, words: Words, after: Option<Date>) -> Attempt<(Step, Bound)> {
+        let lengths = (1..=LONGEST_DATE).rev().filter(|_| words.key(0) == "on");
+        let mut dates = lengths.filter(|&length| length < words.len()).filter_map(|length| {
+            Some((date_after(words.typed(1, length), after).ok()?, length + 1))
+        });
+        let Some((on, end)) = dates.next() else { return self.step(words, after) };
+        let start = end + usize::from(words.shape(end) == Some(Shape::Comma));
+        let (step, bound) = self.step(words.from(start), after)?;
+        if step.on.is_some() {
+            let error = error!("that step has two dates").hint("leave one out");
+            return Err(Failure::at(words.line.len(), error));
+        }
+        let bound = Bound { end: start + bound.end, is_inferred: true, ..bound };
+        Ok((Step { on: Some(on), ..step }, bound))
+    }
+
     /// The step that some words begin with. A date with no year is the first such `after` another.
     fn step(&self, words: Words, after: Option<Date>) -> Attempt<(Step, Bound)> {
         let ends_it =
@@ -100,7 +122,7 @@ impl<'a> Reader<'a, '_> {
             for verb in tier {
                 // A letter's text runs to the end of the line, whatever is in it.
                 let read = match verb.signature.is_verbatim {
-                    true => self.bind(words, &verb, None, words.len()),
+                    true => self.bind(words, &self.past_its_sender(words, verb), None, words.len()),
                     false => {
                         self.dated(own, after).and_then(|(own, on)| self.bind(own, &verb, on, end))
                     }
@@ -126,6 +148,17 @@ impl<'a> Reader<'a, '_> {
         Err(failure.unwrap_or_else(|| self.no_step(words)))
     }
 
+    /// In `dispatch from Rex to Wolfe`, an order for Rex has said already who sends it.
+    fn past_its_sender(&self, words: Words, mut verb: Verb<'a>) -> Verb<'a> {
+        let is_the_force = |thing: &Thing| thing.id == self.force.things[0].id;
+        if words.key(verb.end) == "from"
+            && let Some(sender) = self.namer.exact(words, verb.end + 1, &is_the_force)
+        {
+            verb.end = sender.end;
+        }
+        verb
+    }
+
     fn follow(&mut self, Step { command, .. }: &Step) {
         let game = self.parser.game;
         let step = game.step_command(self.force.things[0].id, &command.verb);
@@ -136,16 +169,17 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// A bare verb that needs a town, like `besiege`, is for the one that the force will be at.
+    /// `besiege` or `besiege it`, with no town, is for the one that the force will be at.
     fn at_its_town(&self, words: Words, verb: &Verb) -> Option<Bound> {
         let step = self.parser.game.step_command(self.force.things[0].id, &verb.signature.verb)?;
         let mut needed = verb.signature.params.iter().filter(|param| param.required);
         let town = needed.find(|param| param.key != step.actor.key && param.accepts(&Place::KIND));
-        let town = town.filter(|_| verb.end == words.len() && !step.moves())?;
+        let end = verb.end + usize::from(words.key(verb.end) == "it");
+        let town = town.filter(|_| end == words.len() && !step.moves())?;
         Some(Bound {
             steps: vec![Args(vec![(town.key.clone(), self.town?.into())])],
             dice: None,
-            end: verb.end,
+            end,
             has_text: false,
             is_as_owed: false,
             is_inferred: true,
@@ -167,7 +201,10 @@ impl<'a> Reader<'a, '_> {
         tiers.iter_mut().for_each(|tier| tier.retain(is_a_step));
         // These include the commands that are steps and nothing else.
         tiers.push(Vec::from_iter(self.commands.iter().filter_map(|step| {
-            let end = after_verb(words, at, &step.signature().verb, true)?;
+            let verb = &*step.signature().verb;
+            let synonyms = STEP_SYNONYMS.iter().filter(|(_, meant)| *meant == verb);
+            let mut sayings = synonyms.map(|(said, _)| *said).chain([verb]);
+            let end = sayings.find_map(|said| after_verb(words, at, said, true))?;
             Some(Verb::unsaid(
                 (&step.command.signature, self.parser.game.rules.set(&step.set.name)?),
                 end,
@@ -198,7 +235,9 @@ impl<'a> Reader<'a, '_> {
             args.0.retain(|(key, _)| Some(key) != actor);
             let command =
                 Invocation { verb: verb.signature.verb.clone(), args, ..Invocation::default() };
-            Ok((Step { command, on }, Bound { end, ..bound }))
+            let own_end = after_verb(words, words.after_idle(0), &command.verb, true);
+            let is_inferred = bound.is_inferred || own_end != Some(verb.end);
+            Ok((Step { command, on }, Bound { end, is_inferred, ..bound }))
         };
         let readings = match self.at_its_town(words, verb) {
             Some(bound) => vec![bound],

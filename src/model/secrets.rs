@@ -19,6 +19,12 @@ impl Draft<'_> {
         std::mem::replace(&mut self.audience, audience)
     }
 
+    /// From now on it has what an audience knows and no more, whatever it has named or seen.
+    pub fn confine_to(&mut self, audience: Audience) {
+        (self.audience, self.has_peeked) = (audience, None);
+        self.secrets_named = Default::default();
+    }
+
     /// From now on it finds hidden things too, though not by their names.
     pub fn see_everything(&mut self) {
         self.has_peeked = Some(Rc::default());

@@ -285,7 +285,11 @@ impl Ran<'_> {
                 side: parties.actor,
             });
             entry.reads = self.reads;
-            if lines.iter().any(|line| is_secret || !line.is_public() || line.role == Role::Row) {
+            let is_of_another_day = |line: &Line| line.on.is_some() && line.on != game.date();
+            let is_plain = |line: &Line| {
+                line.is_public() && line.role != Role::Row && !is_of_another_day(line)
+            };
+            if lines.iter().any(|line| is_secret || !is_plain(line)) {
                 entry.story = lines;
             }
         }

@@ -12,6 +12,7 @@ mod manual;
 mod odds;
 mod open_core;
 pub mod orders;
+mod orders_in_the_fog;
 pub mod properties;
 mod secrets;
 mod transcripts;

@@ -32,7 +32,7 @@ fn table(more: &str) -> Table {
 
 impl Table {
     /// Gives a line in which `FILE` stands for a file with some text.
-    fn with_file(&mut self, line: &str, text: &str) -> Result<Answer> {
+    pub(super) fn with_file(&mut self, line: &str, text: &str) -> Result<Answer> {
         let path = self.home.path().join("orders.txt");
         fs::write(&path, text).unwrap();
         let answer = self.referee.answer(&line.replace("FILE", &format!("\"{}\"", path.display())));
@@ -40,7 +40,7 @@ impl Table {
         answer
     }
 
-    fn report(&mut self, side: &str) -> String {
+    pub(super) fn report(&mut self, side: &str) -> String {
         self.line(&format!("report {side}")).report.plain()
     }
 }

@@ -7,9 +7,11 @@ use super::{Passage, View};
 use crate::base::calendar::Date;
 use crate::base::error::Result;
 use crate::engine::command::Arg;
+use crate::engine::story::Line;
 use crate::engine::{Game, Weight};
 use crate::journal::{Entry, Standing};
-use crate::model::{Audience, Revealed, RevealedPasts, State};
+use crate::model::geography::Sighting;
+use crate::model::{Audience, Changes, Revealed, RevealedPasts, State};
 
 #[derive(Default)]
 pub struct News {
@@ -104,7 +106,13 @@ impl View<'_> {
             let is_changed = text(&told) != text(&is_now);
             match (told.filter(|_| is_corrected), is_now) {
                 (Some(was), Some(now)) if was.weight != Weight::Note => {
-                    let (was, now) = (was.clone().less_what_is_in(&now), now.less_what_is_in(&was));
+                    let now_only = now.clone().less_what_is_in(&was);
+                    let mut was = was;
+                    if let Some((old, new)) = old.as_ref().zip(new.as_ref()) {
+                        let versions = [journal.changes(old)?, journal.changes(new)?];
+                        was.story.retain(|line| !is_still_seen(line, &versions));
+                    }
+                    let (was, now) = (was.less_what_is_in(&now), now_only);
                     news.corrections.push(Correction { was, now });
                 }
                 (was, _) => {
@@ -116,6 +124,17 @@ impl View<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a line reports a sighting that both versions of its entry leave as it was reported. The
+/// later may have no such line, since a force that has not changed is not reported again.
+fn is_still_seen(line: &Line, [old, new]: &[Changes; 2]) -> bool {
+    let sighting = |changes: &Changes, id| changes.get(id)?.as_ref()?.thing()?.part::<Sighting>();
+    line.mentions().any(|thing| {
+        sighting(old, &thing.id).is_some_and(|seen| {
+            seen.seen == line.on && sighting(new, &thing.id).is_some_and(|still| *still == *seen)
+        })
+    })
 }
 
 impl Correction {

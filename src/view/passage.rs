@@ -1,6 +1,6 @@
 //! An entry of the journal, less whatever its reader may not know.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -95,6 +95,20 @@ impl Passage {
         self.story.retain(|line| line.role == Role::Header || !theirs.contains(&line.text()));
         self.text = telling::text(&self.story);
         (!self.text.is_empty()).then_some(self)
+    }
+
+    /// Its lines under the days that they tell of, less any that only gives the date.
+    pub fn days(&self) -> BTreeMap<Option<Date>, Vec<&Line>> {
+        let mut days = BTreeMap::<_, Vec<_>>::new();
+        for line in self.story.iter().filter(|line| !line.is_the_clocks()) {
+            days.entry(line.on.or(self.date)).or_default().push(line);
+        }
+        days
+    }
+
+    /// What the referee has overruled is no news for a player.
+    pub fn drop_what_was_overruled(&mut self) {
+        self.story.retain(|line| line.role != Role::Forced);
     }
 
     pub fn working(&self) -> Vec<String> {

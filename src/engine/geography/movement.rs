@@ -28,6 +28,7 @@ impl Play<'_, '_> {
             return Ok(false);
         }
         let (marched, date) = (Marched { day, strides }, day.plus_days(1)?);
+        self.story.day = Some(date);
         self.announce(&marched)?;
         for stride in &marched.strides {
             for (number, road) in (1..).zip(&stride.finished) {

@@ -41,6 +41,12 @@ arguments! {
         /// what it does on meeting a stronger enemy
         conduct: Conduct => marked_by(&["to"]),
     }
+    struct Stay {
+        /// the army that stays
+        army: Id,
+        /// the town where it must be already
+        town: Option<Id> [Place] => bystander().marked_by(&["at"]),
+    }
     struct Wait {
         /// the army that waits
         army: Id,
@@ -69,7 +75,7 @@ impl RuleSet {
         let commands = [
             Command::new("order", "give an army its orders", order)
                 .about(
-                    "A step is any command of that army without its name, or `wait N days`. Each \
+                    "A step is any command of that army without its name, `hold` or `wait N days`. Each \
                     starts on its date, or on the day that the last ends, while `next` or \
                     `advance` runs. A step that can no longer be done stops the clock, and so \
                     does one that needs dice. A new order replaces the last. Orders are their \
@@ -107,16 +113,21 @@ impl RuleSet {
         let of_a_force =
             of_a_force.map(|command| command.for_forces(kinds).confidential().has_odds(false));
         let wait = Command::new("wait", "do nothing for a time", wait).for_forces(kinds);
+        let hold = Command::new("hold", "stay where it is", hold).for_forces(kinds);
         self.commands_unless_it_has_them(of_a_force.chain([list]).collect())
-            .offer(OnlySteps(vec![wait]))
+            .offer(OnlySteps(vec![wait, hold.step(AsStep::Move)]))
             .jargon(jargon())
     }
 }
 
 fn jargon() -> Jargon {
     Jargon::default().verbs([
-        means("standing-order", "fall back if outnumbered, fall back when outnumbered")
-            .implying(&["fall-back"]),
+        means(
+            "standing-order",
+            "fall back if outnumbered, fall back when outnumbered, retreat if outnumbered, \
+            retreat when outnumbered",
+        )
+        .implying(&["fall-back"]),
         means("standing-order", "stand if outnumbered, stand when outnumbered")
             .implying(&["stand"]),
         means("cancel", "cancel orders, cancel order").voice(Voice::Command),
@@ -305,6 +316,18 @@ fn standing_order(play: &mut Play, OnMeeting { army, conduct }: OnMeeting) -> Re
     play.game.put_annex(army, Standing { falls_back, is_secret });
     let what = if falls_back { "fall back" } else { "stand" };
     lead!(play, "{} is to {what} if it meets a stronger enemy.", force);
+    Ok(())
+}
+
+fn hold(play: &mut Play, Stay { army, town }: Stay) -> Result<()> {
+    let force = Phrase::of(&play.game.thing(army));
+    if let Some(town) = play.game.thing(town)
+        && play.game.position(army) != Some(Position::At(town.id))
+    {
+        let hint = format!("begin with `march to {}`", town.name.typed());
+        return Err(error!("{force} is not at {}", town.name).hint(hint));
+    }
+    halt(army, &mut play.game);
     Ok(())
 }
 

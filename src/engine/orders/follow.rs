@@ -254,11 +254,17 @@ impl Play<'_, '_> {
         let dated = dated.map(|dated| Line::new(Role::Plain, dated, Readers::EVERYONE));
         for line in dated.into_iter().chain(story.lines).filter(|line| line.role != Role::Tip) {
             let is_open = is_open(&line);
-            self.story.scope = if is_open { Readers::EVERYONE } else { own.and(&line.readers) };
+            let is_addressed = story.addressed.contains(&line.number);
+            self.story.scope = match (is_open, is_addressed) {
+                (true, _) => Readers::EVERYONE,
+                (false, true) => line.readers,
+                (false, false) => own.and(&line.readers),
+            };
             self.days.has_open_news |= self.story.scope.is_everyone();
             self.story
                 .tell(if line.role == Role::Lead { Role::Alert } else { line.role }, line.cells);
             self.story.public_results.extend(is_open.then_some(self.story.told));
+            self.story.addressed.extend(is_addressed.then_some(self.story.told));
         }
         self.story.scope = scope;
         self.story.alerts += story.alerts + u32::from(outcome.weight == Weight::Major);
@@ -302,7 +308,8 @@ impl Play<'_, '_> {
                 continue;
             };
             let was: Orders = thing.annex().cloned().unwrap_or_default();
-            let orders = self.as_referee(|game| Ok(game.squared(force, was.clone(), signature)))?;
+            let orders =
+                self.as_referee(|game| Ok(game.squared(force, was.clone(), signature, args)))?;
             let is_newly_held = orders.hold.is_some() && was.hold.is_none();
             let screen = if self.is_private { Audience::Referee } else { self.game.audience() };
             if is_newly_held && may_be_shown(&thing, orders.is_secret, screen) {
@@ -320,7 +327,7 @@ impl Play<'_, '_> {
 }
 
 impl Game<'_> {
-    fn squared(&self, force: Id, mut orders: Orders, given: &Signature) -> Orders {
+    fn squared(&self, force: Id, mut orders: Orders, given: &Signature, args: &Args) -> Orders {
         let Some(step) = orders.steps.first() else { return orders };
         let Some(command) = self.step_command(force, &step.command.verb) else { return orders };
         let is_due = step.on <= self.date();
@@ -330,12 +337,16 @@ impl Game<'_> {
             None => step.goal(&command).filter(|_| is_due && given.as_step == AsStep::Move),
         };
         let is_on_the_march = self.station(force).marching().is_some();
+        // A meeting stops the clock before the step that it calls for has been held.
+        let foes = self.foreigners_in(force, step);
+        let is_against_them =
+            is_due && !foes.is_empty() && foes.iter().all(|&foe| args.ids().any(|id| id == foe));
         match goal {
             Some(goal) if self.is_on_course(force, goal) => {
                 (orders.begun, orders.hold) = (Some(Begun::MarchingTo(goal)), None);
             }
             Some(_) => orders.hold = Some(Hold::Interrupted),
-            None if orders.hold.is_some()
+            None if (orders.hold.is_some() || is_against_them)
                 && !is_on_the_march
                 && step.command.verb == given.verb =>
             {

@@ -6,7 +6,8 @@ use crate::base::calendar::Date;
 use crate::engine::command::Style;
 use crate::engine::prelude::*;
 use crate::engine::story::Line;
-use crate::model::Calendar;
+use crate::model::geography::Position;
+use crate::model::{Audience, Calendar};
 
 pub struct Expected {
     /// "march to Cork".
@@ -27,15 +28,18 @@ struct Rehearsal<'a> {
     today: Date,
     /// The date that has been reached.
     day: Date,
+    /// The referee has had a step to play, and nobody knows how it came out.
+    is_past_a_decision: bool,
 }
 
 impl Game<'_> {
-    /// It takes no account of the enemy, or of what the months will bring.
+    /// It goes by what the force's side knows, and takes no account of what the months will bring.
     pub(super) fn forecast(&self, force: Id, orders: &Orders) -> Result<Vec<Expected>> {
         // The copy would otherwise work out the roads for itself.
         self.network();
         let today = self.today()?;
-        let mut rehearsal = Rehearsal { game: self.clone(), force, today, day: today };
+        let game = self.as_its_side_knows_it(force, orders);
+        let mut rehearsal = Rehearsal { game, force, today, day: today, is_past_a_decision: false };
         let (mut all, mut goes_on) = (Vec::<Expected>::new(), true);
         for step in &orders.steps {
             let mut expected = Expected {
@@ -57,6 +61,25 @@ impl Game<'_> {
             all.push(expected);
         }
         Ok(all)
+    }
+
+    /// A side knows of the towns that it is ordered to, and of those that it is to write to.
+    fn as_its_side_knows_it(&self, force: Id, orders: &Orders) -> Self {
+        let mut game = self.clone();
+        let Some(side) = self.thing(force).and_then(|force| force.side) else { return game };
+        for step in &orders.steps {
+            let command = self.step_command(force, &step.command.verb);
+            let is_a_letter = command.is_some_and(|command| command.signature().is_confidential);
+            let foreigners = self.foreigners_in(force, step);
+            let known =
+                step.command.args.ids().filter(|id| is_a_letter || !foreigners.contains(id));
+            known.for_each(|id| game.make_known(id, side));
+        }
+        game.confine_to(match self.audience() {
+            Audience::Public if self.readers(force).is_everyone() => Audience::Public,
+            _ => Audience::Side(side),
+        });
+        game
     }
 }
 
@@ -82,11 +105,27 @@ impl Rehearsal<'_> {
                 expected.remarks = lasts.unwrap_or_default() + &awaited;
             }
             Err(Failure::ForTheReferee) => {
+                self.is_past_a_decision = true;
                 expected.remarks = ", which the referee will play".into()
+            }
+            Err(Failure::Refused(refusal)) if self.may_go_otherwise(step) => {
+                expected.remarks = format!(", if it can: at present {}", refusal.message)
             }
             Err(Failure::Refused(refusal)) => expected.refusal = Some(refusal),
         }
         Ok(())
+    }
+
+    /// Who holds another side's town, and with what, may have changed when the force gets to it.
+    fn may_go_otherwise(&self, step: &Step) -> bool {
+        let game = &self.game;
+        let side = game.thing(self.force).and_then(|force| force.side);
+        let town = game.thing(game.position(self.force).and_then(Position::town));
+        (self.day > self.today || self.is_past_a_decision)
+            && town.is_some_and(|town| {
+                !game.are_friends(side, town.side)
+                    && step.command.args.ids().any(|id| id == town.id)
+            })
     }
 
     /// Friends that a later step needs may be brought by orders of their own, so they are taken to

@@ -91,9 +91,11 @@ impl Game<'_> {
         Ok(enemies > friends)
     }
 
-    /// The town that it came from; or else the nearest that the enemy did not, a friendly one first.
+    /// Away from the enemy, and if it can be, to a town that he neither holds nor besieges: the one
+    /// that it came from, or else the nearest, a friendly one first.
     fn way_back(&self, force: Id, [own_way, enemys_way]: [Option<Id>; 2]) -> Option<Id> {
-        let (network, side) = (self.network_for(force), self.thing(force)?.side);
+        let (own, forces) = self.force(force)?;
+        let (network, side) = (self.network_for(force), own.side);
         let mut ways = match self.position(force)? {
             Position::At(town) => {
                 network.roads_from(town).map(|(to, road)| (road.miles, to)).collect()
@@ -102,8 +104,19 @@ impl Game<'_> {
         };
         let is_friendly =
             |town| self.are_friends(side, self.thing(town).and_then(|town| town.side));
+        let is_unsafe = |town: Id| {
+            let town = self.thing(town);
+            town.is_some_and(|town| self.are_enemies(side, town.side) || forces.is_besieged(town))
+        };
         ways.sort_by_key(|&(miles, town)| {
-            (Some(town) == enemys_way, Some(town) != own_way, !is_friendly(town), miles, town)
+            (
+                Some(town) == enemys_way,
+                is_unsafe(town),
+                Some(town) != own_way,
+                !is_friendly(town),
+                miles,
+                town,
+            )
         });
         ways.first().map(|&(_, town)| town)
     }

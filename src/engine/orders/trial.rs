@@ -11,6 +11,7 @@ use crate::engine::command::{Arg, Args, Takes};
 use crate::engine::prelude::*;
 use crate::engine::source::{DiceSource, Moment};
 use crate::engine::story::Story;
+use crate::model::Thing;
 use crate::model::geography::Position;
 
 /// A step that has been begun, and may be over already.
@@ -86,7 +87,16 @@ impl Game<'_> {
     /// The forces that a step names, other than the one that does it.
     pub(super) fn others_in(&self, force: Id, step: &Step) -> Vec<Id> {
         let others = step.command.args.ids().filter(|&id| id != force);
-        others.filter(|&id| self.force(id).is_some()).collect()
+        let is_a_force = |thing: &Thing| self.mover_of(&thing.kind).is_some();
+        others.filter(|&id| self.named_thing(id).is_some_and(is_a_force)).collect()
+    }
+
+    /// Those of them that are of another side.
+    pub(super) fn foreigners_in(&self, force: Id, step: &Step) -> Vec<Id> {
+        let side_of = |id| self.named_thing(id).and_then(|thing| thing.side);
+        let mut others = self.others_in(force, step);
+        others.retain(|&other| side_of(other) != side_of(force));
+        others
     }
 
     /// Begins a step on the calendar's date.
@@ -103,12 +113,8 @@ impl Game<'_> {
             return Ok(Done { story: Story::default(), outcome: Outcome::default(), begun: None });
         }
         let args = self.as_typed(step, &command).map_err(refused)?;
-        let side_of = |id| self.thing(id).and_then(|thing| thing.side);
-        let is_foreign = |&other: &Id| side_of(other) != side_of(force);
         // Even a refusal would say where the other force is. A letter tells its sender nothing.
-        if self.others_in(force, step).iter().any(is_foreign)
-            && !command.signature().is_confidential
-        {
+        if !self.foreigners_in(force, step).is_empty() && !command.signature().is_confidential {
             return Err(Failure::ForTheReferee);
         }
 
@@ -137,7 +143,10 @@ impl Game<'_> {
         };
         command.moves()
             && self.station(force).marching().is_none()
-            && (command.destination().is_none() || is_there() && step.command.args.0.len() == 2)
+            && match command.destination() {
+                Some(_) => is_there() && step.command.args.0.len() == 2,
+                None => step.command.args.ids().all(|id| id == force),
+            }
     }
 
     /// A town is kept by its id, in case it is renamed, but a label is given to its rule as a name.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::calendar::Date;
 use crate::base::choice::choice;
 use crate::base::is_default;
 use crate::base::phrase::{Mention, Phrase, Piece};
@@ -43,6 +44,9 @@ pub struct Line {
     pub cells: Vec<Phrase>,
     #[serde(rename = "for", default, skip_serializing_if = "Readers::is_everyone")]
     pub readers: Readers,
+    /// The day that it tells of, if its command let the days go by.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on: Option<Date>,
     /// Counts the lines of one command as they are told.
     #[serde(skip)]
     pub number: u32,
@@ -50,7 +54,12 @@ pub struct Line {
 
 impl Line {
     pub fn new(role: Role, text: impl Into<Phrase>, readers: Readers) -> Self {
-        Self { role, cells: vec![text.into()], readers, number: 0 }
+        Self { role, cells: vec![text.into()], readers, on: None, number: 0 }
+    }
+
+    /// It only says what date the clock has come to.
+    pub fn is_the_clocks(&self) -> bool {
+        self.role == Role::Lead && self.on.is_some()
     }
 
     pub fn text(&self) -> String {

@@ -6,6 +6,7 @@ mod narrate;
 pub use line::{Line, Role};
 pub(crate) use narrate::{alert, attempt, lead, letter, narrate, row, say, tip, warn_of, why};
 
+use crate::base::calendar::Date;
 use crate::base::phrase::{Phrase, phrase};
 use crate::base::text::Text;
 use crate::dice::{Aim, Series};
@@ -22,6 +23,8 @@ pub struct Story {
     pub assumed: Vec<(String, Readers)>,
     /// Who may read the lines that are being told now.
     pub scope: Readers,
+    /// The day that the clock has come to, once it has begun to run.
+    pub day: Option<Date>,
     /// What is happening now is hidden from whoever is at the screen.
     pub is_hidden: bool,
     /// The side whose dice are being thrown.
@@ -45,6 +48,8 @@ pub struct Story {
     pub has_free_text: bool,
     /// The numbers of the lines that everyone may read, though the entry is secret.
     pub public_results: Vec<u32>,
+    /// The numbers of the lines that are for their own readers, whoever's doing they tell of.
+    pub addressed: Vec<u32>,
     /// The numbers of the lines that warn of what is to come.
     pub warnings: Vec<u32>,
     /// The things that the referee's own words name.
@@ -82,7 +87,8 @@ impl Story {
             _ => role,
         };
         self.told += 1;
-        self.lines.push(Line { role, cells, readers: self.scope.clone(), number: self.told });
+        let readers = self.scope.clone();
+        self.lines.push(Line { role, cells, readers, on: self.day, number: self.told });
     }
 
     /// Marks the last line as a warning.

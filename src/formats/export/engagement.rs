@@ -60,6 +60,8 @@ struct Force {
     name: String,
     /// What each of its things came into the fight with, and what it had when last measured.
     members: BTreeMap<Id, [Strength; 2]>,
+    /// What has joined it since a siege began.
+    joined: Strength,
 }
 
 impl Underway {
@@ -108,6 +110,7 @@ impl Underway {
         let step = if is_new || step.victor().is_some() { step.in_full() } else { step };
         let situation = (self.engagement.follow)(&self.engagement.parties, step)?;
         for (id, members) in situation.forces {
+            let is_late = self.engagement.spans_days && self.forces.contains_key(&id);
             let force = self.forces.entry(id).or_default();
             force.name = capital(step.name(id).unwrap_or_default());
             for member in members {
@@ -115,6 +118,9 @@ impl Underway {
                     let had = strength(member, step.before)?;
                     let had =
                         had.map_or_else(|| strength(member, step.after), |it| Ok(Some(it)))?;
+                    for (scale, amount) in had.iter().flatten().filter(|_| is_late) {
+                        *force.joined.entry(scale.clone()).or_default() += amount;
+                    }
                     force.members.extend(had.map(|had| (member, [had.clone(), had])));
                 }
             }
@@ -229,7 +235,16 @@ impl Force {
         });
         let left = |scale| has.get(scale).copied().unwrap_or(0);
         let lost = had.iter().map(|(scale, had)| (scale.clone(), had.saturating_sub(left(scale))));
-        let [had, lost, has] = [&had, &lost.collect(), &has].map(spoken);
+        let joined = |scale| self.joined.get(scale).copied().unwrap_or(0);
+        let first =
+            had.iter().map(|(scale, had)| (scale.clone(), had.saturating_sub(joined(scale))));
+        let [first, later, lost, has] =
+            [&first.collect(), &self.joined, &lost.collect(), &has].map(spoken);
+        let had = match (first, later) {
+            (first, None) => first,
+            (Some(first), Some(later)) => Some(format!("{first} (joined by {later})")),
+            (None, Some(later)) => Some(format!("none (joined by {later})")),
+        };
         had.is_some().then(|| {
             let or_none = |words: Option<String>| words.unwrap_or_else(|| "none".into());
             [self.name.clone(), or_none(had), or_none(lost), or_none(has)]

@@ -26,6 +26,7 @@ impl Document {
             }
             // It is all for this side's eyes, so none of it is marked as secret.
             passage.secret = false;
+            passage.drop_what_was_overruled();
             story.follow(passage, step, is_new)
         })?;
         let since = news.since.map(|date| format!("with the news since {}", date.spoken()));
@@ -41,8 +42,13 @@ impl Document {
         for (word, passage) in news.corrections.iter().flat_map(|correction| correction.versions())
         {
             let mut passage = passage.clone();
+            passage.drop_what_was_overruled();
             wording::retell(&mut passage, Tense::AsTold, Step::still(game));
-            corrections.tell(&passage, Item::corrected(word, &passage));
+            for (day, lines) in passage.days() {
+                if let Some(item) = Item::corrected(word, &passage, lines) {
+                    corrections.tell_on(day, &passage, item);
+                }
+            }
         }
         document.add_story("Corrections", corrections.finish(game)?);
         let mut chapters = story.finish(game)?;

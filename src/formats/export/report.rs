@@ -6,10 +6,10 @@ use super::handout::beliefs;
 use super::wording::{self, Tense};
 use crate::base::calendar::Date;
 use crate::base::error::Result;
-use crate::base::text::{capital, count, harmless, join, list, tidy};
+use crate::base::text::{capital, count, harmless, join, list, places_of, tidy};
 use crate::engine::Weight;
 use crate::engine::history::Step;
-use crate::engine::story::Role;
+use crate::engine::story::{Line, Role};
 use crate::model::Thing;
 use crate::model::geography::{Place, Sighting};
 use crate::view::report::Block;
@@ -22,12 +22,14 @@ const TOWNS_NAMED: usize = 20;
 pub fn report(view: &View, side: &Thing, news: &News) -> Result<String> {
     let date = view.game.date().map(|date| format!(", {}", date.spoken()));
     let mut text = format!("Report to {}{}\n", side.name, date.unwrap_or_default());
-    let (letters, mut events) = letters_and_events(view, news)?;
+    let (letters, mut events) = letters_and_events(view, side, news)?;
     events.extend(events.is_empty().then(|| "Nothing.".into()));
     let corrections = news.corrections.iter().flat_map(|correction| correction.versions());
-    let corrections = corrections.map(|(word, passage)| {
-        let on = passage.date.map(|date| format!(", on {}", date.spoken())).unwrap_or_default();
-        format!("{word}{on}: {}", facts(passage.clone(), None, view).join(" "))
+    let corrections = corrections.flat_map(|(word, passage)| {
+        facts_by_day(passage.clone(), view).into_iter().map(move |(day, facts)| {
+            let on = day.map(|day| format!(", on {}", day.spoken())).unwrap_or_default();
+            format!("{word}{on}: {}", facts.join(" "))
+        })
     });
     let since = news.since.map_or("News".into(), |date| format!("News since {}", date.spoken()));
     let seen = beliefs(view, side.id)?.rows.into_iter().map(|row| row.join(": "));
@@ -46,41 +48,63 @@ pub fn report(view: &View, side: &Thing, news: &News) -> Result<String> {
     Ok(text)
 }
 
-fn letters_and_events(view: &View, news: &News) -> Result<(Vec<String>, Vec<String>)> {
+fn letters_and_events(
+    view: &View,
+    side: &Thing,
+    news: &News,
+) -> Result<(Vec<String>, Vec<String>)> {
     let (mut letters, mut events, mut date) = (Vec::new(), Vec::new(), news.since);
+    let mut has_begun = news.since.is_some();
     for mut passage in view.passages(&news.entries)? {
         letters.extend(passage.take_letters().iter().map(|letter| letter.text()));
-        let has_moved_on = std::mem::replace(&mut date, passage.date) != passage.date;
-        if passage.is_erratum || matches!(passage.weight, Weight::Clock | Weight::Clerical) {
+        let earlier = std::mem::replace(&mut date, passage.date);
+        let has_moved_on = earlier != date;
+        has_begun |= has_moved_on && earlier.is_some();
+        let is_routine = matches!(passage.weight, Weight::Clock | Weight::Clerical);
+        if passage.is_erratum || is_routine && !(has_begun && raises_a_force(&passage, side, view))
+        {
             continue;
         }
-        // When time passes, each line is of a different matter, and has its own date.
-        if has_moved_on {
-            passage.story.retain(|line| line.role != Role::Lead);
-            events.extend(facts(passage, date, view));
-        } else {
-            let told = Some(facts(passage, None, view).join(" ")).filter(|told| !told.is_empty());
-            events.extend(told.map(|told| dated(date, told)));
+        passage.story.retain(|line| line.role != Role::Lead || !has_moved_on);
+        for (day, facts) in facts_by_day(passage, view) {
+            // When time passes, each line is of a different matter.
+            let matters = if has_moved_on { facts } else { vec![facts.join(" ")] };
+            events.extend(matters.into_iter().map(|told| dated(day, told)));
         }
     }
     Ok((letters, events))
 }
 
-fn dated(date: Option<Date>, told: String) -> String {
-    join(date.map(Date::spoken).into_iter().chain([told]), ": ")
+fn raises_a_force(passage: &Passage, side: &Thing, view: &View) -> bool {
+    let mut forces = passage.about.iter().filter_map(|&id| view.game.force(id));
+    passage.verb == "add" && forces.any(|(force, _)| force.side == Some(side.id))
 }
 
-/// Each line of a passage, and each row of its tables, as a sentence.
-fn facts(mut passage: Passage, date_of_rows: Option<Date>, view: &View) -> Vec<String> {
+/// Puts a date before some words that do not have it.
+fn dated(date: Option<Date>, told: String) -> String {
+    let date = date.map(Date::spoken).filter(|date| places_of(date, &told).next().is_none());
+    join(date.into_iter().chain([told]), ": ")
+}
+
+/// The days of which a passage has anything to tell, in order.
+fn facts_by_day(mut passage: Passage, view: &View) -> Vec<(Option<Date>, Vec<String>)> {
+    passage.drop_what_was_overruled();
     wording::retell(&mut passage, Tense::AsTold, Step::still(&view.game));
+    let days = passage.days().into_iter().map(|(day, lines)| (day, facts(lines)));
+    days.filter(|(_, facts)| !facts.is_empty()).collect()
+}
+
+/// Each line, and each row of a table, as a sentence.
+fn facts(lines: Vec<&Line>) -> Vec<String> {
     let mut facts = Vec::new();
-    for block in telling::account(&passage.story).blocks {
+    for block in telling::account(lines).blocks {
         match block {
             Block::Line(_, text) => facts.push(text.to_string()),
             Block::Table(grid) => {
                 let grid = grid.map(ToString::to_string);
-                let rows = grid.rows.iter().filter_map(|row| row_as_a_sentence(&grid.header, row));
-                facts.extend(rows.map(|row| dated(date_of_rows, row)));
+                facts.extend(
+                    grid.rows.iter().filter_map(|row| row_as_a_sentence(&grid.header, row)),
+                );
             }
             Block::Item(..) | Block::Bars(_) | Block::Code(_) => {}
         }

@@ -1,5 +1,7 @@
 //! The journal's entries, gathered into days, battles and sieges, and made fit to be read as prose.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::engagement::{Account, Underway};
@@ -12,6 +14,7 @@ use crate::base::text::{capital, count, harmless, list, tidy};
 use crate::engine::history::Step;
 use crate::engine::story::{Line, Role};
 use crate::engine::{Game, Weight};
+use crate::model::Id;
 use crate::view::report::Block;
 use crate::view::{Passage, telling};
 
@@ -68,6 +71,7 @@ impl Story {
 
     /// Takes in the next passage. One that is not to be told still counts towards results.
     pub fn follow(&mut self, mut passage: Passage, step: Step, is_told: bool) -> Result<()> {
+        let alerted_on = last_alerts(&passage);
         if is_told {
             wording::retell(&mut passage, self.tense(), step);
         }
@@ -83,32 +87,44 @@ impl Story {
         let mut handovers = self.holders.look(step, self.tense());
         handovers.retain(|it| is_told && (self.has_begun || !it.was_open));
         let is_retold = handovers.iter().any(|it| passage.about.contains(&it.town));
-        // The date is in the margin.
-        let is_told_of = |line: &&Line| line.role != Role::Lead || !step.moves_the_date();
-        let item = Item::of(passage, passage.story.iter().filter(is_told_of));
-        // When time passes, each line is of a different matter.
-        let item = if step.moves_the_date() { item } else { item.run_on() };
-        let item = Some(item).filter(|item| match item.weight {
-            Weight::Clock => false,
-            Weight::Clerical if is_retold => false,
-            _ => is_told && !item.parts.is_empty(),
-        });
+        let item_of = |lines: Vec<&Line>| {
+            // The date is in the margin.
+            let is_told_of = |line: &&Line| {
+                !line.is_the_clocks() && (line.role != Role::Lead || !step.moves_the_date())
+            };
+            let item = Item::of(passage, lines.into_iter().filter(is_told_of));
+            // When time passes, each line is of a different matter.
+            let item = if step.moves_the_date() { item } else { item.run_on() };
+            Some(item).filter(|item| match item.weight {
+                Weight::Clock => false,
+                Weight::Clerical if is_retold => false,
+                _ => is_told && !item.parts.is_empty(),
+            })
+        };
 
-        match (self.engagement_of(step, is_play), item) {
-            (Some(at), Some(item)) => {
-                let place = self.underway[at].place.unwrap_or_else(|| self.reserve(passage));
-                self.underway[at].place = Some(place);
-                self.underway[at].add(passage, item);
+        let mut news = Vec::new();
+        match self.engagement_of(step, is_play) {
+            Some(at) => {
+                if let Some(item) = item_of(passage.story.iter().collect()) {
+                    let place = self.underway[at].place.unwrap_or_else(|| self.reserve(passage));
+                    self.underway[at].place = Some(place);
+                    self.underway[at].add(passage, item);
+                }
             }
-            (None, Some(mut item)) => {
-                let is_routine = step.moves_the_date() && item.weight == Weight::Event;
-                let upkeep = (self.is_history && is_routine).then(|| item.take_tables());
-                let items = [item].into_iter().chain(upkeep).filter(|it| !it.parts.is_empty());
-                items.for_each(|item| self.tell(passage, item));
+            None => {
+                for (day, lines) in passage.days() {
+                    let Some(mut item) = item_of(lines) else { continue };
+                    let is_routine = step.moves_the_date() && item.weight == Weight::Event;
+                    let upkeep = (self.is_history && is_routine).then(|| item.take_tables());
+                    let items = [item].into_iter().chain(upkeep).filter(|it| !it.parts.is_empty());
+                    news.extend(items.map(|item| (day, item)));
+                }
             }
-            (_, None) => {}
         }
-        handovers.into_iter().for_each(|it| self.tell(passage, Item::major(&it.told)));
+        let day_of = |town| alerted_on.get(&town).copied().or(passage.date);
+        news.extend(handovers.iter().map(|it| (day_of(it.town), Item::major(&it.told))));
+        news.sort_by_key(|&(day, _)| day);
+        news.into_iter().for_each(|(day, item)| self.tell_on(day, passage, item));
         for (engagement, date) in step.openings() {
             let place = is_told.then(|| self.reserve(passage));
             self.underway.push_mut(Underway::new(engagement, Some(date))).place = place;
@@ -149,8 +165,13 @@ impl Story {
 
     /// Adds an item to the day of a passage.
     pub fn tell(&mut self, passage: &Passage, item: Item) {
+        self.tell_on(passage.date, passage, item);
+    }
+
+    /// The same for any of the days that it tells of.
+    pub fn tell_on(&mut self, date: Option<Date>, passage: &Passage, item: Item) {
         self.head_the_night(passage);
-        let date = passage.date.map(Date::spoken);
+        let date = date.map(Date::spoken);
         // Setting up, before there is a date, belongs to the first day that has one.
         let goes_on = |day: &Day| day.date == date || (day.date.is_none() && day.items.is_empty());
         if !matches!(self.chapters.last(), Some(Chapter::Day(day)) if goes_on(day)) {
@@ -218,13 +239,13 @@ impl Item {
     }
 
     /// One version of what has been corrected, after a word that says which.
-    pub fn corrected(word: &str, passage: &Passage) -> Self {
-        let mut parts = Self::of(passage, passage.story.iter()).run_on().parts;
-        match parts.first_mut() {
-            Some(Part::Prose(prose)) => prose.insert_str(0, &format!("{word}: ")),
-            _ => parts.insert(0, Part::Prose(format!("{word}:"))),
+    pub fn corrected(word: &str, passage: &Passage, lines: Vec<&Line>) -> Option<Self> {
+        let mut parts = Self::of(passage, lines.into_iter()).run_on().parts;
+        match parts.first_mut()? {
+            Part::Prose(prose) => prose.insert_str(0, &format!("{word}: ")),
+            Part::Table(_) => parts.insert(0, Part::Prose(format!("{word}:"))),
         }
-        Self { weight: Weight::Event, secret: false, parts }
+        Some(Self { weight: Weight::Event, secret: false, parts })
     }
 
     /// What was tried and what came of it, without the particulars.
@@ -261,6 +282,13 @@ impl Item {
         });
         Self { parts: parts.collect(), ..self }
     }
+}
+
+/// The last day on which a passage has public news of each thing, such as a town's fall.
+fn last_alerts(passage: &Passage) -> BTreeMap<Id, Date> {
+    let alerts = passage.story.iter().filter(|line| line.role == Role::Alert && line.is_public());
+    let dated = alerts.filter_map(|line| Some((line, line.on?)));
+    dated.flat_map(|(line, day)| line.mentions().map(move |thing| (thing.id, day))).collect()
 }
 
 /// A line that stood alone on the screen needs a full stop when another follows it.

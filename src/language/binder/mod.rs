@@ -30,6 +30,8 @@ use crate::base::text::{Text, list};
 use crate::dice::{Given, parse_given};
 use crate::engine::command::{Arg, Args, Param, Signature, Takes, WordRole};
 use crate::engine::jargon::Jargon;
+use crate::model::Part;
+use crate::model::geography::Place;
 
 /// More words than any command takes, free text aside.
 pub const MOST_WORDS: usize = 400;
@@ -266,6 +268,7 @@ impl<'a> Search<'a> {
             ),
             Some(token) if token.shape == Shape::Semicolon => self.finish(at, progress, None),
             Some(token) if token.shape == Shape::Label => self.labelled(at, &progress),
+            Some(_) if self.is_a_dash_between_towns(at, &progress) => self.read(at + 1, progress),
             Some(_) if self.open_value(at, &progress) => {}
             Some(token) if token.is_separator() => self.separator(at, progress),
             Some(token) if token.shape == Shape::Colon => self.after_colon(at + 1, progress),
@@ -379,6 +382,19 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The dash of `road Glatz - Breslau`, which says no more than the order of the two does.
+    fn is_a_dash_between_towns(&self, at: usize, progress: &Progress) -> bool {
+        let clause = &progress.clause;
+        let is_for_a_town = |param: &&Param| {
+            !param.is_marked() && param.names().is_some_and(|names| names.kinds == [Place::KIND])
+        };
+        let towns = || clause.terms.params.iter().filter(is_for_a_town);
+        self.words[at].is_a_dash()
+            && self.words.numeral(at).is_none()
+            && clause.follows_a_name(at)
+            && towns().map(|param| clause.is_free(param)).eq([false, true])
+    }
+
     /// A comma or `and` may go on with a list, begin another clause, or only part two arguments.
     fn separator(&mut self, at: usize, progress: Progress) {
         let words = self.words;
@@ -388,7 +404,8 @@ impl<'a> Search<'a> {
             return self.fail_with(Failure::spare(&words[next - 1]));
         }
         self.next_clause(next, &progress);
-        if is_and && words.until(at).iter().any(|token| token.key == "between") {
+        let takes_many = self.list_in_progress(at, &progress).is_some_and(|param| param.many);
+        if is_and && !takes_many && words.until(at).iter().any(|token| token.key == "between") {
             return self.read(next, progress);
         }
         let is_a_list = progress.clause.follows_a_name(at) && self.more_of_a_list(next, &progress);

@@ -193,7 +193,11 @@ impl<'a> Search<'a> {
     }
 
     /// The parameter that the name just before a place has filled, if more may join it.
-    fn list_in_progress<'p>(&self, at: usize, progress: &'p Progress) -> Option<&'p Param> {
+    pub(super) fn list_in_progress<'p>(
+        &self,
+        at: usize,
+        progress: &'p Progress,
+    ) -> Option<&'p Param> {
         let clause = &progress.clause;
         let latest = clause.latest.as_ref().filter(|_| clause.follows_a_name(at))?;
         clause

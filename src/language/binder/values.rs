@@ -5,13 +5,14 @@ use itertools::Itertools;
 use super::numbers::number_for;
 use super::{Introduced, Progress, Search};
 use crate::base::calendar::Date;
+use crate::base::calendar::Month;
 use crate::base::error::{Result, error};
 use crate::base::matching;
 use crate::base::number::is_number;
 use crate::base::text::{fold, tidy};
 use crate::dice::notation::{Roll, looks_like_dice};
 use crate::engine::charts;
-use crate::engine::command::{Arg, Param, Takes, WordRole};
+use crate::engine::command::{Arg, Param, Suggests, Takes, WordRole};
 use crate::language::english::{QUALIFIERS, is_grammar, is_idle};
 use crate::language::failure::Failure;
 use crate::language::lexer::{Shape, Words, tokens};
@@ -176,7 +177,9 @@ impl Search<'_> {
         let Some(place) = params.iter().position(is_open) else { return false };
         let (param, token) = (&params[place], &words[at]);
         let is_keyword = self.senses(at, progress, None).is_some();
-        let is_small = is_grammar(&token.key) && !token.is_capitalised();
+        // A folder may be called after any month, and `may` is one.
+        let is_a_month = param.suggests == Suggests::Files && Month::named(&token.key).is_some();
+        let is_small = is_grammar(&token.key) && !token.is_capitalised() && !is_a_month;
         let may_begin = match param.takes {
             _ if params[..place].iter().any(is_waiting) => false,
             _ if !matches!(token.shape, Shape::Word | Shape::Quoted | Shape::Label) => false,

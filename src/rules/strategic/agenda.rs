@@ -114,6 +114,11 @@ pub fn warning(id: Id, month: Month, game: &Game) -> Result<Option<Phrase>> {
     let supply = |month| supply::of(&army, month, game);
     Ok(match (supply(month)?, supply(next)?) {
         (Supply::Short(_), _) | (_, Supply::Short(_)) if Force::of(id, game)?.fresh() == 0 => None,
+        (Supply::Short(reason), _)
+            if !matches!(supply::now(&army, game.today()?, game)?, Supply::Short(_)) =>
+        {
+            Some(phrase!("{} will run out of supply in {} ({reason})", army, month.name()))
+        }
         (Supply::Short(reason), _) => Some(phrase!("{} is out of supply ({reason})", army)),
         (_, Supply::Short(reason)) => Some(phrase!(
             "{} will run out of supply in {} ({reason}), with no magazine in {miles} miles",

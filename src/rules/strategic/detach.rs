@@ -2,7 +2,7 @@
 
 use super::force::Force;
 use super::unit::UnitType;
-use super::{Army, Battle, Service, Town, Unit, map};
+use super::{Army, Battle, Service, Town, Unit, map, scouting};
 use crate::engine::letters::Dispatch;
 use crate::engine::prelude::*;
 use crate::model::geography::{Fog, March};
@@ -143,6 +143,8 @@ fn merge(play: &mut Play, Merge { army, other, into }: Merge) -> Result<Formed> 
     }
     army.trail.extend(&other.trail);
     play.game.put(&army);
+    let friends = scouting::with_allies(play, other.side)?;
+    scouting::forget(play, &other, &friends)?;
     play.game.remove(other.id);
     super::unit::follow_side(&mut play.game, army.id, army.side);
     let force = Force::of(army.id, &play.game)?;

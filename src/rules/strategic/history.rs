@@ -134,8 +134,14 @@ fn follow_battle(parties: &[Id], step: Step) -> Result<Situation> {
 
 fn siege(town: Id, step: Step) -> Option<Engagement> {
     let is_besieged = |game: &Game| game.get::<Town>(town).is_some_and(|it| it.besieged.is_some());
-    let what =
-        if is_besieged(step.before) || is_besieged(step.after) { "siege of" } else { "assault on" };
+    let is_assaulted = |game: &Game| game.all::<Battle>().any(|it| it.defender == Some(town));
+    let what = match step.after.get::<Town>(town).and_then(|town| town.fall) {
+        _ if is_besieged(step.before) || is_besieged(step.after) => "siege of",
+        Some(Fall::Surrendered) if !is_assaulted(step.before) && !is_assaulted(step.after) => {
+            "occupation of"
+        }
+        _ => "assault on",
+    };
     let title = format!("The {what} {}", step.name(town)?);
     Some(Engagement { title, parties: vec![town], spans_days: true, follow: follow_siege })
 }

@@ -13,6 +13,7 @@ pub fn jargon() -> Jargon {
             means("broadside", "fire back, return fire").voice(Voice::Retort),
             means("broadside", "sink").voice(Voice::Question),
             means("besiege", "invest, lay siege to"),
+            means("lift-siege", "raise siege"),
             means("surrender", "siege check, siege roll, surrender check"),
             means("capitulate", "surrender, give itself up").voice(Voice::Sentence),
             means("march", "move, go, advance, retreat, retire, withdraw, fall back")

@@ -15,7 +15,7 @@ arguments! {
         /// the army that marches
         army: Option<Tracked<Army>>,
         /// how far, if it does not go by the roads
-        miles: Option<Decimal> => usual(),
+        miles: Option<Decimal> => usual().seldom(),
         /// where it goes
         place: Option<String> => after("to").label().marked_by(&["on"]).suggests(Suggests::Places),
         /// towns on its way
@@ -27,11 +27,11 @@ arguments! {
         /// it goes slowly, and can live on a stripped road
         slow: bool,
         /// the country is rough
-        rough: bool,
+        rough: bool => seldom(),
         /// what the country is
-        terrain: Option<Terrain>,
+        terrain: Option<Terrain> => seldom(),
         /// light infantry, which rough country does not slow
-        light: bool,
+        light: bool => seldom(),
         /// how many an untracked army has
         men: Option<u32> => untracked().marked_by(&["with"]),
     }

@@ -78,7 +78,7 @@ pub fn rules() -> RuleSet {
         .geography(map::Armies)
         .single::<clock::Clock>()
         .troops::<Regiment>()
-        .commands([siege::command(), siege::occupy_command()])
+        .commands([siege::command(), siege::lift_command(), siege::occupy_command()])
         .commands([surrender::command(), surrender::capitulate_command()])
         .commands([tabletop::command(), sack::command()])
         .commands([attack::command(), round::command()])

@@ -21,9 +21,9 @@ arguments! {
         /// the ground is rough
         rough: bool,
         /// the better of the two
-        better: Option<Id> [Army | Town] => called("army").after("better").bystander().otherwise("as their quality says"),
+        better: Option<Id> [Army | Town] => called("army").after("better").bystander().otherwise("as their quality says").seldom(),
         /// units that are to be hit first
-        picks: Vec<Id> [Unit | Regiment] => called("unit").bystander(),
+        picks: Vec<Id> [Unit | Regiment] => called("unit").bystander().seldom(),
     }
 }
 

@@ -1,9 +1,10 @@
 //! What the sides see of each other in a battle in the fog.
 
 use super::force::Force;
-use super::{Army, Battle, Table, army};
+use super::{Army, Battle, Table, Town, army};
+use crate::base::text::grouped;
 use crate::engine::prelude::*;
-use crate::model::{Kind, Readers};
+use crate::model::{Audience, Kind, Readers};
 
 /// A small force is judged more finely, or a patrol would pass for an army.
 pub fn judge(men: u32, game: &Game) -> Result<u32> {
@@ -55,18 +56,67 @@ pub fn after_battle(play: &mut Play, battle: &Battle) -> Result<()> {
         for army in Vec::from_iter(armies.filter_map(|id| play.game.get::<Army>(id))) {
             if army.is_wiped_out(&play.game) {
                 let side = play.game.thing(foe).and_then(|foe| foe.side);
-                let sides = side
-                    .into_iter()
-                    .flat_map(|side| [vec![side], play.game.allies_of(side)].concat());
-                let beliefs =
-                    sides.filter_map(|side| play.game.belief(side, Some(army.id), &army.name));
-                Vec::from_iter(beliefs).iter().for_each(|belief| play.game.remove(belief.id));
+                let sides = with_allies(play, side)?;
+                forget(play, &army, &sides)?;
             } else if let Some(at) = army.position(&play.game) {
                 play.sees(foe, army.id, at, play.game.date())?;
             }
         }
     }
+    report_to_allies(play, battle, [attacker, defender], battle.attacker_casualties)?;
+    report_to_allies(play, battle, [defender, attacker], battle.defender_casualties)
+}
+
+/// A side tells those of its allies that were not there how it has fared.
+fn report_to_allies(play: &mut Play, battle: &Battle, forces: [Id; 2], lost: u32) -> Result<()> {
+    let [Some(own), Some(foe)] = forces.map(|id| play.game.thing(id).cloned()) else {
+        return Ok(());
+    };
+    let fighting = forces.into_iter().chain(battle.allies.concat());
+    let present = Vec::from_iter(fighting.filter_map(|id| play.game.thing(id)?.side));
+    let at = play.game.position(own.id).map(|at| phrase!(" {}", at.told(&play.game)));
+    let lost = count(grouped(lost), "man");
+    let news =
+        phrase!("{} has fought {}{}, and lost {lost}", own.name.as_str(), foe.name.as_str(), at);
+    for ally in with_allies(play, own.side)?.into_iter().filter(|side| !present.contains(side)) {
+        report(play, ally, &news);
+    }
     Ok(())
+}
+
+/// The side that has taken a town, and its allies, learn what army they have taken with it.
+pub fn report_capture(play: &mut Play, army: &Tracked<Army>, town: &Tracked<Town>) -> Result<()> {
+    let mut sides = with_allies(play, town.side)?;
+    sides.retain(|&side| !play.game.readers(army.id).include(Audience::Side(side)));
+    for &side in &sides {
+        report(play, side, &phrase!("{} is taken with {}", army.name.as_str(), town));
+    }
+    forget(play, army, &sides)
+}
+
+/// Its forces are named in plain words, since the side may know them only by sight.
+fn report(play: &mut Play, side: Id, news: &Phrase) {
+    play.address(Readers::only([side]), |play| {
+        say!(play, "Report to {}: {}.", play.game.thing(side), news);
+    });
+}
+
+pub fn with_allies(play: &mut Play, side: Option<Id>) -> Result<Vec<Id>> {
+    play.as_referee(|game| {
+        Ok(side.map(|side| [vec![side], game.allies_of(side)].concat()).unwrap_or_default())
+    })
+}
+
+/// Some sides know that an army is no more.
+pub fn forget(play: &mut Play, army: &Tracked<Army>, sides: &[Id]) -> Result<()> {
+    play.as_referee(|game| {
+        for &side in sides {
+            if let Some(belief) = game.belief(side, Some(army.id), &army.name) {
+                game.remove(belief.id);
+            }
+        }
+        Ok(())
+    })
 }
 
 fn fogged_forces(play: &Play, battle: &Battle) -> Option<[Id; 2]> {

@@ -2,7 +2,9 @@
 
 use super::force::Force;
 use super::unit::{Condition, UnitType};
-use super::{Army, Battle, GARRISON, OCCUPIED, Service, Town, Unit, WITHIN, army, map, unit};
+use super::{
+    Army, Battle, GARRISON, OCCUPIED, Service, Town, Unit, WITHIN, army, map, scouting, unit,
+};
 use crate::engine::geography::Allied;
 use crate::engine::prelude::*;
 use crate::model::Readers;
@@ -14,6 +16,12 @@ arguments! {
         /// the town, which is added if it is new
         town: NameOrNew [Town] => target(),
         /// the army that sits before it
+        army: Option<Tracked<Army>> => after("with").marked_by(&["by"]),
+    }
+    struct Lift {
+        /// the town that is besieged
+        town: Tracked<Town> => target().marked_by(&["of", "at"]),
+        /// its besieger
         army: Option<Tracked<Army>> => after("with").marked_by(&["by"]),
     }
     struct Occupy {
@@ -86,11 +94,17 @@ fn besiege(play: &mut Play, args: Besiege) -> Result<()> {
     for army in army::within(town.id, &play.game) {
         play.assumes(WITHIN);
         let unless = advice!(": `set {} outside` if it is not.", army.name.typed());
-        say!(play, "{} is shut in, and will share its fate{}", army, unless);
+        play.address(knowing_both(army.id, town.id, &play.game), |play| {
+            say!(play, "{} is shut in, and will share its fate{}", army, unless);
+        });
     }
     tip!(play, "Check it once a month, starting with this one: `surrender {}`.", town.name.typed());
     play.outcome.weight = Weight::Major;
     Ok(())
+}
+
+fn knowing_both(army: Id, town: Id, game: &Game) -> Readers {
+    game.readers(army).and(&game.readers(town))
 }
 
 pub fn refuse_between_allies(play: &mut Play, one: Option<Id>, other: Option<Id>) -> Result<()> {
@@ -99,6 +113,29 @@ pub fn refuse_between_allies(play: &mut Play, one: Option<Id>, other: Option<Id>
     };
     let hint = format!("`end-alliance {} {}` first", one.name.typed(), other.name.typed());
     play.refuse(error!("{} and {} are allies", one.name, other.name).hint(hint))
+}
+
+pub fn lift_command() -> Command {
+    Command::new("lift-siege", "give up a siege", give_up)
+        .about(
+            "Ends a siege by the besieger's choice. His army stays in its trenches, and is still \
+            pinned if it dug them this season.",
+        )
+        .examples(&["date 20 June 1702", "besiege Mons", "lift-siege Mons"])
+        .has_odds(false)
+}
+
+fn give_up(play: &mut Play, Lift { mut town, army }: Lift) -> Result<()> {
+    if town.besieged.is_none() {
+        return Err(error!("{} is not besieged", town.name).hint("`show` says how it stands"));
+    } else if let Some(army) = army.filter(|army| town.besieger != Some(army.id)) {
+        return Err(
+            error!("{} is not besieging {}", army.name, town.name).hint("name the town alone")
+        );
+    }
+    play.openly(town.id, |play| lead!(play, "The siege of {} is LIFTED.", town));
+    play.outcome.weight = Weight::Major;
+    end(play, &mut town)
 }
 
 pub fn occupy_command() -> Command {
@@ -246,13 +283,18 @@ pub fn fall(play: &mut Play, held: &Tracked<Town>, captor: Option<Id>, how: Fall
         unit::hand_over_forts(&mut play.game, town.id, town.side);
     }
     let sack = if town.may_be_sacked() { "may be sacked" } else { "may not be sacked" };
-    play.openly(town.id, |play| alert!(play, "{} has fallen, and {sack}.", town));
+    let holder = play.game.thing(town.side).filter(|it| town.side != held.side && !it.is_secret());
+    let to = holder.map(|side| format!(" to {}", side.name)).unwrap_or_default();
+    play.openly(town.id, |play| alert!(play, "{} has fallen{to}, and {sack}.", town));
     play.each_of(held.armies(&play.game), |play, army: Tracked<Army>| {
         let is_shut_in = army.is_within(held, &play.game) && captor != Some(army.id);
         if is_shut_in && !Force::of(army.id, &play.game)?.members.is_empty() {
             destroy_units(play, army.id, |_| false)?;
             play.assumes(WITHIN);
-            alert!(play, "{} is lost with {}.", army, town);
+            play.address(knowing_both(army.id, town.id, &play.game), |play| {
+                alert!(play, "{} is lost with {}.", army, town);
+            });
+            scouting::report_capture(play, &army, &town)?;
         }
         Ok(())
     })?;

@@ -4,10 +4,11 @@
 use super::{Import, decode};
 use crate::base::error::{Error, Result, error};
 use crate::base::files;
-use crate::base::text::{count, join, keyword, list, shorten};
+use crate::base::text::{count, fold, join, keyword, list, shorten};
 use crate::engine::command::{Args, Arguments, Invocation};
 use crate::engine::{Game, Play};
 use crate::language::{self, Common, Context};
+use crate::model::geography::Sighting;
 use crate::model::{Audience, Id, Thing};
 use crate::referee::club::Seat;
 use crate::referee::{Call, Referee};
@@ -109,19 +110,62 @@ impl SidesView<'_> {
     fn read(&self, words: &str, earlier: &[(usize, Invocation)]) -> Result<Invocation> {
         let has_its_verb = words.split_whitespace().next().is_some_and(|own| keyword(own) == VERB);
         let line = if has_its_verb { words.into() } else { format!("{VERB} {words}") };
-        let order =
-            language::invocation_in(&line, self).map_err(|fault| self.whose(fault, &line))?;
-        if order.verb != VERB || order.args.is_several() || order.dice.is_some() {
-            return Err(error!("that is not one order").hint("give each a line of its own"));
-        }
+        let view = self.with_enemies_sighted_in(&line);
+        let order = view.one_order(&line).map_err(|fault| {
+            not_yet_formed(words, earlier).unwrap_or_else(|| self.whose(fault, &line))
+        })?;
         let force = order.args.ids().next();
         if let Some((number, _)) = earlier.iter().find(|(_, own)| own.args.ids().next() == force) {
             return Err(
                 error!("it would replace the order on line {number}").hint("join them with `then`")
             );
         }
-        self.referee.trial_in(self.game.clone(), &order).map(|_| order)
+        self.referee.trial_in(view.game, &order).map(|_| order)
     }
+
+    /// A `;` between two steps is `then`. One in a letter's text is left as it is.
+    fn one_order(&self, line: &str) -> Result<Invocation> {
+        let mut line = line.trim_end_matches(';').to_owned();
+        loop {
+            let fault = match language::invocation_in(&line, self) {
+                Ok(it) if it.verb == VERB && !it.args.is_several() && it.dice.is_none() => {
+                    return Ok(it);
+                }
+                Ok(_) => error!("that is not one order").hint("give each a line of its own"),
+                Err(fault) => fault,
+            };
+            let Some((before, after)) = line.split_once(';') else { return Err(fault) };
+            let after = after.trim_start();
+            line = format!("{before} then {}", after.strip_prefix("then ").unwrap_or(after));
+        }
+    }
+
+    /// The same view, in which a name that the side knows by sight stands for the force itself.
+    fn with_enemies_sighted_in(&self, line: &str) -> Self {
+        let mut game = self.game.clone();
+        let named = self.game.named_in(line).into_iter();
+        let sightings = named.filter_map(Thing::part::<Sighting>);
+        for sighting in sightings.filter(|sighting| sighting.side == Some(self.side)) {
+            if let Some(force) = sighting.force.filter(|&id| game.named_thing(id).is_some()) {
+                game.remove(sighting.id);
+                game.make_known(force, self.side);
+            }
+        }
+        Self { game, ..*self }
+    }
+}
+
+/// The refusal of a line for a force whose name an earlier line is only to give.
+fn not_yet_formed(words: &str, earlier: &[(usize, Invocation)]) -> Option<Error> {
+    let name = words.split_once(':')?.0.trim();
+    let gives_it = |order: &Invocation| {
+        order.args.0.iter().any(|(_, arg)| arg.text().is_some_and(|text| fold(text) == fold(name)))
+    };
+    let (number, _) = earlier.iter().find(|(_, order)| gives_it(order))?;
+    Some(
+        error!("{name} does not exist until the order on line {number} has been carried out")
+            .hint("give it its orders after that, or ask the referee to detach it now"),
+    )
 }
 
 /// A line that begins with `then`, or follows one that ends with it, goes on from the last.
