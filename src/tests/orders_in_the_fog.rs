@@ -31,7 +31,7 @@ fn on_one_line(text: &str) -> String {
 }
 
 impl Table {
-    fn said(&mut self, line: &str) -> String {
+    fn answer_to(&mut self, line: &str) -> String {
         on_one_line(&self.line(line).report.plain())
     }
 
@@ -41,7 +41,7 @@ impl Table {
 
     fn public_chronicle(&mut self) -> String {
         let path = self.home.path().join("public.md");
-        self.line(&format!("export \"{}\"", path.display()));
+        self.line("export public.md");
         on_one_line(&fs::read_to_string(path).unwrap())
     }
 }
@@ -58,7 +58,7 @@ fn an_order_is_answered_alike_wherever_a_hidden_enemy_is() {
     let answers = [BOB_AT_CORK, BOB_AT_BATH].map(|enemy| {
         let mut table = table(&[enemy]);
         let file = table.with_file("import FILE for Red", "Rex: march to Cork then occupy");
-        let typed = table.said("order Rex march to Cork then occupy");
+        let typed = table.answer_to("order Rex march to Cork then occupy");
         (file.unwrap().report.plain(), typed, table.news_for("Red"))
     });
     assert_eq!(answers[0], answers[1]);
@@ -67,14 +67,14 @@ fn an_order_is_answered_alike_wherever_a_hidden_enemy_is() {
 
 #[test]
 fn a_step_that_may_be_possible_by_its_day_is_taken() {
-    let told = table(&["set Bath fort 5"]).said("order Rex march to Bath then occupy");
+    let told = table(&["set Bath fort 5"]).answer_to("order Rex march to Bath then occupy");
     assert!(told.contains("occupy Bath, if it can: at present Bath is defended"), "{told}");
 }
 
 #[test]
 fn a_third_side_and_the_public_learn_nothing_from_a_stop() {
     let mut table = table(&[BOB_AT_BATH, "order Rex march to Bath then attack Bob", "next"]);
-    let stop = table.said("next");
+    let stop = table.answer_to("next");
     assert!(stop.contains("HELD") && !stop.contains("secret due"), "{stop}");
     let (green, chronicle) = (table.news_for("Green"), table.public_chronicle());
     assert!(!green.contains("spring"), "{green}");
@@ -143,7 +143,7 @@ fn a_report_has_new_armies_but_not_merged_ones_or_what_was_overruled() {
 fn a_besieger_is_warned_before_it_is_short_and_may_give_up() {
     let mut table = table(&["date 16 April 1757", "set Rex place Bath", "besiege Bath with Rex"]);
     table.line("advance 15 days");
-    let due = table.said("due");
+    let due = table.answer_to("due");
     assert!(due.contains("will run out of supply in May") && !due.contains("is out of"), "{due}");
     table.line("lift-siege Bath");
     assert_in_order(&table.news_for("Blue"), &["The siege of Bath is LIFTED"]);
@@ -177,7 +177,7 @@ fn a_file_may_hold_and_write_letters_but_not_order_what_it_detaches() {
 
     let file = "Rex: hold\nTom: rest 1 day; dispatch from Tom to Rex Stay; I come";
     table.with_file("import FILE for Red", file).unwrap();
-    assert!(!table.said("orders").contains("Red has sent no orders"));
+    assert!(!table.answer_to("orders").contains("Red has sent no orders"));
     table.line("advance 2 days");
     assert_in_order(&table.news_for("Red"), &["Letters", "Stay; I come"]);
 }
