@@ -172,3 +172,10 @@ fn orders_an_alliance_and_a_courier_go_on_from_where_they_were() {
     table.line("advance 4 days");
     assert_eq!(table.line("show Cork").result["besieger"], "Rex");
 }
+
+#[test]
+fn a_line_keeps_the_day_that_it_tells_of() {
+    let mut table = thawed_from("tests/format-1-dated-lines", &["journal.jsonl"]);
+    let report = table.report("Blue");
+    assert!(report.contains("11 May 1757: Bath has fallen to Red"), "{report}");
+}
