@@ -122,10 +122,12 @@ impl<'a> Reader<'a, '_> {
             for verb in tier {
                 // A letter's text runs to the end of the line, whatever is in it.
                 let read = match verb.signature.is_verbatim {
-                    true => self.bind(words, &self.past_its_sender(words, verb), None, words.len()),
-                    false => {
-                        self.dated(own, after).and_then(|(own, on)| self.bind(own, &verb, on, end))
-                    }
+                    true => self.check_hides_no_step(words).and_then(|()| {
+                        self.bind(words, &self.past_its_sender(words, verb), None, words.len())
+                    }),
+                    false => self
+                        .dated(own, after)
+                        .and_then(|(own, on)| self.bind(cut_short(own), &verb, on, end)),
                 };
                 match read {
                     Ok(read) => readings.extend(read),
@@ -146,6 +148,24 @@ impl<'a> Reader<'a, '_> {
             }
         }
         Err(failure.unwrap_or_else(|| self.no_step(words)))
+    }
+
+    /// In `dispatch to Wolfe Hold on then march to Cork`, who is to march? A colon settles it.
+    fn check_hides_no_step(&self, letter: Words) -> Attempt<()> {
+        let colon = letter.iter().position(|token| token.shape == Shape::Colon);
+        let goes_on = |&at: &usize| match letter.shape(at) {
+            Some(Shape::Semicolon) => letter.key(at + 1) == "order",
+            _ => {
+                letter.key(at) == "then"
+                    && self.verbs(letter.from(at + 1)).iter().any(|tier| !tier.is_empty())
+            }
+        };
+        if !(0..colon.unwrap_or(letter.len())).any(|at| goes_on(&at)) {
+            return Ok(());
+        }
+        let error = error!("that can be read in two ways: the letter may end before the line does")
+            .hint("make the letter the last step, and put a colon before its text");
+        Err(Failure::at(letter.line.len(), error))
     }
 
     /// In `dispatch from Rex to Wolfe`, an order for Rex has said already who sends it.
@@ -285,6 +305,11 @@ impl<'a> Reader<'a, '_> {
             None => Failure::at(words.line.len(), error!("a step is missing").hint(hint)),
         }
     }
+}
+
+/// Ends the line where the words end, so that a step's text does not take in what follows.
+fn cut_short(words: Words) -> Words {
+    Words { line: &words.line[..words.last().map_or(words.line.len(), |last| last.end)], ..words }
 }
 
 /// A date with no year is the first such that is not long before another.

@@ -20,6 +20,7 @@ const TEXTS: [&str; 4] = ["Rain all day", "and Blue: 3 = 4?", "for the \"King", 
 struct Maker<'a> {
     random: Random,
     game: &'a Game<'a>,
+    has_ended_in_a_letter: bool,
 }
 
 impl Maker<'_> {
@@ -101,6 +102,7 @@ impl Maker<'_> {
             let on = (!is_last && self.one_in(3)).then(|| "17 June 1775".parse().unwrap());
             steps.push(Step { command: Invocation { verb, args, ..Invocation::default() }, on });
             if is_last {
+                self.has_ended_in_a_letter = true;
                 break;
             }
         }
@@ -136,15 +138,19 @@ impl Maker<'_> {
     }
 
     fn invocation(&mut self, signature: &Signature, set: &str) -> Option<Invocation> {
-        let steps = if signature.has_steps && self.one_in(4) { 2 } else { 1 };
-        let steps: Option<Vec<Args>> = (0..steps).map(|_| self.args(signature)).collect();
+        self.has_ended_in_a_letter = false;
+        let mut steps = vec![self.args(signature)?];
+        if signature.has_steps && !self.has_ended_in_a_letter && self.one_in(4) {
+            steps.push(self.args(signature)?);
+        }
+        let may_have_dice = !signature.is_verbatim && !self.has_ended_in_a_letter;
         let dice = vec![Given::Face(4), Given::Hits(2), Given::Roll];
         Some(Invocation {
-            dice: (!signature.is_verbatim && self.one_in(3)).then_some(dice),
+            dice: (may_have_dice && self.one_in(3)).then_some(dice),
             secret: self.one_in(5),
             force: self.one_in(5),
             mode: self.pick(&[Mode::Play, Mode::Play, Mode::Odds, Mode::Until, Mode::Needs])?,
-            ..Invocation::new(set.to_owned(), signature.verb.clone(), Args::of_steps(steps?))
+            ..Invocation::new(set.to_owned(), signature.verb.clone(), Args::of_steps(steps))
         })
     }
 }
@@ -177,7 +183,8 @@ fn every_invocation_reads_back_as_itself() {
         let table = scene(example.script);
         let context: &dyn Context = &table.referee;
         let game = context.game(false);
-        let mut maker = Maker { random: Random::for_sampling(seed), game: &game };
+        let mut maker =
+            Maker { random: Random::for_sampling(seed), game: &game, has_ended_in_a_letter: false };
         let verbs = Verbs::new(&game, context.common());
         for (signature, set) in verbs.all() {
             let is_common = set.command(&signature.verb).is_none();
