@@ -30,9 +30,9 @@ fn filled_cells(roster: &str) -> BTreeSet<[String; 3]> {
     cells
 }
 
-/// Whole games are slow in a debug build. CI sets `THOROUGH` and plays them all; others, a quarter.
+/// Whole games are slow in a debug build. CI sets `THOROUGH` and plays them all; others, a sixth.
 pub fn games(all: u32) -> Config {
-    config(if std::env::var_os("THOROUGH").is_some() { all } else { all.div_ceil(4) })
+    config(if std::env::var_os("THOROUGH").is_some() { all } else { all.div_ceil(6) })
 }
 
 pub fn config(cases: u32) -> Config {
