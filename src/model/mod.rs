@@ -33,7 +33,7 @@ pub use record::{Changes, Record};
 pub use schema::{Schema, StoredChanges};
 pub use settings::{DiceMode, Revealed, RevealedPasts, Rulings, Settings};
 pub use state::{Recalled, State};
-pub use thing::{Kind, Thing};
+pub use thing::{HIDDEN, Kind, Thing};
 
 pub use crate::base::id::{Audience, Id, Readers};
 pub use crate::base::name::Name;

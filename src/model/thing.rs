@@ -16,6 +16,9 @@ use crate::base::text::Text;
 /// Values by name, as the journal has them.
 pub type Loose = serde_json::Map<String, serde_json::Value>;
 
+/// A rulebook's hidden value is stored under this, so that it stays unseen if its book is lost.
+pub const HIDDEN: &str = "#hidden";
+
 /// A sort of thing. One that is a rulebook's own is stored as `BOOK:KIND`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Kind(Text);
@@ -98,6 +101,13 @@ impl Thing {
     /// Whether it differs from what it was in more than who knows of it.
     pub fn has_changed_from(&self, was: &Self) -> bool {
         *self != Self { known_to: self.known_to.clone(), ..was.clone() }
+    }
+
+    /// What everybody may know of it, if it is no secret itself.
+    pub fn without_hidden_values(&self) -> Self {
+        let mut open = self.clone();
+        Rc::make_mut(&mut open.own).retain(|_, value| value.get(HIDDEN).is_none());
+        open
     }
 
     /// The side that it acts for: its own, or itself.

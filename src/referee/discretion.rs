@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::run::Ran;
 use crate::engine::story::{Line, Role};
-use crate::model::{Audience, Id, Readers};
+use crate::model::{Audience, Id, Readers, Thing};
 
 impl<'a> Ran<'a> {
     /// `blind` is `None` if the command would have been refused without the hidden things.
@@ -23,7 +23,9 @@ impl<'a> Ran<'a> {
             ids if ids.is_empty() && !has_more_letters => {
                 Self { dice: self.dice, reads: self.reads, ..blind }
             }
-            ids if ids.iter().all(|&id| self.is_hidden(id)) => self.with_the_open_story_of(blind),
+            ids if ids.iter().all(|&id| self.is_hidden(id) || self.looks_as_in(&blind, id)) => {
+                self.with_the_open_story_of(blind)
+            }
             _ => self.with_only_what_is_shared(&blind),
         };
         if screen == Audience::Referee {
@@ -77,6 +79,13 @@ impl<'a> Ran<'a> {
 
     fn is_hidden(&self, id: Id) -> bool {
         !self.game.readers(id).is_everyone()
+    }
+
+    /// Whether the two leave a thing the same, but for its hidden values.
+    fn looks_as_in(&self, blind: &Self, id: Id) -> bool {
+        let [own, other] =
+            [self, blind].map(|ran| ran.game.thing(id).map(Thing::without_hidden_values));
+        own.is_some() && own == other
     }
 
     /// Dice that were thrown only because of something hidden would tell of it.

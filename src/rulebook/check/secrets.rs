@@ -1,7 +1,10 @@
 //! `hide`, and the rules whose typed line would give a hidden value away.
 
+use std::collections::BTreeSet;
+
 use super::Checker;
 use crate::rulebook::program::{Action, Expr, Op, Origin, Piece, Program, Secrecy, Target, Type};
+use crate::rulebook::program::{Routine, Slot};
 
 impl Checker<'_> {
     pub(super) fn hide_fields(&mut self) {
@@ -44,10 +47,36 @@ impl Checker<'_> {
         }
         let size = self.program.routines.iter().map(|routine| routine.code.len()).sum();
         while spread(&self.program, &mut slots) && self.spend(Default::default(), size).is_ok() {}
-        for (routine, slots) in self.program.routines.iter_mut().zip(slots) {
+        let routines = self.program.routines.iter().zip(&slots);
+        let cards =
+            Vec::from_iter(routines.map(|(it, slots)| hidden_cards(&self.program, it, slots)));
+        for ((routine, slots), cards) in self.program.routines.iter_mut().zip(slots).zip(cards) {
+            routine.hidden_cards = cards;
             routine.secrecy = slots.into_iter().take(routine.inputs.len()).flatten().max();
         }
     }
+}
+
+/// The names of cards that are handed on to something hidden, or counted in it: `hand[card] += 1`.
+fn hidden_cards(program: &Program, routine: &Routine, slots: &[Option<Secrecy>]) -> Vec<Slot> {
+    let actions = || routine.code.iter().map(|step| &step.action);
+    let hidden_row = |action: &Action| match action {
+        Action::Change(change)
+            if let (Target::Field(_, field), Some((_, row))) = (&change.target, &change.row)
+                && let Op::Slot(slot) = row.op =>
+        {
+            program[*field].secrecy.map(|_| slot)
+        }
+        _ => None,
+    };
+    let rows = BTreeSet::from_iter(actions().filter_map(hidden_row));
+    let drawn = actions().filter_map(|action| match action {
+        Action::Set { slot, value, .. } if matches!(value.op, Op::Draw(_) | Op::OneOf(_)) => {
+            Some(*slot)
+        }
+        _ => None,
+    });
+    drawn.filter(|slot| slots[*slot].is_some() || rows.contains(slot)).collect()
 }
 
 /// Hides each name that is handed on, just as it is, to something hidden. Says whether any was.

@@ -170,6 +170,9 @@ impl<'a, H: Host> Machine<'a, H> {
         course.stretches.retain(|(steps, _)| steps.contains(&at));
         self.set_veil(course.veil_at(at))?;
         match &course.routine.code[at].action {
+            Action::Set { slot, .. } if course.routine.hidden_cards.contains(slot) => {
+                self.set_veil(Veil::Referee)
+            }
             Action::CountDown(slot, _) | Action::Take { list: slot, .. } => self.note_read(*slot),
             Action::Change(_) => course.routine.code[at]
                 .action

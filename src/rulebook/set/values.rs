@@ -11,7 +11,7 @@ use crate::base::matching;
 use crate::base::text::{grouped, is_noun, shorten, yes_or_no};
 use crate::base::value::{self, Fraction, Values};
 use crate::engine::Game;
-use crate::model::{self, Id};
+use crate::model::{self, HIDDEN, Id};
 use crate::rulebook::mistake::some_of;
 use crate::rulebook::program::{Field, Number, Program, Type, Value, Word, Words};
 use crate::rulebook::read::{Cell, Content};
@@ -77,9 +77,6 @@ pub fn typed_dice(text: &str) -> Option<Value> {
         _ => None,
     }
 }
-
-/// A hidden value is stored under this, so that it stays unseen if its book is lost.
-const HIDDEN: &str = "#hidden";
 
 pub fn unwrapped(stored: &Json) -> &Json {
     stored.get(HIDDEN).unwrap_or(stored)

@@ -99,3 +99,27 @@ fn a_campaign_with_parts_secrets_and_a_map_as_first_stored_plays_on() {
     assert_eq!(table.line("show Red for Red").result["gold"], 7);
     assert!(seen(&mut table, "journal for Red").contains("The rider has gone"));
 }
+
+#[test]
+fn a_card_that_is_drawn_into_a_hidden_hand_is_not_shown() {
+    let book = "## Cards\n| Card | Orders |\n|-|-|\n| Ace | 1 |\n\n```rules\ndeck pack: 3 ace\n\
+        extend side\n  hand: number per Cards\n  hide hand from enemy\n\
+        rule deal\n  army: side\n  card = draw pack\n  army.hand[card] += 1\n```";
+    let mut table = Table::scratch();
+    table.import_book(book);
+    table.play("add sides Red and Blue");
+    let mut told = |line| table.line(line).report.plain().to_lowercase();
+    for line in ["deal Red", "why", "journal", "show Red"] {
+        assert!(!told(line).contains("ace"), "{line}");
+    }
+    assert!(told("secret show Red").contains("ace"));
+}
+
+#[test]
+fn a_hidden_thing_that_changes_only_a_hidden_value_takes_nothing_from_the_working() {
+    let [mut one, mut other] = [two_crowns(), two_crowns()];
+    one.play("secret add company Spies side Heron host Marshal\nnext");
+    other.play("secret note Nothing is afoot\nnext");
+    assert_eq!(seen(&mut one, "why"), seen(&mut other, "why"));
+    assert_ne!(seen(&mut one, "secret show Heron"), seen(&mut other, "secret show Heron"));
+}
