@@ -27,8 +27,16 @@ const REGRETS: [&str; 4] = ["sorry", "oops", "actually", "no"];
 /// These need no regret before them.
 const AMENDMENTS: [&str; 5] =
     ["i meant", "make that", "that should be", "that should have been", "it should have been"];
-const AMENDMENTS_AFTER_A_REGRET: [&str; 6] =
-    ["that was", "it was", "dice were", "die was", "roll was", "throw was"];
+const AMENDMENTS_AFTER_A_REGRET: [&str; 8] = [
+    "that was",
+    "it was",
+    "those were",
+    "they were",
+    "dice were",
+    "die was",
+    "roll was",
+    "throw was",
+];
 
 pub fn entry_of(args: &Args) -> Option<u32> {
     args.all(ENTRY)

@@ -60,11 +60,14 @@ use crate::engine::{Game, Play};
 use crate::model::{Audience, Thing};
 
 pub const PREFIXES: [&str; 4] = ["secret", "force", "odds", "needs"];
-const ASKING_THE_ODDS: [&str; 10] = [
+const ASKING_THE_ODDS: [&str; 13] = [
     "can",
     "could",
     "what are the odds of",
     "what are the odds that",
+    "what are the odds if",
+    "what are the chances if",
+    "how likely is it that",
     "what are the odds",
     "what are the chances of",
     "what are the chances that",

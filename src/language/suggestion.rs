@@ -8,6 +8,7 @@ use super::{Context, canonical};
 use crate::base::error::Error;
 use crate::base::number::spelt_number;
 use crate::base::text::list;
+use crate::engine::Game;
 use crate::engine::command::Mode;
 
 /// Nobody wants a pasted page put back on the line.
@@ -34,7 +35,7 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
         mended.map(|(word, meant)| format!("{}{meant}{}", &line[..word.start], &line[word.end..]));
     let spare = tokens.iter().position(|token| Some(token.start..token.end) == failure.word);
     let without_colour = spare
-        .filter(|&at| !is_a_noun(words, at))
+        .filter(|&at| !is_a_noun(words, at) && !is_all_that_is_said(words, at, &game))
         .map(|at| &tokens[at])
         .filter(|token| is_colour(token, failure.unknown))
         .map(|token| format!("{}{}", line[..token.start].trim_end(), &line[token.end..]));
@@ -70,6 +71,14 @@ fn is_a_noun(words: Words, at: usize) -> bool {
     at.checked_sub(1).is_some_and(|before| {
         words.numeral(before).is_some() || ["a", "an", "the"].contains(&words.key(before))
     })
+}
+
+/// In `Reed passes, Stark fails`, or `add fleet Home, blockading`, the word is a clause's whole sense.
+fn is_all_that_is_said(words: Words, at: usize, game: &Game) -> bool {
+    let comma = words.until(at).iter().rposition(|token| token.is_separator());
+    let ends_its_clause = words.get(at + 1).is_none_or(|next| next.is_separator());
+    let is_a_name = |from| from == at || game.called(words.typed(from, at - from)).is_some();
+    ends_its_clause && comma.is_some_and(|comma| is_a_name(comma + 1))
 }
 
 /// A word like `bravely`. One that may be a name, a number or a denial is never offered to be dropped.

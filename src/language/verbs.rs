@@ -13,7 +13,7 @@ use crate::engine::command::Signature;
 use crate::engine::jargon::{Jargon, VerbSynonym, Voice, sayings};
 use crate::engine::{Game, RuleSet};
 
-const BEFORE_A_THROW: [&str; 9] = [
+const BEFORE_A_THROW: [&str; 10] = [
     "roll to",
     "roll for",
     "roll",
@@ -23,8 +23,9 @@ const BEFORE_A_THROW: [&str; 9] = [
     "try to",
     "attempt to",
     "test for",
+    "check for",
 ];
-const AFTER_A_THROW: [&str; 2] = ["check", "test"];
+const AFTER_A_THROW: [&str; 3] = ["check", "test", "throw"];
 
 /// One thing that the words at some place may mean.
 #[derive(Clone)]

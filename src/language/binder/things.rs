@@ -395,9 +395,13 @@ impl<'a> Search<'a> {
             let has_room = progress.clause.is_free(param) || param.many && introduced.is_some();
             has_room && param.names().is_some_and(|names| names.or_new)
         };
-        let is_only_for = introduced.is_some_and(|introduced| introduced.is_by_marker)
-            && words.key(at.saturating_sub(1)) == "for";
-        let new = open.iter().find(takes_new).copied().filter(|_| !is_only_for);
+        // `side Norris` makes a side, but in `to Norris` he may be anything.
+        let is_in_doubt = |param: &&Param| {
+            let is_its_side = param.role == WordRole::Field && param.accepts(&Kind::SIDE);
+            introduced.is_some_and(|introduced| introduced.is_by_marker)
+                && (is_its_side || words.key(at.saturating_sub(1)) == "for")
+        };
+        let new = open.iter().find(takes_new).copied().filter(|param| !is_in_doubt(param));
         if namer.exact(words, at, &|_| true).is_some() && new.is_none() {
             return false;
         }

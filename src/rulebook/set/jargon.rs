@@ -21,7 +21,7 @@ pub fn jargon(set: &RuleSet) -> Jargon {
     let mut jargon = Jargon::default();
     if let Some(verb) = only(&SHOOTING) {
         jargon = jargon.verbs([
-            means(verb, "fire, shoot, open fire, volley, bombard"),
+            means(verb, "fire, shoot, open fire, volley, fire volley, bombard, shell"),
             means(verb, "fire back, shoot back, return fire").voice(Voice::Retort),
             means(verb, "hit").voice(Voice::Question),
         ]);
@@ -33,7 +33,9 @@ pub fn jargon(set: &RuleSet) -> Jargon {
             means(verb, "beat").voice(Voice::Question),
         ]);
         if has_charging(set, verb) {
-            jargon = jargon.verbs([means(verb, "charge").implying(&[CHARGING])]);
+            jargon = jargon.verbs([
+                means(verb, "charge, countercharge, counter-charge").implying(&[CHARGING])
+            ]);
         }
     }
     for noun in FIGURES {
@@ -41,7 +43,9 @@ pub fn jargon(set: &RuleSet) -> Jargon {
             jargon.words(&[("men, models, figures", noun)]).word_of("lose", "casualties", noun);
     }
     for distance in DISTANCES {
-        jargon = jargon.units(&[("inch", distance)]).prepositions(&[("at, from", distance)]);
+        jargon = jargon
+            .units(&[("inch, inches away", distance)])
+            .prepositions(&[("at, from", distance)]);
     }
     jargon.verbs([
         means("next", "next phase, end phase").voice(Voice::Command),

@@ -11,23 +11,27 @@ pub fn jargon() -> Jargon {
             means("charge-home", "charge, attack, assault, counterattack, counter-attack"),
             means("melee", "fight, countercharge, counter-charge"),
             means("melee", "beat").voice(Voice::Question),
-            means("response", "respond, roll on response chart"),
+            means("response", "respond, roll on response chart, throw on response chart"),
             means("response", "react").voice(Voice::Sentence),
             means("response", "is charged").implying(&["charged"]).voice(Voice::Sentence),
-            means("firefight", "exchange fire, trade volleys"),
+            means("firefight", "exchange fire, trade volleys, start firefight, open firefight"),
             means(
                 "activate",
                 "activation, activate … brigades, how many brigades move, how many … brigades move",
             ),
             means("react", "reaction, how many brigades react, how many … brigades react"),
             means("morale", "morale test, test morale, take morale test, check morale"),
-            means("morale", "pass morale, pass its morale test, pass his morale test, pass morale test")
+            means("morale", "pass morale, pass its morale test, pass his morale test, pass their morale test, pass morale test, pass its morale check, pass his morale check, pass their morale check, pass morale check")
                 .implying(&["passed"]),
-            means("morale", "fail morale, fail its morale test, fail his morale test, fail morale test")
+            means("morale", "fail morale, fail its morale test, fail his morale test, fail their morale test, fail morale test, fail its morale check, fail his morale check, fail their morale check, fail morale check")
                 .implying(&["failed"]),
             means("gain", "take, suffer")
                 .only_with("casualties, casualty, figures, figure, hits, hit")
                 .voice(Voice::Sentence),
+            means("response", "is fired on by infantry, was fired on by infantry")
+                .implying(&["musketry"])
+                .voice(Voice::Sentence),
+            means("casualties", "casualty throw, casualty check"),
             means("withdraw", "leave battle, leave field, leave table"),
             means("set", "put")
                 .only_params(|param| param.noun == "brigade")
@@ -61,6 +65,7 @@ pub fn jargon() -> Jargon {
             ("long range", "far"),
             ("short range, close range, close", "near"),
         ])
+        .word_of("response", "volley", "musketry")
         .word_of("gain", "figures, hits", "casualties")
         .word_of("melee", "uphill", "hill")
         .word_of("charge-home", "uphill", "hill")

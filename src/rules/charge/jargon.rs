@@ -19,7 +19,7 @@ pub fn jargon() -> Jargon {
             means("survive", "save").voice(Voice::Sentence),
             means("ladder", "raise ladder, put up ladder, climb ladder"),
             means("repair", "remount, mend"),
-            means("survive", "saving throw, make saving throw"),
+            means("survive", "saving throw, make saving throw, make its save, take saving throw"),
             means("halt", "halt work on, stop work on").voice(Voice::Command),
             means("countermine", "counter-mine"),
             means("next", "end turn, end move, end of turn").voice(Voice::Command),

@@ -20,9 +20,9 @@ pub fn jargon() -> Jargon {
             means("storm", "is carried").implying(&["carried"]).voice(Voice::Passive),
             means("storm", "assault"),
             means("storm", "escalade").implying(&["escalade"]),
-            means("repair", "mend"),
-            means("halt", "halt work on, stop work on").voice(Voice::Command),
-            means("move", "move up, move back, move forward").only_with("to"),
+            means("repair", "mend, start repairing"),
+            means("halt", "halt work on, stop work on, stop repair on").voice(Voice::Command),
+            means("move", "move up, move back, move forward, advance").only_with("to"),
             means("next", "end move, end turn, end of move").voice(Voice::Command),
             means("next", "wait, skip")
                 .only_with("until, till, to, for, move, moves")

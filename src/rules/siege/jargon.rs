@@ -5,7 +5,7 @@ use crate::engine::jargon::{Jargon, Voice, means};
 pub fn jargon() -> Jargon {
     Jargon::default()
         .verbs([
-            means("dig", "build, construct, lay out, extend, push, continue, resume, rebuild, redig, start, begin, start digging, resume work on, continue work on, start work on"),
+            means("dig", "build, construct, lay out, extend, push, continue, resume, rebuild, redig, start, begin, start digging, resume digging, resume work on, continue work on, start work on"),
             means("breach", "batter, pound, fire, shoot, bombard, open fire"),
             means("fire", "shoot, bombard, shell, cannonade, open fire"),
             means("fire", "fire back, return fire, shoot back").voice(Voice::Retort),

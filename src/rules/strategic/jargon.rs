@@ -16,7 +16,7 @@ pub fn jargon() -> Jargon {
             means("lift-siege", "raise siege"),
             means("surrender", "siege check, siege roll, surrender check"),
             means("capitulate", "surrender, give itself up").voice(Voice::Sentence),
-            means("march", "move, go, advance, retreat, retire, withdraw, fall back")
+            means("march", "move, go, ride, advance, retreat, retire, withdraw, fall back")
                 .only_with("to, on"),
             means("march", "send").only_with("to").voice(Voice::Command),
             means("halt", "stop"),
@@ -31,14 +31,15 @@ pub fn jargon() -> Jargon {
             means("merge", "absorb").voice(Voice::Sentence),
             means(
                 "commit",
-                "commit reserve, commit reserves, commit its reserve, commit his reserve",
+                "commit reserve, commit reserves, commit its reserve, commit his reserve, commit his reserves, commit its reserves, commit all reserves",
             ),
             means("reserve", "hold back, hold … in reserve, keep … in reserve"),
             means("route", "distance, how far, how far is, how far is it").voice(Voice::Enquiry),
             means("gain", "reinforce").voice(Voice::Command),
             means("sack", "plunder, pillage"),
             means("sack", "raze").implying(&["raze"]),
-            means("refit", "repair"),
+            means("refit", "repair, go into dock"),
+            means("pursue", "ride down"),
             means("resupply", "revictual"),
             means("mobilise", "mobilize"),
             means("dispatch", "despatch, send letter, send dispatch, send courier"),
@@ -54,8 +55,8 @@ pub fn jargon() -> Jargon {
             ("squadron", "fleet", ""),
         ])
         .words(&[
-            ("foot, infantry brigades, brigades of infantry", "infantry"),
-            ("horse, cavalry brigades, brigades of cavalry", "cavalry"),
+            ("foot, infantry brigades, brigades of infantry, brigade of infantry", "infantry"),
+            ("horse, cavalry brigades, brigades of cavalry, brigade of cavalry", "cavalry"),
             ("light infantry", "light"),
             ("tech level", "tl"),
             ("class", "type"),
@@ -65,7 +66,9 @@ pub fn jargon() -> Jargon {
             ("in supply", "in"),
             ("out of supply", "unsupplied"),
             ("rough ground, rough country, rough terrain", "rough"),
-            ("marsh", "swamp"),
+            ("marsh, marshy, swampy", "swamp"),
+            ("at peace", "peace"),
+            ("point of prestige, points of prestige", "prestige"),
             ("scorched earth", "scorched"),
             ("deliberately", "deliberate"),
             ("open sea", "open"),
