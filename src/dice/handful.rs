@@ -54,6 +54,14 @@ impl Handful<'_> {
             .then_some([pair / 10, pair % 10])
     }
 
+    /// Checks one die. A number that no die shows may have been meant as their total.
+    pub fn check(&self, face: i64) -> Result<i64> {
+        self.die.check(face).map_err(|fault| match self.whole(&Given::Total(face)) {
+            Ok(_) => fault.hint(format!("give each die, or say `total {face}`")),
+            Err(_) => fault,
+        })
+    }
+
     /// Checks `2 hits` or `total 17` against what these dice can show.
     pub fn whole(&self, given: &Given) -> Result<i64> {
         let dice = i64::from(self.count);
@@ -98,7 +106,7 @@ pub fn fitting(given: Vec<Given>, handful: &Handful, had: u32) -> Result<Vec<Giv
             _ if let Some([_, units]) = handful.digits(given, had + dice) => {
                 handful.die.check(units).map(|_| 2)?
             }
-            Given::Face(face) => handful.die.check(*face).map(|_| 1)?,
+            Given::Face(face) => handful.check(*face).map(|_| 1)?,
             Given::Word(word) => return Err(no_face(word)),
             Given::Hits(_) | Given::Total(_) | Given::Count(..) => {
                 handful.whole(given).map(|_| handful.count)?

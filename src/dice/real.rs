@@ -246,7 +246,7 @@ impl RealDice {
                     self.given.push_front(Given::Face(units));
                 }
                 Given::Face(face) => {
-                    faces.push(handful.die.check(face).map_err(|fault| fault.at(handful.label))?)
+                    faces.push(handful.check(face).map_err(|fault| fault.at(handful.label))?)
                 }
                 Given::Stop => {
                     self.has_stopped = true;

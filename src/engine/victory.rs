@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::kinds::Side;
-use crate::model::{Id, Tracked, single};
+use super::prelude::*;
+use crate::model::single;
 
 single!(Victories = 7 "victories");
 
@@ -19,3 +20,14 @@ pub struct Victories {
 /// Announced before a victory is recorded. A set that has its own way to end what is on the table
 /// refuses it.
 pub struct VictoryClaimed(pub Tracked<Side>);
+
+impl Play<'_, '_> {
+    pub fn record_victory(&mut self, side: &Tracked<Side>) -> Result<()> {
+        self.announce(&VictoryClaimed(side.clone()))?;
+        let count = self.game.single::<Victories>().count.saturating_add(1);
+        self.game.put_single(Victories { count, winner: Some(side.id) });
+        lead!(self, "VICTORY goes to {}.", side);
+        self.outcome.weight = Weight::Major;
+        Ok(())
+    }
+}

@@ -95,6 +95,11 @@ impl Odds {
                 chances.iter().map(|(value, p)| (value.to_string(), json!(p))).collect(),
             );
             means.extend(mean.map(|mean| (field.to_string(), json!(mean))));
+            // A rule that stops early gives no number.
+            let lacking = 1.0 - chances.values().sum::<f64>();
+            let counting = (lacking > 1e-6 && mean.is_some())
+                .then(|| format!(", counting 0 for the {} with none", method.percent(lacking)))
+                .unwrap_or_default();
             match (chances.first_key_value(), mean) {
                 (Some((value, 1.0)), _) => {
                     let fixed = if method == Method::Exact { &mut certain } else { &mut constant };
@@ -106,10 +111,13 @@ impl Odds {
                         .push(Tone::Lead, format!("{} {}", capital(&name), method.percent(chance)));
                 }
                 (_, Some(mean)) if is_crowded => {
-                    summary.row([name, rounded(mean), middle(chances)])
+                    summary.row([name, rounded(mean), middle(chances) + &counting])
                 }
                 (_, Some(mean)) => {
-                    report.push(Tone::Lead, format!("{}: mean {}", capital(&name), rounded(mean)));
+                    report.push(
+                        Tone::Lead,
+                        format!("{}: mean {}{counting}", capital(&name), rounded(mean)),
+                    );
                     report.blocks.push(Block::Bars(method.histogram(chances)));
                 }
                 (_, None) if method.is_rough() => {

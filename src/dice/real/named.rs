@@ -89,14 +89,31 @@ impl Named<'_> {
         }
     }
 
+    /// The same after a number of dice, as in `2 flag`, which gives that too. A die that has a number
+    /// on a face is always given face by face.
+    fn alike(&self, given: &[Given], wanted: u32) -> Result<(usize, usize, u32)> {
+        let has_numbers = || self.words.iter().any(|(it, _)| it.starts_with(char::is_numeric));
+        let (dice, skipped) = match given {
+            [Given::Face(dice @ 1..), Given::Word(_), ..]
+                if !self.die.is_empty() && !has_numbers() =>
+            {
+                (u32::try_from(*dice).unwrap_or(u32::MAX), 1)
+            }
+            _ => (1, 0),
+        };
+        let (face, length) = self.face(&given[skipped..])?;
+        if dice > wanted {
+            return Err(error!("too many dice").hint(format!("this throw has {}", self.count)));
+        }
+        Ok((face, skipped + length, dice))
+    }
+
     /// Checks a reply, which may have fewer than are wanted.
     fn fitting(&self, reply: &[Given], mut wanted: u32) -> Result<()> {
         let mut rest = reply;
         while !matches!(rest, [] | [Given::Roll]) {
-            rest = &rest[self.face(rest)?.1..];
-            wanted = wanted
-                .checked_sub(1)
-                .ok_or_else(|| error!("too many dice").hint("give only this throw"))?;
+            let (_, length, dice) = self.alike(rest, wanted)?;
+            (rest, wanted) = (&rest[length..], wanted - dice);
         }
         Ok(())
     }
@@ -115,9 +132,9 @@ impl RealDice {
                 }
                 continue;
             };
-            let (face, length) = named.face(self.given.make_contiguous())?;
+            let (face, length, dice) = named.alike(self.given.make_contiguous(), left)?;
             self.given.drain(..length);
-            faces.push(face);
+            faces.extend((0..dice).map(|_| face));
             by = giver;
         }
         let words = faces.iter().map(|&face| named.words[face].0.clone()).collect();

@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 use crate::engine::kinds::Side;
-use crate::engine::{Victories, VictoryClaimed};
 
 pub fn commands() -> Commands {
     vec![
@@ -27,10 +26,5 @@ arguments! {
 }
 
 fn victory(play: &mut Play, Victory { side }: Victory) -> Result<()> {
-    play.announce(&VictoryClaimed(side.clone()))?;
-    let count = play.game.single::<Victories>().count.saturating_add(1);
-    play.game.put_single(Victories { count, winner: Some(side.id) });
-    lead!(play, "VICTORY goes to {}.", side);
-    play.outcome.weight = Weight::Major;
-    Ok(())
+    play.record_victory(&side)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::rulebook::program::{
-    Action, Expr, Instruction, Op, Piece, Relation, Repeats, Slot, Value,
+    Action, Address, CountAhead, Expr, Instruction, Op, Piece, Relation, Repeats, Slot, Value,
 };
 
 /// Notes the counts that will be made of each throw, and the throws that a loop will repeat.
@@ -11,7 +11,7 @@ pub fn look_ahead(code: &mut [Instruction]) {
     for at in 0..code.len() {
         let (step, later) = code[at..].split_at_mut(1);
         match &mut step[0].action {
-            Action::Keep { slot, aims, .. } => *aims = counts_of(*slot, later),
+            Action::Keep { slot, aims, .. } => *aims = counts_of(*slot, later, at + 1),
             Action::Again(top) => {
                 let body = *top..at;
                 note_repeats(code, body);
@@ -25,32 +25,57 @@ fn reads_any(formula: &Expr, slots: &[Slot]) -> bool {
     formula.any(&mut |op| matches!(op, Op::Slot(slot) | Op::Faces(slot) if slots.contains(slot)))
 }
 
-/// The counts of a throw that the next steps are sure to make, of what is known already.
-fn counts_of(throw: Slot, later: &[Instruction]) -> Vec<Expr> {
-    let (mut counts, mut written) = (Vec::new(), vec![throw]);
-    for Instruction { action, .. } in later {
+/// The counts of a throw that the next steps will make, of what is known already. The steps that
+/// are `later` begin at the address `from`.
+fn counts_of(throw: Slot, later: &[Instruction], from: Address) -> Vec<CountAhead> {
+    let (mut known, mut written) = (Vec::<CountAhead>::new(), vec![throw]);
+    // Each test that the step is under, how it must come out, and where its steps end.
+    let mut tests: Vec<(&Expr, bool, Address)> = Vec::new();
+    let mut is_in_sight = true;
+    for (at, Instruction { action, .. }) in (from..).zip(later) {
+        tests.retain(|(.., end)| at < *end);
         let is_known = |held: &Expr| !held.throws && !reads_any(held, &written);
-        let mut formulas = action.formulas();
-        while let Some(formula) = formulas.pop() {
-            match (&formula.op, &formula.parts[..]) {
-                (Op::Count(_), [dice, _, held @ ..]) if matches!(dice.op, Op::Faces(slot) if slot == throw) =>
-                {
-                    counts.extend(held.iter().all(is_known).then(|| formula.clone()));
-                }
-                (Op::Arithmetic(_) | Op::Compare(_) | Op::Extreme(_), parts) => {
-                    formulas.extend(parts.iter().rev())
-                }
-                _ => {}
+        for count in counts_in(action, throw) {
+            if is_in_sight && count.parts[2..].iter().all(is_known) {
+                let provided = tests.iter().map(|&(test, holds, _)| (test.clone(), holds));
+                known.push(CountAhead { count: count.clone(), provided: provided.collect() });
+            } else {
+                // To tell only some of the faces that it counts would mislead.
+                known.retain(|other| name_of(&other.count) != name_of(count));
             }
         }
-        if !matches!(action, Action::Set { .. } | Action::Keep { .. })
-            || action.written() == [throw]
-        {
-            break;
+        match (action, tests.last_mut()) {
+            _ if action.written() == [throw] => break,
+            (Action::Set { .. } | Action::Keep { .. }, _) => written.extend(action.written()),
+            (Action::Unless(test, end), _) if is_known(test) => tests.push((test, true, *end)),
+            (Action::Jump(to), Some((_, holds @ true, end))) if *end == at + 1 && *to > at => {
+                (*holds, *end) = (false, *to);
+            }
+            _ => is_in_sight = false,
         }
-        written.extend(action.written());
+    }
+    known
+}
+
+/// Those that a step is sure to make of a throw.
+fn counts_in(action: &Action, throw: Slot) -> Vec<&Expr> {
+    let (mut formulas, mut counts) = (action.formulas(), Vec::new());
+    while let Some(formula) = formulas.pop() {
+        match formula.op {
+            Op::Count(_) if matches!(formula.parts[0].op, Op::Faces(slot) if slot == throw) => {
+                counts.push(formula);
+            }
+            Op::Arithmetic(_) | Op::Compare(_) | Op::Extreme(_) => {
+                formulas.extend(formula.parts.iter().rev());
+            }
+            _ => {}
+        }
     }
     counts
+}
+
+fn name_of(count: &Expr) -> Option<&str> {
+    if let Op::Count(name) = &count.op { Some(name) } else { None }
 }
 
 /// The dice of a formula, if it is sure to throw just those.

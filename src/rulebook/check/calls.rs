@@ -151,7 +151,7 @@ impl Checker<'_> {
         let program = &self.program;
         let code = program.routines.iter().flat_map(|routine| &routine.code);
         let stuck = code.filter_map(|step| match step.action {
-            program::Action::Owe { rule, is_automatic: true, .. }
+            program::Action::Owe { rule, duty: program::Duty::Automatic, .. }
                 if !program.can_be_followed(rule) =>
             {
                 Some((step.place, program[rule].name.clone()))

@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checked, Checker};
 use crate::rulebook::limits;
-use crate::rulebook::mistake::Place;
+use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Action, Arithmetic, ChartId, Expr, FieldId, Op, Origin, Program};
-use crate::rulebook::program::{Reading, Relation, RoutineId, Slot, Value};
+use crate::rulebook::program::{Instruction, Reading, Relation, RoutineId, Slot, Value};
 use crate::rulebook::read::{Chart, Content};
 
 /// A formula, with what is needed to follow its names.
@@ -47,6 +47,10 @@ impl Checker<'_> {
         let work = search.work;
         self.spend(Place::default(), work)?;
         found.into_iter().for_each(|scores| self.put_out_of_reach(scores));
+        let what = "this also makes a score of a dash, which is more than any number";
+        let way_out = "first test for the dash, as in `stop if firer.shooting = none`";
+        let caps = Search::of(&self.program).caps_of_dashes();
+        self.program.warnings.extend(caps.into_iter().map(|it| Mistake::new(it, what, way_out)));
         Ok(())
     }
 
@@ -105,10 +109,7 @@ impl<'a> Search<'a> {
     }
 
     fn scores(&mut self) -> Vec<Scores> {
-        let formulas = actions(self.program).flat_map(|(routine, action)| {
-            action.formulas().into_iter().map(move |formula| Within::rule(routine, formula))
-        });
-        let (mut waiting, mut found) = (formulas.collect_vec(), Vec::new());
+        let (mut waiting, mut found) = (self.formulas(), Vec::new());
         while let Some(mut within) = waiting.pop().filter(|_| self.has_time()) {
             let Expr { op, parts, place, .. } = within.formula;
             match op {
@@ -122,6 +123,55 @@ impl<'a> Search<'a> {
             waiting.extend(parts.iter().map(|formula| Within { formula, ..within }));
         }
         found
+    }
+
+    /// Steps like `need = 6 if need > 6`, where the book never asks whether that is a dash.
+    fn caps_of_dashes(&mut self) -> Vec<Place> {
+        let mut tested = Vec::new();
+        let mut waiting = self.formulas();
+        while let Some(within) = waiting.pop().filter(|_| self.has_time()) {
+            let parts = within.formula.parts.iter().map(|formula| Within { formula, ..within });
+            if parts.clone().any(|part| part.formula.as_constant() == Some(&Value::None)) {
+                tested.extend(parts.clone().flat_map(|part| self.columns_with_dashes(part)));
+            }
+            waiting.extend(parts);
+        }
+        let mut caps = Vec::new();
+        for (at, routine) in self.program.routines.iter().enumerate() {
+            for (score, place) in (0..routine.code.len()).filter_map(|it| cap(&routine.code, it)) {
+                let columns = self.columns_with_dashes(Within::rule(RoutineId(at), score));
+                caps.extend(columns.iter().any(|it| !tested.contains(it)).then_some(place));
+            }
+        }
+        caps.into_iter().dedup().collect()
+    }
+
+    /// The fields that a score may come from, and that are a dash for some type.
+    fn columns_with_dashes(&mut self, score: Within<'a>) -> Vec<FieldId> {
+        let program = self.program;
+        let has_a_dash = |field: &FieldId| match (
+            &program[*field].origin,
+            program[program[*field].kind].types,
+        ) {
+            (&Origin::Column { column, reading: Reading::Scores, .. }, Some((chart, _))) => {
+                let chart = &program[chart];
+                (0..chart.rows.len()).any(|row| chart.cell(row, column).content == Content::Blank)
+            }
+            _ => false,
+        };
+        let terms = if self.has_time() { self.terms(score, false) } else { Vec::new() };
+        let fields = terms.into_iter().filter_map(|term| match term.formula.op {
+            Op::Field(field) => Some(field),
+            _ => None,
+        });
+        fields.filter(has_a_dash).collect()
+    }
+
+    fn formulas(&self) -> Vec<Within<'a>> {
+        let of_step = |(routine, action): (_, &'a Action)| {
+            action.formulas().into_iter().map(move |formula| Within::rule(routine, formula))
+        };
+        actions(self.program).flat_map(of_step).collect()
     }
 
     fn has_time(&self) -> bool {
@@ -245,6 +295,24 @@ impl<'a> Within<'a> {
     fn rule(routine: RoutineId, formula: &'a Expr) -> Self {
         Self { formula, routine, held: &[], is_in_a_sum: false }
     }
+}
+
+/// A test that a name is over some number, under which it is brought down to that number or less.
+fn cap(code: &[Instruction], at: usize) -> Option<(&Expr, Place)> {
+    let Action::Unless(test, end) = &code[at].action else { return None };
+    let (Op::Compare(Relation::More | Relation::AtLeast), [name, most]) =
+        (&test.op, &test.parts[..])
+    else {
+        return None;
+    };
+    let (&Op::Slot(capped), most) = (&name.op, most.as_constant()?.number()) else { return None };
+    let lowers = |step: &&Instruction| match &step.action {
+        Action::Set { slot, value, .. } => {
+            *slot == capped && value.as_constant().is_some_and(|it| it.number() <= most)
+        }
+        _ => false,
+    };
+    Some((name, code.get(at..*end)?.iter().find(lowers)?.place))
 }
 
 fn actions(program: &Program) -> impl Iterator<Item = (RoutineId, &Action)> {

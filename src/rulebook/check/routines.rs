@@ -1,5 +1,6 @@
 //! Rules and phases, each as a whole.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 
 use itertools::Itertools;
@@ -7,11 +8,12 @@ use itertools::Itertools;
 use super::scope::Scope;
 use super::steps::CLOCK;
 use super::{Checked, Checker, Noted};
+use crate::base::text::fold;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Call, Clock, Expr, Gift, Input, Op, Phase, Relation};
 use crate::rulebook::program::{KindId, Routine, RoutineId, Slot, Type};
-use crate::rulebook::syntax::{self, Field, Formula, Name, Step};
+use crate::rulebook::syntax::{self, Field, Formula, Name, Node, Step};
 
 /// The slot of a phase that says whether it went on to the next.
 const GOES_ON: Slot = 0;
@@ -229,12 +231,17 @@ impl<'a> Checker<'a> {
     }
 
     fn gives(&mut self, steps: &[Step]) -> Vec<Gift> {
-        let mut gives: Vec<Gift> = Vec::new();
+        let (mut gives, mut sources) = (Vec::<Gift>::new(), BTreeMap::new());
         Step::each(steps, &mut |step| {
-            let syntax::Action::Give(names) = &step.action else { return };
-            for name in names {
+            let syntax::Action::Give(gifts) = &step.action else { return };
+            for (name, value) in gifts {
+                let source = fold(self.written(value.place));
+                if *sources.entry(name.key.clone()).or_insert_with(|| source.clone()) != source {
+                    let what = format!("this rule gives another {} already", name.key);
+                    self.mistake(value.place, what, "first give one of them a name of its own");
+                }
                 if !gives.iter().any(|gift| gift.name == name.key) && gives.len() <= limits::NAMES {
-                    gives.push(self.gift(name).unwrap_or_else(|Noted| Gift {
+                    gives.push(self.gift(name, value).unwrap_or_else(|Noted| Gift {
                         name: name.key.clone(),
                         slot: 0,
                         holds: Type::Unknown,
@@ -246,10 +253,15 @@ impl<'a> Checker<'a> {
         gives
     }
 
-    fn gift(&mut self, name: &Name) -> Result<Gift, Noted> {
-        let Some((slot, local)) = self.scope.local(&name.key) else {
-            // `give turn` or a ruling: a value of the book's that the rule has not named.
-            let typed = self.name(name, None)?;
+    fn gift(&mut self, name: &Name, value: &Formula) -> Result<Gift, Noted> {
+        let local = match &value.node {
+            Node::Field(of, _) => of.as_name().map(|of| format!("{}.{}", of.key, name.key)),
+            _ => Some(name.key.clone()),
+        };
+        let Some((slot, local)) = local.and_then(|local| self.scope.local(&local)) else {
+            // `give turn`, a ruling or a field: a value that the rule has not named.
+            let typed = self.plain(value, None)?;
+            self.without_dice(&typed.expr)?;
             let slot = self.scope.slot(&format!(" give {}", name.key));
             self.scope.add(Action::Set { slot, value: typed.expr, shown: None }, name.place);
             return Ok(Gift {

@@ -4,15 +4,17 @@ use itertools::Itertools;
 
 use super::scope::Scope;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Call, Expr, Op, Program, Relation, Routine, RoutineId};
+use crate::rulebook::program::{Action, Call, Duty, Expr, Op, Program, Relation};
+use crate::rulebook::program::{Routine, RoutineId};
 
 pub fn add_settled_rules(program: &mut Program) {
     let by_steps =
         program.routines.iter().flat_map(|it| &it.code).filter_map(|it| match it.action {
-            Action::Owe { rule, delay: None, .. } => Some(rule),
+            Action::Owe { rule, delay: None, duty: Duty::Owed | Duty::OwedOnce, .. } => Some(rule),
             _ => None,
         });
-    let by_kinds = program.kinds.iter().flat_map(|kind| &kind.debts).map(|trigger| trigger.rule);
+    let by_kinds = program.kinds.iter().flat_map(|kind| &kind.debts);
+    let by_kinds = by_kinds.filter(|it| it.duty != Duty::Offered).map(|trigger| trigger.rule);
     let owed = by_steps.chain(by_kinds).unique().filter(|&rule| program.can_be_followed(rule));
     let owed = owed.collect_vec();
     if owed.is_empty() {

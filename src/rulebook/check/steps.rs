@@ -3,7 +3,8 @@
 use super::scope::Local;
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Arithmetic, Call, Expr, KindId, Op, Period, Piece, Type};
+use crate::rulebook::program::{Action, Arithmetic, Call, Duty, Expr, KindId, Op, Period};
+use crate::rulebook::program::{Piece, Type};
 use crate::rulebook::syntax::{self, Delay, Formula, Name, Node, Step};
 
 /// A rule may take one of these names for a value of its own, but that moves no clock.
@@ -40,15 +41,10 @@ impl Checker<'_> {
         delay.map(|(length, period)| Ok((self.whole(length, "a delay")?, *period))).transpose()
     }
 
-    fn owe(
-        &mut self,
-        call: &syntax::Call,
-        delay: Option<&Delay>,
-        is_automatic: bool,
-    ) -> Checked<Action> {
+    fn owe(&mut self, call: &syntax::Call, delay: Option<&Delay>, duty: Duty) -> Checked<Action> {
         let (delay, rule) = (self.delay(delay), self.rule(&call.rule)?);
-        let inputs = self.inputs(rule, call, !is_automatic)?;
-        Ok(Action::Owe { rule, inputs, delay: delay?, is_automatic })
+        let inputs = self.inputs(rule, call, duty != Duty::Automatic)?;
+        Ok(Action::Owe { rule, inputs, delay: delay?, duty })
     }
 
     /// A side, or the side of a thing.
@@ -77,8 +73,8 @@ impl Checker<'_> {
             Written::Do { result, call } => self.call(result.as_ref(), call)?,
             Written::Refuse(pieces) => Action::Refuse(self.pieces(pieces)?),
             Written::Say(pieces) => Action::Say(self.pieces(pieces)?),
-            Written::Owe { call, delay } => self.owe(call, delay.as_ref(), false)?,
-            Written::DoLater(call, delay) => self.owe(call, Some(delay), true)?,
+            Written::Owe { call, delay, duty } => self.owe(call, delay.as_ref(), *duty)?,
+            Written::Victory(winner) => Action::Victory(self.side_of(winner)?),
             Written::Tell { to, pieces, delay } => {
                 let (side, pieces) = (self.side_of(to), self.pieces(pieces));
                 Action::Tell { delay: self.delay(delay.as_ref())?, side: side?, pieces: pieces? }
@@ -285,6 +281,7 @@ impl Checker<'_> {
                 "playing",
             )?));
         }
+        let was_set = self.scope.local(&name.key).is_some();
         let slot = self.scope.slot(&name.key);
         let checked = self.new_value(&name, target, by, value, place);
         let Ok(Typed { expr, holds }) = checked else {
@@ -299,8 +296,8 @@ impl Checker<'_> {
         }
         let holds = self.as_one_value(holds, value.place);
         self.scope.path.set(slot, holds.as_ref().map_or(Type::Unknown, Type::clone));
-        // `why` need not show that `hits = 0` comes to 0.
-        let shown = Some(holds?).filter(|_| expr.as_constant().is_none());
+        // `why` need not show that `hits = 0` comes to 0, unless that undoes an earlier step.
+        let shown = Some(holds?).filter(|_| was_set || expr.as_constant().is_none());
         Ok(Action::Set { slot, value: expr, shown })
     }
 

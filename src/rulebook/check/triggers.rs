@@ -17,7 +17,7 @@ impl Checker<'_> {
     }
 
     fn trigger(&mut self, kind: KindId, written: &syntax::Trigger) -> Checked<Trigger> {
-        let syntax::Trigger { call, watched, onset } = written;
+        let syntax::Trigger { call, duty, watched, onset } = written;
         let rule = match call.inputs[..] {
             [] => self.owed_by(kind, &call.rule),
             _ => self.rule(&call.rule),
@@ -30,6 +30,6 @@ impl Checker<'_> {
         let rule = rule?;
         let inputs = self.inputs(rule, call, true)?;
         inputs.iter().try_for_each(|input| self.without_dice(input))?;
-        Ok(Trigger { rule, inputs, watched, onset: *onset })
+        Ok(Trigger { rule, duty: *duty, inputs, watched, onset: *onset })
     }
 }

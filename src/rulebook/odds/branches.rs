@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::dice::Budget;
 use crate::dice::notation::{Chances, Roll};
 use crate::engine::odds::{Walk, effort};
-use crate::rulebook::program::{Faces, Shape, Value};
+use crate::rulebook::program::{Duty, Faces, Shape, Value};
 use crate::rulebook::run::{Campaign, Event, Host, Touch, Wanted};
 
 pub struct Branches<'a> {
@@ -86,7 +86,7 @@ impl Host for Branches<'_> {
     }
 
     fn tell(&mut self, event: Event) -> Result<()> {
-        self.owes |= matches!(event, Event::Owed { .. });
+        self.owes |= matches!(event, Event::Owed { duty, .. } if duty != Duty::Offered);
         Ok(())
     }
 }

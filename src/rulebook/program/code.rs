@@ -41,7 +41,7 @@ pub enum Action {
         throw: Expr,
         counts: Vec<String>,
         /// The counts that come next, as far as they can be worked out before the throw.
-        aims: Vec<Expr>,
+        aims: Vec<CountAhead>,
     },
     Change(Box<Change>),
     /// Holds an input to its bounds.
@@ -67,14 +67,15 @@ pub enum Action {
         rule: RoutineId,
         inputs: Vec<Expr>,
         delay: Option<(Expr, Period)>,
-        /// Nobody need type it: it runs when it falls due.
-        is_automatic: bool,
+        duty: Duty,
     },
     Tell {
         side: Expr,
         pieces: Vec<Piece>,
         delay: Option<(Expr, Period)>,
     },
+    /// Records that a side has won.
+    Victory(Expr),
     Add(Box<Addition>),
     Remove(Expr, KindId),
     Shuffle(DeckId),
@@ -90,6 +91,25 @@ pub enum Action {
     /// `playing = SIDE`.
     GiveTurn(Expr),
     Goal(Slot, Expr),
+}
+
+/// A count that will be made of a throw, if some tests come out so.
+#[derive(Debug, Clone)]
+pub struct CountAhead {
+    pub count: Expr,
+    pub provided: Vec<(Expr, bool)>,
+}
+
+/// How a rule that is left for later comes to be played.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Duty {
+    Owed,
+    /// It is owed, unless just the same is owed already.
+    OwedOnce,
+    /// A player may have it played, until the clock moves on.
+    Offered,
+    /// Nobody need type it: it runs when it falls due.
+    Automatic,
 }
 
 /// A change to a field, or to one row of a field or an input.
@@ -191,7 +211,9 @@ impl Action {
                 let given = addition.given.iter().map(|(_, value)| value);
                 Piece::formulas(&addition.name).chain(given).collect()
             }
-            Self::Remove(one, _) | Self::PassTime { length: one, .. } => vec![one],
+            Self::Remove(one, _) | Self::Victory(one) | Self::PassTime { length: one, .. } => {
+                vec![one]
+            }
             Self::Owe { inputs, delay, .. } => {
                 inputs.iter().chain(delay.as_ref().map(|(delay, _)| delay)).collect()
             }

@@ -1,10 +1,11 @@
 //! `owe RULE when …`: a debt that a thing comes to owe, whichever command brings that about.
 
-use super::{Expr, Program, RoutineId, Thing, Type, Value};
+use super::{Duty, Expr, Program, RoutineId, Thing, Type, Value};
 
 #[derive(Debug)]
 pub struct Trigger {
     pub rule: RoutineId,
+    pub duty: Duty,
     /// If the book gives none, the rule is owed by the thing itself.
     pub inputs: Vec<Expr>,
     pub watched: Expr,

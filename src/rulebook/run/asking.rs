@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
+
 use super::{Event, Flow, Host, Machine};
 use crate::base::error::Result;
 use crate::base::text::{join, shorten, tidy};
 use crate::dice::{Aim, Series};
 use crate::rulebook::program::{Address, Arithmetic, Dice, Expr, Instruction, Number, Op, Repeats};
-use crate::rulebook::program::{Routine, Slot, Uncounted, Value};
+use crate::rulebook::program::{CountAhead, FaceSet, Routine, Slot, Uncounted, Value};
 
 /// The most letters in what a throw is for.
 const LONGEST_LABEL: usize = 120;
@@ -53,24 +55,31 @@ impl<'a, H: Host> Machine<'a, H> {
 
     /// What some dice need, from the counts that will be made of them. One that cannot be worked
     /// out is left to fail in its own step.
-    pub(super) fn aim_of(&mut self, dice: &Dice, counts: &[Expr]) -> Aim {
-        let (mut need, mut told) = (None, Vec::new());
-        for count in counts {
+    pub(super) fn aim_of(&mut self, dice: &Dice, counts: &[CountAhead]) -> Aim {
+        let (mut needs, mut modifiers) = (IndexMap::<&str, FaceSet>::new(), None);
+        for CountAhead { count, provided } in counts {
             let (Op::Count(name), [_, test, held @ ..]) = (&count.op, &count.parts[..]) else {
                 continue;
             };
             let looked_ahead = self.hushed(|machine| {
+                for (test, holds) in provided {
+                    if machine.test(test)? != *holds {
+                        return Ok(None);
+                    }
+                }
                 let (held, aim) = machine.hold_aiming(held, test)?;
-                Ok((machine.holding(held, |machine| machine.need(dice, test))?, aim))
+                Ok(machine.holding(held, |machine| machine.need(dice, test))?.zip(aim))
             });
-            let Ok((Some(faces), aim)) = looked_ahead else { break };
-            if need.is_none() {
-                need = Some(dice.spoken(faces));
-                told.extend(aim.map(|aim| aim.modifiers).filter(|modifiers| !modifiers.is_empty()));
-            } else {
-                told.push(format!("{name} on {}", dice.spoken(faces)));
+            let Ok(looked_ahead) = looked_ahead else { break };
+            if let Some((faces, aim)) = looked_ahead {
+                *needs.entry(name).or_default() |= faces;
+                modifiers.get_or_insert(aim.modifiers);
             }
         }
+        let mut needs = needs.into_iter().map(|(name, faces)| (name, dice.spoken(faces)));
+        let need = needs.next().map(|(_, faces)| faces);
+        let others = needs.map(|(name, faces)| format!("{name} on {faces}"));
+        let told = modifiers.into_iter().filter(|it| !it.is_empty()).chain(others);
         Aim { need, modifiers: join(told, "; ") }
     }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Delay, Event, Host, Machine, Spot, Touch};
 use crate::base::error::Result;
-use crate::rulebook::program::{KindId, RoutineId, Thing, Trigger, Type, Value};
+use crate::rulebook::program::{Duty, KindId, RoutineId, Thing, Trigger, Type, Value};
 
 impl<H: Host> Machine<'_, H> {
     pub(super) fn owe(
@@ -12,15 +12,19 @@ impl<H: Host> Machine<'_, H> {
         rule: RoutineId,
         inputs: Vec<Value>,
         delay: Option<Delay>,
-        is_automatic: bool,
+        duty: Duty,
     ) -> Result<()> {
-        let is_now = delay.is_none() && self.host.campaign().follows_debts();
+        let is_now =
+            delay.is_none() && duty != Duty::Offered && self.host.campaign().follows_debts();
         match is_now.then(|| self.debt(rule, &inputs)).flatten() {
             Some(debt) => {
                 let debts = self.stored(Spot::Debts)?;
+                if duty == Duty::OwedOnce && debts.items().contains(&debt) {
+                    return Ok(());
+                }
                 self.store(Spot::Debts, debts.items().iter().cloned().chain([debt]).collect())
             }
-            None => self.host.tell(Event::Owed { rule, inputs, delay, is_automatic }),
+            None => self.host.tell(Event::Owed { rule, inputs, delay, duty }),
         }
     }
 
@@ -115,7 +119,7 @@ impl<H: Host> Machine<'_, H> {
             let debt = self.debt(trigger.rule, &inputs);
             match by_steps.iter().position(|owed| Some(owed) == debt.as_ref()) {
                 Some(same) => drop(by_steps.remove(same)),
-                None => self.owe(trigger.rule, inputs, None, false)?,
+                None => self.owe(trigger.rule, inputs, None, trigger.duty)?,
             }
         }
         Ok(())

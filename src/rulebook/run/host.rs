@@ -7,7 +7,9 @@ use crate::base::error::{Error, Result};
 use crate::dice::notation::Roll;
 use crate::dice::{Aim, Series};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{DeckId, Dice, FaceSet, Faces, FieldId, KindId, Number, Period};
+use crate::rulebook::program::{
+    DeckId, Dice, Duty, FaceSet, Faces, FieldId, KindId, Number, Period,
+};
 use crate::rulebook::program::{RoutineId, RulingId, Thing, Type, Value};
 
 /// The campaign as it stood when the command began.
@@ -149,8 +151,9 @@ pub enum Event<'a> {
         rule: RoutineId,
         inputs: Vec<Value>,
         delay: Option<Delay>,
-        is_automatic: bool,
+        duty: Duty,
     },
+    Victory(Thing),
 }
 
 #[derive(Clone, Copy)]

@@ -77,14 +77,18 @@ impl<'a, H: Host> Machine<'a, H> {
                 let said = self.said(pieces)?;
                 self.host.tell(Event::Said(said))?;
             }
-            Action::Owe { rule, inputs, delay, is_automatic } => {
+            Action::Owe { rule, inputs, delay, duty } => {
                 let (inputs, delay) = (self.values(inputs)?, self.delay(delay.as_ref())?);
-                self.owe(*rule, inputs, delay, *is_automatic)?;
+                self.owe(*rule, inputs, delay, *duty)?;
             }
             Action::Tell { side, pieces, delay } if self.host.listens() => {
                 let (side, text) = (self.thing(side)?, self.text(pieces)?);
                 let delay = self.delay(delay.as_ref())?;
                 self.host.tell(Event::Letter { side, text, delay })?;
+            }
+            Action::Victory(winner) if self.host.listens() => {
+                let winner = self.thing(winner)?;
+                self.host.tell(Event::Victory(winner))?;
             }
             Action::Add(addition) => {
                 let name = self.text(&addition.name)?;
@@ -113,6 +117,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 *self.slot(*slot) = self.value(goal)?;
             }
             Action::Unless(..) | Action::Say(_) | Action::Tell { .. } | Action::Goal(..) => {}
+            Action::Victory(_) => {}
         }
         Ok(Flow::On)
     }

@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::text::join;
 use crate::dice::{Aim, too_many_dice};
-use crate::rulebook::program::{Dice, Expr, FaceSet, Faces, Op, Shape, Value};
+use crate::rulebook::program::{CountAhead, Dice, Expr, FaceSet, Faces, Op, Shape, Value};
 
 /// Dice that a formula names, before they are thrown.
 struct Handful {
@@ -110,7 +110,12 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// `aims` are the counts that will be made of them.
-    pub(super) fn keep(&mut self, throw: &Expr, counts: &[String], aims: &[Expr]) -> Result<Faces> {
+    pub(super) fn keep(
+        &mut self,
+        throw: &Expr,
+        counts: &[String],
+        aims: &[CountAhead],
+    ) -> Result<Faces> {
         let handful = self.handful(throw)?;
         if !self.host.listens() {
             return self.thrown(&handful, counts, None);

@@ -62,6 +62,7 @@ pub fn order(book: &Book) -> String {
 }
 
 pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values> {
+    let is_news = |line: &Line| line.role == Role::Plain && line.readers.is_everyone();
     let (mut results, mut work) = (Values::default(), 0);
     run_on(play, steps(phases, "phases")?.unwrap_or(1), "phase", |play| {
         let days_left = map::days_left(book, &play.game);
@@ -84,10 +85,9 @@ pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values>
         later::catch_up(book, play)?;
         super::owed::announce_fallen_due(book, play);
         // The next phase must not hide what this one has told.
-        let is_news = |line: &Line| line.role == Role::Plain && line.readers.is_everyone();
-        Ok(play.story.lines.iter().any(is_news))
+        Ok(play.story.lines.iter().any(is_news) || play.outcome.weight == Weight::Major)
     })?;
-    if play.story.lines.iter().any(|line| line.role == Role::Plain && line.readers.is_everyone()) {
+    if play.story.lines.iter().any(is_news) && play.outcome.weight != Weight::Major {
         play.outcome.weight = Weight::Event;
     }
     Ok(results)

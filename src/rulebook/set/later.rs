@@ -12,7 +12,7 @@ use crate::engine::prelude::*;
 use crate::engine::story::letter;
 use crate::model::{Audience, Readers};
 use crate::rulebook::limits;
-use crate::rulebook::program::{Action, Period, Program};
+use crate::rulebook::program::{Action, Duty, Period, Program};
 use crate::rulebook::run::{Delay, Machine};
 
 pub fn has_letters_by_the_day(program: &Program) -> bool {
@@ -23,7 +23,7 @@ pub fn puts_anything_off(program: &Program) -> bool {
     program.actions().any(|action| {
         matches!(
             action,
-            Action::Tell { delay: Some(_), .. } | Action::Owe { is_automatic: true, .. }
+            Action::Tell { delay: Some(_), .. } | Action::Owe { duty: Duty::Automatic, .. }
         )
     })
 }

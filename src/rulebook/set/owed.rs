@@ -13,7 +13,7 @@ use crate::engine::command::{Arg, Args, Style};
 use crate::engine::prelude::*;
 use crate::model::{Audience, Readers};
 use crate::rulebook::limits;
-use crate::rulebook::program::{Expr, Input, KindId, Onset, Origin, Period, RoutineId};
+use crate::rulebook::program::{Duty, Expr, Input, KindId, Onset, Origin, Period, RoutineId};
 use crate::rulebook::program::{Trigger, Type, Value};
 use crate::rulebook::run::{Delay, Machine, Veil};
 
@@ -66,7 +66,7 @@ impl Debt {
     fn is_met_by(&self, other: &Self) -> bool {
         (&self.book, &self.rule) == (&other.book, &other.rule)
             && self.args == other.args
-            && (other.turn, other.date) == (None, None)
+            && (other.turn, other.date, other.optional) == (None, None, false)
             && (self.secret || !other.secret)
     }
 
@@ -101,14 +101,26 @@ impl Debt {
     }
 }
 
-/// Each is a debt of its own, though it is like another. A type that stood in for a thing owes none.
-pub fn add(book: &Book, new: Vec<Debt>, play: &mut Play) -> Result<()> {
+/// Each is a debt of its own, though it is like another, unless it is owed `once`. A type that stood
+/// in for a thing owes none.
+pub fn add(book: &Book, owed: Vec<(Debt, Duty)>, play: &mut Play) -> Result<()> {
+    let mut new: Vec<Debt> = Vec::new();
+    for (debt, duty) in owed {
+        let debt =
+            Debt { automatic: duty == Duty::Automatic, optional: duty == Duty::Offered, ..debt };
+        let is_owed = || new.contains(&debt) || play.game.single::<Debts>().0.contains(&debt);
+        if !(duty == Duty::OwedOnce && is_owed()) {
+            new.push(debt);
+        }
+    }
     for (debt, times) in counted(new.iter().filter(|debt| !debt.automatic)) {
         let is_hidden = debt.secret && play.game.audience() != Audience::Referee;
         let readers = if is_hidden { Readers::only([]) } else { Readers::EVERYONE };
         play.only_for(readers, |play| {
-            if let Some(phrase) = told(book, (debt, times), &play.game) {
-                alert!(play, "Owed: {}.", phrase);
+            match told(book, (debt, times), &play.game) {
+                Some(phrase) if debt.optional => tip!(play, "If wanted: {}.", phrase),
+                Some(phrase) => alert!(play, "Owed: {}.", phrase),
+                None => {}
             }
             Ok(())
         })?;
@@ -146,6 +158,7 @@ pub fn list(book: &Book, game: &Game, agenda: &mut Agenda) -> Result<()> {
     for debt in game.single::<Debts>().0.iter().filter(|debt| debt.stands(book, game)) {
         let Some((told, rule)) = debt.phrase(book, game).zip(debt.rule(book)) else { continue };
         if debt.is_due(book, game) && !debt.automatic {
+            let told = if debt.optional { phrase!("{}, if wanted", told) } else { told };
             agenda.owed.push(Owed::new(told, [debt.command(book, rule)]));
         } else {
             agenda.coming.push(told);
@@ -166,25 +179,37 @@ pub fn announce_fallen_due(book: &Book, play: &mut Play) {
     }
 }
 
-/// What is owed never stops a clock, so the referee is told when one has gone past it.
-fn remind_if_passed(book: &Book, play: &mut Play) {
+/// What is owed never stops a clock, so the referee is told when one has gone past it. What was only
+/// offered lapses.
+fn pass_by(book: &Book, play: &mut Play) {
     let (game, before) = (&play.game, play.game.before());
     let may_have_moved = game.changes().values().flatten().any(|record| record.thing().is_none());
     if !may_have_moved {
         return;
     }
-    let (earlier, debts) = (before.single::<Debts>(), game.single::<Debts>());
-    let earlier = counted(earlier.0.iter().filter(|debt| debt.is_due(book, &before)));
+    let (earlier, mut debts) = (before.single::<Debts>(), game.single::<Debts>());
+    let earlier = earlier.0.iter().filter(|it| it.book == book.name && it.is_due(book, &before));
+    let (offers, earlier): (Vec<&Debt>, Vec<&Debt>) = earlier.partition(|debt| debt.optional);
+    let earlier = counted(earlier.into_iter());
     let still = counted(debts.0.iter())
         .into_iter()
         .filter_map(|(debt, times)| told(book, (debt, times.min(*earlier.get(debt)?)), game));
     let still = still.collect_vec();
     let has_moved =
         || game.clock(play.set) != before.clock(play.set) || game.date() != before.date();
-    if !still.is_empty() && has_moved() {
+    if still.is_empty() && offers.is_empty() || !has_moved() {
+        return;
+    }
+    if !still.is_empty() {
         let more = (still.len() > REMINDERS).then(|| "more, which `due` lists".into());
         let still = Phrase::list(still.into_iter().take(REMINDERS).chain(more), "and");
         tip!(play, "Still owed: {}.", still);
+    }
+    if !offers.is_empty() {
+        for offer in offers {
+            debts.0.iter().position(|debt| debt == offer).map(|at| debts.0.remove(at));
+        }
+        play.game.put_single(debts);
     }
 }
 
@@ -211,7 +236,7 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
     if play.game.has_changed_the_date(play.game.before().date()) {
         announce_fallen_due(book, play);
     }
-    remind_if_passed(book, play);
+    pass_by(book, play);
     for (kind, written) in book.program.kinds.iter().enumerate().map(|(at, it)| (KindId(at), it)) {
         // What is worked out for a whole side or the game, like `beaten`, is news to everyone.
         let verdicts = written.fields.iter().map(|&field| &book.program[field]);
@@ -235,7 +260,8 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
             for (id, test, readers) in newly_true(book, kind, ids, &watches, &play.game) {
                 if let Some(trigger) = written.debts.get(test) {
                     let debt = owed_by(book, trigger, (id, kind), &play.game);
-                    debts.push(Debt { secret: debt.secret || !readers.is_everyone(), ..debt });
+                    let secret = debt.secret || !readers.is_everyone();
+                    debts.push((Debt { secret, ..debt }, trigger.duty));
                     continue;
                 }
                 play.only_for(readers, |play| {
@@ -250,7 +276,7 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
             }
             // A step and an `owe … when` that ask for the same thing at once mean one debt.
             for owed in just_owed(&play.game) {
-                if let Some(at) = debts.iter().position(|debt| debt.is_met_by(&owed)) {
+                if let Some(at) = debts.iter().position(|(debt, _)| debt.is_met_by(&owed)) {
                     debts.remove(at);
                 }
             }

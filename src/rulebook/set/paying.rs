@@ -39,7 +39,9 @@ impl Payment {
             Some(Match { at, debt, left_out: left_out(book, rule, debt, args)? })
         });
         let rank = |found: &Match| (!found.debt.is_due(book, game), !found.left_out.0.is_empty());
-        let best = matches.sorted_by_key(|found| found.debt.secret).min_set_by_key(rank);
+        let best = matches
+            .sorted_by_key(|found| (found.debt.secret, found.debt.optional))
+            .min_set_by_key(rank);
         let Some(first) = best.first() else {
             return Ok(Self { args: args.clone(), as_owed: None, paid: Vec::new() });
         };

@@ -13,7 +13,8 @@ use crate::engine::Play;
 use crate::engine::odds::effort;
 use crate::model::{Audience, Id, Readers};
 use crate::rulebook::odds::Sampler;
-use crate::rulebook::program::{FaceSet, Faces, KindId, RoutineId, Shape, Thing, Type, Value};
+use crate::rulebook::program::{Duty, FaceSet, Faces, KindId, RoutineId, Shape};
+use crate::rulebook::program::{Thing, Type, Value};
 use crate::rulebook::run::{Campaign, CutShort, Event, Host, NewThing, Spot, Veil, Wanted};
 
 pub struct Playing<'a, 'p, 'g, 'd> {
@@ -21,7 +22,9 @@ pub struct Playing<'a, 'p, 'g, 'd> {
     pub play: &'p mut Play<'g, 'd>,
     /// The dice are only a sample's, and nothing is told or kept.
     pub is_trial: bool,
-    pub debts: Vec<Debt>,
+    pub debts: Vec<(Debt, Duty)>,
+    /// The side that a step has declared the winner.
+    pub victor: Option<Thing>,
     pub has_spoken: bool,
     /// What the answer must add about how the charts were read.
     pub notes: Vec<Phrase>,
@@ -50,6 +53,7 @@ impl<'a, 'p, 'g, 'd> Playing<'a, 'p, 'g, 'd> {
             play,
             is_trial: false,
             debts: Vec::new(),
+            victor: None,
             has_spoken: false,
             notes: Vec::new(),
             cut_short: Vec::new(),
@@ -319,20 +323,23 @@ impl Host for Playing<'_, '_, '_, '_> {
                 self.concerned = thing.and_then(|thing| self.reader.id(thing));
                 self.narrow_story();
             }
-            Event::Owed { .. } if self.is_trial => self.debts.resize(1, Debt::default()),
+            Event::Owed { duty, .. } if self.is_trial && duty != Duty::Offered => {
+                self.debts.resize(1, (Debt::default(), duty));
+            }
             _ if self.is_trial => {}
             Event::Veiled(veil) => {
                 self.veil = veil;
                 self.narrow_story();
             }
-            Event::Owed { rule, inputs, delay, is_automatic } => {
+            Event::Owed { rule, inputs, delay, duty } => {
                 self.count_line()?;
                 let mut debt = owed::debt(&self.reader, rule, &inputs, delay, &self.play.game)?;
                 debt.secret |= self.is_in_secret() || self.secret_of.is_some();
-                debt.automatic = is_automatic;
-                debt.side = self.confidant(&inputs).filter(|_| is_automatic && debt.secret);
-                self.debts.push(debt);
+                debt.side =
+                    self.confidant(&inputs).filter(|_| duty == Duty::Automatic && debt.secret);
+                self.debts.push((debt, duty));
             }
+            Event::Victory(side) => self.victor = Some(side),
             Event::Letter { side, text, delay } => {
                 self.count_line()?;
                 let side = self.reader.id(side);

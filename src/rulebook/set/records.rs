@@ -86,6 +86,9 @@ pub struct Debt {
     /// It runs by itself when it falls due.
     #[serde(skip_serializing_if = "is_default")]
     pub automatic: bool,
+    /// It need not be paid, and lapses when the clock moves on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub optional: bool,
     /// The side that is then told of it, though it is secret.
     #[serde(skip_serializing_if = "is_default")]
     pub side: Option<Id>,

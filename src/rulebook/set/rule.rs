@@ -59,8 +59,9 @@ pub fn run(book: &Book, rule: RoutineId, play: &mut Play, args: &Args) -> Result
     carry_out(&mut machine, rule, &inputs.values)?;
 
     let results = give(&mut machine, routine)?;
+    let leaves_more_to_do = !machine.host.debts.is_empty();
     conclude(&mut machine, false)?;
-    lead_with_first_line(machine.host.play, book, &routine.name);
+    lead_with_first_line(machine.host.play, book, &routine.name, leaves_more_to_do);
     Ok(results)
 }
 
@@ -113,7 +114,7 @@ pub fn discreetly(machine: &mut Live, work: impl FnOnce(&mut Live) -> Result<()>
     )
 }
 
-fn lead_with_first_line(play: &mut Play, book: &Book, rule: &str) {
+fn lead_with_first_line(play: &mut Play, book: &Book, rule: &str, leaves_more_to_do: bool) {
     let lines = &mut play.story.lines;
     if lines.iter().any(|line| line.role == Role::Lead) {
         return;
@@ -124,6 +125,7 @@ fn lead_with_first_line(play: &mut Play, book: &Book, rule: &str) {
         None if book.program.has_secrets || book.puts_anything_off || book.has_letters() => {
             lead!(play, "{}: done.", capital(rule))
         }
+        None if leaves_more_to_do => lead!(play, "{}: done.", capital(rule)),
         None => lead!(play, "{}: nothing changes.", capital(rule)),
     }
 }
@@ -143,7 +145,7 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
     notes.drain(..).for_each(|note| say!(play, "{}", note));
     fates.into_iter().try_for_each(|fate| fate.tell(&mut machine.host, is_clock))?;
     storing::remove(machine);
-    let Playing { reader, play, debts, cut_short, has_spoken, .. } = &mut machine.host;
+    let Playing { reader, play, debts, victor, cut_short, has_spoken, .. } = &mut machine.host;
     // What the rule has said of an amount would otherwise be taken for what happened.
     for cut in cut_short.drain(..).filter(|_| *has_spoken) {
         let tell = |play: &mut Play| {
@@ -154,6 +156,9 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
     }
     if let Some(clock) = clock.filter(|_| !is_clock) {
         say!(play, "{}.", clock.phrase(reader, &play.game).capital());
+    }
+    if let Some(side) = victor.take().and_then(|side| play.game.get(reader.id(side)?)) {
+        play.record_victory(&side)?;
     }
     owed::add(reader.book, std::mem::take(debts), play)?;
     match time {

@@ -10,7 +10,7 @@ use crate::base::text::{Text, join, keyword, shorten};
 use crate::dice::Vocabulary;
 use crate::engine::command::{Arg, Command, Numbers, Param, Rule, Signature, Takes};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Input, Op, Program, RoutineId, Shape, Word};
+use crate::rulebook::program::{Action, Duty, Input, Op, Program, RoutineId, Shape, Word};
 
 /// A book that has no `next` of its own is given one.
 pub fn all(book: &Rc<Book>) -> Vec<Command> {
@@ -116,7 +116,7 @@ fn dice_words(program: &Program, rule: RoutineId) -> Vocabulary {
     let mut words = Vocabulary::default();
     let bag = |bag: &[(Word, u32)]| bag.iter().map(|(word, _)| word.key().to_owned()).collect_vec();
     let automatic = program.actions().filter_map(|action| match action {
-        Action::Owe { rule, is_automatic: true, .. } => Some(*rule),
+        Action::Owe { rule, duty: Duty::Automatic, .. } => Some(*rule),
         _ => None,
     });
     let moves_the_clock = program.reached_from(rule).contains(&program.next());

@@ -107,7 +107,7 @@ impl Playing<'_, '_, '_, '_> {
             Event::CutShort(cut) if !self.is_in_secret() => self.note_cut_short(cut),
             Event::Aiming(aim) => self.play.story.aim = aim,
             Event::CutShort(_) | Event::Concerning(_) | Event::Owed { .. } => {}
-            Event::Veiled(_) | Event::Letter { .. } => {}
+            Event::Veiled(_) | Event::Letter { .. } | Event::Victory(_) => {}
         }
         Ok(())
     }

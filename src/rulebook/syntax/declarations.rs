@@ -7,7 +7,7 @@ use super::{Bag, Call, Field, Form, Formula, Kind, March, Name, Phase, Rule, Tre
 use crate::base::matching::nearest;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{Onset, Secrecy, Word};
+use crate::rulebook::program::{Duty, Onset, Secrecy, Word};
 
 pub const ONE_WORD: &str = "a name is one word, or words joined by hyphens, as in close-combat";
 
@@ -142,7 +142,7 @@ impl Reader<'_> {
                     self.wants_steps(line);
                     continue;
                 }
-                Some("owe") => kind.debts.extend(self.read(line, |parser| parser.debt())),
+                Some("owe" | "offer") => kind.debts.extend(self.read(line, |parser| parser.debt())),
                 Some("out") => {
                     let out = self.read(line, |parser| parser.out());
                     out.into_iter().for_each(|(name, test)| kind.goes_out(name, test));
@@ -326,10 +326,12 @@ impl Parser<'_> {
 
     fn debt(&mut self) -> Parsed<Trigger> {
         let way_out = "in a kind, write it like `owe morale when hits >= 4`";
+        let is_offered = self.word(0) == Some("offer");
         self.at += 1;
         let rule = self.name("a rule", way_out)?;
         let has_inputs = !self.eat_all(&["(", "this", ")"]) && self.word(0) == Some("(");
         let inputs = if has_inputs { self.listed(")")? } else { Vec::new() };
+        let duty = if is_offered { Duty::Offered } else { self.owing() };
         self.expect("when", way_out)?;
         let watched = self.formula()?;
         let onset = match self.word(0) {
@@ -338,7 +340,7 @@ impl Parser<'_> {
             _ => Onset::Holds,
         };
         self.at += usize::from(onset != Onset::Holds);
-        self.finish(way_out).map(|()| Trigger { call: Call { rule, inputs }, watched, onset })
+        self.finish(way_out).map(|()| Trigger { call: Call { rule, inputs }, duty, watched, onset })
     }
 
     fn out(&mut self) -> Parsed<(Name, Formula)> {

@@ -42,7 +42,7 @@ impl Parser<'_> {
         self.chain(list, &[("where", Node::Where), ("by", Node::By)], Self::either)
     }
 
-    fn made(&mut self, start: Place, node: Node) -> Parsed<Formula> {
+    pub fn made(&mut self, start: Place, node: Node) -> Parsed<Formula> {
         self.operators += 1;
         if self.operators > limits::OPERATORS {
             let way_out = "work it out in several steps, giving each a name";

@@ -8,11 +8,11 @@ use super::tokens::{Sort, tokens};
 use super::{Action, Addition, Call, Delay, Formula, Node, Piece, Step};
 use crate::base::matching::nearest;
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{Arithmetic, Period, Skip};
+use crate::rulebook::program::{Arithmetic, Duty, Period, Skip};
 
-const KEYWORDS: [&str; 17] = [
+const KEYWORDS: [&str; 19] = [
     "if", "else", "repeat", "each", "refuse", "say", "do", "owe", "shuffle", "next", "stop",
-    "give", "goal", "add", "remove", "tell", "advance",
+    "give", "goal", "add", "remove", "tell", "advance", "offer", "victory",
 ];
 const TWO_VALUES: &str = "put a sign between two values, and join the words of a name with hyphens";
 
@@ -123,10 +123,12 @@ impl Parser<'_> {
             "say" => Action::Say(self.pieces("say \"{target} loses {lost}.\"")?),
             "tell" => self.telling()?,
             "do" => match (self.call()?, self.delay()?) {
-                (call, Some(delay)) => Action::DoLater(call, delay),
+                (call, delay @ Some(_)) => Action::Owe { call, delay, duty: Duty::Automatic },
                 (call, None) => Action::Do { result: None, call },
             },
-            "owe" => Action::Owe { call: self.call()?, delay: self.delay()? },
+            "owe" => Action::Owe { call: self.call()?, duty: self.owing(), delay: self.delay()? },
+            "offer" => Action::Owe { call: self.call()?, duty: Duty::Offered, delay: None },
+            "victory" => Action::Victory(self.formula()?),
             "add" => Action::Add { result: None, addition: self.addition()? },
             "remove" => Action::Remove(self.formula()?),
             "advance" => self.advance()?,
@@ -185,10 +187,25 @@ impl Parser<'_> {
         Ok(Addition { kind, name, given })
     }
 
+    pub fn owing(&mut self) -> Duty {
+        if self.eat("once") { Duty::OwedOnce } else { Duty::Owed }
+    }
+
     fn gives(&mut self) -> Parsed<Action> {
-        let way_out = "give names only, with commas between; first name a value: `lost = d6 - 1`";
-        let names = self.names("a value", way_out)?;
-        self.finish(way_out).map(|()| Action::Give(names))
+        let way_out =
+            "give names or fields, with commas between; first name a value: `lost = d6 - 1`";
+        let mut gifts = Vec::new();
+        while gifts.is_empty() || self.eat(",") {
+            let mut name = self.name("a value", way_out)?;
+            let mut value = Formula { node: Node::Name(name.key.clone()), place: name.place };
+            while self.eat(".") {
+                name = self.name("a field", way_out)?;
+                let place = self.since(value.place);
+                value = self.made(place, Node::Field(value.into(), name.clone()))?;
+            }
+            gifts.push((name, value));
+        }
+        self.finish(way_out).map(|()| Action::Give(gifts))
     }
 
     fn setting(&mut self) -> Parsed<Action> {
@@ -239,6 +256,9 @@ impl Parser<'_> {
             ("while" | "until" | "loop", ..) => "write `repeat until TEST`".into(),
             ("otherwise", ..) => "write `else`".into(),
             ("elif" | "elseif", ..) => "write `else if`".into(),
+            ("win" | "winner", ..) => "write `victory SIDE`".into(),
+            ("may", ..) => "write `offer RULE(…)`".into(),
+            ("end", ..) if self.word(1) == Some("game") => "write `victory SIDE`".into(),
             ("end" | "endif" | "done", ..) => "leave it out: a block ends with its indent".into(),
             ("print" | "show", ..) => "write `say \"…\"`".into(),
             ("return", ..) => "write `give NAME` for a result, or `stop` to end the rule".into(),
@@ -263,7 +283,9 @@ impl Parser<'_> {
         let rule = self.name("a rule", way_out)?;
         let inputs = match self.word(0) {
             Some("(") => self.listed(")")?,
-            Some("if" | "in" | "for") | None if !matches!(self.peek(0), Some(Sort::Number(_))) => {
+            Some("if" | "in" | "for" | "once") | None
+                if !matches!(self.peek(0), Some(Sort::Number(_))) =>
+            {
                 Vec::new()
             }
             Some("when") => return Err(self.wanted("`(`", way_out)),

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Arithmetic, Number, Onset, Period, Relation, Secrecy, Skip, Word};
+use crate::rulebook::program::{
+    Arithmetic, Duty, Number, Onset, Period, Relation, Secrecy, Skip, Word,
+};
 
 /// A name, folded so that it can be compared.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -46,6 +48,7 @@ pub struct Kind {
 #[derive(Debug)]
 pub struct Trigger {
     pub call: Call,
+    pub duty: Duty,
     pub watched: Formula,
     pub onset: Onset,
 }
@@ -154,12 +157,13 @@ pub enum Action {
         result: Option<Name>,
         call: Call,
     },
+    /// `owe`, `offer`, or `do RULE in 2 turns`.
     Owe {
         call: Call,
         delay: Option<Delay>,
+        duty: Duty,
     },
-    /// `do RULE in 2 turns`.
-    DoLater(Call, Delay),
+    Victory(Formula),
     Tell {
         to: Formula,
         pieces: Vec<Piece>,
@@ -179,7 +183,8 @@ pub enum Action {
     Shuffle(Name),
     Next(Option<Skip>),
     Stop,
-    Give(Vec<Name>),
+    /// Each result's name, with what it is: `hits`, `shot.hits` or `target.men`.
+    Give(Vec<(Name, Formula)>),
     Goal(Formula),
 }
 

@@ -100,3 +100,21 @@ fn rerolls_are_asked_for_after_faces_and_not_after_a_count() {
     assert_eq!(questions[1], "Hits rerolled, 2d6 for 4-6");
     assert_eq!(asked(&mut table, "charge knights levy", &["5 hits"]).0.result["hits"], 5);
 }
+
+const SYMBOLS: &str = "die battle: red, swords, flag\nrule attack\n  armed: yes\n  throw = 3 battle\n  \
+    hits = count(throw = red)\n  hits += count(throw = swords) if armed\n  give hits\n\
+    rule twice\n  first = do attack()\n  give first.hits";
+
+#[test]
+fn a_throw_needs_all_the_faces_that_will_be_counted() {
+    let mut table = Table::with_rules(SYMBOLS);
+    assert!(table.line("needs attack").report.plain().contains("red or swords"));
+    assert!(!table.line("needs attack no armed").report.plain().contains("swords"));
+}
+
+#[test]
+fn like_faces_may_be_given_with_their_number() {
+    let mut table = Table::with_rules(SYMBOLS);
+    assert_eq!(table.line("twice = 2 red 1 flag").result["hits"], 2);
+    assert!(table.refusal("attack = 2 red 2 flag").contains("too many dice"));
+}

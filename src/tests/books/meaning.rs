@@ -259,3 +259,28 @@ fn needs_gives_the_score_and_its_modifiers() {
     assert_eq!(table.line("try-one = 4").result["hit"], true);
     assert_eq!(table.line("try-two = 5 5").result["hit"], false);
 }
+
+#[test]
+fn a_cap_that_would_make_a_score_of_a_dash_is_pointed_out() {
+    let book = |guard: &str| {
+        format!(
+            "## Units\n| Type | Aim |\n|-|-|\n| Bow | 5+ |\n| Spear | - |\n\n```rules\nkind unit from Units\n\
+             rule shoot\n  firer: unit\n{guard}  need = firer.aim + 1\n  need = 6 if need > 6\n  \
+             hit = d6 >= need\n  give hit\n```"
+        )
+    };
+    let mut table = Table::scratch();
+    for (guard, is_warned) in [("", true), ("  stop if firer.aim = none\n", false)] {
+        let line = format!("check {}", table.save("club.md", &book(guard)));
+        let told = table.referee.answer(&line).unwrap().report.plain();
+        assert_eq!(told.contains("makes a score of a dash"), is_warned, "{told}");
+    }
+}
+
+#[test]
+fn a_mean_says_when_some_cases_have_no_number() {
+    let mut table = Table::with_rules("rule aim\n  stop if d6 < 4\n  score = 10\n  give score");
+    assert!(
+        table.line("odds aim").report.plain().contains("mean 5, counting 0 for the 50% with none")
+    );
+}

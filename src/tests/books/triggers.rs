@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::Table;
+use crate::tests::frozen::thawed_from;
 
 const COURAGE: &str = "kind unit\n  models: 6\n  tests: 0\n  owe courage when models falls\n\
     rule courage\n  unit: unit\n  unit.tests += 1\n\
@@ -69,4 +70,54 @@ fn a_rule_may_end_a_sides_phases_or_the_whole_turn() {
             json!([turn, phase, playing, 0])
         );
     }
+}
+
+const NERVE: &str = "kind unit\n  hits: 0\n  tests: 0\n  owe nerve once when hits rises\n\
+    phase firing\nphase resting\nrule nerve\n  unit: unit\n  unit.tests += 1\n\
+    rule shoot\n  target: unit\n  target.hits += 1\n\
+    rule scare\n  target: unit\n  repeat 3 times\n    owe nerve(target) once\n\
+    rule charge\n  unit: unit\n  offer pursue(unit, 4)\n\
+    rule pursue\n  unit: unit\n  inches: number\n  unit.tests += 10\n  give inches";
+
+#[test]
+fn what_is_owed_once_is_not_owed_again_until_it_is_paid() {
+    let mut table = Table::with_rules(NERVE);
+    table.play("add unit Levy");
+    assert_eq!(table.line("odds scare Levy").result["changes"]["Levy tests"], json!({"1": 1.0}));
+    table.play("shoot Levy\nshoot Levy\nscare Levy");
+    assert_eq!(table.line("due").result["owed"], json!(["nerve Levy"]));
+    table.play("nerve Levy\nshoot Levy");
+    assert_eq!(table.line("due").result["owed"], json!(["nerve Levy"]));
+}
+
+#[test]
+fn an_offer_is_not_taken_by_the_odds_and_lapses_with_the_phase() {
+    let mut table = Table::with_rules(NERVE);
+    table.play("add unit Levy\ncharge Levy");
+    assert!(!table.line("odds charge Levy").report.plain().contains("tests"));
+    assert_eq!(table.line("due").result["owed"], json!(["pursue Levy inches 4, if wanted"]));
+    assert_eq!(table.line("pursue Levy").result["inches"], 4);
+    table.play("charge Levy");
+    assert!(!table.line("next").report.plain().contains("owed"));
+    assert_eq!(table.line("due").result["owed"], json!([]));
+}
+
+/// Never edit that journal: every later release must open it, and play on.
+#[test]
+fn an_offer_as_first_stored_can_still_be_taken() {
+    let mut table = thawed_from("tests/format-1-offers", &["journal.jsonl"]);
+    assert_eq!(table.line("due").result["owed"], json!(["pursue Levy inches 4, if wanted"]));
+    assert_eq!(table.line("pursue Levy").result["inches"], 4);
+}
+
+#[test]
+fn a_step_may_declare_the_winner() {
+    let mut table = Table::with_rules(
+        "kind unit\n  men: 3\nrule seize\n  unit: unit\n  victory unit if d6 >= 4\n  give unit.men",
+    );
+    table.play("add unit Levy side Red");
+    assert!(!table.line("seize Levy = 3").report.plain().contains("VICTORY"));
+    let won = table.line("seize Levy = 4");
+    assert!(won.report.plain().contains("VICTORY goes to Red"));
+    assert_eq!(won.result["men"], 3);
 }

@@ -154,7 +154,9 @@ fn step(id: RoutineId, at: Address, aims: &Aims) -> Step {
                 Step::Jump(to)
             }
         }
-        Action::Say(_) | Action::Tell { .. } | Action::Pass(_) => Step::Nothing,
+        Action::Say(_) | Action::Tell { .. } | Action::Victory(_) | Action::Pass(_) => {
+            Step::Nothing
+        }
         Action::Goal(..) if !(is_asked && aims.seeks_goal) => Step::Nothing,
         Action::Jump(to) => Step::Jump(to),
         Action::Again(top) => match own_pass(&code[top..at], top) {
