@@ -9,7 +9,7 @@ use crate::model::Settings;
 
 impl<'a> Game<'a> {
     pub fn active(&self) -> &'a Rc<RuleSet> {
-        self.rules.active(self.single::<Settings>().rules.as_deref())
+        self.rules.active(self.glance_at_single::<Settings>().and_then(|it| it.rules.as_deref()))
     }
 
     /// Until then, the first set is active unasked.

@@ -97,7 +97,7 @@ impl RuleSet {
         self
     }
 
-    pub(super) fn annex<T: Annex>(mut self) -> Self {
+    pub fn annex<T: Annex>(mut self) -> Self {
         self.records.push(Schema::add_annex::<T>);
         self
     }

@@ -154,6 +154,20 @@ impl Cursor<'_> {
         version.map(|version| self.told(place, &version)).transpose()
     }
 
+    /// The same, unless its JSON shows at a glance that it is not wanted.
+    pub fn standing_if(
+        &mut self,
+        place: Place,
+        may_be_wanted: impl FnOnce(&[u8]) -> bool,
+    ) -> Result<Option<Entry>> {
+        match self.journal.standing_version(place) {
+            Some(version) if may_be_wanted(self.line(&version.whole)?) => {
+                self.told(place, &version).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// What it had there before the corrections that came after an entry.
     pub fn as_of(&mut self, place: Place, number: u32) -> Result<Option<Entry>> {
         let revisions = self.journal.index.revisions(place);

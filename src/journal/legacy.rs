@@ -9,10 +9,10 @@ use crate::engine::story::{Line, Role};
 use crate::model::Readers;
 
 impl Entry {
-    /// Takes out what it has to say.
-    pub fn take_story(&mut self) -> Vec<Line> {
+    /// What it has to say. Unless `with_working`, what is behind `why` may be left out.
+    pub fn lines(&self, with_working: bool) -> Vec<Line> {
         if !self.story.is_empty() {
-            return std::mem::take(&mut self.story);
+            return self.story.clone();
         }
         let readers = if self.secret { Readers::only(self.side) } else { Readers::EVERYONE };
         let line = |role, text: &str| Line::new(role, text, readers.clone());
@@ -22,7 +22,7 @@ impl Entry {
             text if self.command.is_none() => with_tables(text, &readers),
             text => text.lines().map(|text| line(Role::Plain, text)).collect(),
         };
-        story.extend(self.why.iter().map(|text| line(Role::Why, text)));
+        story.extend(self.why.iter().filter(|_| with_working).map(|text| line(Role::Why, text)));
         let asides = self.asides.iter();
         story.extend(asides.map(|it| Line::new(Role::Plain, &*it.text, Readers::only(it.side))));
         story

@@ -256,7 +256,12 @@ impl<'a> Draft<'a> {
     }
 
     pub fn single<T: Single>(&self) -> T {
-        self.record(T::ID).and_then(Record::single).cloned().unwrap_or_default()
+        self.glance_at_single().cloned().unwrap_or_default()
+    }
+
+    /// The same only to read, if it has ever been written.
+    pub fn glance_at_single<T: Single>(&self) -> Option<&T> {
+        self.record(T::ID)?.single()
     }
 
     pub fn put_single<T: Single>(&mut self, single: T) {
@@ -353,8 +358,7 @@ impl<'a> Draft<'a> {
     /// The same, hidden or not.
     pub fn ids_linked_to<T: Part>(&self, link: impl Into<Link>) -> Vec<Id> {
         let link = link.into();
-        let linked = self.listed(Among::Link(&link, const { &T::KIND }));
-        linked.filter(|thing| thing.is::<T>()).map(|thing| thing.id).collect()
+        self.listed(Among::Link(&link, const { &T::KIND })).map(|thing| thing.id).collect()
     }
 
     /// Writes back a part, and the side. A stand-in is not written.

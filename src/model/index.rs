@@ -16,7 +16,7 @@ pub struct Index {
     by_kind: FxHashMap<Kind, List>,
     by_name: FxHashMap<String, List>,
     by_owner: FxHashMap<Id, List>,
-    by_link: FxHashMap<Link, List>,
+    by_link: FxHashMap<Kind, FxHashMap<Link, List>>,
 }
 
 /// Which things are wanted.
@@ -27,7 +27,6 @@ pub enum Among<'a> {
     /// By its folded form.
     Name(&'a str),
     Owner(Id),
-    /// The kind is the one that the reader wants; the list has others too.
     Link(&'a Link, &'a Kind),
 }
 
@@ -38,7 +37,7 @@ impl Among<'_> {
             Self::Kind(kind) => thing.kind == *kind,
             Self::Name(key) => thing.name.key() == key,
             Self::Owner(id) => thing.owner == Some(id),
-            Self::Link(link, _) => thing.link.as_ref() == Some(link),
+            Self::Link(link, kind) => thing.kind == *kind && thing.link.as_ref() == Some(link),
         }
     }
 }
@@ -58,7 +57,7 @@ impl Index {
             Among::Kind(kind) => self.by_kind.get(kind),
             Among::Name(key) => self.by_name.get(key),
             Among::Owner(id) => self.by_owner.get(&id),
-            Among::Link(link, _) => self.by_link.get(link),
+            Among::Link(link, kind) => self.by_link.get(kind).and_then(|lists| lists.get(link)),
         };
         list.map_or(&[], Vec::as_slice)
     }
@@ -69,7 +68,10 @@ impl Index {
         refile(&mut self.by_kind, old, new, |thing| Some(&thing.kind));
         refile(&mut self.by_name, old, new, |thing| Some(thing.name.key()));
         refile(&mut self.by_owner, old, new, |thing| thing.owner.as_ref());
-        refile(&mut self.by_link, old, new, |thing| thing.link.as_ref());
+        if let Some(linked) = old.into_iter().chain(new).find(|thing| thing.link.is_some()) {
+            let lists = self.by_link.entry(linked.kind.clone()).or_default();
+            refile(lists, old, new, |thing| thing.link.as_ref());
+        }
     }
 }
 

@@ -179,3 +179,11 @@ fn a_line_keeps_the_day_that_it_tells_of() {
     let report = table.report("Blue");
     assert!(report.contains("11 May 1757: Bath has fallen to Red"), "{report}");
 }
+
+#[test]
+fn a_check_that_was_made_ahead_of_next_and_a_list_of_things_are_read_back() {
+    let mut table = thawed_from("tests/format-1-checks", &["journal.jsonl"]);
+    assert_eq!(table.line("show Pip").result["foes"], serde_json::json!(["Bones"]));
+    let due = table.line("strategic:due").report.plain();
+    assert!(due.contains("attrition of Wolfe") && !due.contains("attrition of Rex"), "{due}");
+}

@@ -53,17 +53,17 @@ impl<'a> View<'a> {
     /// An entry in its latest version, even if it is undone or struck out.
     pub fn passage(&self, number: u32) -> Result<Option<Passage>> {
         let place = self.journal.places()[self.journal.position(number)?];
-        Ok(self.read(self.journal.cursor().latest(place)?))
+        Ok(self.read(&self.journal.cursor().latest(place)?))
     }
 
-    pub fn read(&self, entry: Entry) -> Option<Passage> {
+    pub fn read(&self, entry: &Entry) -> Option<Passage> {
         Reader::new(&self.game).read(entry)
     }
 
     /// The entries that stand, as they have been corrected, oldest first.
     pub fn story(&self) -> impl DoubleEndedIterator<Item = Result<Passage>> {
         let reader = Reader::new(&self.game);
-        self.journal.story().filter_map(move |entry| entry.map(|it| reader.read(it)).transpose())
+        self.journal.story().filter_map(move |entry| entry.map(|it| reader.read(&it)).transpose())
     }
 
     /// The same, latest first.
@@ -77,10 +77,10 @@ impl<'a> View<'a> {
         let (mut cursor, mut passages) = (journal.cursor(), Vec::new());
         for &place in journal.places() {
             if journal.standing(place.number) == Some(Standing::Undone) && !place.is_inserted {
-                passages.extend(reader.read(cursor.latest(place)?));
+                passages.extend(reader.read(&cursor.latest(place)?));
             } else if journal.is_corrected(place) {
                 let versions = cursor.versions(place)?.into_iter();
-                let versions = versions.map(|entry| reader.read(entry?));
+                let versions = versions.map(|entry| reader.read(&entry?));
                 // A version may differ from the next only in what this reader does not know.
                 let replaced = versions.tuple_windows().filter_map(|(old, new)| {
                     old.filter(|old| new.is_none_or(|new| !new.tells_as(old)))
@@ -91,20 +91,29 @@ impl<'a> View<'a> {
         Ok(passages)
     }
 
-    /// Goes through the story, with the campaign as it stood before and after each passage.
-    pub fn replay(&self, mut visit: impl FnMut(Passage, Step) -> Result<()>) -> Result<()> {
-        let reader = Reader::new(&self.game);
-        let mut state = State::new(self.journal.state.schema.clone());
-        let mut changed = Changed::default();
-        for entry in self.journal.story() {
+    /// Goes through the story, with the campaign as it stood before and after each passage. It does
+    /// so for several views of one journal at once, and says by its place whose each passage is.
+    pub fn replay(
+        views: &[&Self],
+        mut visit: impl FnMut(usize, Passage, Step) -> Result<()>,
+    ) -> Result<()> {
+        let Some(&Self { journal, game: Game { rules, .. }, .. }) = views.first().copied() else {
+            return Ok(());
+        };
+        let follower = |view: &&'_ Self| (view.game.audience(), Changed::default());
+        let mut followers = views.iter().map(follower).collect_vec();
+        let readers = views.iter().map(|it| Reader::new(&it.game).without_working()).collect_vec();
+        let mut state = State::new(journal.state.schema.clone());
+        for entry in journal.story() {
             let entry = entry?;
-            let changes = self.journal.changes(&entry)?;
-            changed.add(&changes, &state);
-            if let Some(passage) = reader.read(entry) {
-                let before = &Game::new(&state, self.game.rules, self.game.audience());
+            let changes = journal.changes(&entry)?;
+            for (at, (audience, changed)) in followers.iter_mut().enumerate() {
+                changed.add(&changes, &state);
+                let Some(passage) = readers[at].read(&entry) else { continue };
+                let before = &Game::new(&state, rules, *audience);
                 let (after, about) = (&before.with_changes(changes.clone()), passage.about.clone());
-                visit(passage, Step { before, after, about: &about, changed: Some(&changed) })?;
-                changed = Changed::default();
+                let changed = Some(&std::mem::take(changed));
+                visit(at, passage, Step { before, after, about: &about, changed })?;
             }
             state.apply(changes);
         }

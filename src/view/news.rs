@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use memchr::memmem;
+
 use super::passage::Reader;
 use super::{Passage, View};
 use crate::base::calendar::Date;
@@ -62,9 +64,14 @@ impl View<'_> {
     /// The number and the date of that use.
     fn last_telling(&self, verbs: &[&str], is_repeat: bool) -> Result<Option<(u32, Option<Date>)>> {
         let is_reader = |side: &Arg| side.id().map(Audience::Side) == Some(self.game.audience());
-        let mut counts = !is_repeat;
-        for entry in self.journal.story().rev() {
-            let entry = entry?;
+        let (mut counts, mut cursor) = (!is_repeat, self.journal.cursor());
+        let finders = Vec::from_iter(verbs.iter().map(memmem::Finder::new));
+        for &place in self.journal.places().iter().rev() {
+            // Few entries have such a word in them, and to see that is far quicker than to read them.
+            let has_a_verb = |json: &[u8]| finders.iter().any(|verb| verb.find(json).is_some());
+            let Some(entry) = cursor.standing_if(place, |json| !counts || has_a_verb(json))? else {
+                continue;
+            };
             match entry.command.filter(|command| verbs.contains(&&*command.verb)) {
                 Some(command) if counts && command.args.all("side").all(is_reader) => {
                     return Ok(Some((entry.number, entry.date)));
@@ -78,11 +85,12 @@ impl View<'_> {
 
     /// The passages of some entries, in the order of the story.
     pub fn passages(&self, numbers: &BTreeSet<u32>) -> Result<Vec<Passage>> {
-        let (reader, mut cursor) = (Reader::new(&self.game), self.journal.cursor());
+        let (reader, mut cursor) =
+            (Reader::new(&self.game).without_working(), self.journal.cursor());
         let mut passages = Vec::new();
         for &place in self.journal.places().iter().filter(|place| numbers.contains(&place.number)) {
             if self.journal.standing(place.number) == Some(Standing::Stands) {
-                passages.extend(cursor.standing(place)?.and_then(|entry| reader.read(entry)));
+                passages.extend(cursor.standing(place)?.and_then(|entry| reader.read(&entry)));
             }
         }
         Ok(passages)
@@ -92,7 +100,7 @@ impl View<'_> {
     fn look_back(&self, last: u32, then: &Game, news: &mut News) -> Result<()> {
         let (journal, mut cursor) = (self.journal, self.journal.cursor());
         let (then, now) = (Reader::new(then), Reader::new(&self.game));
-        let read = |reader: &Reader, entry: &Option<Entry>| reader.read(entry.clone()?);
+        let read = |reader: &Reader, entry: &Option<Entry>| reader.read(entry.as_ref()?);
         let text = |passage: &Option<Passage>| passage.as_ref().map(|passage| passage.text.clone());
         for &place in journal.places() {
             let number = place.number;

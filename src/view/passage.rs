@@ -120,11 +120,17 @@ pub(super) struct Reader<'a> {
     game: &'a Game<'a>,
     revealed: Revealed,
     pasts: RevealedPasts,
+    with_working: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(game: &'a Game<'a>) -> Self {
-        Self { game, revealed: game.single(), pasts: game.single() }
+        Self { game, revealed: game.single(), pasts: game.single(), with_working: true }
+    }
+
+    /// For whatever has no `why`.
+    pub fn without_working(self) -> Self {
+        Self { with_working: false, ..self }
     }
 
     fn knows_past(&self, id: Id, entry: &Entry) -> bool {
@@ -143,33 +149,37 @@ impl<'a> Reader<'a> {
                 && entry.about.iter().all(is_known))
     }
 
-    pub fn read(&self, mut entry: Entry) -> Option<Passage> {
+    pub fn read(&self, entry: &Entry) -> Option<Passage> {
         let audience = self.game.audience();
-        let is_revealed = self.is_revealed(&entry);
+        let is_revealed = self.is_revealed(entry);
         let is_open = is_revealed || audience == Audience::Referee;
         let is_whole = is_open || !entry.secret || entry.side.map(Audience::Side) == Some(audience);
         let has_pieces = !entry.story.is_empty();
-        let mut story = entry.take_story();
+        let mut story = entry.lines(self.with_working);
         if !is_open {
-            let is_past = |thing: &Mention| self.knows_past(thing.id, &entry);
+            let is_past = |thing: &Mention| self.knows_past(thing.id, entry);
             let knows = |thing: &Mention| thing.readers.include(audience) || is_past(thing);
             story.retain(|line| line.readers.include(audience) || line.mentions().any(is_past));
             story = story.into_iter().filter_map(|line| line.without_unknown(knows)).collect();
         }
-        let text = telling::text(&story);
+        let is_just_its_text = !has_pieces && entry.asides.is_empty() && entry.command.is_some();
+        let text =
+            if is_whole && is_just_its_text { entry.text.clone() } else { telling::text(&story) };
         if !is_whole && text.is_empty() {
             return None;
         }
-        if has_pieces && !is_open {
+        let about = if has_pieces && !is_open {
             let typed = entry.command.iter().filter(|_| is_whole).flat_map(|it| it.named());
             let told = story.iter().flat_map(Line::mentions).map(|thing| thing.id);
-            entry.about = typed.chain(told).collect();
-        }
-        entry.dice.retain(|throw| is_open || (is_whole && !throw.secret));
+            typed.chain(told).collect()
+        } else {
+            entry.about.clone()
+        };
+        let dice = entry.dice.iter().filter(|throw| is_open || (is_whole && !throw.secret));
         // News that only this reader has is not a quiet tick of the clock to him.
         let has_news = story.iter().any(|line| !line.is_public() && line.role != Role::Why);
         let is_quiet = entry.weight == Weight::Clock;
-        let sent = entry.sent.filter(|_| is_whole).unwrap_or_default();
+        let sent = entry.sent.clone().filter(|_| is_whole).unwrap_or_default();
         let name = |side: Id| Some(self.game.thing(side)?.name.to_string());
         let rule = entry
             .command
@@ -177,7 +187,7 @@ impl<'a> Reader<'a> {
             .and_then(|command| self.game.rules.set(&command.set)?.command(&command.verb));
         Some(Passage {
             is_a_turning_point: rule.is_some_and(|rule| rule.signature.is_a_turning_point),
-            verb: entry.command.map(|command| command.verb).unwrap_or_default(),
+            verb: entry.command.as_ref().map(|command| command.verb.clone()).unwrap_or_default(),
             was_changed: sent.changed,
             sent_by: sent.side.and_then(name),
             thrown_by: sent.threw.into_iter().filter_map(name).collect(),
@@ -185,7 +195,7 @@ impl<'a> Reader<'a> {
             at: entry.at,
             date: entry.date,
             text,
-            line: if is_whole { entry.line } else { String::new() },
+            line: if is_whole { entry.line.clone() } else { String::new() },
             weight: if is_quiet && has_news && !(entry.secret && is_whole) {
                 Weight::Event
             } else {
@@ -195,9 +205,9 @@ impl<'a> Reader<'a> {
                 && !is_revealed
                 && (is_whole || !story.iter().all(Line::is_public)),
             forced: entry.forced && is_whole,
-            dice: entry.dice,
+            dice: dice.cloned().collect(),
             story,
-            about: entry.about,
+            about,
             is_erratum: !entry.corrects.is_empty(),
         })
     }

@@ -4,10 +4,13 @@ use std::fs::File;
 
 use crate::sandbox::{Run, Sandbox};
 
-/// The cap is in KiB, and covers the unoptimised binary as well as its heap.
+/// It is in KiB, and covers the unoptimised binary as well as its heap. glibc would set aside 64 MiB
+/// of addresses for a second thread, or not, as their layout happened to fall.
+const CAP: &str = "export MALLOC_ARENA_MAX=1 && ulimit -v 150000";
+
 fn capped(sandbox: &Sandbox, script: impl AsRef<[u8]>) -> Run {
     match cfg!(target_os = "linux") {
-        true => Run::of(sandbox.command_after("ulimit -v 150000", &[]), script),
+        true => Run::of(sandbox.command_after(CAP, &[]), script),
         false => sandbox.script(&[], script),
     }
 }
@@ -26,7 +29,7 @@ fn a_line_may_have_64_kib() {
 fn a_line_larger_than_memory_is_refused() {
     let sandbox = Sandbox::new();
     File::create(sandbox.path("zeros")).unwrap().set_len(200 << 20).unwrap();
-    Run::of(sandbox.command_after("ulimit -v 150000 && exec <zeros", &[]), "").refused("limit");
+    Run::of(sandbox.command_after(&format!("{CAP} && exec <zeros"), &[]), "").refused("limit");
 }
 
 #[test]

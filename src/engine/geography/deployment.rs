@@ -1,7 +1,7 @@
 //! Where every force on the map is, at one moment.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Forces;
 use crate::engine::prelude::*;
@@ -42,6 +42,15 @@ impl<'a> Deployment<'a> {
         self.by_town.get(&town).into_iter().flatten().map(|&place| &self.all[place])
     }
 
+    /// The towns that have two enemies around them.
+    fn contested_towns(&self, game: &Game) -> FxHashSet<Id> {
+        let is_contested = |&town: &Id| {
+            let sides = self.around(town).map(|force| force.side).unique().collect_vec();
+            sides.iter().any(|&one| sides.iter().any(|&other| game.are_enemies(one, other)))
+        };
+        self.by_town.keys().copied().filter(is_contested).collect()
+    }
+
     /// Those that are in one spot.
     pub fn at(&self, spot: Position) -> impl Iterator<Item = &Deployed<'a>> {
         self.around(spot.ends()[0]).filter(move |force| force.position.is_with(spot))
@@ -53,11 +62,12 @@ impl Game<'_> {
     pub fn list_movements(&self, agenda: &mut Agenda) -> Result<()> {
         if !self.network().is_empty() {
             let deployment = Deployment::of(self);
+            let contested = deployment.contested_towns(self);
             for force in &deployment.all {
                 if force.station.marching().is_some() {
                     let whereabouts = self.whereabouts(force.id)?;
                     agenda.coming.push(phrase!("{} is {}", self.thing(force.id), whereabouts));
-                } else {
+                } else if contested.contains(&force.position.ends()[0]) {
                     self.list_enemies_at_hand(force, &deployment, agenda);
                 }
             }

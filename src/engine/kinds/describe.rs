@@ -50,14 +50,18 @@ impl<'a> Game<'a> {
         kind: &Kind,
         thing: Option<&Thing>,
     ) -> Vec<&'a dyn FieldSet> {
+        let is_shown = self.shows_fields(kind, thing);
+        self.rules.field_sets(kind).iter().map(Rc::as_ref).filter(|it| is_shown(*it)).collect()
+    }
+
+    fn shows_fields(&self, kind: &Kind, thing: Option<&Thing>) -> impl Fn(&dyn FieldSet) -> bool {
         let plain = self.rules.plain();
         let leading = self.sets().find(|set| set.plays_with(kind) && !plain.plays_with(kind));
         let own = [leading.unwrap_or(self.active()), plain].map(|set| &set.field_sets);
-        let is_in_play = |fields: &&dyn FieldSet| {
-            own.iter().copied().flatten().any(|own| own.is_same(*fields))
+        move |fields| {
+            own.iter().copied().flatten().any(|own| own.is_same(fields))
                 || thing.is_some_and(|thing| fields.is_in_use(thing, self))
-        };
-        self.rules.field_sets(kind).iter().map(Rc::as_ref).filter(is_in_play).collect()
+        }
     }
 
     /// Every field that can be typed for a kind, its side first.
@@ -219,12 +223,10 @@ impl<'a> Game<'a> {
 
     /// Men are counted whatever is being played; all else only by the sets in play.
     pub fn measures(&self, thing: &Thing) -> Result<Vec<Measure>> {
-        let in_play = self.field_sets_shown(&thing.kind, Some(thing));
-        let mut all = Vec::new();
+        let (is_shown, mut all) = (self.shows_fields(&thing.kind, Some(thing)), Vec::new());
         for fields in self.rules.field_sets(&thing.kind) {
-            let is_in_play = in_play.iter().any(|own| own.is_same(fields.as_ref()));
             let measures = fields.measures(thing, self)?.into_iter();
-            all.extend(measures.filter(|(scale, _)| is_in_play || *scale == Scale::MEN));
+            all.extend(measures.filter(|(scale, _)| *scale == Scale::MEN || is_shown(&**fields)));
         }
         Ok(all)
     }

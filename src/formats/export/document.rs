@@ -63,7 +63,7 @@ impl History {
         let (story, sets) = (Story::history(), vec![view.game.active().name.clone()]);
         let mut history = Self { story, sets, ..Self::default() };
         let mut was_play = false;
-        view.replay(|passage, step| {
+        View::replay(&[view], |_, mut passage, step| {
             // Readings begin with play, so that setting up is not drawn as reinforcement.
             if passage.is_play() && !was_play {
                 history.readings.note(step.changed);
@@ -78,7 +78,7 @@ impl History {
             was_play = passage.is_play();
             passage.dice.iter().for_each(|throw| history.luck.count(throw));
             history.nights.insert(passage.at.night());
-            history.story.follow(passage, step, true)
+            history.story.follow(&mut passage, step, true)
         })?;
         history.readings.note(None);
         history.readings.take(&view.game)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::story::{Day, Item};
-use super::wording::{Tense, in_the_past};
+use super::wording::{Tense, forms_of, in_the_past};
 use crate::base::calendar::Date;
 use crate::base::error::Result;
 use crate::base::grid::Grid;
@@ -134,7 +134,8 @@ impl Underway {
         let mut gone = changed.unwrap_or_else(|| self.members());
         gone.retain(|&id| step.after.thing(id).is_none());
         self.measure(step.before, &gone)?;
-        self.measure(step.after, step.about)?;
+        let has_changed = |id: &Id| step.changed.is_none_or(|changed| changed.records.contains(id));
+        self.measure(step.after, &Vec::from_iter(step.about.iter().copied().filter(has_changed)))?;
         if self.engagement.spans_days {
             self.dates[1] = step.after.date();
         }
@@ -164,8 +165,10 @@ impl Underway {
         for force in self.forces.values_mut() {
             for &id in things {
                 let Some([_, has]) = force.members.get_mut(&id) else { continue };
-                has.extend(strength(id, game)?.unwrap_or_default());
-                has.values_mut().filter(|_| game.is_out(id)).for_each(|amount| *amount = 0);
+                match game.is_out(id) {
+                    true => has.values_mut().for_each(|amount| *amount = 0),
+                    false => has.extend(strength(id, game)?.unwrap_or_default()),
+                }
             }
         }
         Ok(())
@@ -202,7 +205,8 @@ impl Underway {
         let mut account = self.account;
         // A siege that still holds out is not yet history.
         if tense == Tense::Past && (self.is_over || !self.engagement.spans_days) {
-            let names = Vec::from_iter(self.forces.into_values().map(|force| force.name));
+            let names =
+                Vec::from_iter(self.forces.into_values().flat_map(|force| forms_of(&force.name)));
             account.result = in_the_past(&account.result, &names);
         }
         if dates.len() == 1 {
@@ -220,8 +224,8 @@ impl Underway {
 /// What a thing adds to its side, if it is there.
 fn strength(id: Id, game: &Game) -> Result<Option<Strength>> {
     let Some(thing) = game.thing(id) else { return Ok(None) };
-    let counts = |(scale, _): &(Scale, u64)| scale.noun.is_some() && !game.is_out(id);
-    Ok(Some(game.measures(thing)?.into_iter().filter(counts).collect()))
+    let measures = if game.is_out(id) { Vec::new() } else { game.measures(thing)? };
+    Ok(Some(measures.into_iter().filter(|(scale, _)| scale.noun.is_some()).collect()))
 }
 
 impl Force {

@@ -1,9 +1,10 @@
-//! The page that one side is sent between turns.
+//! The page that one side is sent between turns, and the report that goes with it.
 
 use std::collections::BTreeSet;
 
 use super::document::{Document, orders_of_battle};
 use super::map::Map;
+use super::report::Report;
 use super::story::{Chapter, Day, Item, Story};
 use super::wording::{self, Tense};
 use crate::base::error::Result;
@@ -13,22 +14,75 @@ use crate::base::text::{capital, fold, join};
 use crate::engine::history::Step;
 use crate::model::geography::{Place, Sighting};
 use crate::model::{Id, Thing};
-use crate::view::{News, View};
+use crate::view::{News, Passage, View};
+
+/// A side that is to have a handout.
+pub struct Recipient<'a> {
+    pub side: &'a Thing,
+    /// The side's own.
+    pub view: View<'a>,
+    /// Since its last page.
+    pub news: News,
+    /// Since its last page or report.
+    pub unreported: News,
+}
+
+pub struct Handout {
+    pub page: String,
+    pub report: String,
+}
+
+/// One handout, while the journal is being gone through.
+struct Gathering<'a> {
+    recipient: &'a Recipient<'a>,
+    letters: Story,
+    story: Story,
+    report: Report<'a>,
+}
+
+/// The journal is read once for them all.
+pub fn handouts(recipients: &[Recipient]) -> Result<Vec<Handout>> {
+    let mut gatherings = Vec::from_iter(recipients.iter().map(Gathering::new));
+    let views = Vec::from_iter(recipients.iter().map(|recipient| &recipient.view));
+    View::replay(&views, |at, passage, step| gatherings[at].follow(passage, step))?;
+    gatherings.into_iter().map(Gathering::finish).collect()
+}
+
+impl<'a> Gathering<'a> {
+    fn new(recipient: &'a Recipient) -> Self {
+        let report = Report::new(&recipient.view, recipient.side, &recipient.unreported);
+        Self { recipient, letters: Story::default(), story: Story::default(), report }
+    }
+
+    fn follow(&mut self, mut passage: Passage, step: Step) -> Result<()> {
+        let (is_new, letters) =
+            (self.recipient.news.entries.contains(&passage.number), passage.take_letters());
+        for letter in letters.iter().filter(|_| is_new) {
+            self.letters.tell(&passage, Item::note(&letter.text(), false));
+        }
+        // It is all for this side's eyes, so none of it is marked as secret.
+        passage.secret = false;
+        passage.drop_what_was_overruled();
+        self.story.follow(&mut passage, step, is_new)?;
+        if self.recipient.unreported.entries.contains(&passage.number) {
+            if !is_new {
+                wording::retell(&mut passage, Tense::AsTold, step);
+            }
+            self.report.add(&letters, passage);
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Handout> {
+        let page = Document::handout(self.recipient, self.letters, self.story)?;
+        Ok(Handout { page: super::html(&page)?, report: self.report.finish()? })
+    }
+}
 
 impl Document {
-    /// `view` is the side's own.
-    pub fn handout(view: &View, side: &Thing, news: &News) -> Result<Self> {
-        let (game, mut story, mut letters) = (&view.game, Story::default(), Story::default());
-        view.replay(|mut passage, step| {
-            let is_new = news.entries.contains(&passage.number);
-            for letter in passage.take_letters().into_iter().filter(|_| is_new) {
-                letters.tell(&passage, Item::note(&letter.text(), false));
-            }
-            // It is all for this side's eyes, so none of it is marked as secret.
-            passage.secret = false;
-            passage.drop_what_was_overruled();
-            story.follow(passage, step, is_new)
-        })?;
+    fn handout(recipient: &Recipient, letters: Story, story: Story) -> Result<Self> {
+        let Recipient { side, view, news, .. } = recipient;
+        let game = &view.game;
         let since = news.since.map(|date| format!("with the news since {}", date.spoken()));
         let date = game.date().map(|date| date.spoken());
         let mut document = Self {

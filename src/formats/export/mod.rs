@@ -22,10 +22,10 @@ use serde_json::json;
 use crate::base::error::{Result, error};
 use crate::base::text::escape_controls;
 use crate::model::Thing;
-use crate::view::{News, View};
+use crate::view::View;
 use document::Document;
 pub use document::Section;
-pub use handout::file_name;
+pub use handout::{Recipient, file_name, handouts};
 pub use report::report;
 
 /// The chronicle's colours, and the styles that a map needs.
@@ -43,11 +43,6 @@ pub fn reference(view: &View) -> Result<(Vec<Section>, Vec<String>)> {
 
 fn html(document: &Document) -> Result<String> {
     document.render().map_err(|fault| error!("cannot lay out the page: {fault}"))
-}
-
-/// The page for a side, from its own view.
-pub fn handout(view: &View, side: &Thing, news: &News) -> Result<String> {
-    html(&Document::handout(view, side, news)?)
 }
 
 pub fn render(view: &View, extension: &str, is_reference: bool) -> Result<String> {

@@ -6,7 +6,7 @@ use super::handout::beliefs;
 use super::wording::{self, Tense};
 use crate::base::calendar::Date;
 use crate::base::error::Result;
-use crate::base::text::{capital, count, harmless, join, list, places_of, tidy};
+use crate::base::text::{capital, count, join, list, places_of, tidy};
 use crate::engine::Weight;
 use crate::engine::history::Step;
 use crate::engine::story::{Line, Role};
@@ -20,59 +20,88 @@ const TOWNS_NAMED: usize = 20;
 
 /// `view` is the side's own. There is no table in it, since mail would spoil the columns.
 pub fn report(view: &View, side: &Thing, news: &News) -> Result<String> {
-    let date = view.game.date().map(|date| format!(", {}", date.spoken()));
-    let mut text = format!("Report to {}{}\n", side.name, date.unwrap_or_default());
-    let (letters, mut events) = letters_and_events(view, side, news)?;
-    events.extend(events.is_empty().then(|| "Nothing.".into()));
-    let corrections = news.corrections.iter().flat_map(|correction| correction.versions());
-    let corrections = corrections.flat_map(|(word, passage)| {
-        facts_by_day(passage.clone(), view).into_iter().map(move |(day, facts)| {
+    let mut report = Report::new(view, side, news);
+    for mut passage in view.passages(&news.entries)? {
+        let letters = passage.take_letters();
+        report.add(&letters, retold(passage, view));
+    }
+    report.finish()
+}
+
+pub struct Report<'a> {
+    view: &'a View<'a>,
+    side: &'a Thing,
+    news: &'a News,
+    letters: Vec<String>,
+    events: Vec<String>,
+    /// That of the last passage.
+    date: Option<Date>,
+    has_begun: bool,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(view: &'a View, side: &'a Thing, news: &'a News) -> Self {
+        let (date, has_begun) = (news.since, news.since.is_some());
+        Self { view, side, news, letters: Vec::new(), events: Vec::new(), date, has_begun }
+    }
+
+    /// Takes in the next passage of the news, retold, and the letters that it had.
+    pub fn add(&mut self, letters: &[Line], mut passage: Passage) {
+        self.letters.extend(letters.iter().map(Line::text));
+        let earlier = std::mem::replace(&mut self.date, passage.date);
+        let has_moved_on = earlier != self.date;
+        self.has_begun |= has_moved_on && earlier.is_some();
+        let is_routine = matches!(passage.weight, Weight::Clock | Weight::Clerical)
+            && !(self.has_begun && raises_a_force(&passage, self.side, self.view));
+        if passage.is_erratum || is_routine {
+            return;
+        }
+        passage.story.retain(|line| line.role != Role::Lead || !has_moved_on);
+        for (day, facts) in facts_by_day(&passage) {
+            // When time passes, each line is of a different matter.
+            let matters = if has_moved_on { facts } else { vec![facts.join(" ")] };
+            self.events.extend(matters.into_iter().map(|told| dated(day, told)));
+        }
+    }
+
+    pub fn finish(self) -> Result<String> {
+        let Self { view, side, news, letters, mut events, .. } = self;
+        let date = view.game.date().map(|date| format!(", {}", date.spoken()));
+        let mut text = format!("Report to {}{}\n", side.name, date.unwrap_or_default());
+        events.extend(events.is_empty().then(|| "Nothing.".into()));
+        let since = news.since.map_or("News".into(), |it| format!("News since {}", it.spoken()));
+        let seen = beliefs(view, side.id)?.rows.into_iter().map(|row| row.join(": "));
+        for (heading, lines) in [
+            ("Letters", letters),
+            ("Corrections", corrections(view, news)),
+            (&since, events),
+            ("Your forces", forces(view, side)?),
+            ("Sighted", seen.collect()),
+        ] {
+            if !lines.is_empty() {
+                text.extend(["\n", heading, "\n"]);
+                lines.iter().for_each(|line| text.extend(["- ", &tidy(line), "\n"]));
+            }
+        }
+        Ok(text)
+    }
+}
+
+fn corrections(view: &View, news: &News) -> Vec<String> {
+    let versions = news.corrections.iter().flat_map(|correction| correction.versions());
+    let told = versions.flat_map(|(word, passage)| {
+        facts_by_day(&retold(passage.clone(), view)).into_iter().map(move |(day, facts)| {
             let on = day.map(|day| format!(", on {}", day.spoken())).unwrap_or_default();
             format!("{word}{on}: {}", facts.join(" "))
         })
     });
-    let since = news.since.map_or("News".into(), |date| format!("News since {}", date.spoken()));
-    let seen = beliefs(view, side.id)?.rows.into_iter().map(|row| row.join(": "));
-    for (heading, lines) in [
-        ("Letters", letters),
-        ("Corrections", corrections.collect()),
-        (&since, events),
-        ("Your forces", forces(view, side)?),
-        ("Sighted", seen.collect()),
-    ] {
-        if !lines.is_empty() {
-            let lines = lines.iter().map(|line| format!("- {}\n", tidy(&harmless(line))));
-            text += &format!("\n{heading}\n{}", join(lines, ""));
-        }
-    }
-    Ok(text)
+    told.collect()
 }
 
-fn letters_and_events(
-    view: &View,
-    side: &Thing,
-    news: &News,
-) -> Result<(Vec<String>, Vec<String>)> {
-    let (mut letters, mut events, mut date) = (Vec::new(), Vec::new(), news.since);
-    let mut has_begun = news.since.is_some();
-    for mut passage in view.passages(&news.entries)? {
-        letters.extend(passage.take_letters().iter().map(|letter| letter.text()));
-        let earlier = std::mem::replace(&mut date, passage.date);
-        let has_moved_on = earlier != date;
-        has_begun |= has_moved_on && earlier.is_some();
-        let is_routine = matches!(passage.weight, Weight::Clock | Weight::Clerical);
-        if passage.is_erratum || is_routine && !(has_begun && raises_a_force(&passage, side, view))
-        {
-            continue;
-        }
-        passage.story.retain(|line| line.role != Role::Lead || !has_moved_on);
-        for (day, facts) in facts_by_day(passage, view) {
-            // When time passes, each line is of a different matter.
-            let matters = if has_moved_on { facts } else { vec![facts.join(" ")] };
-            events.extend(matters.into_iter().map(|told| dated(day, told)));
-        }
-    }
-    Ok((letters, events))
+fn retold(mut passage: Passage, view: &View) -> Passage {
+    passage.drop_what_was_overruled();
+    wording::retell(&mut passage, Tense::AsTold, Step::still(&view.game));
+    passage
 }
 
 fn raises_a_force(passage: &Passage, side: &Thing, view: &View) -> bool {
@@ -82,14 +111,14 @@ fn raises_a_force(passage: &Passage, side: &Thing, view: &View) -> bool {
 
 /// Puts a date before some words that do not have it.
 fn dated(date: Option<Date>, told: String) -> String {
-    let date = date.map(Date::spoken).filter(|date| places_of(date, &told).next().is_none());
-    join(date.into_iter().chain([told]), ": ")
+    match date.map(Date::spoken) {
+        Some(date) if places_of(&date, &told).next().is_none() => [date, told].join(": "),
+        _ => told,
+    }
 }
 
 /// The days of which a passage has anything to tell, in order.
-fn facts_by_day(mut passage: Passage, view: &View) -> Vec<(Option<Date>, Vec<String>)> {
-    passage.drop_what_was_overruled();
-    wording::retell(&mut passage, Tense::AsTold, Step::still(&view.game));
+fn facts_by_day(passage: &Passage) -> Vec<(Option<Date>, Vec<String>)> {
     let days = passage.days().into_iter().map(|(day, lines)| (day, facts(lines)));
     days.filter(|(_, facts)| !facts.is_empty()).collect()
 }

@@ -69,13 +69,14 @@ impl Story {
         if self.is_history { Tense::Past } else { Tense::AsTold }
     }
 
-    /// Takes in the next passage. One that is not to be told still counts towards results.
-    pub fn follow(&mut self, mut passage: Passage, step: Step, is_told: bool) -> Result<()> {
-        let alerted_on = last_alerts(&passage);
+    /// Takes in the next passage, and leaves it retold if it `is_told`. One that is not still counts
+    /// towards results.
+    pub fn follow(&mut self, passage: &mut Passage, step: Step, is_told: bool) -> Result<()> {
+        let alerted_on = last_alerts(passage);
         if is_told {
-            wording::retell(&mut passage, self.tense(), step);
+            wording::retell(passage, self.tense(), step);
         }
-        let passage = &passage;
+        let passage = &*passage;
         if passage.is_erratum {
             if is_told {
                 self.tell(passage, Item::note(&passage.prose(), passage.secret));

@@ -3,6 +3,8 @@
 //! The journal keeps each answer in the words that it was given in, and opening it runs no rule. So
 //! this works on those words, from closed lists: what it does not know, it leaves as it is.
 
+use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -24,8 +26,21 @@ pub enum Tense {
 }
 
 /// A sentence that begins with one of these is an instruction to the referee.
-const INSTRUCTIONS: &str = "Clear, Fight it, Give, Halve, It may respond, Open a, Out of order, Owed, \
-    Still owed, Take, The referee sets, This is the moment, Try again";
+const INSTRUCTIONS: [&str; 13] = [
+    "Clear",
+    "Fight it",
+    "Give",
+    "Halve",
+    "It may respond",
+    "Open a",
+    "Out of order",
+    "Owed",
+    "Still owed",
+    "Take",
+    "The referee sets",
+    "This is the moment",
+    "Try again",
+];
 /// Instructions that are the only record of what happened, each with the words that say so.
 const DEEDS: [(&str, &str); 3] =
     [("Lay ", "The sappers laid "), ("Put ", "The stormers put "), ("Take up ", "The fire undid ")];
@@ -78,17 +93,22 @@ pub fn retell(passage: &mut Passage, tense: Tense, step: Step) {
     if passage.weight == Weight::Note || passage.is_erratum || passage.verb == "roll" {
         return;
     }
-    let named = passage.about.iter().filter_map(|&id| step.thing(id));
     // A month's entry may have hundreds of lines and of names.
-    let first_word = |name: &String| words_of(name).next().unwrap_or_default();
-    let named = named.map(|thing| thing.name.to_string()).into_group_map_by(first_word);
+    let named = LazyCell::new(|| {
+        let things = passage.about.iter().filter_map(|&id| step.thing(id));
+        let forms = things.flat_map(|thing| forms_of(thing.name.as_str()));
+        forms.into_group_map_by(|name| words_of(name).next().unwrap_or_default().to_owned())
+    });
     for line in
         passage.story.iter_mut().filter(|line| !matches!(line.role, Role::Why | Role::Header))
     {
-        let mentioned = line.mentions().map(|thing| thing.name.clone());
         let text = line.text();
-        let likely = words_of(&text).filter_map(|word| named.get(&word)).flatten().cloned();
-        let names = Vec::from_iter(mentioned.chain(likely).unique());
+        if tense == Tense::AsTold && !may_instruct(&text) {
+            continue;
+        }
+        let mentioned = line.mentions().flat_map(|thing| forms_of(&thing.name));
+        let likely = words_of(&text).filter_map(|word| named.get(word)).flatten().cloned();
+        let names = Vec::from_iter(mentioned.chain(likely));
         let role = line.role;
         for cell in &mut line.cells {
             *cell = retold(&cell.to_string(), role, tense, &names).into();
@@ -99,9 +119,21 @@ pub fn retell(passage: &mut Passage, tense: Tense, step: Step) {
     });
 }
 
-fn words_of(text: &str) -> impl Iterator<Item = String> {
-    let words = text.split(|letter: char| !letter.is_alphanumeric());
-    words.filter(|word| !word.is_empty()).map(str::to_uppercase)
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// A name as it is, and in capitals.
+pub fn forms_of(name: &str) -> [String; 2] {
+    [name.into(), name.to_uppercase()]
+}
+
+/// Whether any sentence of a text could be an instruction, whatever names it has.
+fn may_instruct(text: &str) -> bool {
+    let starts = [0].into_iter().chain(text.match_indices('.').map(|(at, _)| at + 1));
+    let mut sentences = starts.map(|start| text[start..].trim_start());
+    let openings = || INSTRUCTIONS.into_iter().chain(DEEDS.map(|(order, _)| order));
+    text.contains('`') || sentences.any(|it| openings().any(|opening| it.starts_with(opening)))
 }
 
 fn retold(text: &str, role: Role, tense: Tense, names: &[String]) -> String {
@@ -110,7 +142,7 @@ fn retold(text: &str, role: Role, tense: Tense, names: &[String]) -> String {
     match (role, text.split_once(": ")) {
         // What follows is its writer's.
         (Role::Letter, Some((heading, letter))) => format!("{}: {letter}", in_tense(heading)),
-        (Role::Row, _) => in_tense(text),
+        (role, _) if role == Role::Row || !may_instruct(text) => in_tense(text),
         _ => {
             let told = sentences(text, names)
                 .into_iter()
@@ -120,10 +152,8 @@ fn retold(text: &str, role: Role, tense: Tense, names: &[String]) -> String {
     }
 }
 
-/// Where the names stand in a text, as they are or in capitals.
 fn places_of_names(text: &str, names: &[String]) -> Vec<Range<usize>> {
-    let forms = names.iter().flat_map(|name| [name.clone(), name.to_uppercase()]);
-    forms.flat_map(|name| Vec::from_iter(places_of(&name, text))).collect()
+    names.iter().flat_map(|name| places_of(name, text)).collect()
 }
 
 fn sentences<'t>(text: &'t str, names: &[String]) -> Vec<&'t str> {
@@ -145,12 +175,12 @@ fn as_a_fact(sentence: &str, names: &[String]) -> Option<String> {
         .find_map(|(order, deed)| Some(format!("{deed}{}", sentence.strip_prefix(order)?)));
     let begins_with =
         |words| places_of(words, sentence).next().is_some_and(|place| place.start == 0);
-    let is_an_instruction = sentence.contains('`') || INSTRUCTIONS.split(", ").any(begins_with);
+    let is_an_instruction = sentence.contains('`') || INSTRUCTIONS.into_iter().any(begins_with);
     deed.or_else(|| (!is_an_instruction).then(|| sentence.into()))
 }
 
 pub fn in_the_past(text: &str, names: &[String]) -> String {
-    let (names, mut past) = (places_of_names(text, names), String::new());
+    let (names, mut past) = (places_of_names(text, names), String::with_capacity(2 * text.len()));
     let (mut before, mut at) = ("", 0);
     for piece in text.split_inclusive(|letter: char| !letter.is_alphanumeric() && letter != '-') {
         let word =
@@ -185,8 +215,11 @@ fn past_of(word: &str, before: &str) -> Option<String> {
     static SURE: Pasts = LazyLock::new(|| pairs(VERBS));
     static DOUBTFUL: Pasts = LazyLock::new(|| pairs(VERBS_OR_NOUNS));
 
-    let small = word.to_lowercase();
-    let is_loud = word != small;
+    let is_loud = word.starts_with(char::is_uppercase);
+    if is_loud && word.contains(char::is_lowercase) {
+        return None;
+    }
+    let small = if is_loud { Cow::from(word.to_lowercase()) } else { word.into() };
     let is_a_noun = || {
         before.chars().all(|letter| letter.is_ascii_digit())
             || BEFORE_A_NOUN.split(' ').any(|word| word.eq_ignore_ascii_case(before))
@@ -196,7 +229,7 @@ fn past_of(word: &str, before: &str) -> Option<String> {
         // It may be the month.
         "MAY" => None,
         _ if !is_loud => Some(past.into()),
-        _ => (word == word.to_uppercase()).then(|| past.to_uppercase()),
+        _ => Some(past.to_uppercase()),
     }
 }
 
@@ -209,7 +242,7 @@ mod tests {
             text,
             Role::Plain,
             Tense::Past,
-            &Vec::from_iter(names.iter().map(ToString::to_string)),
+            &Vec::from_iter(names.iter().flat_map(|name| forms_of(name))),
         )
     }
 

@@ -64,7 +64,8 @@ fn handouts(referee: &mut Referee, call: &Call, args: Handouts) -> Result<Answer
         }
     };
     let everything = referee.game(Audience::Referee);
-    let (mut taken, mut pages, mut shown) = (BTreeSet::new(), Vec::new(), Vec::new());
+    let (mut taken, mut files, mut shown) = (BTreeSet::new(), Vec::new(), Vec::new());
+    let mut recipients = Vec::new();
     // A secret side has its page too, but must not change what the others' are called.
     for side in everything.of_kind(const { &Kind::SIDE }).sorted_by_key(|side| side.is_secret()) {
         let name = export::file_name(side.name.as_str(), &mut taken);
@@ -73,11 +74,15 @@ fn handouts(referee: &mut Referee, call: &Call, args: Handouts) -> Result<Answer
         }
         let view = referee.view(Audience::Side(side.id));
         let news = view.news(&[&call.signature.verb], call.force)?;
-        pages.push((folder.join(&name), export::handout(&view, side, &news)?));
-        let news = view.news(&REPORTING, call.force)?;
-        pages.push((folder.join(&name).with_extension("txt"), export::report(&view, side, &news)?));
+        let unreported = view.news(&REPORTING, call.force)?;
+        recipients.push(export::Recipient { side, view, news, unreported });
+        files.push(folder.join(&name));
         shown.extend(side.readers().include(referee.screen(call.secret)).then_some(name));
     }
+    let pages = files.into_iter().zip(export::handouts(&recipients)?);
+    let pages =
+        pages.flat_map(|(file, it)| [(file.with_extension("txt"), it.report), (file, it.page)]);
+    let pages = pages.collect_vec();
     if shown.is_empty() {
         return Err(error!("there is no side to write for").hint("`add side NAME` tracks one"));
     } else if pages.iter().any(|(path, _)| is_journal(path)) {

@@ -77,7 +77,7 @@ impl<'a> Aftermath<'a> {
     }
 
     pub fn is_hidden(&self, entry: &Entry) -> bool {
-        entry.secret && self.public.read(entry.clone()).is_none_or(|passage| passage.secret)
+        entry.secret && self.public.read(entry).is_none_or(|passage| passage.secret)
     }
 
     pub fn note_target(&mut self, entry: Entry) {
@@ -135,7 +135,7 @@ impl<'a> Aftermath<'a> {
             );
         }
         let has_secrets = |entry: &Entry| entry.secret || !entry.asides.is_empty();
-        let public = |entry: &Entry| self.public.read(entry.clone()).map(|it: Passage| it.text);
+        let public = |entry: &Entry| self.public.read(entry).map(|it: Passage| it.text);
         let is_public = match has_secrets(old) || has_secrets(&new) {
             true => public(old) != public(&new),
             false => old.text != new.text,

@@ -107,7 +107,7 @@ impl Erratum<'_> {
     fn answer(&self, referee: &Referee, before: &Game, after: &Game) -> Answer {
         let (view, heard) =
             (referee.view(before.audience()), self.aftermath.heard_of().collect_vec());
-        let read = |entry: &Entry| view.read(entry.clone());
+        let read = |entry: &Entry| view.read(entry);
         let differing = heard.iter().filter_map(|later| match &later.effect {
             Effect::Differs(versions) => {
                 Some(versions.as_deref().map(|(old, new)| (Some(old), Some(new))))

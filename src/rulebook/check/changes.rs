@@ -1,8 +1,9 @@
 //! Steps that change a field.
 
+use super::lists::with_those_out;
 use super::{Checked, Checker, Noted, Typed};
 use crate::rulebook::program::{
-    Action, Arithmetic, Change, ChartId, Expr, Op, Origin, Target, Type,
+    Action, Arithmetic, Change, ChartId, Expr, Op, Origin, Target, Type, Value,
 };
 use crate::rulebook::syntax::{Formula, Node};
 
@@ -19,7 +20,7 @@ impl Checker<'_> {
         let checked = self
             .formula(target, None)
             .and_then(|read| Ok((self.target(target, read.expr.clone())?, read)));
-        let Ok(((changed, row), Typed { expr: old, holds })) = checked else {
+        let Ok(((changed, row), Typed { expr: mut old, holds })) = checked else {
             // With nothing to fit, a bare word there would be taken for a mistake of its own.
             if value.as_name().is_none() {
                 self.formula(value, None)?;
@@ -29,13 +30,15 @@ impl Checker<'_> {
         let what = self.written(target.place);
         let (by, value) = match (&holds, by) {
             _ if matches!(old.op, Op::KeywordValue { .. }) => {
-                self.without_dice(&old.parts[0]).and(self.without_dice(&old.parts[1]))?;
+                self.without_dice(&old.parts[0])?;
+                old.parts[1] = self.once(old.parts[1].clone());
                 (None, self.with_value(old, by, value)?)
             }
             (Type::Word(words), Some(by)) if words.is_list => {
                 self.without_dice(&old)?;
                 (None, self.with_keyword(old, words, by, value)?)
             }
+            (Type::List(item), _) => (None, self.with_things(old, item, by, value, what)?),
             (Type::Whole | Type::Measure, _) | (_, None) => {
                 (by, self.fitting(value, &holds, what)?)
             }
@@ -53,9 +56,56 @@ impl Checker<'_> {
         Ok(Action::Change(Change { target: changed, row, by, value }.into()))
     }
 
+    /// A formula that may be read twice, though its dice are thrown once.
+    fn once(&mut self, value: Expr) -> Expr {
+        if !value.throws {
+            return value;
+        }
+        let (slot, place) = (self.scope.hidden_slot("thrown", 0), value.place);
+        self.scope.add(Action::Set { slot, value, shown: None }, place);
+        Expr::new(Op::Slot(slot), [], place)
+    }
+
+    /// A list of things after `=`, `+=` or `-=`, with a thing, a list or `none`.
+    fn with_things(
+        &mut self,
+        old: Expr,
+        item: &Type,
+        by: Option<Arithmetic>,
+        value: &Formula,
+        what: &str,
+    ) -> Checked<Expr> {
+        self.without_dice(&old)?;
+        let Typed { expr, holds } = self.plain(value, None)?;
+        let formula = |op, parts: Vec<Expr>| Expr::new(op, parts, value.place);
+        let (expr, each) = (self.once(expr), || formula(Op::Item(0), vec![]));
+        let among = |list| formula(Op::In { ignores_values: false }, vec![each(), list]);
+        let without =
+            |list, others| formula(Op::Where, vec![list, formula(Op::Not, vec![among(others)])]);
+        let given = match holds.item() {
+            Some(each) if each == *item => expr,
+            None if holds == *item || holds == Type::None => {
+                without(formula(Op::List, vec![expr]), Expr::constant(Value::None, value.place))
+            }
+            _ => {
+                let what = format!("{what} lists only things that are {}", self.described(item));
+                return Err(self.mistake(value.place, what, "give one, a list of them, or `none`"));
+            }
+        };
+        let lists = match by {
+            Some(Arithmetic::Add) => vec![with_those_out(old), given],
+            Some(_) => vec![without(with_those_out(old), given)],
+            None => vec![given],
+        };
+        Ok(formula(Op::Unique, vec![formula(Op::Flatten, vec![formula(Op::List, lists)])]))
+    }
+
     /// `expr` is how the target would be read.
     fn target(&mut self, target: &Formula, mut expr: Expr) -> Checked<(Target, Option<Row>)> {
         let mut row = None;
+        if matches!(expr.op, Op::Where) {
+            expr = with_those_out(expr);
+        }
         let is_keyword = matches!(expr.op, Op::KeywordValue { .. });
         if let Op::Row(chart) = expr.op {
             row = expr.parts.pop().map(|row| (chart, row));
@@ -76,6 +126,7 @@ impl Checker<'_> {
                 return Ok((Target::Field(expr.parts.remove(0), field), row));
             }
             Op::Field(field) => match self.program[field].origin {
+                Origin::Parts { .. } => "`add` or `remove` a part, or change its count",
                 Origin::Borrowed { is_derived: false, .. } => "a book may only read it",
                 _ => "it is worked out from other fields: change those",
             },

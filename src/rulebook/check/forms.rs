@@ -1,5 +1,7 @@
 //! What follows the colon of a field, an input or a ruling.
 
+use std::rc::Rc;
+
 use super::scope::Scope;
 use super::{Checked, Checker, Typed};
 use crate::rulebook::mistake::{Place, suggest};
@@ -45,10 +47,24 @@ impl Checker<'_> {
             {
                 starting(Type::Thing(kind), Value::None)
             }
+            Form::List(words)
+                if let [only] = &words[..]
+                    && let Some(kind) = self
+                        .program
+                        .kinds
+                        .iter()
+                        .position(|it| it.name == name_of(only.text())) =>
+            {
+                starting(Type::List(Type::Thing(KindId(kind)).into()), Value::List(Rc::default()))
+            }
             Form::List(words) => starting(Type::Word(self.list_of(words)), Value::None),
             Form::Some(things) => self.selection(things)?,
             Form::Choice(words) => choice(words.iter().cloned().collect()),
             Form::Row(chart) => choice(self.chart_of_rows(chart).map(|it| self.rows_of(it))?),
+            Form::RowOrNone(chart) => {
+                let rows = self.chart_of_rows(chart).map(|it| self.rows_of(it))?;
+                starting(Type::Word(rows).or(&Type::None), Value::None)
+            }
             Form::Several(kind) => needed(Type::Several(self.kind(kind)?)),
             Form::Default(formula) => match formula.as_name() {
                 Some(name) if let Some(kind) = self.kind_called(&name.key) => {
@@ -208,12 +224,7 @@ impl Checker<'_> {
         let Formed { holds, start, bounds } = self.form(field)?;
         let nothing = match holds {
             Type::Several(kind) => {
-                let (of, kind) = (self.scope.this, self.program[kind].name.clone());
-                let of = of.map_or("KIND", |of| &self.program[of].name);
-                let way_out = format!(
-                    "declare a `part` of {of}; or give each {kind} a field `owner: {of}`, and write \
-                     `every {kind} where owner = this`"
-                );
+                let way_out = format!("write `list of {}`", self.program[kind].name);
                 return Err(self.mistake(field.place, "only an input can be `several`", way_out));
             }
             Type::Thing(_) | Type::Word(_) => Value::None,

@@ -31,7 +31,7 @@ impl Checker<'_> {
         let chart = self.chart_called(written[0].key()).filter(|_| written.len() == 1);
         let words = chart.map_or_else(|| written.iter().cloned().collect(), |it| self.rows_of(it));
         let mut words: Words = words.iter().cloned().chain([Word::none()]).collect();
-        words.is_list = true;
+        (words.is_list, words.lists_rows_of) = (true, chart);
         words
     }
 
@@ -106,6 +106,6 @@ impl Checker<'_> {
 /// The keywords, without their values.
 fn bare(words: &Words) -> Words {
     let mut bare: Words = words.keywords().map(|keyword| keyword.word).collect();
-    bare.is_open = words.is_open;
+    (bare.is_open, bare.rows_of) = (words.is_open, words.lists_rows_of);
     bare
 }

@@ -117,14 +117,16 @@ impl Checker<'_> {
             _ => None,
         });
         let is_per_row = |field: FieldId| match self.progress[field.0] {
-            _ if self.program[field].holds.item().is_some() => true,
-            super::kinds::Progress::Waiting(field) => matches!(field.form, Form::PerRow { .. }),
+            _ if self.program[field].holds.is_a_list() => true,
+            super::kinds::Progress::Waiting(field) => {
+                matches!(field.form, Form::PerRow { .. } | Form::List(_))
+            }
             _ => false,
         };
         let field =
             |kind| self.program.field_of(kind, name).or_else(|| self.way_to(kind, name)?.pop());
         let mut fields = listed.chain(self.scope.this).filter_map(field);
-        self.scope.local(name).is_some_and(|(_, local)| local.holds.item().is_some())
+        self.scope.local(name).is_some_and(|(_, local)| local.holds.is_a_list())
             || fields.any(is_per_row)
     }
 
@@ -294,6 +296,11 @@ impl Checker<'_> {
                 format!("did you mean {near}?")
             }
             (_, Some(words)) if !words.is_open => self.choices(&Word::new(written), words),
+            _ if let ("this", Some((_, names))) = (key, self.scope.items.last())
+                && let Some(item) = names.first() =>
+            {
+                format!("each in the list goes by `{item}`")
+            }
             _ if ["true", "false"].contains(&key) => "write yes or no".into(),
             _ if self.deck_called(key).is_some() => format!("write `draw {key}` or count({key})"),
             _ if self.tree.rules.iter().any(|rule| rule.name.key == key) => {
@@ -335,7 +342,10 @@ impl Checker<'_> {
         if let Some(cell) = self.column_of_row(of, name, place) {
             return cell;
         }
-        let of = self.plain(of, None)?;
+        let mut of = self.plain(of, None)?;
+        if matches!(&of.holds, Type::Word(words) if words.lists_rows_of.is_some()) {
+            of = self.as_keywords(of);
+        }
         self.of_one_or_each(of, place, |checker, one| checker.part(one, name, place))
     }
 

@@ -188,8 +188,10 @@ impl<'a> Checker<'a> {
         place: Place,
     ) -> Checked<Typed> {
         let Typed { expr, holds } = self.read_field(of, field, place)?;
-        match self.program[field].origin {
-            Origin::Parts { kind, .. } => Ok(Typed { expr: self.in_play(expr, kind)?, holds }),
+        match (&self.program[field].origin, holds.item()) {
+            (Origin::Parts { .. } | Origin::Start(_), Some(Type::Thing(kind))) => {
+                Ok(Typed { expr: self.in_play(expr, kind)?, holds })
+            }
             _ => Ok(Typed { expr, holds }),
         }
     }

@@ -42,9 +42,15 @@ impl<'a> Checker<'a> {
         self.program.rule_count = tree.rules.len();
         for (phase, at) in tree.phases.iter().zip(tree.rules.len()..) {
             let alternating = phase.alternating.as_ref().and_then(|test| self.can_play(test).ok());
-            let (word, by_side) = (phase.word.clone(), phase.by_side);
-            self.program.phases.push(Phase { word, by_side, alternating, routine: RoutineId(at) });
+            self.program.phases.push(Phase {
+                word: phase.word.clone(),
+                by_side: phase.by_side,
+                stands_alone: phase.stands_alone,
+                alternating,
+                routine: RoutineId(at),
+            });
         }
+        self.order_of_play();
         let kinds = self.kinds_with_steps();
         for &kind in &kinds {
             self.program[kind].when_added = Some(RoutineId(self.program.routines.len()));
@@ -80,6 +86,28 @@ impl<'a> Checker<'a> {
         if let Some(last) = tree.phases.last().filter(|_| tree.phases.iter().all(goes_on)) {
             let what = "every phase goes on to the next, so the turn would never stop";
             self.mistake(last.name.place, what, "take `next` out of one; the referee types it");
+        }
+    }
+
+    fn order_of_play(&mut self) {
+        for kind in &self.tree.kinds {
+            for order in &kind.orders {
+                let checked = self.within(Scope::of_kind(KindId::SIDE, ""), |checker| {
+                    if kind.name.key != "side" || checker.program.order_of_play.is_some() {
+                        let what = "only the sides have an order of play, and only one";
+                        return Err(checker.mistake(
+                            order.place,
+                            what,
+                            "put it under `extend side`",
+                        ));
+                    }
+                    let order = checker.number(order)?.expr;
+                    checker.without_dice(&order).map(|()| order)
+                });
+                if let Ok(order) = checked {
+                    self.program.order_of_play = Some(order);
+                }
+            }
         }
     }
 

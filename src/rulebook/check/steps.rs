@@ -17,14 +17,15 @@ impl Checker<'_> {
             self.scope.label = rule.into();
             let start = self.scope.code.len();
             self.scope.purpose = step.label.as_ref().and_then(|label| self.label(label).ok());
-            if self.spend(step.place, 10 + self.scope.slots.len()).is_ok()
-                && let Ok(Some(action)) = self.step(step, rule, depth)
-            {
+            let spent = self.spend(step.place, 10 + self.scope.slots.len());
+            let checked = spent.and_then(|()| self.step(step, rule, depth));
+            let is_sound = checked.is_ok() && self.scope.mistakes.is_empty();
+            if let Ok(Some(action)) = checked {
                 self.scope.add(action, step.place);
             }
             self.scope.purpose = None;
             let is_idle = || self.scope.code[start..].iter().all(|it| it.label.is_none());
-            if step.label.is_some() && self.scope.mistakes.is_empty() && is_idle() {
+            if step.label.is_some() && is_sound && is_idle() {
                 let way_out = "put it straight after the dice, on the line that throws them";
                 self.mistake(step.place, "`for` has no dice to name here", way_out);
             }

@@ -48,6 +48,8 @@ pub struct Program {
     pub charts_read: Vec<ChartId>,
     /// The tests in which a throw must not be above a number of a chart. It fails against a dash.
     pub tests_under: Vec<Place>,
+    /// A number for each side. The lowest plays first.
+    pub order_of_play: Option<Expr>,
     /// What can be run, but is surely not what was meant.
     pub warnings: Vec<Mistake>,
 }
@@ -228,6 +230,8 @@ pub struct Gift {
 pub struct Phase {
     pub word: Word,
     pub by_side: bool,
+    /// It is by side, but every side has it before any goes on to the next.
+    pub stands_alone: bool,
     /// The sides take turns within it, for as long as this holds for any.
     pub alternating: Option<Expr>,
     pub routine: RoutineId,
@@ -342,5 +346,12 @@ impl Field {
             self.origin,
             Origin::Worked(_) | Origin::Parts { .. } | Origin::Borrowed { can_be_set: false, .. }
         )
+    }
+}
+
+impl Phase {
+    /// Whether a side that has had this phase goes straight on to the one that follows it.
+    pub fn runs_into(&self, next: &Self) -> bool {
+        [self, next].iter().all(|phase| phase.by_side && !phase.stands_alone)
     }
 }

@@ -56,6 +56,8 @@ pub struct Words {
     pub is_text: bool,
     /// It lists any number of them.
     pub is_list: bool,
+    /// Those that it lists are rows of this chart.
+    pub lists_rows_of: Option<ChartId>,
 }
 
 impl Type {
@@ -97,6 +99,11 @@ impl Type {
                 _ => Mixed,
             },
         }
+    }
+
+    /// Of things, numbers or keywords.
+    pub fn is_a_list(&self) -> bool {
+        self.item().is_some() || matches!(self, Self::Word(words) if words.is_list)
     }
 
     /// What it is a list of.
@@ -161,7 +168,9 @@ impl Words {
         };
         let known = Rc::new(self.iter().chain(other.iter()).cloned().collect());
         let (is_open, is_list) = (self.is_open || other.is_open, self.is_list || other.is_list);
-        Self { known, rows_of, is_open, is_list, is_text: self.is_text && other.is_text }
+        let lists_rows_of = self.lists_rows_of.filter(|_| holds(self, other));
+        let is_text = self.is_text && other.is_text;
+        Self { known, rows_of, is_open, is_list, is_text, lists_rows_of }
     }
 
     /// What they are as numbers, if they all read as numbers.

@@ -1,5 +1,7 @@
 //! Turns, phases, and whose go it is.
 
+use std::rc::Rc;
+
 use super::{Host, Machine, Spot};
 use crate::base::calendar::MONTHS;
 use crate::base::error::Result;
@@ -33,12 +35,29 @@ impl<'a, H: Host> Machine<'a, H> {
         Ok(phase.and_then(|phase| phase.alternating.as_ref()))
     }
 
+    /// Everyone can see that, whatever it is worked out from.
+    fn sides_in_order(&mut self) -> Result<Value> {
+        let sides = self.all(KindId::SIDE)?;
+        let Some(order) = &self.program.order_of_play else { return Ok(sides) };
+        let mut ranked = Vec::new();
+        for side in sides.items().iter().filter_map(Value::thing) {
+            ranked.push((self.openly(|machine| machine.about(side, order))?.number(), side));
+        }
+        ranked.sort_by_key(|(rank, _)| *rank);
+        Ok(ranked.into_iter().map(|(_, side)| Value::Thing(side)).collect())
+    }
+
+    /// Whether a side that has had a phase goes straight on to the next.
+    fn runs_on(&self, phase: usize) -> bool {
+        matches!(self.program.phases.get(phase..), Some([one, next, ..]) if one.runs_into(next))
+    }
+
     /// Gives the go to the next side that can play in an alternating phase, if there is one.
     pub(super) fn hand_over(&mut self, may_stay: bool) -> Result<bool> {
         let Some(can_play) = self.alternating()? else { return Ok(false) };
         let (was, playing) = (self.stored(Spot::Playing)?, self.playing()?);
         let mut sides =
-            Vec::from_iter(self.all(KindId::SIDE)?.items().iter().filter_map(Value::thing));
+            Vec::from_iter(self.sides_in_order()?.items().iter().filter_map(Value::thing));
         let at = sides.iter().position(|&side| Some(side) == playing);
         sides.rotate_left(at.map_or(0, |at| at + usize::from(!may_stay)));
         for side in sides {
@@ -70,7 +89,7 @@ impl<'a, H: Host> Machine<'a, H> {
 
     /// The next side that is in play and has yet to have its turn; or with no side, the first.
     fn side_after(&mut self, side: Option<Thing>) -> Result<Option<Thing>> {
-        let (sides, played) = (self.all(KindId::SIDE)?, self.played()?);
+        let (sides, played) = (self.sides_in_order()?, self.played()?);
         let after = sides.items().iter().position(|it| it.thing() == side).map_or(0, |at| at + 1);
         let (earlier, later) = sides.items().split_at(after);
         let has_played = |side: &&Value| played.as_deref().unwrap_or(earlier).contains(side);
@@ -86,7 +105,7 @@ impl<'a, H: Host> Machine<'a, H> {
     /// No side loses its turn by this: those that have not finished theirs follow.
     pub(super) fn give_turn(&mut self, side: Thing) -> Result<()> {
         if self.played()?.is_none() {
-            let (playing, sides) = (self.playing()?, self.all(KindId::SIDE)?);
+            let (playing, sides) = (self.playing()?, self.sides_in_order()?);
             let at = sides.items().iter().position(|side| side.thing() == playing).unwrap_or(0);
             self.store(Spot::Played, sides.items()[..at].iter().cloned().collect())?;
         }
@@ -110,9 +129,7 @@ impl<'a, H: Host> Machine<'a, H> {
     pub(super) fn skip(&mut self, skip: Skip) -> Result<()> {
         let (phases, now) = (&self.program.phases, self.stored(Spot::Phase)?.index());
         let last = match skip {
-            Skip::RestOfSide => {
-                (now..phases.len()).take_while(|&at| phases[at].by_side).last().unwrap_or(now)
-            }
+            Skip::RestOfSide => (now..phases.len()).find(|&at| !self.runs_on(at)).unwrap_or(now),
             Skip::RestOfTurn => {
                 if self.is_by_side()? {
                     self.store(Spot::Playing, Value::None)?;
@@ -134,10 +151,10 @@ impl<'a, H: Host> Machine<'a, H> {
             self.store(Spot::Played, Value::None)?;
         }
         let (mut next, mut side) = (now + 1, playing);
-        if by_side(now) && !by_side(next) {
+        if by_side(now) && !self.runs_on(now) {
             side = playing.map(|side| self.end_turn_of(side)).transpose()?.flatten();
             if side.is_some() {
-                next = (0..now).rfind(|&at| !by_side(at)).map_or(0, |before| before + 1);
+                next = (0..now).rfind(|&at| !self.runs_on(at)).map_or(0, |before| before + 1);
             }
         }
         if next >= phases.len() {
@@ -149,6 +166,10 @@ impl<'a, H: Host> Machine<'a, H> {
         let is_out = side.filter(|_| begins).map(|side| self.is_out(side, KindId::SIDE));
         if by_side(next) && (side.is_none() || is_out.transpose()? == Some(true)) {
             side = self.side_after(side)?;
+        }
+        // The order may change before all have played, so it cannot tell who has.
+        if by_side(next) && self.program.order_of_play.is_some() && self.played()?.is_none() {
+            self.store(Spot::Played, Value::List(Rc::default()))?;
         }
         self.store(Spot::Phase, next.into())?;
         self.store(Spot::Playing, side.map_or(Value::None, Value::Thing))

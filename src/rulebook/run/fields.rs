@@ -3,7 +3,9 @@
 use super::{CutShort, Event, Host, Machine, Spot, Touch, cell_value};
 use crate::base::error::{Result, error};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Arithmetic, Bounds, Change, Expr, FieldId, KindId, Number, Origin};
+use crate::rulebook::program::{
+    Arithmetic, Bounds, Change, Expr, Field, FieldId, KindId, Number, Origin,
+};
 use crate::rulebook::program::{Target, Thing, Type, Value};
 
 /// Changing a field is the work of so many parts of a formula.
@@ -142,6 +144,20 @@ impl<H: Host> Machine<'_, H> {
             }
             Value::Thing(linked) if self.is_removed(linked) && !self.is_removed(thing) => {
                 Ok(Value::None)
+            }
+            Value::List(things)
+                if matches!(
+                    self.program[field],
+                    Field { origin: Origin::Start(_), holds: Type::List(_), .. }
+                ) =>
+            {
+                self.spend(things.len())?;
+                let sees_all = self.is_hidden(&Value::Thing(thing));
+                let is_there = |it: &&Value| {
+                    it.thing().is_some_and(|it| !self.is_removed(it))
+                        && (sees_all || !self.is_out_of_sight(it))
+                };
+                Ok(things.iter().filter(is_there).cloned().collect())
             }
             link if self.is_out_of_sight(&link) && !self.is_hidden(&Value::Thing(thing)) => {
                 Ok(Value::None)

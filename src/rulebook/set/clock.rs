@@ -8,7 +8,7 @@ use crate::base::text::join;
 use crate::engine::clock::{run_on, steps};
 use crate::engine::prelude::*;
 use crate::engine::story::{Line, Role};
-use crate::rulebook::program::{Clock, Thing, Value, Word};
+use crate::rulebook::program::{Clock, Phase, Thing, Value, Word};
 use crate::rulebook::run::{Host, Machine};
 
 pub struct Reading {
@@ -46,7 +46,7 @@ pub fn reading(book: &Book, game: &Game) -> Option<String> {
 }
 
 pub fn order(book: &Book) -> String {
-    let runs = book.program.phases.chunk_by(|one, two| one.by_side && two.by_side).map(|run| {
+    let runs = book.program.phases.chunk_by(Phase::runs_into).map(|run| {
         let phases = join(run.iter().map(|phase| &phase.word), ", ");
         match &run[0] {
             first if first.by_side => format!("each side's {phases}"),

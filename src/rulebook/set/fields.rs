@@ -58,6 +58,12 @@ impl KindFields {
         matches!(self.book.program[id].origin, Origin::Parts { .. })
     }
 
+    /// Only a step changes a list of things.
+    fn is_typed_as_it_is(&self, id: FieldId) -> bool {
+        let field = &self.book.program[id];
+        field.can_be_set() && !matches!(field.holds, Type::List(_))
+    }
+
     fn describe(&self, id: FieldId) -> Field {
         let (program, field) = (&self.book.program, &self.book.program[id]);
         let chart = program[self.kind].types.map_or("", |(chart, _)| &program[chart].title);
@@ -118,8 +124,7 @@ impl KindFields {
     }
 
     fn typed(&self) -> &(Vec<Field>, Vec<FieldId>) {
-        let can_be_set =
-            |id: &FieldId| self.book.program[*id].can_be_set() || self.lists_parts(*id);
+        let can_be_set = |id: &FieldId| self.is_typed_as_it_is(*id) || self.lists_parts(*id);
         self.typed
             .get_or_init(|| self.own().filter(can_be_set).map(|id| (self.describe(id), id)).unzip())
     }
@@ -343,8 +348,8 @@ impl FieldSet for KindFields {
     }
 
     fn derived(&self, thing: &model::Thing, game: &Game) -> Result<Values> {
-        let (program, (mut machine, thing)) = (&self.book.program, self.look(thing.id, game));
-        let worked = self.own().filter(|id| !program[*id].can_be_set());
+        let (mut machine, thing) = self.look(thing.id, game);
+        let worked = self.own().filter(|id| !self.is_typed_as_it_is(*id));
         let mut values = Values(
             worked
                 .filter_map(|id| Some((self.key(id), self.shown(&mut machine, thing, id)?)))

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::Book;
 use super::campaign::Reader;
+use super::rule::Live;
 use super::values::{typed, typed_number};
 use crate::base::text::{Text, capital, join};
 use crate::engine::command::{Arg, Args};
@@ -14,7 +15,7 @@ use crate::engine::prelude::*;
 use crate::rulebook::program::{
     ChartId, Input, KindId, Number, RoutineId, Thing, Type, Value, Word,
 };
-use crate::rulebook::run::{Host, Machine};
+use crate::rulebook::run::{Campaign, Host, Machine};
 
 /// The most that one factor may be multiplied in.
 const MOST_FACTORS: usize = 20;
@@ -138,6 +139,28 @@ impl Inputs {
         Ok(())
     }
 
+    /// A type may stand for a fresh one. But where the rule will change something that is tracked,
+    /// one of that type on the table may well have been meant.
+    pub fn check_stand_ins(&self, machine: &mut Live) -> Result<()> {
+        let (fresh, tracked): (Vec<_>, Vec<_>) = self
+            .named
+            .iter()
+            .copied()
+            .partition(|(thing, _)| machine.host.reader.id(*thing).is_none());
+        for (stand_in, kind) in
+            fresh.into_iter().filter(|(it, _)| !tracked.is_empty() && *it != Thing::GAME)
+        {
+            let name = machine.host.name(stand_in);
+            if let Some(alike) = first_of_its_type(machine, stand_in, kind)? {
+                let alike = machine.host.name(alike);
+                let refusal = error!("{name} may mean {alike}, or a fresh one that is not tracked");
+                machine.host.refuse(refusal.hint("give the name of the one that is meant"))?;
+            }
+            tip!(machine.host.play, "{name} stands for a fresh one, which is not tracked.");
+        }
+        Ok(())
+    }
+
     /// "Shoot: Guards against Rebels", which is no more than the target could see.
     pub fn attempt(&self, reader: &Reader, rule: RoutineId, game: &Game) -> Phrase {
         let routine = &reader.book.program[rule];
@@ -186,6 +209,24 @@ impl Inputs {
         let given = (!given.is_empty()).then(|| phrase!("Given: {}.", Phrase::join(given, ", ")));
         given.into_iter().chain(lines).collect()
     }
+}
+
+/// Of those that are in play, and that everybody can see.
+fn first_of_its_type(machine: &mut Live, like: Thing, kind: KindId) -> Result<Option<Thing>> {
+    let types = machine.program[kind].types.map(|(_, field)| field);
+    let Some(types) = types.filter(|field| machine.program[*field].secrecy.is_none()) else {
+        return Ok(None);
+    };
+    let wanted = machine.field(like, types)?;
+    for thing in machine.host.things(kind)? {
+        if !machine.host.is_hidden(thing)
+            && machine.field(thing, types)? == wanted
+            && !machine.is_out(thing, kind)?
+        {
+            return Ok(Some(thing));
+        }
+    }
+    Ok(None)
 }
 
 /// What `owe` has given a rule.

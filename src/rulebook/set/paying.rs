@@ -9,13 +9,15 @@ use super::records::{Debt, Debts};
 use crate::base::text::keyword;
 use crate::engine::command::Args;
 use crate::engine::prelude::*;
-use crate::rulebook::program::{Input, RoutineId, Type, Value};
+use crate::rulebook::program::{Action, Input, RoutineId, Type, Value};
 
 pub struct Payment {
     /// The command's own, and those that it left to the debt.
     pub args: Args,
     /// The debt, in words, if the command took anything from it.
     pub as_owed: Option<Phrase>,
+    /// A debt of the same rule and the same things, if the command disagrees with it and pays none.
+    pub passed_over: Option<Phrase>,
     /// The places of the debts that it pays, in order.
     paid: Vec<usize>,
 }
@@ -30,12 +32,12 @@ struct Match<'a> {
 impl Payment {
     /// A debt that is due comes before one that is not, and then one that adds nothing.
     pub fn of(book: &Book, rule: RoutineId, args: &Args, game: &Game) -> Result<Self> {
-        let debts: Debts = game.single();
+        let debts = if may_be_owed(book, rule, game) { game.single() } else { Debts::default() };
         let standing = debts.0.iter().enumerate();
         let standing = standing.filter(|(_, debt)| {
             debt.rule == book.program[rule].name && !debt.automatic && debt.stands(book, game)
         });
-        let matches = standing.filter_map(|(at, debt)| {
+        let matches = standing.clone().filter_map(|(at, debt)| {
             Some(Match { at, debt, left_out: left_out(book, rule, debt, args)? })
         });
         let rank = |found: &Match| (!found.debt.is_due(book, game), !found.left_out.0.is_empty());
@@ -43,7 +45,10 @@ impl Payment {
             .sorted_by_key(|found| (found.debt.secret, found.debt.optional))
             .min_set_by_key(rank);
         let Some(first) = best.first() else {
-            return Ok(Self { args: args.clone(), as_owed: None, paid: Vec::new() });
+            let mut owed = standing.map(|(_, debt)| debt).filter(|it| !it.secret && !it.optional);
+            let alike = owed.find(|debt| debt.args.ids().eq(args.ids()));
+            let passed_over = alike.and_then(|debt| debt.phrase(book, game));
+            return Ok(Self { args: args.clone(), as_owed: None, passed_over, paid: Vec::new() });
         };
         if let Some(other) = best.iter().find(|other| other.left_out != first.left_out) {
             let [one, two] =
@@ -62,6 +67,7 @@ impl Payment {
         Ok(Self {
             args: Args([&args.0[..], &first.left_out.0].concat()),
             as_owed: first.debt.phrase(book, game).filter(|_| !first.left_out.0.is_empty()),
+            passed_over: None,
             paid: paid.iter().map(|found| found.at).sorted().collect(),
         })
     }
@@ -76,6 +82,16 @@ impl Payment {
         }
         game.put_single(debts);
     }
+}
+
+/// A rule that is never owed does not read the debts, so a correction to those need not play it
+/// again. An earlier version of the book may have owed it, though.
+fn may_be_owed(book: &Book, rule: RoutineId, game: &Game) -> bool {
+    let (program, unnoted) = (&book.program, game.as_known_to(game.audience()));
+    let mut debts = unnoted.glance_at_single::<Debts>().into_iter().flat_map(|debts| &debts.0);
+    program.actions().any(|it| matches!(it, Action::Owe { rule: owed, .. } if *owed == rule))
+        || program.kinds.iter().flat_map(|kind| &kind.debts).any(|trigger| trigger.rule == rule)
+        || debts.any(|debt| debt.rule == program[rule].name)
 }
 
 /// The arguments of a debt that a command does not give; or nothing, if the two disagree.

@@ -47,6 +47,9 @@ pub fn run(book: &Book, rule: RoutineId, play: &mut Play, args: &Args) -> Result
     if let Some(debt) = &payment.as_owed {
         tip!(play, "As owed: {}.", debt);
     }
+    if let Some(debt) = &payment.passed_over {
+        tip!(play, "Still owed: {}.", debt);
+    }
     for (input, given) in routine.inputs.iter().zip(&inputs.values) {
         if let (true, Value::Unset, Some(row)) = (input.is_row, given, &input.start) {
             let row = reader.told(row, &input.holds, &play.game);
@@ -56,6 +59,7 @@ pub fn run(book: &Book, rule: RoutineId, play: &mut Play, args: &Args) -> Result
     let mut machine = Machine::new(&book.program, Playing::new(reader, play));
     machine.host.secret_of = secret_of;
     inputs.check_in_play(&mut machine)?;
+    inputs.check_stand_ins(&mut machine)?;
     carry_out(&mut machine, rule, &inputs.values)?;
 
     let results = give(&mut machine, routine)?;

@@ -96,6 +96,12 @@ fn write_field(
         Some(id) => id,
     };
     let reader = &host.reader;
+    let mut linked = value.items().iter().chain([value]).filter_map(Value::thing);
+    if let Some(untracked) = linked.find(|it| *it != Thing::GAME && reader.id(*it).is_none()) {
+        let name = reader.name(untracked, &host.play.game);
+        let refusal = error!("{name} is only a type, so it cannot be kept as a {}", field.name);
+        host.play.refuse(refusal.hint("`add` one, and give its name"))?;
+    }
     match (&field.origin, &field.holds) {
         (Origin::Borrowed { .. }, Type::Thing(KindId::SIDE)) if field.name == "side" => {
             parts::give_side(id, value.thing().and_then(|it| reader.id(it)), &mut host.play.game);

@@ -108,6 +108,9 @@ impl Reader<'_> {
                 }
                 rows.into()
             }
+            (Value::List(things), Type::List(each)) => {
+                things.iter().map(|thing| self.to_stored(thing, each, None)).collect()
+            }
             _ => Json::Null,
         }
     }
@@ -121,7 +124,7 @@ impl Reader<'_> {
         game: &Game,
     ) -> Option<Value> {
         match (json, holds) {
-            (Json::Null, Type::Flag | Type::PerRow(..)) => None,
+            (Json::Null, Type::Flag | Type::PerRow(..) | Type::List(_)) => None,
             (Json::Null, _) => Some(Value::None),
             (Json::Bool(flag), Type::Flag) => Some((*flag).into()),
             (Json::Number(whole), Type::Whole) => Some(whole.as_i64()?.into()),
@@ -146,6 +149,10 @@ impl Reader<'_> {
                 let id: Id = serde_json::from_value(link.get("id")?.clone()).ok()?;
                 let thing = game.thing(id).filter(|it| it.kind == self.book.kinds[kind.0]);
                 Some(thing.map_or(Value::None, |it| Value::Thing(self.tracked(it.id))))
+            }
+            (Json::Array(links), Type::List(each)) => {
+                let things = links.iter().filter_map(|link| self.of_stored(link, each, &[], game));
+                Some(things.filter(|thing| *thing != Value::None).collect())
             }
             (Json::Object(stored), Type::PerRow(chart, each)) => {
                 let book = self.book;

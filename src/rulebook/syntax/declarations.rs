@@ -150,6 +150,9 @@ impl Reader<'_> {
                 Some("show") if !line.has_colon() => {
                     kind.shown.extend(self.read_all(line, |parser| parser.shown()));
                 }
+                Some("play") if !line.has_colon() => {
+                    kind.orders.extend(self.read(line, |parser| parser.order_of_play()));
+                }
                 Some("march") if !line.has_colon() => {
                     kind.marches.extend(self.read(line, |parser| parser.march()));
                 }
@@ -252,6 +255,7 @@ impl Parser<'_> {
             hidden,
             when_added,
             marches,
+            orders: Vec::new(),
         })
     }
 
@@ -259,7 +263,8 @@ impl Parser<'_> {
     fn phase(&mut self) -> Parsed<Phase> {
         self.at += 1;
         let name = self.name("a phase", "write `phase movement`")?;
-        let (by_side, mut alternating) = (self.eat_all(&["by", "side"]), None);
+        let stands_alone = self.eat_all(&["in", "turn"]);
+        let (by_side, mut alternating) = (stands_alone || self.eat_all(&["by", "side"]), None);
         if !by_side && self.eat("alternating") {
             let way_out = "say when a side can play, as in `alternating while count(every unit \
                            where side = playing and not acted) > 0`";
@@ -271,6 +276,7 @@ impl Parser<'_> {
             name,
             word,
             by_side,
+            stands_alone,
             alternating,
             steps: Vec::new(),
         })
@@ -281,6 +287,14 @@ impl Parser<'_> {
         self.at += 1;
         self.expect("added", way_out)?;
         self.finish(way_out)
+    }
+
+    fn order_of_play(&mut self) -> Parsed<Formula> {
+        let way_out = "write it like `play in order of -initiative`, which puts the highest first";
+        self.at += 1;
+        ["in", "order", "of"].into_iter().try_for_each(|it| self.expect(it, way_out).map(drop))?;
+        let order = self.formula()?;
+        self.finish(way_out).map(|()| order)
     }
 
     fn march(&mut self) -> Parsed<March> {

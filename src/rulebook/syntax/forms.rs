@@ -36,7 +36,12 @@ impl Parser<'_> {
         } else if is_alone && self.eat("measure") {
             Ok(Form::Measure)
         } else if self.eat_all(&["row", "of"]) {
-            chart(self).map(Form::Row)
+            let chart = chart(self)?;
+            Ok(if self.eat_all(&["or", "none"]) {
+                Form::RowOrNone(chart)
+            } else {
+                Form::Row(chart)
+            })
         } else if self.eat_all(&["any", "of"]) {
             let chart = chart(self)?;
             let after = self.eat("after").then(|| self.name("an input", "write `after attacker`"));

@@ -42,6 +42,8 @@ pub struct Kind {
     pub hidden: Vec<(Name, Secrecy)>,
     pub when_added: Vec<Step>,
     pub marches: Vec<March>,
+    /// `play in order of FORMULA`.
+    pub orders: Vec<Formula>,
 }
 
 /// `owe RULE(INPUTS) when FORMULA`, perhaps with `falls` or `rises`.
@@ -85,6 +87,7 @@ pub enum Form {
     },
     Choice(Vec<Word>),
     Row(Name),
+    RowOrNone(Name),
     Several(Name),
     /// `some of LIST`.
     Some(Formula),
@@ -113,6 +116,8 @@ pub struct Phase {
     pub name: Name,
     pub word: Word,
     pub by_side: bool,
+    /// `in turn`.
+    pub stands_alone: bool,
     /// The test of `alternating while`.
     pub alternating: Option<Formula>,
     pub steps: Vec<Step>,

@@ -20,9 +20,9 @@ pub fn agenda(game: &Game, agenda: &mut Agenda) -> Result<()> {
     game.list_movements(agenda)?;
 
     let Ok(month) = game.single::<Calendar>().month() else { return Ok(()) };
-    let (done, mut checks, mut warnings) = (game.single::<Clock>().done, Vec::new(), Vec::new());
+    let (mut checks, mut warnings) = (Vec::new(), Vec::new());
     for id in upkeep::subjects(game) {
-        checks.extend(upkeep::checks(id, month, &done, game)?);
+        checks.extend(upkeep::checks(id, month, game)?);
         warnings.extend(warning(id, month, game)?);
     }
     agenda.open.extend(checks.iter().map(Due::command));

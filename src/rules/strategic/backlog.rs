@@ -50,7 +50,9 @@ pub fn pass_over(play: &mut Play, month: Month) -> Result<()> {
             owing.insert(army.id);
             clock.skipped.insert(Due { month, check: Check::Regrouping, id: army.id });
         }
-        if clock.done.insert(Due { month, check: Check::Attrition, id: army.id }) {
+        let attrition = Due { month, check: Check::Attrition, id: army.id };
+        if !attrition.is_done(&play.game) {
+            clock.done.insert(attrition);
             let hardship = Hardship::of(&army, month, &play.game)?;
             let then = army.without_its_past();
             army.skipped.retain(|stood| month.since(stood.month) < MONTHS_REMEMBERED);

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::fleet::FleetType;
 use super::force::Force;
 use super::unit::Condition;
-use super::{Army, Fleet, Table, Town, backlog, siege};
+use super::{Army, Fleet, Table, Town, backlog, siege, upkeep};
 use crate::base::calendar::{Date, Month};
 use crate::base::is_default;
 use crate::engine::prelude::*;
 use crate::engine::{DateMoved, Stops, TimePasses};
-use crate::model::Calendar;
+use crate::model::{Annex, Calendar};
 
 choice! {
     pub enum Check: "check" {
@@ -34,6 +34,16 @@ impl Due {
     pub fn is_in_sight(&self, game: &Game) -> bool {
         game.thing(self.id).is_some()
     }
+
+    pub fn is_done(&self, game: &Game) -> bool {
+        game.glance_at_single::<Clock>().is_some_and(|clock| clock.done.contains(self))
+            || game.annex::<Checked>(self.id).done.contains(&(self.month, self.check))
+    }
+
+    fn was_done_late(&self, game: &Game) -> bool {
+        game.glance_at_single::<Clock>().is_some_and(|clock| clock.late.contains(self))
+            || game.annex::<Checked>(self.id).late.contains(&(self.month, self.check))
+    }
 }
 
 single!(Clock = 13 "strategic-clock");
@@ -41,13 +51,13 @@ single!(Clock = 13 "strategic-clock");
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Clock {
-    /// Checks made ahead of `next`.
+    /// Checks that are settled for a whole month at once. Those made singly are [`Checked`].
     pub done: BTreeSet<Due>,
     /// Checks of months that the date has left without them.
     pub skipped: BTreeSet<Due>,
     /// The town whose siege is being played on the table.
     pub tabletop: Option<Id>,
-    /// Those of the checks done that were made after the calendar's month had changed.
+    /// As in [`Checked`]. It is only read, from journals that have it here.
     #[serde(skip_serializing_if = "is_default")]
     pub late: BTreeSet<Due>,
     /// The referee has been told of the doubt over how often attrition falls.
@@ -55,21 +65,51 @@ pub struct Clock {
     pub has_had_attrition: bool,
 }
 
+/// The checks that one thing has had ahead of `next`. In the clock, each would rewrite them all.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Checked {
+    done: BTreeSet<(Month, Check)>,
+    /// Those of them that were made after the calendar's month had changed.
+    #[serde(skip_serializing_if = "is_default")]
+    late: BTreeSet<(Month, Check)>,
+}
+
+impl Annex for Checked {
+    const KEY: &'static str = "checked";
+}
+
 /// Notes that a check has been made, and gives the month that it counts for, unless it was made
 /// already.
 /// In a month that began on 20 June, a check on 5 July is June's, unless June has had one.
 pub fn mark_done(game: &mut Game, month: Month, id: Id, check: Check) -> Option<Month> {
-    let mut clock = game.single::<Clock>();
     let due = Due { month, check, id };
     // Wear is checked by the season, and `month` is the season's last.
     let running = game.single::<Calendar>().month().ok().filter(|_| check != Check::Wear);
-    let counted = match running.map(|month| Due { month, ..due }).filter(|owed| *owed < due) {
-        Some(owed) if clock.late.contains(&owed) => None,
-        Some(owed) if clock.done.insert(owed) => clock.late.insert(owed).then_some(owed.month),
-        _ => clock.done.insert(due).then_some(month),
+    let owed = running.map(|month| Due { month, ..due }).filter(|owed| *owed < due);
+    let counted = match owed {
+        Some(owed) if owed.was_done_late(game) => return None,
+        Some(owed) if !owed.is_done(game) => owed,
+        _ if due.is_done(game) => return None,
+        _ => due,
     };
-    game.put_single(clock);
-    counted
+    let mut checked = game.annex::<Checked>(id);
+    checked.done.insert((counted.month, check));
+    checked.late.extend((counted != due).then_some((counted.month, check)));
+    game.put_annex(id, checked);
+    Some(counted.month)
+}
+
+/// Forgets the checks of the months before one.
+fn forget_checks(game: &mut Game, running: Month) {
+    for id in upkeep::subjects(game) {
+        let mut checked = game.annex::<Checked>(id);
+        if checked.done.first().is_some_and(|(month, _)| *month < running) {
+            checked.done.retain(|(month, _)| *month >= running);
+            checked.late.retain(|(month, _)| *month >= running);
+            game.put_annex(id, checked);
+        }
+    }
 }
 
 /// Notes where the armies stand at each month's end on the way.
@@ -149,6 +189,9 @@ fn pass_over_months(play: &mut Play, from: Option<Date>) -> Result<()> {
     }
     if clock != play.game.single() {
         play.game.put_single(clock);
+    }
+    if passed > 0 {
+        forget_checks(&mut play.game, running);
     }
     backlog::tidy(&mut play.game, running);
     Ok(())

@@ -77,6 +77,7 @@ pub fn rules() -> RuleSet {
         .part::<Battle>()
         .geography(map::Armies)
         .single::<clock::Clock>()
+        .annex::<clock::Checked>()
         .troops::<Regiment>()
         .commands([siege::command(), siege::lift_command(), siege::occupy_command()])
         .commands([surrender::command(), surrender::capitulate_command()])

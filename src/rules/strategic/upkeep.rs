@@ -1,9 +1,7 @@
 //! A month's checks: which fall due, and making them.
 
-use std::collections::BTreeSet;
-
 use super::attrition::{self, Hardship};
-use super::clock::{Check, Clock, Due};
+use super::clock::{Check, Due};
 use super::force::Force;
 use super::surrender::{self, Verdict};
 use super::voyage::{self, Wear};
@@ -17,13 +15,13 @@ pub fn subjects(game: &Game) -> Vec<Id> {
     [Town::KIND, Army::KIND, Ship::KIND].iter().flat_map(|kind| game.ids_of(kind)).collect()
 }
 
-/// The checks that one thing has in a month, less those that are `done`.
-pub fn checks(id: Id, month: Month, done: &BTreeSet<Due>, game: &Game) -> Result<Vec<Due>> {
+/// The checks that one thing has in a month, less those that are done.
+pub fn checks(id: Id, month: Month, game: &Game) -> Result<Vec<Due>> {
     let (due, mut checks) = (|check| Due { month, check, id }, Vec::new());
     if is_besieged_in(id, month, game) {
         checks.push(Check::Siege);
     } else if let Some(army) = game.get::<Army>(id)
-        && !done.contains(&due(Check::Attrition))
+        && !due(Check::Attrition).is_done(game)
     {
         let suffers = has_fresh_brigade(id, game)
             && Hardship::of(&army, month, game)?.is_due(&army, month, game.table()?);
@@ -32,7 +30,7 @@ pub fn checks(id: Id, month: Month, done: &BTreeSet<Due>, game: &Game) -> Result
         checks.extend(voyage::risks_scurvy(&ship, month, game)?.then_some(Check::Scurvy));
         checks.extend(voyage::risks_wear(&ship, month, game).then_some(Check::Wear));
     }
-    Ok(checks.into_iter().map(due).filter(|due| !done.contains(due)).collect())
+    Ok(checks.into_iter().map(due).filter(|due| !due.is_done(game)).collect())
 }
 
 pub fn is_besieged_in(town: Id, month: Month, game: &Game) -> bool {
@@ -56,10 +54,10 @@ pub fn regroup(play: &mut Play, army: Tracked<Army>) -> Result<()> {
 
 /// The checks of a month that are still to make, those of hidden things among them.
 pub fn outstanding(play: &mut Play, month: Month) -> Result<Vec<Due>> {
-    let (done, mut all) = (play.game.single::<Clock>().done, Vec::new());
+    let mut all = Vec::new();
     for id in subjects(&play.game) {
         play.concerning(id, |play| {
-            all.extend(checks(id, month, &done, &play.game)?);
+            all.extend(checks(id, month, &play.game)?);
             Ok(())
         })?;
     }

@@ -109,3 +109,54 @@ fn a_loop_cannot_add_things_without_end() {
     );
     assert!(table.refusal("swarm").contains("more than 1,000 things"));
 }
+
+const FIGHTERS: &str = "## Figures\n| Type | Health |\n|-|-|\n| Thief | 10 |\n| Ghoul | 1 |\n\n\
+    ## Injuries\n| Injury | Slows |\n|-|-|\n| Leg | 2 |\n| Arm | 0 |\n\n```rules\n\
+    die wound: leg, arm\nkind figure from Figures\n  foes: list of figure\n  injuries: list of Injuries\n  \
+    worst: row of Injuries or none\n  pace = 6 - injuries[leg]\n  slowed = sum(injuries.slows)\n  \
+    pressed = count(foes)\n  out when health = 0\n\
+    rule engage\n  attacker, target: figure\n  target.foes += attacker\n\
+    rule push\n  attacker, target: figure\n  attacker.foes -= target if d6 >= 4\n\
+    rule maim\n  figure: figure\n  figure.injuries[1 wound] += 1\n```";
+
+fn fighters() -> Table {
+    let mut table = Table::scratch();
+    table.import_book(FIGHTERS);
+    table.play("add figure Pip thief\nadd figure Bones ghoul\nadd figure Rags ghoul");
+    table
+}
+
+#[test]
+fn a_list_of_things_has_each_once_and_leaves_out_those_that_are_out_hidden_or_gone() {
+    let mut table = fighters();
+    table.play("engage Bones Pip\nengage Rags Pip\nengage Bones Pip");
+    assert_eq!(table.line("show Pip").result["foes"], json!(["Bones", "Rags"]));
+    let odds = table.line("odds push Pip Bones").result;
+    assert_eq!(odds["changes"]["Pip foes"], json!({"Bones, Rags": 0.5, "Rags": 0.5}));
+    table.play("secret add figure Shade thief\nsecret engage Shade Pip\nlose Rags 1");
+    assert_eq!(table.line("show Pip").result["pressed"], 1);
+    assert_eq!(table.line("secret show Pip").result["pressed"], 2);
+    table.play("remove Bones");
+    assert_eq!(table.line("show Pip").result["foes"], json!(["Rags"]));
+}
+
+#[test]
+fn a_list_of_rows_comes_before_its_chart_and_has_its_columns() {
+    let mut table = fighters();
+    let sheet =
+        |table: &mut Table| ["pace", "slowed"].map(|it| table.line("show Pip").result[it].clone());
+    assert_eq!(sheet(&mut table), [6, 0]);
+    table.line("maim Pip = leg");
+    assert_eq!(sheet(&mut table), [5, 2]);
+    assert_eq!(table.line("show Pip").result["worst"], "none");
+    assert_eq!(table.line("set Pip worst arm").result["worst"], "Arm");
+}
+
+#[test]
+fn a_type_is_not_taken_for_a_fresh_one_where_a_tracked_one_may_be_meant() {
+    let mut table = fighters();
+    assert!(table.refusal("push ghoul Pip").contains("may mean Bones"));
+    table.play("odds push ghoul Pip\nlose Bones 1\nlose Rags 1");
+    assert!(table.line("push ghoul Pip").report.plain().contains("not tracked"));
+    assert!(table.refusal("engage ghoul Pip").contains("only a type"));
+}

@@ -121,3 +121,25 @@ fn a_step_may_declare_the_winner() {
     assert!(won.report.plain().contains("VICTORY goes to Red"));
     assert_eq!(won.result["men"], 3);
 }
+
+#[test]
+fn sides_play_in_the_order_of_a_formula_and_none_loses_its_turn_when_that_changes() {
+    let mut table = Table::with_rules(
+        "extend side\n  initiative: 0\n  play in order of -initiative\n\
+         phase rolling\nphase wizards in turn\nphase soldiers in turn",
+    );
+    table
+        .play("add side Red initiative 1\nadd side Blue initiative 3\nadd side Green initiative 2");
+    let next = |table: &mut Table| {
+        let clock = table.line("next").result;
+        format!("{} {}", clock["phase"], clock.get("playing").unwrap_or(&json!("")))
+            .replace('"', "")
+    };
+    assert_eq!([next(&mut table), next(&mut table)], ["wizards Blue", "wizards Green"]);
+    table.line("set Red initiative 9");
+    let rest = [(); 5].map(|()| next(&mut table));
+    assert_eq!(
+        rest,
+        ["wizards Red", "soldiers Red", "soldiers Blue", "soldiers Green", "rolling "]
+    );
+}
