@@ -172,7 +172,8 @@ impl Store {
 
     pub fn read(&self, start: u64, end: u64) -> Result<Vec<u8>> {
         // `read_to_end` would feel its way with small reads, and take the lock for each.
-        let (mut reader, mut bytes) = (self.reader(start, end), Vec::new());
+        let mut reader = self.reader(start, end);
+        let mut bytes = Vec::with_capacity(end.saturating_sub(start) as usize);
         while let block @ [_, ..] = reader.fill_buf().map_err(self.fault("read"))? {
             bytes.extend_from_slice(block);
             let length = block.len();

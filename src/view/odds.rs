@@ -97,9 +97,10 @@ impl Odds {
             means.extend(mean.map(|mean| (field.to_string(), json!(mean))));
             // A rule that stops early gives no number.
             let lacking = 1.0 - chances.values().sum::<f64>();
-            let counting = (lacking > 1e-6 && mean.is_some())
-                .then(|| format!(", counting 0 for the {} with none", method.percent(lacking)))
-                .unwrap_or_default();
+            let counting = match lacking > 1e-6 {
+                true => format!(", counting 0 for the {} with none", method.percent(lacking)),
+                false => String::new(),
+            };
             match (chances.first_key_value(), mean) {
                 (Some((value, 1.0)), _) => {
                     let fixed = if method == Method::Exact { &mut certain } else { &mut constant };

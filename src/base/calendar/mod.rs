@@ -178,7 +178,7 @@ impl Date {
 
     /// "17 June 1775".
     pub fn spoken(self) -> String {
-        format!("{} {}", self.day(), self.month().spoken())
+        [&self.day().to_string(), self.month().name(), &spoken_year(self.0.year())].join(" ")
     }
 
     /// "17 Jun 1775".

@@ -134,8 +134,9 @@ impl Underway {
         let mut gone = changed.unwrap_or_else(|| self.members());
         gone.retain(|&id| step.after.thing(id).is_none());
         self.measure(step.before, &gone)?;
-        let has_changed = |id: &Id| step.changed.is_none_or(|changed| changed.records.contains(id));
-        self.measure(step.after, &Vec::from_iter(step.about.iter().copied().filter(has_changed)))?;
+        // A hidden thing may next go out of sight in an entry that the reader never sees.
+        let is_hidden = |id: &Id| step.after.thing(*id).is_some_and(Thing::is_secret);
+        self.measure(step.after, &Vec::from_iter(step.about.iter().copied().filter(is_hidden)))?;
         if self.engagement.spans_days {
             self.dates[1] = step.after.date();
         }

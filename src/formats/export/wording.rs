@@ -12,7 +12,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::base::phrase::Phrase;
-use crate::base::text::{join, places_of};
+use crate::base::text::places_of;
 use crate::engine::Weight;
 use crate::engine::history::Step;
 use crate::engine::story::{Line, Role};
@@ -147,7 +147,7 @@ fn retold(text: &str, role: Role, tense: Tense, names: &[String]) -> String {
             let told = sentences(text, names)
                 .into_iter()
                 .filter_map(|sentence| as_a_fact(sentence, names));
-            join(told.map(|sentence| in_tense(&sentence)), " ")
+            Vec::from_iter(told.map(|sentence| in_tense(&sentence))).join(" ")
         }
     }
 }
@@ -173,8 +173,9 @@ fn as_a_fact(sentence: &str, names: &[String]) -> Option<String> {
     let deed = DEEDS
         .iter()
         .find_map(|(order, deed)| Some(format!("{deed}{}", sentence.strip_prefix(order)?)));
-    let begins_with =
-        |words| places_of(words, sentence).next().is_some_and(|place| place.start == 0);
+    let begins_with = |words| {
+        sentence.strip_prefix(words).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    };
     let is_an_instruction = sentence.contains('`') || INSTRUCTIONS.into_iter().any(begins_with);
     deed.or_else(|| (!is_an_instruction).then(|| sentence.into()))
 }
