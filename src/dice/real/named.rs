@@ -295,6 +295,14 @@ impl RealDice {
         }
     }
 
+    /// Whether nothing has been given or kept for a throw, and the tool may not roll it.
+    pub fn has_none_for(&mut self, label: &str) -> bool {
+        match &self.kept {
+            Some(kept) => kept.throws.iter().all(|throw| throw.label != label),
+            None => self.giver_is_wanted(),
+        }
+    }
+
     /// As many of an entry's own words as can still come up: a card may have been drawn since.
     fn kept_words(&mut self, named: &Named) -> Option<(Vec<usize>, By)> {
         let face =

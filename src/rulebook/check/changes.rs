@@ -38,7 +38,10 @@ impl Checker<'_> {
                 self.without_dice(&old)?;
                 (None, self.with_keyword(old, words, by, value)?)
             }
-            (Type::List(item), _) => (None, self.with_things(old, item, by, value, what)?),
+            (Type::List(item), _) => {
+                self.without_dice(&old)?;
+                (None, self.with_things(with_those_out(old), item, by, value)?)
+            }
             (Type::Whole | Type::Measure, _) | (_, None) => {
                 (by, self.fitting(value, &holds, what)?)
             }
@@ -66,19 +69,34 @@ impl Checker<'_> {
         Expr::new(Op::Slot(slot), [], place)
     }
 
-    /// A list of things after `=`, `+=` or `-=`, with a thing, a list or `none`.
-    fn with_things(
+    /// What `reset` gives a field.
+    pub(super) fn start_of(&mut self, field: &Formula) -> Checked<Typed> {
+        let Typed { expr, holds } = self.formula(field, None)?;
+        if let Op::Field(id) = with_those_out(expr).op
+            && let Origin::Start(start) = &self.program[id].origin
+            && let Some(start) = start.as_constant()
+        {
+            return Ok(Typed { expr: Expr::constant(start.clone(), field.place), holds });
+        }
+        let what = format!("{} does not always start the same", self.written(field.place));
+        Err(self.mistake(field.place, what, "give it its value with =, under `each`"))
+    }
+
+    /// A list of things with a thing, a list or `none` added to it, taken from it, or in its place.
+    pub(super) fn with_things(
         &mut self,
         old: Expr,
         item: &Type,
         by: Option<Arithmetic>,
         value: &Formula,
-        what: &str,
     ) -> Checked<Expr> {
-        self.without_dice(&old)?;
         let Typed { expr, holds } = self.plain(value, None)?;
         let formula = |op, parts: Vec<Expr>| Expr::new(op, parts, value.place);
-        let (expr, each) = (self.once(expr), || formula(Op::Item(0), vec![]));
+        if by == Some(Arithmetic::Subtract) {
+            // It is read again for each in the list, where neither dice nor an outer item can be.
+            self.check_is_plain_to_read(&expr)?;
+        }
+        let each = || formula(Op::Item(0), vec![]);
         let among = |list| formula(Op::In { ignores_values: false }, vec![each(), list]);
         let without =
             |list, others| formula(Op::Where, vec![list, formula(Op::Not, vec![among(others)])]);
@@ -88,16 +106,28 @@ impl Checker<'_> {
                 without(formula(Op::List, vec![expr]), Expr::constant(Value::None, value.place))
             }
             _ => {
-                let what = format!("{what} lists only things that are {}", self.described(item));
+                let what = format!("each in this list must be {}", self.described(item));
                 return Err(self.mistake(value.place, what, "give one, a list of them, or `none`"));
             }
         };
         let lists = match by {
-            Some(Arithmetic::Add) => vec![with_those_out(old), given],
-            Some(_) => vec![without(with_those_out(old), given)],
+            Some(Arithmetic::Add) => vec![old, given],
+            Some(_) => vec![without(old, given)],
             None => vec![given],
         };
         Ok(formula(Op::Unique, vec![formula(Op::Flatten, vec![formula(Op::List, lists)])]))
+    }
+
+    fn check_is_plain_to_read(&mut self, things: &Expr) -> Checked<()> {
+        if things.throws || !self.scope.items.is_empty() {
+            let way_out = "give it a name in a step of its own, outside any `where`";
+            return Err(self.mistake(
+                things.place,
+                "this cannot be taken from a list here",
+                way_out,
+            ));
+        }
+        Ok(())
     }
 
     /// `expr` is how the target would be read.

@@ -2,6 +2,8 @@
 //!
 //! Anywhere else among numbers a dash is 0, so this is settled once the whole book is checked.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -48,7 +50,7 @@ impl Checker<'_> {
         self.spend(Place::default(), work)?;
         found.into_iter().for_each(|scores| self.put_out_of_reach(scores));
         let what = "this also makes a score of a dash, which is more than any number";
-        let way_out = "first test for the dash, as in `stop if firer.shooting = none`";
+        let way_out = "say what becomes of a dash: `stop if firer.aim = none`, or `if(target.save = none, 7, target.save)`";
         let caps = Search::of(&self.program).caps_of_dashes();
         self.program.warnings.extend(caps.into_iter().map(|it| Mistake::new(it, what, way_out)));
         Ok(())
@@ -125,25 +127,34 @@ impl<'a> Search<'a> {
         found
     }
 
-    /// Steps like `need = 6 if need > 6`, where the book never asks whether that is a dash.
+    /// Steps like `need = 6 if need > 6` or `min(6, need)`, where the book never asks whether that is a dash.
     fn caps_of_dashes(&mut self) -> Vec<Place> {
-        let mut tested = Vec::new();
+        let (mut tested, mut caps) = (Vec::new(), Vec::new());
         let mut waiting = self.formulas();
         while let Some(within) = waiting.pop().filter(|_| self.has_time()) {
             let parts = within.formula.parts.iter().map(|formula| Within { formula, ..within });
             if parts.clone().any(|part| part.formula.as_constant() == Some(&Value::None)) {
                 tested.extend(parts.clone().flat_map(|part| self.columns_with_dashes(part)));
             }
+            if matches!(within.formula.op, Op::Extreme(Ordering::Less))
+                && parts.clone().any(|part| part.formula.as_constant().is_some())
+            {
+                caps.push((within, within.formula.place));
+            }
             waiting.extend(parts);
         }
-        let mut caps = Vec::new();
         for (at, routine) in self.program.routines.iter().enumerate() {
-            for (score, place) in (0..routine.code.len()).filter_map(|it| cap(&routine.code, it)) {
-                let columns = self.columns_with_dashes(Within::rule(RoutineId(at), score));
-                caps.extend(columns.iter().any(|it| !tested.contains(it)).then_some(place));
-            }
+            let steps = (0..routine.code.len()).filter_map(|it| cap(&routine.code, it));
+            caps.extend(steps.map(|(score, place)| (Within::rule(RoutineId(at), score), place)));
         }
-        caps.into_iter().dedup().collect()
+        caps.retain(|(score, _)| {
+            self.columns_with_dashes(*score).iter().any(|it| !tested.contains(it))
+        });
+        caps.into_iter()
+            .map(|(_, place)| place)
+            .sorted_by_key(|place| place.start)
+            .dedup()
+            .collect()
     }
 
     /// The fields that a score may come from, and that are a dash for some type.

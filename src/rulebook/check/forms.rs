@@ -33,7 +33,7 @@ impl Checker<'_> {
         };
         Ok(match &field.form {
             Form::Number => needed(Type::Whole),
-            Form::Measure => needed(Type::Measure),
+            Form::Measure(_) => needed(Type::Measure),
             Form::Choice(words) if self.are_kinds(words.iter().map(Word::key)) => {
                 return Err(self.several_kinds(place));
             }
@@ -65,7 +65,10 @@ impl Checker<'_> {
                 let rows = self.chart_of_rows(chart).map(|it| self.rows_of(it))?;
                 starting(Type::Word(rows).or(&Type::None), Value::None)
             }
-            Form::Several(kind) => needed(Type::Several(self.kind(kind)?)),
+            Form::Several { kind, may_be_none: false } => needed(Type::Several(self.kind(kind)?)),
+            Form::Several { kind, .. } => {
+                starting(Type::Several(self.kind(kind)?), Value::List(Rc::default()))
+            }
             Form::Default(formula) => match formula.as_name() {
                 Some(name) if let Some(kind) = self.kind_called(&name.key) => {
                     needed(Type::Thing(kind))
@@ -272,8 +275,17 @@ impl Checker<'_> {
         }
         self.scope.path.set(slot, holds.clone());
         let is_row = matches!(field.form, Form::Row(_));
-        let input =
-            Input { name, holds, is_needed, start: constant, modifiers, is_selection, is_row };
+        let unit = if let Form::Measure(unit) = field.form { unit } else { None };
+        let input = Input {
+            name,
+            holds,
+            is_needed,
+            start: constant,
+            modifiers,
+            is_selection,
+            is_row,
+            unit,
+        };
         if input.is_text() && input.is_needed && earlier.iter().any(Input::is_text) {
             let way_out = "a text runs to the end of the line that is typed, so keep just one";
             self.mistake(place, "this rule has a text already", way_out);

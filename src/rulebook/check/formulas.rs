@@ -50,6 +50,7 @@ impl Checker<'_> {
             Node::OneOf(list, weight) => self.one_of(list, weight.as_deref(), place),
             Node::FirstOf(list) => self.first_of(list, place),
             Node::AllOf(list) => self.all_of(list),
+            Node::StartOf(field) => self.start_of(field),
             Node::Draw(deck) => self.draw(deck, place),
         }
     }
@@ -74,7 +75,17 @@ impl Checker<'_> {
         right: &Formula,
         place: Place,
     ) -> Checked<Typed> {
-        let (left, right) = (self.number(left), self.number(right));
+        let left = match self.plain(left, None) {
+            Ok(Typed { expr, holds })
+                if let Some(item @ Type::Thing(_)) = holds.item()
+                    && matches!(sign, Arithmetic::Add | Arithmetic::Subtract) =>
+            {
+                let expr = self.with_things(expr, &item, Some(sign), right)?;
+                return Ok(Typed { expr, holds: Type::List(item.into()) });
+            }
+            left => left.and_then(|left| self.as_number(left)),
+        };
+        let right = self.number(right);
         let (left, right) = (left?, right?);
         let constant = |typed: &Typed| typed.expr.as_constant().map(|value| value.number());
         let divides = matches!(sign, Arithmetic::Divide | Arithmetic::Modulo);

@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use super::{Checked, Checker, Noted, Typed};
-use crate::rulebook::mistake::Place;
+use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{DeckId, Expr, KindId, Op, Type};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
@@ -138,6 +138,22 @@ impl Checker<'_> {
         checked
     }
 
+    /// In `every unit where unit.fired`, an input called `unit` would be tested for them all.
+    fn warn_if_the_rules_own(&mut self, item: &Type, each: &Expr) {
+        let Type::Thing(kind) = item else { return };
+        let name = &self.program[*kind].name;
+        let Some((own, _)) = self.scope.local(name) else { return };
+        if each.any(&mut |op| matches!(op, Op::Slot(slot) if *slot == own))
+            && !each.any(&mut |op| matches!(op, Op::Item(_)))
+            && self.program.warnings.iter().all(|warning| warning.place != each.place)
+        {
+            let what =
+                format!("here {name} is the rule's own, so this is the same for all in the list");
+            let way_out = format!("for a field of each, leave out `{name}.`");
+            self.program.warnings.push(Mistake::new(each.place, what, way_out));
+        }
+    }
+
     /// `LIST where F` or `LIST by F`.
     pub(super) fn narrowed(&mut self, formula: &Formula, called: Option<&str>) -> Checked<Typed> {
         let (Node::Where(parts) | Node::By(parts)) = &formula.node else {
@@ -149,6 +165,7 @@ impl Checker<'_> {
             _ => (Op::By, checker.number(&parts[1]).map(|key| key.expr)),
         });
         let each = each?;
+        self.warn_if_the_rules_own(&item, &each);
         if let (Op::Where, Type::Thing(kind), true) = (&op, &item, is_in_play(&list)) {
             self.warn_if_only_those_out(*kind, &each, formula.place);
         }

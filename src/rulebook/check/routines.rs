@@ -22,7 +22,7 @@ const GOES_ON: Slot = 0;
 #[derive(Clone, Copy)]
 enum Owner<'a> {
     Rule(&'a [Field]),
-    Phase,
+    Phase(&'a syntax::Phase),
     /// Those of `when added`.
     Kind(KindId),
 }
@@ -46,6 +46,8 @@ impl<'a> Checker<'a> {
                 word: phase.word.clone(),
                 by_side: phase.by_side,
                 stands_alone: phase.stands_alone,
+                is_once: phase.is_once,
+                is_an_ending: phase.is_an_ending,
                 alternating,
                 routine: RoutineId(at),
             });
@@ -71,7 +73,7 @@ impl<'a> Checker<'a> {
                     checker.routine(id, Owner::Rule(&rule.inputs), &[&rule.steps]);
                 }
                 Some(at) if id < next => {
-                    checker.routine(id, Owner::Phase, &[&tree.phases[at].steps])
+                    checker.routine(id, Owner::Phase(&tree.phases[at]), &[&tree.phases[at].steps])
                 }
                 _ if id == next => checker.next(id),
                 _ => {
@@ -81,7 +83,9 @@ impl<'a> Checker<'a> {
             });
         }
         let goes_on = |it: &syntax::Phase| {
-            it.steps.iter().any(|it| matches!(it.action, syntax::Action::Next(_)))
+            it.is_once
+                || it.is_an_ending
+                || it.steps.iter().any(|it| matches!(it.action, syntax::Action::Next(_)))
         };
         if let Some(last) = tree.phases.last().filter(|_| tree.phases.iter().all(goes_on)) {
             let what = "every phase goes on to the next, so the turn would never stop";
@@ -134,6 +138,24 @@ impl<'a> Checker<'a> {
         with_own.flat_map(with_wholes).sorted().dedup().collect()
     }
 
+    fn begin_phase(&mut self, phase: &syntax::Phase) {
+        let (slot, place) = (self.scope.hidden_slot("next", GOES_ON), phase.name.place);
+        let go_on = || Action::Set { slot, value: Expr::constant(true, place), shown: None };
+        self.scope.goes_on = Some(slot);
+        if phase.is_an_ending {
+            self.scope.add(go_on(), place);
+        }
+        if phase.is_once {
+            let turns = [Expr::new(Op::Clock(Clock::Turn), [], place), Expr::constant(1i64, place)];
+            let is_past = Expr::new(Op::Compare(Relation::More), turns, place);
+            let first_turn = self.scope.add(Action::Unless(is_past, 0), place);
+            self.scope.add(go_on(), place);
+            let stop = self.scope.add(Action::Jump(0), place);
+            self.scope.stops.push(stop);
+            self.scope.land(first_turn);
+        }
+    }
+
     /// The new thing goes by `this` and by its kind's name. Its parts take their steps first.
     fn begin_kind(&mut self, kind: KindId) {
         let this = self.scope.slot(&self.program[kind].name);
@@ -176,7 +198,7 @@ impl<'a> Checker<'a> {
             self.scope = Scope { loops: take(&mut self.scope.loops), ..Scope::default() };
             match owner {
                 Owner::Rule(inputs) => drop(self.begin(inputs)),
-                Owner::Phase => self.scope.goes_on = Some(self.scope.hidden_slot("next", GOES_ON)),
+                Owner::Phase(phase) => self.begin_phase(phase),
                 Owner::Kind(kind) => self.begin_kind(kind),
             }
             blocks.iter().for_each(|steps| self.give_slots(steps));

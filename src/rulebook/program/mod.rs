@@ -204,6 +204,8 @@ pub struct Input {
     pub is_selection: bool,
     /// It is `row of` a chart.
     pub is_row: bool,
+    /// The words for what it is measured in, with commas between.
+    pub unit: Option<&'static str>,
 }
 
 /// `any of CHART`.
@@ -232,6 +234,10 @@ pub struct Phase {
     pub by_side: bool,
     /// It is by side, but every side has it before any goes on to the next.
     pub stands_alone: bool,
+    /// It is passed over after the first turn.
+    pub is_once: bool,
+    /// It has the `at end` steps of the phase before it, and always goes on to the next.
+    pub is_an_ending: bool,
     /// The sides take turns within it, for as long as this holds for any.
     pub alternating: Option<Expr>,
     pub routine: RoutineId,

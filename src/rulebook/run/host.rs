@@ -80,6 +80,11 @@ pub trait Host {
         false
     }
 
+    /// Whether a throw would have to be asked for, which is needless if no face can pass.
+    fn has_no_dice_for(&mut self, _label: &str) -> bool {
+        false
+    }
+
     /// How many of so many unseen dice succeed, when each has this chance.
     fn successes(&mut self, dice: u32, chance: f64) -> Result<u32>;
 

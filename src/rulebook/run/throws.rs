@@ -259,6 +259,9 @@ impl<H: Host> Machine<'_, H> {
         let (held, aim) = self.hold_aiming(held, test)?;
         self.holding(held, |machine| {
             let need = machine.need(&handful.dice, test)?;
+            if need == Some(0) && thrown.is_none() && machine.host.has_no_dice_for(&handful.label) {
+                return Ok(0i64.into());
+            }
             let throw = |this: &mut Self| this.thrown(&handful, &counts, need);
             let mut faces = match (thrown, aim) {
                 (Some(faces), _) => faces,

@@ -47,13 +47,15 @@ pub fn reading(book: &Book, game: &Game) -> Option<String> {
 
 pub fn order(book: &Book) -> String {
     let runs = book.program.phases.chunk_by(Phase::runs_into).map(|run| {
-        let phases = join(run.iter().map(|phase| &phase.word), ", ");
+        let told = |it: &Phase| format!("{}{}", it.word, if it.is_once { " (turn 1)" } else { "" });
+        let phases = join(run.iter().filter(|phase| !phase.is_an_ending).map(told), ", ");
         match &run[0] {
             first if first.by_side => format!("each side's {phases}"),
             first if first.alternating.is_some() => format!("{phases}, the sides alternating"),
             _ => phases,
         }
     });
+    let runs = runs.filter(|phases| !phases.is_empty());
     if book.program.phases.is_empty() {
         String::new()
     } else {

@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
+use crate::base::text::Text;
 use crate::engine::RuleSet;
 use crate::engine::command::Tie;
 use crate::engine::jargon::{Jargon, Voice, means};
+use crate::rulebook::program::Program;
 
 /// Rules that are one thing under several names. The others are synonyms only in a book that has
 /// just one of them, since one that has both `charge` and `melee` tells them apart.
@@ -14,7 +16,7 @@ const FIGURES: [&str; 3] = ["men", "models", "figures"];
 const CHARGING: &str = "charging";
 const DISTANCES: [&str; 2] = ["range", "distance"];
 
-pub fn jargon(set: &RuleSet) -> Jargon {
+pub fn jargon(set: &RuleSet, program: &Program) -> Jargon {
     let only = |family: &[&'static str]| {
         family.iter().copied().filter(|verb| set.command(verb).is_some()).exactly_one().ok()
     };
@@ -42,10 +44,14 @@ pub fn jargon(set: &RuleSet) -> Jargon {
         jargon =
             jargon.words(&[("men, models, figures", noun)]).word_of("lose", "casualties", noun);
     }
+    let inputs = program.rules().flat_map(|rule| &program[rule].inputs);
+    let units = inputs.filter_map(|input| Some((input.unit?, Text::from(input.name.clone()))));
+    jargon.units.extend(units.unique());
     for distance in DISTANCES {
-        jargon = jargon
-            .units(&[("inch, inches away", distance)])
-            .prepositions(&[("at, from", distance)]);
+        if jargon.units.iter().all(|(_, noun)| noun != distance) {
+            jargon = jargon.units(&[("inch, inches away", distance)]);
+        }
+        jargon = jargon.prepositions(&[("at, from", distance)]);
     }
     jargon.verbs([
         means("next", "next phase, end phase").voice(Voice::Command),

@@ -161,7 +161,7 @@ impl Book {
             .zip(&self.kinds)
             .filter(|(kind, _)| kind.is_own && kind.part.is_none());
         set.troops = kinds.min_by_key(|(kind, _)| kind.out.is_none()).map(|(_, kind)| kind.clone());
-        set.jargon = jargon::jargon(&set);
+        set.jargon = jargon::jargon(&set, &self.program);
         let borrowed = self.program.kinds.iter().zip(&self.kinds).filter(|(kind, _)| !kind.is_own);
         set.borrowed_kinds =
             borrowed.map(|(_, kind)| kind.clone()).filter(|kind| *kind != Kind::SIDE).collect();

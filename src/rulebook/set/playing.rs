@@ -285,6 +285,10 @@ impl Host for Playing<'_, '_, '_, '_> {
         self.real(|dice, _| Ok(dice.would_ask_for(count))).unwrap_or(false)
     }
 
+    fn has_no_dice_for(&mut self, label: &str) -> bool {
+        !self.is_trial && self.real(|dice, _| Ok(dice.has_none_for(label))).unwrap_or(false)
+    }
+
     /// Real dice go unseen only when they are counted.
     fn successes(&mut self, _: u32, _: f64) -> Result<u32> {
         Err(error!("a count cannot stand for those dice").hint("give their faces"))

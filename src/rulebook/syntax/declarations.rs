@@ -3,11 +3,11 @@
 use super::outline::{DECLARATIONS, Line, outline};
 use super::parser::{Parsed, Parser};
 use super::tokens::Sort;
-use super::{Bag, Call, Field, Form, Formula, Kind, March, Name, Phase, Rule, Tree, Trigger};
+use super::{Bag, Call, Field, Form, Formula, Kind, March, Name, Rule, Tree, Trigger};
 use crate::base::matching::nearest;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{Duty, Onset, Secrecy, Word};
+use crate::rulebook::program::{Duty, Onset, Secrecy};
 
 pub const ONE_WORD: &str = "a name is one word, or words joined by hyphens, as in close-combat";
 
@@ -36,7 +36,7 @@ pub fn parse(text: &str, blocks: &[Vec<Place>], mistakes: &mut Vec<Mistake>) -> 
 pub struct Reader<'a> {
     text: &'a str,
     dice: Vec<String>,
-    tree: Tree,
+    pub tree: Tree,
     pub mistakes: &'a mut Vec<Mistake>,
 }
 
@@ -107,11 +107,7 @@ impl Reader<'_> {
         match line.keyword().unwrap_or_default() {
             word @ ("kind" | "part" | "extend") => self.kind(line, word)?,
             "rule" => self.rule(line)?,
-            "phase" => {
-                let phase = self.read(line, |parser| parser.phase())?;
-                let steps = self.steps(&line.under);
-                self.tree.phases.push(Phase { steps, ..phase });
-            }
+            "phase" => self.phase(line)?,
             "ruling" => {
                 let ruling = self.read(line, |parser| {
                     parser.at += 1;
@@ -260,41 +256,11 @@ impl Parser<'_> {
     }
 
     /// Its first line alone.
-    fn phase(&mut self) -> Parsed<Phase> {
-        self.at += 1;
-        let name = self.name("a phase", "write `phase movement`")?;
-        let stands_alone = self.eat_all(&["in", "turn"]);
-        let (by_side, mut alternating) = (stands_alone || self.eat_all(&["by", "side"]), None);
-        if !by_side && self.eat("alternating") {
-            let way_out = "say when a side can play, as in `alternating while count(every unit \
-                           where side = playing and not acted) > 0`";
-            self.expect("while", way_out)?;
-            alternating = Some(self.formula()?);
-        }
-        let word = Word::new(name.place.of(self.text));
-        self.finish(ONE_WORD).map(|()| Phase {
-            name,
-            word,
-            by_side,
-            stands_alone,
-            alternating,
-            steps: Vec::new(),
-        })
-    }
-
     fn when_added(&mut self) -> Parsed<()> {
         let way_out = "write `when added`, with its steps below; or `owe RULE when TEST`";
         self.at += 1;
         self.expect("added", way_out)?;
         self.finish(way_out)
-    }
-
-    fn order_of_play(&mut self) -> Parsed<Formula> {
-        let way_out = "write it like `play in order of -initiative`, which puts the highest first";
-        self.at += 1;
-        ["in", "order", "of"].into_iter().try_for_each(|it| self.expect(it, way_out).map(drop))?;
-        let order = self.formula()?;
-        self.finish(way_out).map(|()| order)
     }
 
     fn march(&mut self) -> Parsed<March> {

@@ -4,9 +4,22 @@ use super::declarations::ONE_WORD;
 use super::parser::{Parsed, Parser};
 use super::tokens::Sort;
 use super::{Field, Form, Name, Node};
+use crate::base::text::list;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Mistake;
 use crate::rulebook::program::Word;
+
+/// As a book writes each, and as it may be typed.
+const UNITS: [(&str, &str); 8] = [
+    ("inches", "inch"),
+    ("cm", "cm, centimetre, centimeter"),
+    ("hexes", "hex"),
+    ("squares", "square"),
+    ("paces", "pace"),
+    ("yards", "yard, yd"),
+    ("metres", "metre, meter"),
+    ("miles", "mile"),
+];
 
 impl Parser<'_> {
     /// Several names may share one form: `firer, target: unit`.
@@ -34,7 +47,9 @@ impl Parser<'_> {
         if is_alone && self.eat("number") {
             Ok(Form::Number)
         } else if is_alone && self.eat("measure") {
-            Ok(Form::Measure)
+            Ok(Form::Measure(None))
+        } else if self.eat_all(&["measure", "in"]) {
+            self.unit().map(|unit| Form::Measure(Some(unit)))
         } else if self.eat_all(&["row", "of"]) {
             let chart = chart(self)?;
             Ok(if self.eat_all(&["or", "none"]) {
@@ -53,7 +68,8 @@ impl Parser<'_> {
         } else if self.eat_all(&["some", "of"]) {
             self.formula().map(Form::Some)
         } else if !is_alone && self.eat("several") {
-            self.name("a kind", "write `several unit`").map(Form::Several)
+            let kind = self.name("a kind", "write `several unit`")?;
+            Ok(Form::Several { kind, may_be_none: self.eat_all(&["or", "none"]) })
         } else if self.word(1) == Some("per") {
             let start = self.name("a column", "write `number per CHART` or `COLUMN per CHART`")?;
             self.at += 1;
@@ -61,6 +77,12 @@ impl Parser<'_> {
         } else {
             self.default_or_bounds()
         }
+    }
+
+    fn unit(&mut self) -> Parsed<&'static str> {
+        let found = UNITS.into_iter().find(|(written, _)| self.eat(written));
+        let way_out = format!("it can be {}", list(UNITS.map(|(written, _)| written), "or"));
+        found.map(|(_, sayings)| sayings).ok_or_else(|| self.wanted("a unit", &way_out))
     }
 
     fn choices(&mut self) -> Parsed<Vec<Word>> {

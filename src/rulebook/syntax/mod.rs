@@ -5,6 +5,7 @@ mod forms;
 mod formulas;
 mod outline;
 mod parser;
+mod phases;
 mod steps;
 mod tokens;
 mod tree;

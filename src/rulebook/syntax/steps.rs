@@ -5,14 +5,14 @@ use super::formulas::JOINING;
 use super::outline::Line;
 use super::parser::{Parsed, Parser};
 use super::tokens::{Sort, tokens};
-use super::{Action, Addition, Call, Delay, Formula, Node, Piece, Step};
+use super::{Action, Addition, Call, Delay, Formula, Name, Node, Piece, Step};
 use crate::base::matching::nearest;
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Arithmetic, Duty, Period, Skip};
 
-const KEYWORDS: [&str; 19] = [
+const KEYWORDS: [&str; 20] = [
     "if", "else", "repeat", "each", "refuse", "say", "do", "owe", "shuffle", "next", "stop",
-    "give", "goal", "add", "remove", "tell", "advance", "offer", "victory",
+    "give", "goal", "add", "remove", "tell", "advance", "offer", "victory", "reset",
 ];
 const TWO_VALUES: &str = "put a sign between two values, and join the words of a name with hyphens";
 
@@ -130,6 +130,7 @@ impl Parser<'_> {
             "offer" => Action::Owe { call: self.call()?, duty: Duty::Offered, delay: None },
             "victory" => Action::Victory(self.formula()?),
             "add" => Action::Add { result: None, addition: self.addition()? },
+            "reset" => self.reset()?,
             "remove" => Action::Remove(self.formula()?),
             "advance" => self.advance()?,
             "shuffle" => Action::Shuffle(self.name("a deck", "write `shuffle bag`")?),
@@ -158,6 +159,25 @@ impl Parser<'_> {
         };
         self.at += 1;
         Ok(Action::Advance { length, is_months, unit })
+    }
+
+    /// `reset fired, moved of every unit` is a loop that sets each field.
+    fn reset(&mut self) -> Parsed<Action> {
+        let way_out = "write it like `reset fired, moved of every unit`";
+        let fields = self.names("a field", way_out)?;
+        self.expect("of", way_out)?;
+        let list = self.formula()?;
+        // No book can write a name with a space in it.
+        let name = Name { key: "each one".into(), place: list.place };
+        let step = |field: Name| {
+            let (place, one) =
+                (field.place, Formula { node: Node::Name(name.key.clone()), place: name.place });
+            let target = Formula { node: Node::Field(one.into(), field), place };
+            let value = Formula { node: Node::StartOf(target.clone().into()), place };
+            Step { action: Action::Set { target, change: None, value }, place, label: None }
+        };
+        let steps = fields.into_iter().map(step).collect();
+        Ok(Action::Each { name, list, steps })
     }
 
     fn label(&mut self) -> Parsed<Option<Vec<Piece>>> {
@@ -257,6 +277,7 @@ impl Parser<'_> {
             ("otherwise", ..) => "write `else`".into(),
             ("elif" | "elseif", ..) => "write `else if`".into(),
             ("win" | "winner", ..) => "write `victory SIDE`".into(),
+            ("at", ..) => "`at end` comes last in a phase, with its steps below".into(),
             ("may", ..) => "write `offer RULE(…)`".into(),
             ("end", ..) if self.word(1) == Some("game") => "write `victory SIDE`".into(),
             ("end" | "endif" | "done", ..) => "leave it out: a block ends with its indent".into(),

@@ -73,7 +73,8 @@ pub struct Field {
 #[derive(Debug, Clone)]
 pub enum Form {
     Number,
-    Measure,
+    /// With the words for its unit, if it names one.
+    Measure(Option<&'static str>),
     /// A default; or, if it is the name of one, a kind.
     Default(Formula),
     Bounded {
@@ -88,7 +89,10 @@ pub enum Form {
     Choice(Vec<Word>),
     Row(Name),
     RowOrNone(Name),
-    Several(Name),
+    Several {
+        kind: Name,
+        may_be_none: bool,
+    },
     /// `some of LIST`.
     Some(Formula),
     /// `list of WORDS`, or of the rows of a chart.
@@ -118,6 +122,8 @@ pub struct Phase {
     pub by_side: bool,
     /// `in turn`.
     pub stands_alone: bool,
+    pub is_once: bool,
+    pub is_an_ending: bool,
     /// The test of `alternating while`.
     pub alternating: Option<Formula>,
     pub steps: Vec<Step>,
@@ -254,6 +260,8 @@ pub enum Node {
     FirstOf(Box<Formula>),
     /// A list, with those that are out.
     AllOf(Box<Formula>),
+    /// What a field starts as.
+    StartOf(Box<Formula>),
     Draw(Name),
 }
 

@@ -118,3 +118,13 @@ fn like_faces_may_be_given_with_their_number() {
     assert_eq!(table.line("twice = 2 red 1 flag").result["hits"], 2);
     assert!(table.refusal("attack = 2 red 2 flag").contains("too many dice"));
 }
+
+#[test]
+fn dice_that_cannot_pass_are_not_asked_for() {
+    let mut table = Table::with_rules(
+        "rule shoot\n  hits = count(2d6 >= 4)\n  saves = count(hits d6 >= 7)\n  give hits, saves",
+    );
+    for line in ["shoot = 4 5", "shoot = 4 5 6 6"] {
+        assert_eq!(table.line(line).result["saves"], 0);
+    }
+}

@@ -270,8 +270,11 @@ fn a_cap_that_would_make_a_score_of_a_dash_is_pointed_out() {
         )
     };
     let mut table = Table::scratch();
-    for (guard, is_warned) in [("", true), ("  stop if firer.aim = none\n", false)] {
-        let line = format!("check {}", table.save("club.md", &book(guard)));
+    let by_min = book("").replace("6 if need > 6", "min(6, max(2, need))");
+    for (book, is_warned) in
+        [(book(""), true), (by_min, true), (book("  stop if firer.aim = none\n"), false)]
+    {
+        let line = format!("check {}", table.save("club.md", &book));
         let told = table.referee.answer(&line).unwrap().report.plain();
         assert_eq!(told.contains("makes a score of a dash"), is_warned, "{told}");
     }
@@ -283,4 +286,13 @@ fn a_mean_says_when_some_cases_have_no_number() {
     assert!(
         table.line("odds aim").report.plain().contains("mean 5, counting 0 for the 50% with none")
     );
+}
+
+#[test]
+fn an_input_that_hides_the_thing_in_a_list_is_pointed_out() {
+    let book = "```rules\nkind unit\n  mark: no\nrule tally\n  unit: unit\n  \
+        all-told = count(every unit where unit.mark)\n  give all-told\n```";
+    let mut table = Table::scratch();
+    let line = format!("check {}", table.save("club.md", book));
+    assert!(table.referee.answer(&line).unwrap().report.plain().contains("the same for all"));
 }

@@ -160,3 +160,22 @@ fn a_type_is_not_taken_for_a_fresh_one_where_a_tracked_one_may_be_meant() {
     assert!(table.line("push ghoul Pip").report.plain().contains("not tracked"));
     assert!(table.refusal("engage ghoul Pip").contains("only a type"));
 }
+
+#[test]
+fn lists_of_things_are_added_and_taken_away_and_an_input_may_list_none() {
+    let mut table = Table::with_rules(
+        "kind unit\n  men: 1\nrule muster\n  leader: unit\n  friends: several unit or none\n  \
+         range: measure in cm\n  all-told = count(friends + leader + friends)\n  \
+         others = count(every unit - friends - leader)\n  give all-told, others, range",
+    );
+    table.play("add units Able, Baker, Charlie and Dog");
+    let mut counts = |line| {
+        ["all_told", "others"].map({
+            let result = table.line(line).result;
+            move |field| result[field].clone()
+        })
+    };
+    assert_eq!(counts("muster Able at 25cm"), [1, 3]);
+    assert_eq!(counts("muster Able friends Baker and Dog range 12 centimetres"), [3, 1]);
+    assert!(table.try_line("muster Able at 12\"").is_err());
+}

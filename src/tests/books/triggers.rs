@@ -143,3 +143,26 @@ fn sides_play_in_the_order_of_a_formula_and_none_loses_its_turn_when_that_change
         ["wizards Red", "soldiers Red", "soldiers Blue", "soldiers Green", "rolling "]
     );
 }
+
+#[test]
+fn a_phase_may_come_once_and_have_steps_at_its_end() {
+    let mut table = Table::with_rules(
+        "extend game\n  deployed: 0\nkind unit\n  fired: no\n  hits: 0\n  marks: list of pinned\n\
+         phase deploying once\n  at end\n    game.deployed += 1\n\
+         phase firing by side\n  at end\n    reset fired, hits, marks of every unit where side = playing",
+    );
+    table.play(
+        "add unit Able side Red fired hits 2 marks pinned\nadd unit Baker side Blue fired\nnext",
+    );
+    assert_eq!(table.line("next").result["playing"], "Blue");
+    let able = table.line("show Able").result;
+    assert_eq!(
+        [&able["fired"], &able["hits"], &able["marks"]],
+        [&json!(false), &json!(0), &json!("none")]
+    );
+    assert_eq!(table.line("show Baker").result["fired"], true);
+    let clock = table.line("next").result;
+    assert_eq!([&clock["turn"], &clock["phase"]], [&json!(2), &json!("firing")]);
+    assert_eq!(table.line("show game").result["deployed"], 1);
+    assert!(table.line("due").report.plain().contains("deploying (turn 1); each side's firing."));
+}
