@@ -1,9 +1,10 @@
-//! What a long rulebook adds to every command.
+//! What a long rulebook adds to every command, and what its parts and its counts cost.
 
 use std::fs;
 use std::path::Path;
 
 use crate::process::{race, tableside, time, workshop};
+use crate::table::Table;
 use crate::{Result, judge};
 
 /// One after another, these make a book of more than 600 lines.
@@ -11,6 +12,7 @@ const LONG_BOOK: [&str; 5] = ["muskets", "ancients", "skirmish", "chits", "march
 /// The roster that `show` is timed on: so many units, each with so many parts.
 const UNITS: usize = 200;
 const PARTS: usize = 10;
+const WATCHED: [&str; 2] = ["lose \"Unit 1\" 1 men", "show"];
 
 pub fn run() -> Result {
     let (home, project) =
@@ -30,14 +32,36 @@ pub fn run() -> Result {
     println!("a book of {} lines: {with:.2} ms, against {without:.2} ms", text.lines().count());
     judge(&format!("{:.2} ms more", with - without), "under 5", with - without < 5.0);
 
-    for (file, text) in [("parts.md", book_of_parts()), ("units.csv", roster())] {
+    for (file, text) in [("parts.md", book_of_parts()), ("units.csv", roster(UNITS))] {
         fs::write(home.path().join(file), text)?;
         import("parts", &home.path().join(file))?;
     }
     let [shown] = race(21, [&mut line("parts", "show")])?;
     println!("show, of {UNITS} units with {PARTS} parts each");
     judge(&format!("{shown:.1} ms"), "under 100", shown < 100.0);
+
+    let (small, large) = (time_watchful(UNITS)?, time_watchful(10 * UNITS)?);
+    for (line, (small, large)) in WATCHED.iter().zip(small.into_iter().zip(large)) {
+        println!("{line}, where every unit counts the others: {small:.1} ms, and {large:.1} ms");
+        let (growth, target) = (large / small, "under 100 ms and 15 times");
+        judge(&format!("{growth:.1} times"), target, small < 100.0 && growth <= 15.0);
+    }
     Ok(())
+}
+
+/// In a book where each unit owes a test when few of its side are left.
+fn time_watchful(units: usize) -> Result<Vec<f64>> {
+    let book = "```rules\nkind unit\n  men: 1\n  out when men = 0\n  \
+        friends = count(every unit where side = this.side)\n  owe panic when friends < 3\n\
+        rule panic\n  unit: unit\n```\n";
+    let mut table = Table::open()?;
+    for (file, text) in [("watchful.md", book), ("units.csv", &roster(units))] {
+        let path = table.home().join(file);
+        fs::write(&path, text)?;
+        table.order(&format!("import \"{}\"", path.display()))?;
+    }
+    let taken = WATCHED.iter().map(|line| table.time(line, 7)).collect::<Result<_>>()?;
+    table.close().map(|()| taken)
 }
 
 fn book_of_parts() -> String {
@@ -49,9 +73,9 @@ fn book_of_parts() -> String {
     )
 }
 
-fn roster() -> String {
+fn roster(units: usize) -> String {
     let row = |unit| format!("Unit {unit},{}\n", ["Red", "Blue"][unit % 2]);
-    std::iter::once("name,side\n".into()).chain((0..UNITS).map(row)).collect()
+    std::iter::once("name,side\n".into()).chain((0..units).map(row)).collect()
 }
 
 /// Each book's names are marked with a letter, where it shares them with another.

@@ -13,8 +13,8 @@ use crate::table::Table;
 use crate::{Result, is_asked_for, judge};
 
 const UNITS: [usize; 2] = [200, 2_000];
-/// At each of those sizes.
-const ROUNDS: [usize; 2] = [7, 3];
+/// The same at both sizes, so that both have the same dice.
+const ROUNDS: usize = 5;
 const MOST_TIME: f64 = 100.0;
 const MOST_GROWTH: f64 = 15.0;
 
@@ -25,7 +25,7 @@ pub fn run() -> Result {
     let is_narrowed = GAMES.iter().any(|game| is_asked_for(game.set));
     let mut all = Vec::new();
     for game in GAMES.iter().filter(|game| !is_narrowed || is_asked_for(game.set)) {
-        let (small, large) = (time(game, UNITS[0], ROUNDS[0])?, time(game, UNITS[1], ROUNDS[1])?);
+        let (small, large) = (time(game, UNITS[0])?, time(game, UNITS[1])?);
         println!("{}", game.set);
         for ((work, small), (_, large)) in small.into_iter().zip(large) {
             println!("{small:10.2} ms {large:10.2} ms {:6.1} times  {work}", large / small);
@@ -52,7 +52,7 @@ pub fn run() -> Result {
     Ok(())
 }
 
-fn time(game: &Game, units: usize, rounds: usize) -> Result<Times> {
+fn time(game: &Game, units: usize) -> Result<Times> {
     let (mut table, first) = game.played(units)?;
     let (rule, folder) = (game.rule(), table.home().display().to_string());
     let lines = [
@@ -73,24 +73,24 @@ fn time(game: &Game, units: usize, rounds: usize) -> Result<Times> {
     ];
     let mut times = Times::new();
     for (work, line) in lines {
-        times.push((work, table.time(&line, rounds)?));
+        times.push((work, table.time(&line, ROUNDS)?));
     }
     let undo = |_| table.order(&game.thrown()).and_then(|_| table.order("undo"));
-    times.push(("undo", median((0..rounds).map(undo).collect::<Result<_>>()?)));
+    times.push(("undo", median((0..ROUNDS).map(undo).collect::<Result<_>>()?)));
     let open = |_| process::time(&mut tableside(table.home(), &["-c", "scene", "recap"]));
-    times.push(("opening, and recap", median((0..rounds).map(open).collect::<Result<_>>()?)));
-    times.extend(from_pages(game, &mut table, rounds)?);
+    times.push(("opening, and recap", median((0..ROUNDS).map(open).collect::<Result<_>>()?)));
+    times.extend(from_pages(game, &mut table)?);
     table.close()?;
     Ok(times)
 }
 
-fn from_pages(game: &Game, table: &mut Table, rounds: usize) -> Result<Times> {
+fn from_pages(game: &Game, table: &mut Table) -> Result<Times> {
     table.order("serve on 127.0.0.1 port 0")?;
     let (mut referee, mut side) = (Page::open(table, "referee")?, Page::open(table, game.side)?);
     let form = json!({ "set": game.set, "verb": game.rule().split(' ').next() });
-    let forms = (0..rounds).map(|_| referee.time_form(&form)).collect::<Result<_>>()?;
+    let forms = (0..ROUNDS).map(|_| referee.time_form(&form)).collect::<Result<_>>()?;
     let mut taps = Vec::new();
-    for round in 0..rounds {
+    for round in 0..ROUNDS {
         let start = Instant::now();
         referee.tap(round, &game.thrown())?;
         referee.next_board().and(side.next_board())?;

@@ -13,7 +13,7 @@ use crate::Result;
 use crate::process::{median, milliseconds_since, tableside};
 
 /// The milliseconds after which a slow line is not tried again.
-const ENOUGH: f64 = 600.0;
+const ENOUGH: f64 = 3_000.0;
 
 /// The lines of a script that are neither blank nor comments.
 pub fn script(folder: &str, name: &str) -> Result<Vec<String>> {

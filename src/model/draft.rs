@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::geography::{Graph, Place, Road};
 use super::index::{Among, Index};
+use super::memo::Memo;
 use super::{
     Audience, Calendar, Changes, Id, Kind, Link, Name, Part, Record, Single, State, Thing, Tracked,
 };
@@ -39,6 +40,7 @@ pub struct Draft<'a> {
     changed: OnceCell<Index>,
     inserted: Vec<Id>,
     pub(super) graph: OnceCell<Rc<Graph>>,
+    pub(super) memo: Memo,
     /// The things that have been found by name, each with the word that found it.
     pub(super) named: RefCell<Vec<(String, Id)>>,
     /// The hidden things that the line has named, which make it the referee's own doing.
@@ -91,6 +93,7 @@ impl<'a> Draft<'a> {
             inserted: Vec::new(),
             has_peeked: None,
             overwritten: None,
+            memo: Memo::default(),
             state,
             audience,
             changes,
@@ -141,6 +144,7 @@ impl<'a> Draft<'a> {
 
     /// Gives it other changes, and returns those that it had.
     pub fn replace_changes(&mut self, changes: Changes) -> Changes {
+        self.memo = Memo::default();
         self.changed.take();
         self.graph.take();
         std::mem::replace(&mut self.changes, changes)
@@ -162,7 +166,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn note_reads(&mut self) {
-        self.reads = Some(Rc::default());
+        (self.reads, self.memo) = (Some(Rc::default()), Memo::default());
     }
 
     pub fn take_reads(&mut self) -> Reads {
@@ -235,6 +239,7 @@ impl<'a> Draft<'a> {
 
     fn write(&mut self, id: Id, record: Option<Record>) {
         self.note_writing(id);
+        self.memo = Memo::default();
         if let Some(overwritten) = &mut self.overwritten {
             let recorded = || self.state.records.get(&id).cloned();
             overwritten.push((id, self.changes.get(&id).cloned().unwrap_or_else(recorded)));

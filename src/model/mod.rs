@@ -10,6 +10,7 @@ pub mod geography;
 mod index;
 mod keyed;
 mod link;
+mod memo;
 mod names;
 mod part;
 mod record;

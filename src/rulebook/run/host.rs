@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::TotalOf;
 use super::{LookedUp, Spot, Touch, Veil};
 use crate::base::error::{Error, Result};
 use crate::dice::notation::Roll;
@@ -61,6 +62,13 @@ pub trait Host {
     fn only_looks(&self) -> bool {
         false
     }
+
+    /// For one that only looks.
+    fn recall(&self, _: &TotalOf) -> Option<Value> {
+        None
+    }
+
+    fn remember(&self, _: &TotalOf, _total: &Value) {}
 
     /// Notation in a chart's cell.
     fn roll(&mut self, label: &str, roll: &Rc<Roll>) -> Result<i64>;

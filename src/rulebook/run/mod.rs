@@ -28,6 +28,7 @@ pub use charts::{LookedUp, cell_value};
 pub use host::{Campaign, CutShort, Delay, Event, Host, NewThing, Said, Wanted};
 pub use position::{Position, Spot, Touch};
 pub use steps::Flow;
+pub use totals::TotalOf;
 pub use veils::Veil;
 
 use super::limits;
@@ -56,7 +57,6 @@ pub struct Machine<'a, H> {
     /// What the campaign held when the command began.
     before: FxHashMap<Spot, Value>,
     things: FxHashMap<KindId, Value>,
-    totals: totals::Totals,
     /// Fields that had no value, and took their defaults.
     defaulted: Vec<Spot>,
     /// The things that are new in this command, whose fields start as they are worked out.
@@ -100,7 +100,6 @@ impl<'a, H: Host> Machine<'a, H> {
             callers: 0,
             before: FxHashMap::default(),
             things: FxHashMap::default(),
-            totals: FxHashMap::default(),
             defaulted: Vec::new(),
             new: FxHashMap::default(),
             unstarted: IndexSet::default(),

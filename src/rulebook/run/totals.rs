@@ -3,14 +3,12 @@
 //! A field like `count(all unit where side = this.side)` goes through every unit, and may be asked
 //! of every unit. But it has only as many values as there are sides.
 
-use rustc_hash::FxHashMap;
-
 use super::{Host, Machine};
 use crate::base::error::Result;
 use crate::rulebook::program::{Expr, Op, Value};
 
-/// By the formula, which stays where it is while its program lasts, and by what it reads of `this`.
-pub type Totals = FxHashMap<(*const Expr, Vec<Value>), Value>;
+/// A total's formula, which stays where it is while its program lasts, and what it reads of `this`.
+pub type TotalOf = (*const Expr, Vec<Value>);
 
 impl<H: Host> Machine<'_, H> {
     /// A count, a sum, a least or a greatest. `work_out` does that afresh.
@@ -20,16 +18,16 @@ impl<H: Host> Machine<'_, H> {
         work_out: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<Value> {
         let Some(key) = self.key_of(formula) else { return work_out(self) };
-        if let Some(known) = self.totals.get(&key) {
-            return Ok(known.clone());
+        if let Some(known) = self.host.recall(&key) {
+            return Ok(known);
         }
         let total = work_out(self)?;
-        self.totals.insert(key, total.clone());
+        self.host.remember(&key, &total);
         Ok(total)
     }
 
     /// Nothing, if it is not to be remembered.
-    fn key_of(&mut self, formula: &Expr) -> Option<(*const Expr, Vec<Value>)> {
+    fn key_of(&mut self, formula: &Expr) -> Option<TotalOf> {
         let is_of_a_field = self.position.slots.is_empty() && self.position.changes.is_empty();
         // Whatever reads a hidden value must be veiled by it, every time.
         let may_be_kept = self.host.only_looks() && !self.program.has_secrets;

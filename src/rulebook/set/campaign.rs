@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexSet;
+use itertools::Either;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::records::{Clocks, drawn, the_game, things_drawn};
@@ -15,9 +16,9 @@ use crate::dice::notation::Roll;
 use crate::engine::Game;
 use crate::model::{self, Audience, Id, Readers};
 use crate::rulebook::program::{
-    Faces, FieldId, KindId, Origin, RoutineId, Thing, Type, Value, Word,
+    Expr, Faces, FieldId, KindId, Origin, RoutineId, Thing, Type, Value, Word,
 };
-use crate::rulebook::run::{Campaign, Host, Machine, NewThing, Spot, Veil, Wanted};
+use crate::rulebook::run::{Campaign, Host, Machine, NewThing, Spot, TotalOf, Veil, Wanted};
 
 /// Showing a thing must stay quick, however many things there are.
 const LOOKING_WORK: u64 = 200_000;
@@ -192,6 +193,10 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// The totals that any machine has worked out from one draft.
+type Totals = FxHashMap<TotalKey, Value>;
+type TotalKey = (*const Expr, Vec<Either<Id, Value>>);
+
 /// For reading fields and the clock, which needs no dice and tells nothing.
 pub struct Looking<'a> {
     pub reader: Reader<'a>,
@@ -204,6 +209,17 @@ impl<'a> Looking<'a> {
     pub fn new(reader: Reader<'a>, game: &'a Game<'a>) -> Self {
         let audience = if game.knows_hidden_values { Audience::Referee } else { game.audience() };
         Self { reader, game, audience }
+    }
+
+    /// Each machine numbers things in its own way, so their ids are used.
+    fn shared_key(&self, (formula, given): &TotalOf) -> Option<TotalKey> {
+        let shared = |value: &Value| match value {
+            Value::Thing(thing) => self.reader.id(*thing).map(Either::Left),
+            Value::List(_) => None,
+            plain => Some(Either::Right(plain.clone())),
+        };
+        let given = given.iter().map(shared).collect::<Option<_>>()?;
+        self.reader.supposed.is_empty().then_some((*formula, given))
     }
 
     /// The same as the next, for what the rules themselves must know.
@@ -261,6 +277,17 @@ impl Host for Looking<'_> {
 
     fn only_looks(&self) -> bool {
         true
+    }
+
+    fn recall(&self, of: &TotalOf) -> Option<Value> {
+        let key = self.shared_key(of)?;
+        self.game.with_memo(|totals: &mut Totals| totals.get(&key).cloned())
+    }
+
+    fn remember(&self, of: &TotalOf, total: &Value) {
+        if let Some(key) = self.shared_key(of) {
+            self.game.with_memo(|totals: &mut Totals| totals.insert(key, total.clone()));
+        }
     }
 
     fn roll(&mut self, _: &str, _: &Rc<Roll>) -> Result<i64> {
