@@ -79,6 +79,7 @@ pub fn is_noun(word: &str, noun: &str) -> bool {
 /// Each spelling of a plural that is taken, where the letters do not show which is right.
 pub fn plurals(noun: &str) -> impl Iterator<Item = String> {
     let is_in_doubt = ["ch", "sh", "x", "o"].iter().any(|end| noun.ends_with(end));
+    let is_in_doubt = is_in_doubt || noun.ends_with("man");
     let endings = if is_in_doubt { &["s", "es"][..] } else { &[] };
     std::iter::once(plural(noun)).chain(endings.iter().map(move |end| [noun, end].concat()))
 }
@@ -87,6 +88,9 @@ pub fn plural(noun: &str) -> String {
     match noun {
         "man" => "men".into(),
         "foot" => "feet".into(),
+        _ if let Some(stem) = noun.strip_suffix("man").filter(|stem| is_a_trade(stem)) => {
+            [stem, "men"].concat()
+        }
         _ if ["mech", "tech", "loch"].iter().any(|hard| noun.ends_with(hard)) => {
             [noun, "s"].concat()
         }
@@ -97,6 +101,12 @@ pub fn plural(noun: &str) -> String {
             None => [noun, "s"].concat(),
         },
     }
+}
+
+/// Whether the word before `man` makes a rifleman, and not a German.
+fn is_a_trade(stem: &str) -> bool {
+    let others = ["ger", "ro", "hu", "nor", "otto", "sha", "talis", "sher"];
+    !others.iter().any(|other| stem.to_lowercase().ends_with(other))
 }
 
 /// The other way, for the nouns of commands and fields.

@@ -22,12 +22,12 @@ pub struct Victories {
 pub struct VictoryClaimed(pub Tracked<Side>);
 
 impl Play<'_, '_> {
-    pub fn record_victory(&mut self, side: &Tracked<Side>) -> Result<()> {
+    /// Gives the words that tell of it.
+    pub fn record_victory(&mut self, side: &Tracked<Side>) -> Result<Phrase> {
         self.announce(&VictoryClaimed(side.clone()))?;
         let count = self.game.single::<Victories>().count.saturating_add(1);
         self.game.put_single(Victories { count, winner: Some(side.id) });
-        lead!(self, "VICTORY goes to {}.", side);
         self.outcome.weight = Weight::Major;
-        Ok(())
+        Ok(phrase!("VICTORY goes to {}.", side))
     }
 }

@@ -203,6 +203,11 @@ impl<'a> Namer<'a> {
             if !things.iter().all(|part| self.game.is_out(part.id)) {
                 things.retain(|part| !self.game.is_out(part.id));
             }
+            // One `Tank` of several is the one that has just that name.
+            let exact = parts.iter().find(|(_, own)| *own == said && said != plural(&said));
+            if let (Some((only, _)), 2..) = (exact, things.len()) {
+                things = vec![only];
+            }
             let (start, end, is_found) = (at, at + length, !things.is_empty());
             is_found.then_some(Named { things, start, end, is_inferred: true, is_a_class: false })
         })

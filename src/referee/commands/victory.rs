@@ -26,5 +26,7 @@ arguments! {
 }
 
 fn victory(play: &mut Play, Victory { side }: Victory) -> Result<()> {
-    play.record_victory(&side)
+    let won = play.record_victory(&side)?;
+    lead!(play, "{}", won);
+    Ok(())
 }

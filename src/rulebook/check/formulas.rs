@@ -50,6 +50,7 @@ impl Checker<'_> {
             Node::OneOf(list, weight) => self.one_of(list, weight.as_deref(), place),
             Node::FirstOf(list) => self.first_of(list, place),
             Node::AllOf(list) => self.all_of(list),
+            Node::AsList(things) => self.plain(things, None).map(as_a_list),
             Node::StartOf(field) => self.start_of(field),
             Node::Draw(deck) => self.draw(deck, place),
         }
@@ -121,6 +122,16 @@ impl Checker<'_> {
                 right.holds == Type::Whole
             };
         Ok(Typed::new(Op::Arithmetic(sign), [left.expr, right.expr], place, Type::number(is_whole)))
+    }
+}
+
+fn as_a_list(things: Typed) -> Typed {
+    match things.holds {
+        Type::Thing(_) => {
+            let place = things.expr.place;
+            Typed::new(Op::List, [things.expr], place, Type::List(things.holds.into()))
+        }
+        _ => things,
     }
 }
 

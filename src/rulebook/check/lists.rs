@@ -1,72 +1,11 @@
-//! Lists of things, and decks.
+//! Lists of things.
 
-use super::scope::Scope;
-use super::{Checked, Checker, Noted, Typed};
+use super::{Checked, Checker, Typed};
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{DeckId, Expr, KindId, Op, Type};
+use crate::rulebook::program::{Expr, KindId, Op, Type, name_of};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
 impl Checker<'_> {
-    pub(super) fn deck(&mut self, name: &Name) -> Checked<DeckId> {
-        self.deck_called(&name.key).ok_or_else(|| {
-            let what = format!("there is no deck called {}", self.written(name.place));
-            let decks = self.tree.decks.iter().map(|deck| &deck.name.key);
-            self.unknown(
-                name,
-                what,
-                decks,
-                &format!("write one like `deck {}: 6 blue, 5 red`", name.key),
-            )
-        })
-    }
-
-    pub(super) fn deck_called(&self, name: &str) -> Option<DeckId> {
-        self.program.decks.iter().position(|deck| deck.name == name).map(DeckId)
-    }
-
-    /// `deck cards of every leader`.
-    pub(super) fn decks_of_things(&mut self) {
-        for (at, deck) in self.tree.decks.iter().enumerate() {
-            let Some(things) = &deck.things else { continue };
-            let checked = self.within(Scope::default(), |checker| checker.cards_of(things));
-            self.program.decks[at].things = checked.ok();
-        }
-    }
-
-    fn cards_of(&mut self, things: &Formula) -> Checked<(Expr, KindId)> {
-        let (list, item) = self.list(things, None)?;
-        self.without_dice(&list)?;
-        let counts_cards = list.any(&mut |op| matches!(op, Op::CardsLeft(_)));
-        match item {
-            Type::Thing(kind) if !counts_cards => Ok((list, kind)),
-            _ => {
-                let way_out =
-                    "write it like `deck cards of every leader`; for words, `deck bag: 6 blue`";
-                Err(self.mistake(things.place, "these cannot be the things of a deck", way_out))
-            }
-        }
-    }
-
-    pub(super) fn draw(&mut self, name: &Name, place: Place) -> Checked<Typed> {
-        let id = self.deck(name)?;
-        let deck = &self.program[id];
-        let cards = deck.cards.iter().map(|(card, _)| card.clone()).collect();
-        let holds = match (&deck.things, &self.tree.decks[id.0].things) {
-            (Some((_, kind)), _) if deck.cards.is_empty() => Type::Thing(*kind),
-            (Some((_, kind)), _) => Type::Card(*kind, cards),
-            (None, Some(_)) if self.scope.this.is_none() => return Err(Noted),
-            (None, Some(_)) => {
-                return Err(self.mistake(
-                    place,
-                    "a field cannot draw a thing",
-                    "draw it in a rule",
-                ));
-            }
-            (None, None) => Type::Word(cards),
-        };
-        Ok(Typed::new(Op::Draw(id), [], place, holds))
-    }
-
     pub(super) fn one_of(
         &mut self,
         list: &Formula,
@@ -129,9 +68,19 @@ impl Checker<'_> {
         called: Option<&str>,
         check: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let kind =
-            if let Type::Thing(kind) = item { Some(&*self.program[*kind].name) } else { None };
-        let names = called.into_iter().chain(kind).map(String::from).collect();
+        let own = match item {
+            Type::Thing(kind) => Some(self.program[*kind].name.clone()),
+            Type::Word(words) => {
+                words.rows_of.map(|it| name_of(self.program[it].corner.word.text()))
+            }
+            _ => None,
+        };
+        // A book may have its own use for such a name.
+        let is_free = |name: &String| matches!(item, Type::Thing(_)) || !self.is_value(name);
+        let it = Some("it".into())
+            .filter(|it: &String| !self.is_value(it) || !self.scope.items.is_empty());
+        let names =
+            called.map(String::from).into_iter().chain(own.filter(is_free)).chain(it).collect();
         self.scope.items.push((item.clone(), names));
         let checked = check(self);
         self.scope.items.pop();

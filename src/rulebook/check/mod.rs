@@ -10,6 +10,7 @@ mod changes;
 mod charts;
 mod comparisons;
 mod dashes;
+mod decks;
 mod emptiness;
 mod faces;
 mod fitting;
@@ -122,9 +123,12 @@ impl<'a> Checker<'a> {
             name: bag.name.key.clone(),
             cards: bag.words.clone(),
             things: None,
+            rows_of: None,
+            has_discards: false,
         };
         self.program.decks = tree.decks.iter().map(deck).collect();
         self.dice = tree.dice.iter().map(|die| (&*die.name.key, throws::die(die).into())).collect();
+        self.decks_of_rows();
         self.declare_kinds();
         self.rulings();
         self.fields();

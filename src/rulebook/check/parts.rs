@@ -41,7 +41,13 @@ impl<'a> Checker<'a> {
             let out = Origin::Worked(none_left(count, place));
             self.add_field(kind, "out", place, Type::Flag, out)?;
         }
-        Ok(Part { whole, link, count, list: self.list_parts(kind, whole, place)? })
+        Ok(Part {
+            whole,
+            link,
+            count,
+            list: self.list_parts(kind, whole, place)?,
+            is_one_by_one: written.is_one_by_one,
+        })
     }
 
     fn check_nesting(&mut self, kind: KindId, whole: KindId, of: &Name) -> Checked<()> {

@@ -85,6 +85,7 @@ impl Checker<'_> {
             Written::Advance { length, is_months, unit } => {
                 self.pass_time(length, *unit, *is_months)?
             }
+            Written::Discard(card, deck) => self.discard(card, deck)?,
             Written::Shuffle(deck) => Action::Shuffle(self.deck(deck)?),
             Written::Next(skip) => match self.scope.goes_on {
                 Some(_) if skip.is_some() => {

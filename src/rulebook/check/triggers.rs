@@ -1,8 +1,8 @@
-//! `owe RULE when FORMULA`.
+//! `owe RULE when FORMULA`, and `victory when FORMULA`.
 
 use super::scope::Scope;
 use super::{Checked, Checker};
-use crate::rulebook::program::{KindId, Onset, Trigger};
+use crate::rulebook::program::{Expr, KindId, Onset, Trigger};
 use crate::rulebook::syntax;
 
 impl Checker<'_> {
@@ -13,7 +13,23 @@ impl Checker<'_> {
                 let trigger = self.within(Scope::of_kind(id, ""), |it| it.trigger(id, written));
                 self.program[id].debts.extend(trigger);
             }
+            for written in &kind.victories {
+                let test = self.within(Scope::of_kind(id, ""), |it| it.victory(id, written));
+                self.program.victories.extend(test);
+            }
         }
+    }
+
+    fn victory(&mut self, kind: KindId, test: &syntax::Formula) -> Checked<Expr> {
+        if kind != KindId::SIDE {
+            return Err(self.mistake(
+                test.place,
+                "only a side can win",
+                "put it under `extend side`",
+            ));
+        }
+        let test = self.test(test)?;
+        self.without_dice(&test).map(|()| test)
     }
 
     fn trigger(&mut self, kind: KindId, written: &syntax::Trigger) -> Checked<Trigger> {

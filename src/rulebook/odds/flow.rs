@@ -64,7 +64,8 @@ impl Effect {
             Action::Call(call) => self.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
             Action::Refuse(_) | Action::Say(_) | Action::Owe { .. } | Action::Shuffle(_) => {}
             Action::Advance | Action::Skip(_) | Action::PassTime { .. } | Action::GiveTurn(_) => {}
-            Action::Tell { .. } | Action::Victory(_) | Action::Remove(..) => {}
+            Action::Tell { .. } | Action::Victory(_) | Action::Remove(..) | Action::Discard(..) => {
+            }
         }
     }
 

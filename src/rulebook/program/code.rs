@@ -79,6 +79,7 @@ pub enum Action {
     Add(Box<Addition>),
     Remove(Expr, KindId),
     Shuffle(DeckId),
+    Discard(Expr, DeckId),
     /// Moves the clock on by one phase.
     Advance,
     /// Passes over some phases without their steps, for the `next` that follows.
@@ -214,6 +215,7 @@ impl Action {
             Self::Remove(one, _) | Self::Victory(one) | Self::PassTime { length: one, .. } => {
                 vec![one]
             }
+            Self::Discard(card, _) => vec![card],
             Self::Owe { inputs, delay, .. } => {
                 inputs.iter().chain(delay.as_ref().map(|(delay, _)| delay)).collect()
             }

@@ -50,6 +50,8 @@ pub struct Program {
     pub tests_under: Vec<Place>,
     /// A number for each side. The lowest plays first.
     pub order_of_play: Option<Expr>,
+    /// A side wins when one of these becomes true of it.
+    pub victories: Vec<Expr>,
     /// What can be run, but is surely not what was meant.
     pub warnings: Vec<Mistake>,
 }
@@ -258,6 +260,10 @@ pub struct Deck {
     pub cards: Vec<(Word, u32)>,
     /// The things that have a card each, and their kind.
     pub things: Option<(Expr, KindId)>,
+    /// Its cards are rows of this chart.
+    pub rows_of: Option<ChartId>,
+    /// Some step discards to it, so a card that is drawn stays out until then.
+    pub has_discards: bool,
 }
 
 impl Program {
@@ -359,5 +365,14 @@ impl Phase {
     /// Whether a side that has had this phase goes straight on to the one that follows it.
     pub fn runs_into(&self, next: &Self) -> bool {
         [self, next].iter().all(|phase| phase.by_side && !phase.stands_alone)
+    }
+}
+
+impl Deck {
+    /// Those of its cards that are not things.
+    pub fn words(&self) -> Words {
+        let mut words: Words = self.cards.iter().map(|(card, _)| card.clone()).collect();
+        words.rows_of = self.rows_of;
+        words
     }
 }

@@ -13,6 +13,8 @@ pub struct Part {
     pub count: FieldId,
     /// The whole's field that lists such parts.
     pub list: FieldId,
+    /// Each stands for just one, so that four tanks are four things.
+    pub is_one_by_one: bool,
 }
 
 impl Program {

@@ -1,9 +1,11 @@
 //! Drawing cards, and picking from a list.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Host, Machine, Spot};
+use super::{Event, Host, Machine, Spot};
 use crate::base::error::Result;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{DeckId, Expr, Value};
@@ -54,6 +56,45 @@ impl<H: Host> Machine<'_, H> {
         }
         left.extend(things);
         self.spend(left.len()).map(|()| left)
+    }
+
+    /// How many of each of a deck's words are drawn, or discarded.
+    fn counts(&mut self, spot: Spot, id: DeckId) -> Result<Vec<usize>> {
+        let counts = self.stored(spot)?;
+        let of_card = |at| counts.items().get(at).map_or(0, Value::index);
+        Ok((0..self.program[id].cards.len()).map(of_card).collect())
+    }
+
+    pub(super) fn discard(&mut self, card: &Expr, id: DeckId) -> Result<()> {
+        let (deck, word) = (&self.program[id], self.value(card)?.word());
+        let (drawn, mut discards) =
+            (self.counts(Spot::Deck(id), id)?, self.counts(Spot::Discards(id), id)?);
+        let at = deck.cards.iter().position(|(card, _)| *card == word);
+        let Some(at) = at.filter(|&at| discards[at] < drawn[at]) else {
+            let what = format!("no {word} is out of the {}", deck.name);
+            return Err(self.fault(card.place, what, "discard only a card that has been drawn"));
+        };
+        discards[at] += 1;
+        self.store(Spot::Discards(id), discards.into_iter().map(Value::from).collect())
+    }
+
+    pub(super) fn shuffle(&mut self, id: DeckId) -> Result<()> {
+        let (deck, mut held) = (&self.program[id], vec![0; self.program[id].cards.len()]);
+        if deck.has_discards {
+            let (drawn, discards) =
+                (self.counts(Spot::Deck(id), id)?, self.counts(Spot::Discards(id), id)?);
+            self.store(Spot::Discards(id), held.iter().copied().map(Value::from).collect())?;
+            held = drawn
+                .iter()
+                .zip(discards)
+                .map(|(drawn, back)| drawn.saturating_sub(back))
+                .collect();
+        }
+        self.store(Spot::Deck(id), held.into_iter().map(Value::from).collect())?;
+        if deck.things.is_some() {
+            self.store(Spot::Drawn(id), Value::List(Rc::default()))?;
+        }
+        self.host.tell(Event::Shuffled(id))
     }
 
     pub(super) fn draw(&mut self, id: DeckId, place: Place) -> Result<Value> {

@@ -68,7 +68,7 @@ pub struct Machine<'a, H> {
     label: Option<Rc<str>>,
     has_put_off_a_count: bool,
     /// The clock has moved in this command, and time passes for hidden things too.
-    is_in_phase: bool,
+    pub is_in_phase: bool,
     secret: Option<Secret>,
     this: Option<Thing>,
     /// The item that each list being worked through is at.

@@ -10,6 +10,8 @@ pub enum Spot {
     Start(Thing, FieldId),
     /// How many of each card have been drawn.
     Deck(DeckId),
+    /// How many of those have since been discarded.
+    Discards(DeckId),
     /// The things whose cards have been drawn.
     Drawn(DeckId),
     /// A thing's parts, by the field that lists them.

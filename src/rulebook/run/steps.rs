@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Delay, Event, Host, Machine, Said, Spot};
+use super::{Delay, Event, Host, Machine, Said};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::grouped;
 use crate::rulebook::limits;
@@ -98,14 +98,8 @@ impl<'a, H: Host> Machine<'a, H> {
                 let thing = self.thing(thing)?;
                 self.remove(thing, *kind)?;
             }
-            Action::Shuffle(deck) => {
-                let none_drawn = self.program[*deck].cards.iter().map(|_| Number::ZERO.into());
-                self.store(Spot::Deck(*deck), none_drawn.collect())?;
-                if self.program[*deck].things.is_some() {
-                    self.store(Spot::Drawn(*deck), Value::List(Rc::default()))?;
-                }
-                self.host.tell(Event::Shuffled(*deck))?;
-            }
+            Action::Shuffle(deck) => self.shuffle(*deck)?,
+            Action::Discard(card, deck) => self.discard(card, *deck)?,
             Action::PassTime { length, is_months } => self.pass_time(length, *is_months)?,
             Action::Advance => self.advance()?,
             Action::Skip(skip) => self.skip(*skip)?,

@@ -220,8 +220,8 @@ impl<H: Host> Machine<'_, H> {
         }
         for (at, &thing) in alike.iter().enumerate() {
             let spot = Spot::Field(thing, part.count);
-            let count =
-                if at + 1 == alike.len() { left } else { left.min(self.stored(spot)?.index()) };
+            let takes_the_rest = at + 1 == alike.len() && !part.is_one_by_one;
+            let count = if takes_the_rest { left } else { left.min(self.stored(spot)?.index()) };
             left -= count;
             self.store(spot, count.into())?;
         }
@@ -232,9 +232,10 @@ impl<H: Host> Machine<'_, H> {
         if let (Some((_, types)), Some(part), 1..) =
             (self.program[kind].types, self.program[kind].part, count)
         {
+            let (things, each) = if part.is_one_by_one { (count, 1) } else { (1, count) };
             let given =
-                [(types, row.into()), (part.count, count.into()), (part.link, Value::Thing(whole))];
-            self.make(kind, String::new(), &given)?;
+                [(types, row.into()), (part.count, each.into()), (part.link, Value::Thing(whole))];
+            (0..things).try_for_each(|_| self.make(kind, String::new(), &given).map(drop))?;
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use itertools::Either;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::records::{Clocks, drawn, the_game, things_drawn};
+use super::records::{Clocks, deck_key, discards_key, pile, the_game, things_drawn};
 use super::values::unwrapped;
 use super::{Book, map, rulings, starts};
 use crate::base::error::{Result, error};
@@ -131,8 +131,10 @@ impl<'a> Reader<'a> {
             Spot::Start(thing, field) => {
                 self.record(thing, game).and_then(|record| starts::read(book, record, field))
             }
-            Spot::Deck(deck) => {
-                Some(drawn(book, &program[deck], game).into_iter().map(Into::into).collect())
+            Spot::Deck(deck) | Spot::Discards(deck) => {
+                let key = if spot == Spot::Deck(deck) { deck_key } else { discards_key };
+                let counts = pile(&key(book, &program[deck]), &program[deck], game);
+                Some(counts.into_iter().map(Into::into).collect())
             }
             Spot::Ruling(ruling) => Some(rulings::in_force(book, ruling, game)?),
             Spot::Turn => Some(clock().turn.max(1).into()),

@@ -5,9 +5,11 @@ use super::playing::Playing;
 use super::rule::{carry_out, conclude};
 use super::{Book, later, map};
 use crate::base::text::join;
+use crate::engine::Victories;
 use crate::engine::clock::{run_on, steps};
 use crate::engine::prelude::*;
 use crate::engine::story::{Line, Role};
+use crate::model::Single;
 use crate::rulebook::program::{Clock, Phase, Thing, Value, Word};
 use crate::rulebook::run::{Host, Machine};
 
@@ -66,7 +68,8 @@ pub fn order(book: &Book) -> String {
 pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values> {
     let is_news = |line: &Line| line.role == Role::Plain && line.readers.is_everyone();
     let (mut results, mut work) = (Values::default(), 0);
-    run_on(play, steps(phases, "phases")?.unwrap_or(1), "phase", |play| {
+    let most = steps(phases, "phases")?.unwrap_or(1);
+    let taken = run_on(play, most, "phase", |play| {
         let days_left = map::days_left(book, &play.game);
         days_left.map(|until| map::go_on_to(book, until, play)).transpose()?;
         let mut machine = Machine::new(&book.program, Playing::new(Reader::new(book), play));
@@ -87,10 +90,14 @@ pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values>
         later::catch_up(book, play)?;
         super::owed::announce_fallen_due(book, play);
         // The next phase must not hide what this one has told.
-        Ok(play.story.lines.iter().any(is_news) || play.outcome.weight == Weight::Major)
+        Ok(play.story.lines.iter().any(is_news))
     })?;
-    if play.story.lines.iter().any(is_news) && play.outcome.weight != Weight::Major {
+    if play.story.lines.iter().any(is_news) {
         play.outcome.weight = Weight::Event;
+        if taken < most {
+            tip!(play, "Stopped after {}.", count(taken, "phase"));
+        }
     }
+    play.outcome.major_if(play.game.changes().contains_key(&Victories::ID));
     Ok(results)
 }

@@ -187,7 +187,10 @@ impl Book {
             set = set.offer(Deck {
                 name: deck.name.clone(),
                 cards: deck.cards.iter().map(|(card, _)| card.text().into()).collect(),
-                drawn: Box::new(move |game| records::drawn(&book, &book.program.decks[at], game)),
+                drawn: Box::new(move |game| {
+                    let deck = &book.program.decks[at];
+                    records::pile(&records::deck_key(&book, deck), deck, game)
+                }),
             });
         }
         for (kind, stored_as) in self.program.kinds.iter().zip(&self.kinds) {

@@ -290,6 +290,28 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
             .into_iter()
             .try_for_each(|id| play.concerning(id, |play| notice(play, &[id])).map(drop))?;
     }
+    notice_victory(book, play)
+}
+
+/// If two sides come to win at once, the referee must say which has.
+fn notice_victory(book: &Book, play: &mut Play) -> Result<()> {
+    let tests = book.program.victories.iter().collect_vec();
+    if tests.is_empty() {
+        return Ok(());
+    }
+    let mut sides = concerned(book, KindId::SIDE, &tests, &play.game);
+    sides.retain(|side| play.game.before().thing(*side).is_some());
+    let watches = tests.into_iter().map(|test| (test, Onset::Holds)).collect_vec();
+    let winners = newly_true(book, KindId::SIDE, &sides, &watches, &play.game);
+    let winners = winners.into_iter().map(|(side, ..)| side).dedup();
+    match &winners.filter_map(|side| play.game.get(side)).collect_vec()[..] {
+        [] => {}
+        [winner] => {
+            let won = play.record_victory(winner)?;
+            alert!(play, "{}", won);
+        }
+        all => alert!(play, "{} have all won at once.", Phrase::list(all, "and")),
+    }
     Ok(())
 }
 

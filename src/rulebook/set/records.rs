@@ -111,8 +111,8 @@ pub fn add_records(schema: &mut Schema) {
 }
 
 /// How many of each of a deck's cards are out of it.
-pub fn drawn(book: &Book, deck: &Deck, game: &Game) -> Vec<usize> {
-    let drawn = game.single::<Decks>().0.remove(&deck_key(book, deck)).unwrap_or_default();
+pub fn pile(key: &str, deck: &Deck, game: &Game) -> Vec<usize> {
+    let drawn = game.single::<Decks>().0.remove(key).unwrap_or_default();
     let cards = deck.cards.iter();
     cards
         .map(|(card, all)| drawn.get(card.key()).map_or(0, |it| *it.min(&(*all as usize))))
@@ -125,6 +125,10 @@ pub fn things_drawn(book: &Book, deck: &Deck, game: &Game) -> Vec<Id> {
 
 pub fn deck_key(book: &Book, deck: &Deck) -> String {
     format!("{}:{}", book.name, deck.name)
+}
+
+pub fn discards_key(book: &Book, deck: &Deck) -> String {
+    format!("{} discards", deck_key(book, deck))
 }
 
 /// Changes one book's clock.

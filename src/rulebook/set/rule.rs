@@ -63,9 +63,9 @@ pub fn run(book: &Book, rule: RoutineId, play: &mut Play, args: &Args) -> Result
     carry_out(&mut machine, rule, &inputs.values)?;
 
     let results = give(&mut machine, routine)?;
-    let leaves_more_to_do = !machine.host.debts.is_empty();
+    let has_news = !machine.host.debts.is_empty() || machine.host.victor.is_some();
     conclude(&mut machine, false)?;
-    lead_with_first_line(machine.host.play, book, &routine.name, leaves_more_to_do);
+    lead_with_first_line(machine.host.play, book, &routine.name, has_news);
     Ok(results)
 }
 
@@ -118,7 +118,7 @@ pub fn discreetly(machine: &mut Live, work: impl FnOnce(&mut Live) -> Result<()>
     )
 }
 
-fn lead_with_first_line(play: &mut Play, book: &Book, rule: &str, leaves_more_to_do: bool) {
+fn lead_with_first_line(play: &mut Play, book: &Book, rule: &str, has_news: bool) {
     let lines = &mut play.story.lines;
     if lines.iter().any(|line| line.role == Role::Lead) {
         return;
@@ -129,7 +129,7 @@ fn lead_with_first_line(play: &mut Play, book: &Book, rule: &str, leaves_more_to
         None if book.program.has_secrets || book.puts_anything_off || book.has_letters() => {
             lead!(play, "{}: done.", capital(rule))
         }
-        None if leaves_more_to_do => lead!(play, "{}: done.", capital(rule)),
+        None if has_news => lead!(play, "{}: done.", capital(rule)),
         None => lead!(play, "{}: nothing changes.", capital(rule)),
     }
 }
@@ -162,7 +162,8 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
         say!(play, "{}.", clock.phrase(reader, &play.game).capital());
     }
     if let Some(side) = victor.take().and_then(|side| play.game.get(reader.id(side)?)) {
-        play.record_victory(&side)?;
+        let won = play.record_victory(&side)?;
+        alert!(play, "{}", won);
     }
     owed::add(reader.book, std::mem::take(debts), play)?;
     match time {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::borrowing::built_in_fields;
 use super::playing::Playing;
-use super::records::{Decks, DrawnThings, deck_key, game_to_write, update_clock};
+use super::records::{Decks, DrawnThings, deck_key, discards_key, game_to_write, update_clock};
 use super::rule::Live;
 use super::{parts, starts};
 use crate::engine::kinds::assign;
@@ -29,13 +29,14 @@ pub fn store(machine: &mut Live) -> Result<()> {
     for (spot, value) in &changes {
         match *spot {
             Spot::Field(thing, field) => write_field(&mut machine.host, thing, field, value, true)?,
-            Spot::Deck(deck) => {
+            Spot::Deck(deck) | Spot::Discards(deck) => {
+                let key = if *spot == Spot::Deck(deck) { deck_key } else { discards_key };
                 let (book, game) = (machine.host.reader.book, &mut machine.host.play.game);
                 let (deck, mut decks) = (&book.program[deck], game.single::<Decks>());
                 let drawn =
                     deck.cards.iter().zip(value.items()).filter(|(_, drawn)| drawn.is_yes());
                 let drawn = drawn.map(|((card, _), drawn)| (card.key().to_owned(), drawn.index()));
-                decks.0.insert(deck_key(book, deck), drawn.collect());
+                decks.0.insert(key(book, deck), drawn.collect());
                 game.put_single(decks);
             }
             Spot::Turn | Spot::Phase | Spot::Playing | Spot::Played => write_clock(machine)?,
@@ -143,7 +144,8 @@ fn introduce_new_things(machine: &mut Live) -> Result<()> {
         if machine.program[kind].march.is_some() {
             play.game.draw_fog_over(id, true);
         }
-        if !play.is_secret() {
+        // `secret next` keeps the answer from the screen, but a phase is nobody's secret doing.
+        if !play.is_secret() || machine.is_in_phase {
             play.story.in_the_open.push(id);
         }
     }

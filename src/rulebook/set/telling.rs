@@ -101,7 +101,8 @@ impl Playing<'_, '_, '_, '_> {
             }
             Event::Shuffled(deck) => {
                 self.explain(|_| {
-                    phrase!("Every card of the {} goes back.", book.program[deck].name)
+                    let which = if book.program[deck].has_discards { "discard" } else { "card" };
+                    phrase!("Every {which} of the {} goes back.", book.program[deck].name)
                 });
             }
             Event::CutShort(cut) if !self.is_in_secret() => self.note_cut_short(cut),

@@ -146,6 +146,9 @@ impl Reader<'_> {
                 Some("show") if !line.has_colon() => {
                     kind.shown.extend(self.read_all(line, |parser| parser.shown()));
                 }
+                Some("victory") => {
+                    kind.victories.extend(self.read(line, |parser| parser.victory()))
+                }
                 Some("play") if !line.has_colon() => {
                     kind.orders.extend(self.read(line, |parser| parser.order_of_play()));
                 }
@@ -252,6 +255,8 @@ impl Parser<'_> {
             when_added,
             marches,
             orders: Vec::new(),
+            victories: Vec::new(),
+            is_one_by_one: is_part && self.eat_all(&[",", "one", "by", "one"]),
         })
     }
 
@@ -339,9 +344,21 @@ impl Parser<'_> {
             let things = Some(self.formula()?);
             let words = if self.eat(",") { self.words(true)? } else { Vec::new() };
             self.finish("write it like `deck cards of every leader, 2 event`")?;
-            return Ok(Bag { name, words, things });
+            return Ok(Bag { name, words, things, copies: None });
         }
         self.expect(":", way_out)?;
-        Ok(Bag { name, words: self.words(true)?, things: None })
+        if sort == "deck" && self.word(1) == Some("per") {
+            let way_out = "write it like `deck pack: copies per Cards`";
+            let column = self.name("a column", way_out)?;
+            self.at += 1;
+            let copies = Some((column, self.name("a chart", way_out)?));
+            return self.finish(way_out).map(|()| Bag {
+                name,
+                words: Vec::new(),
+                things: None,
+                copies,
+            });
+        }
+        Ok(Bag { name, words: self.words(true)?, things: None, copies: None })
     }
 }

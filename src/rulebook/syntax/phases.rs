@@ -1,4 +1,4 @@
-//! Reading a phase, and the order of play.
+//! Reading a phase, the order of play, and what ends it.
 
 use super::declarations::{ONE_WORD, Reader};
 use super::outline::Line;
@@ -66,6 +66,14 @@ impl Parser<'_> {
         self.at += 1;
         self.expect("end", way_out)?;
         self.finish(way_out)
+    }
+
+    pub fn victory(&mut self) -> Parsed<Formula> {
+        let way_out = "write it like `victory when medals >= 5`";
+        self.at += 1;
+        self.expect("when", way_out)?;
+        let test = self.formula()?;
+        self.finish(way_out).map(|()| test)
     }
 
     pub fn order_of_play(&mut self) -> Parsed<Formula> {

@@ -10,9 +10,9 @@ use crate::base::matching::nearest;
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Arithmetic, Duty, Period, Skip};
 
-const KEYWORDS: [&str; 20] = [
+const KEYWORDS: [&str; 21] = [
     "if", "else", "repeat", "each", "refuse", "say", "do", "owe", "shuffle", "next", "stop",
-    "give", "goal", "add", "remove", "tell", "advance", "offer", "victory", "reset",
+    "give", "goal", "add", "remove", "tell", "advance", "offer", "victory", "reset", "discard",
 ];
 const TWO_VALUES: &str = "put a sign between two values, and join the words of a name with hyphens";
 
@@ -133,6 +133,7 @@ impl Parser<'_> {
             "reset" => self.reset()?,
             "remove" => Action::Remove(self.formula()?),
             "advance" => self.advance()?,
+            "discard" => self.discard()?,
             "shuffle" => Action::Shuffle(self.name("a deck", "write `shuffle bag`")?),
             "next" if self.eat("turn") => Action::Next(Some(Skip::RestOfTurn)),
             "next" if self.eat("side") => Action::Next(Some(Skip::RestOfSide)),
@@ -161,12 +162,19 @@ impl Parser<'_> {
         Ok(Action::Advance { length, is_months, unit })
     }
 
+    fn discard(&mut self) -> Parsed<Action> {
+        let (card, way_out) = (self.formula()?, "write it like `discard card to pack`");
+        self.expect("to", way_out)?;
+        Ok(Action::Discard(card, self.name("a deck", way_out)?))
+    }
+
     /// `reset fired, moved of every unit` is a loop that sets each field.
     fn reset(&mut self) -> Parsed<Action> {
         let way_out = "write it like `reset fired, moved of every unit`";
         let fields = self.names("a field", way_out)?;
         self.expect("of", way_out)?;
-        let list = self.formula()?;
+        let things = self.formula()?;
+        let list = Formula { place: things.place, node: Node::AsList(things.into()) };
         // No book can write a name with a space in it.
         let name = Name { key: "each one".into(), place: list.place };
         let step = |field: Name| {

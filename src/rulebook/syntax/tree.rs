@@ -44,6 +44,10 @@ pub struct Kind {
     pub marches: Vec<March>,
     /// `play in order of FORMULA`.
     pub orders: Vec<Formula>,
+    /// `victory when FORMULA`.
+    pub victories: Vec<Formula>,
+    /// Four such parts are four things.
+    pub is_one_by_one: bool,
 }
 
 /// `owe RULE(INPUTS) when FORMULA`, perhaps with `falls` or `rises`.
@@ -136,6 +140,8 @@ pub struct Bag {
     pub words: Vec<(Word, u32)>,
     /// The things that each have a card.
     pub things: Option<Formula>,
+    /// The column that says how many cards each row of a chart has, and that chart.
+    pub copies: Option<(Name, Name)>,
 }
 
 #[derive(Debug)]
@@ -192,6 +198,7 @@ pub enum Action {
         unit: i64,
     },
     Shuffle(Name),
+    Discard(Formula, Name),
     Next(Option<Skip>),
     Stop,
     /// Each result's name, with what it is: `hits`, `shot.hits` or `target.men`.
@@ -262,6 +269,8 @@ pub enum Node {
     AllOf(Box<Formula>),
     /// What a field starts as.
     StartOf(Box<Formula>),
+    /// A list, or one thing in place of a list.
+    AsList(Box<Formula>),
     Draw(Name),
 }
 

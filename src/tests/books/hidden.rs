@@ -123,3 +123,26 @@ fn a_hidden_thing_that_changes_only_a_hidden_value_takes_nothing_from_the_workin
     assert_eq!(seen(&mut one, "why"), seen(&mut other, "why"));
     assert_ne!(seen(&mut one, "secret show Heron"), seen(&mut other, "secret show Heron"));
 }
+
+const DISCARDS: &str = "## Cards\n| Card | Copies | Units |\n|-|-|-|\n| Probe | 2 | 1 |\n| Assault | 1 | 4 |\n\n\
+    ```rules\ndeck pack: copies per Cards\nrule deal\n  shuffle pack if count(pack) = 0\n  card = draw pack\n  \
+    give card, card.units\nrule play\n  card: row of Cards\n  discard card to pack\n\
+    rule strongest\n  best = first of Cards where card <> probe and it.units > 1\n  give best\n```";
+
+#[test]
+fn a_shuffle_leaves_out_the_cards_that_have_not_been_discarded() {
+    let mut table = Table::scratch();
+    table.import_book(DISCARDS);
+    assert!(table.refusal("play assault").contains("no Assault is out"));
+    assert_eq!(table.line("deal = assault").result["units"], 4);
+    table.play("deal\ndeal\nplay probe");
+    assert_eq!(table.line("odds deal").result["odds"]["card"], json!({"Probe": 1.0}));
+    assert_eq!(table.line("strongest").result["best"], "Assault");
+}
+
+/// Never edit that journal: every later release must open it, and play on.
+#[test]
+fn discards_as_first_stored_are_shuffled_back() {
+    let mut table = thawed_from("tests/format-1-discards", &["journal.jsonl"]);
+    assert_eq!(table.line("odds deal").result["odds"]["card"], json!({"probe": 1.0}));
+}

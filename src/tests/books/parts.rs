@@ -179,3 +179,17 @@ fn lists_of_things_are_added_and_taken_away_and_an_input_may_list_none() {
     assert_eq!(counts("muster Able friends Baker and Dog range 12 centimetres"), [3, 1]);
     assert!(table.try_line("muster Able at 12\"").is_err());
 }
+
+#[test]
+fn parts_may_come_one_by_one_and_a_name_in_the_singular_is_one_of_them() {
+    let mut table = Table::scratch();
+    table.import_book(
+        "## Units\n| Type | Teams |\n|-|-|\n| Troop | 3 Tank |\n\n## Teams\n| Team | Armour |\n|-|-|\n| Tank | 5 |\n\n\
+         ```rules\nkind unit from Units\n  running = count(teams)\npart team of unit from Teams, one by one\n\
+         rule hit\n  unit: unit\n  team: team\n  team.count = 0\n```",
+    );
+    table.play("add unit Able\nhit Able Tank");
+    assert_eq!(table.line("show Able").result["running"], 2);
+    table.play("hit Able tanks");
+    assert_eq!(table.line("show Able").result["running"], 0);
+}

@@ -166,3 +166,24 @@ fn a_phase_may_come_once_and_have_steps_at_its_end() {
     assert_eq!(table.line("show game").result["deployed"], 1);
     assert!(table.line("due").report.plain().contains("deploying (turn 1); each side's firing."));
 }
+
+#[test]
+fn a_side_wins_in_a_phase_or_when_a_test_comes_true() {
+    let mut table = Table::with_rules(
+        "extend side\n  medals: 0\n  victory when medals >= 2\n\
+         phase one by side\n  at end\n    victory playing if playing.medals = 1\nphase two by side",
+    );
+    table.play("add sides Red and Blue\ngain Red 1 medals");
+    assert!(table.line("next 3 phases").report.plain().contains("VICTORY goes to Red"));
+    assert!(table.line("gain Blue 2 medals").report.plain().contains("VICTORY goes to Blue"));
+    assert!(!table.line("gain Blue 1 medals").report.plain().contains("VICTORY"));
+}
+
+#[test]
+fn what_a_phase_adds_is_public_though_its_answer_is_secret_and_a_run_of_phases_says_that_it_stopped()
+ {
+    let mut table =
+        Table::with_rules("kind marker\nphase one\nphase two\n  add marker\nphase three");
+    assert!(table.line("secret next 2 phases").report.plain().contains("Stopped after 1 phase"));
+    assert!(table.line("show").report.plain().contains("Marker"));
+}
