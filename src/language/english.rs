@@ -20,6 +20,10 @@ const GRAMMAR: &str = "about above across after again against all almost already
     toward towards twice under unless until up upon us v versus via vs was we were what when where \
     whether which while who whose why will with within without won't would yesterday yet you";
 
+/// Good names for a sap, but after `detaches 2 cavalry` they say which way.
+pub const DIRECTIONS: [&str; 8] =
+    ["north", "south", "east", "west", "left", "right", "forward", "ahead"];
+
 pub const DENIALS: [&str; 3] = ["no longer", "no", "not"];
 
 /// After a list of names, these go on to say who is meant, so they cannot begin free text.

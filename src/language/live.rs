@@ -1,6 +1,7 @@
 //! What is shown after the cursor while a line is being typed. It changes nothing.
 
-use super::parser::{first_verb, is_comment, parse};
+use super::arguments::first_verb;
+use super::parser::{is_comment, parse};
 use super::{Context, canonical, check_length};
 use crate::base::text::{shorten, tidy};
 

@@ -5,6 +5,7 @@
 //! Nothing here runs a rule or changes anything.
 
 mod additions;
+mod arguments;
 mod binder;
 mod comparison;
 mod complete;
@@ -18,7 +19,9 @@ mod names;
 mod new_names;
 mod orders;
 mod parser;
+mod prefixes;
 mod printer;
+mod statement;
 mod suggestion;
 mod terms;
 #[cfg(test)]
@@ -27,11 +30,13 @@ mod verbs;
 
 use std::rc::Rc;
 
+pub use arguments::{first_verb, line_of_arguments};
 pub use complete::{Completion, complete};
 pub use corrections::{entry_of, is_a_second_thought};
 pub use live::live_reading;
 pub use orders::date_after;
-pub use parser::{PREFIXES, first_verb, is_comment, line_of_arguments};
+pub use parser::is_comment;
+pub use prefixes::PREFIXES;
 pub use printer::{canonical, plainly};
 
 use crate::base::error::{Result, error};

@@ -3,7 +3,8 @@
 use super::english::is_grammar;
 use super::failure::{Failure, Unknown};
 use super::lexer::{Token, Words, tokens};
-use super::parser::{Prefixes, parse};
+use super::parser::parse;
+use super::prefixes::Prefixes;
 use super::{Context, canonical};
 use crate::base::error::Error;
 use crate::base::number::spelt_number;
@@ -85,5 +86,11 @@ fn is_all_that_is_said(words: Words, at: usize, game: &Game) -> bool {
 fn is_colour(token: &Token, unknown: Option<Unknown>) -> bool {
     let is_plain = token.is_word() && token.text.chars().all(char::is_lowercase);
     let is_no_name = unknown.map_or(token.key.ends_with("ly"), |unknown| unknown == Unknown::Word);
-    is_plain && is_no_name && spelt_number(&token.key).is_none() && !is_grammar(&token.key)
+    // In `Noailles stops foraging`, the last word says what is stopped.
+    let may_be_a_deed = token.key.ends_with("ing");
+    is_plain
+        && is_no_name
+        && !may_be_a_deed
+        && spelt_number(&token.key).is_none()
+        && !is_grammar(&token.key)
 }

@@ -141,3 +141,12 @@ fn a_correction_is_reported_as_the_facts_that_changed() {
     assert!(corrections.contains("8 May") && corrections.contains("15 May"), "{red}");
     assert!(!corrections.contains("attrition") && !blue.contains("attrition"), "{red}{blue}");
 }
+
+#[test]
+fn a_besieger_on_the_map_does_not_leap_to_a_second_siege_that_is_off_it() {
+    let mut table = Table::scratch();
+    table.play("rules strategic\ndate 1 May 1708\nroad Ath Mons 20 miles\nadd army Eugene infantry 5 at Ath");
+    table.line("Eugene besieges Ath");
+    let refusal = table.try_line("Eugene besieges the citadel").unwrap_err();
+    assert!(refusal.message.contains("not on the map"));
+}

@@ -268,7 +268,10 @@ fn briefly(chances: &BTreeMap<Value, f64>, method: Method) -> String {
         ([_, _, _, ..], Some(mean), _) => {
             format!("mean {}, mostly {}", rounded(mean), middle(chances))
         }
-        _ => join(likeliest.iter().take(4).map(share), ", "),
+        _ => {
+            let more = (likeliest.len() > 4).then(|| "…".into());
+            join(likeliest.iter().take(4).map(share).chain(more), ", ")
+        }
     }
 }
 

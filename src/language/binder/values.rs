@@ -13,7 +13,7 @@ use crate::base::text::{fold, tidy};
 use crate::dice::notation::{Roll, looks_like_dice};
 use crate::engine::charts;
 use crate::engine::command::{Arg, Param, Suggests, Takes, WordRole};
-use crate::language::english::{QUALIFIERS, is_grammar, is_idle};
+use crate::language::english::{DIRECTIONS, QUALIFIERS, is_grammar, is_idle};
 use crate::language::failure::Failure;
 use crate::language::lexer::{Shape, Words, tokens};
 use crate::language::new_names::{Extent, NewNames};
@@ -538,6 +538,11 @@ impl Search<'_> {
         let is_a_value = is_own_field || param.role == WordRole::Field && has_figures;
         if !is_a_value && !new_names.may_begin(at) {
             return self.fail_with(Failure::spare(&words[at]));
+        }
+        let follows_a_count = at.checked_sub(2).and_then(|at| words.numeral(at)).is_some();
+        if follows_a_count && !is_a_value && DIRECTIONS.contains(&&*words[at].text) {
+            let error = error!("that can be read in two ways: {} may say where", words[at].text);
+            return self.fail(at, error.hint("put a new name in quotes"));
         }
         let extent = match is_own_field {
             true if has_figures => Extent::OneWord,

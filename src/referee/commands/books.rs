@@ -89,18 +89,23 @@ fn take_in(play: &mut Play, book: &Book) {
     let kinds = list(book.kind_words().map(|kind| format!("`add {kind} NAME`")), "or");
     let kinds = (!kinds.is_empty()).then(|| format!("{kinds} tracks something, and "));
     tip!(play, "{}`help {}` lists its rules.", kinds, book.name);
+    hidden_verbs(book).for_each(|note| tip!(play, "{note}"));
+    play.outcome.weight = Weight::Clerical;
+}
+
+/// A note on each rule that is named like a command of Tableside's own.
+fn hidden_verbs(book: &Book) -> impl Iterator<Item = String> {
     let own = super::all();
-    for verb in book.verbs().filter(|verb| {
+    let is_hidden = move |verb: &&str| {
         own.iter().any(|own| own.signature.verb == *verb && !own.signature.yields_to_books)
             || ["odds", "force", "secret"].contains(verb)
-    }) {
-        tip!(
-            play,
+    };
+    book.verbs().filter(is_hidden).map(|verb| {
+        format!(
             "`{verb}` is one of Tableside's own words: for the book's, type `{}:{verb}`.",
             book.name
-        );
-    }
-    play.outcome.weight = Weight::Clerical;
+        )
+    })
 }
 
 /// The file's name and the text that `edit` writes, if a word is a book's name.
@@ -141,7 +146,7 @@ fn check(referee: &mut Referee, call: &Call, args: Import) -> Result<Answer> {
         _ => format!("Its {examples} examples come out as written."),
     };
     let mut answer = Answer::says(format!("{file} has no mistakes. {ran}"));
-    for warning in book.warnings() {
+    for warning in book.warnings().chain(hidden_verbs(&book)) {
         answer.report.line(warning);
     }
     Ok(answer.with("examples", examples))

@@ -135,6 +135,9 @@ impl Checker<'_> {
 
     /// A list, and what it is a list of. Its `where` may call each item by `item`.
     pub(super) fn list(&mut self, formula: &Formula, item: Option<&str>) -> Checked<(Expr, Type)> {
+        if let Some(name) = formula.as_name() {
+            self.finish_worked_fields(&name)?;
+        }
         let typed = match &formula.node {
             Node::Where(_) | Node::By(_) => self.narrowed(formula, item)?,
             Node::Name(name)

@@ -130,6 +130,19 @@ impl Checker<'_> {
             || fields.any(is_per_row)
     }
 
+    /// Until a field that is worked out has been checked, it is not known whether it is a list.
+    pub(super) fn finish_worked_fields(&mut self, name: &Name) -> Checked<()> {
+        let listed = self.scope.items.iter().filter_map(|(item, _)| match item {
+            Type::Thing(kind) => Some(*kind),
+            _ => None,
+        });
+        let fields =
+            listed.chain(self.scope.this).filter_map(|it| self.program.field_of(it, &name.key));
+        let is_waiting = |field: &FieldId| matches!(self.progress[field.0], super::kinds::Progress::Waiting(field) if matches!(field.form, Form::Worked(_)));
+        let waiting = Vec::from_iter(fields.filter(is_waiting));
+        waiting.into_iter().try_for_each(|field| self.finished(field, name.place).map(drop))
+    }
+
     pub(super) fn ruling_called(&self, name: &str) -> Option<RulingId> {
         self.program.rulings.iter().position(|ruling| ruling.name == name).map(RulingId)
     }

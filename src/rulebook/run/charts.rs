@@ -15,6 +15,7 @@ pub struct LookedUp<'a> {
     pub shift: i64,
     /// The column after the shift.
     pub shifted: usize,
+    pub is_for_a_field: bool,
 }
 
 /// Any dice in it are left unthrown.
@@ -41,7 +42,14 @@ impl<H: Host> Machine<'_, H> {
         let (shifted, _) = headings::shift(column.1.at(), shift, chart.columns.len());
         let cell = chart.cell(row.1.at(), shifted);
         if self.host.listens() {
-            self.host.tell(Event::LookedUp(LookedUp { chart, row, column, shift, shifted }))?;
+            self.host.tell(Event::LookedUp(LookedUp {
+                chart,
+                row,
+                column,
+                shift,
+                shifted,
+                is_for_a_field: self.this.is_some(),
+            }))?;
         }
         match cell_value(cell, reading) {
             Value::Roll(roll) => {

@@ -27,6 +27,7 @@ mod storing;
 mod summary;
 mod telling;
 mod values;
+mod watching;
 
 use std::rc::Rc;
 
@@ -214,7 +215,7 @@ impl Book {
             .reminders(move |game, agenda| owed::list(&three, game, agenda))
             .on(move |play, Changed| {
                 check_removals(&four, play)?;
-                owed::after_command(&four, play)
+                watching::after_command(&four, play)
             })
     }
 

@@ -63,7 +63,9 @@ pub fn run(book: &Book, rule: RoutineId, play: &mut Play, args: &Args) -> Result
     carry_out(&mut machine, rule, &inputs.values)?;
 
     let results = give(&mut machine, routine)?;
-    let has_news = !machine.host.debts.is_empty() || machine.host.victor.is_some();
+    let has_news = !machine.host.debts.is_empty()
+        || machine.host.victor.is_some()
+        || !machine.position.changes.is_empty();
     conclude(&mut machine, false)?;
     lead_with_first_line(machine.host.play, book, &routine.name, has_news);
     Ok(results)

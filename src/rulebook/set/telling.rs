@@ -5,7 +5,7 @@ use super::playing::Playing;
 use crate::base::text::{grouped, shorten, tidy};
 use crate::engine::charts::headings::Found;
 use crate::engine::prelude::*;
-use crate::engine::story::Role;
+use crate::engine::story::{Line, Role};
 use crate::rulebook::limits;
 use crate::rulebook::program::{Thing, Type, Value};
 use crate::rulebook::read::Headings;
@@ -113,6 +113,18 @@ impl Playing<'_, '_, '_, '_> {
         Ok(())
     }
 
+    /// A field that is worked out looks up the same cell each time that it is read.
+    fn drop_repeated_working(&mut self) {
+        let lines = &mut self.play.story.lines;
+        let Some((last, earlier)) = lines.split_last() else { return };
+        let is_same = |line: &Line| {
+            (line.role, &line.readers, &line.cells) == (Role::Why, &last.readers, &last.cells)
+        };
+        if last.role == Role::Why && earlier.iter().rev().take(2 * MOST_WORKING).any(is_same) {
+            lines.pop();
+        }
+    }
+
     fn note_cut_short(&mut self, cut: CutShort) {
         let key = |cut: &CutShort| (cut.thing, cut.field, cut.end);
         match self.cut_short.iter_mut().rfind(|earlier| key(earlier) == key(&cut)) {
@@ -123,7 +135,7 @@ impl Playing<'_, '_, '_, '_> {
 
     fn looked_up(
         &mut self,
-        LookedUp { chart, row, column, shift, shifted }: &LookedUp,
+        &LookedUp { chart, ref row, ref column, ref shift, ref shifted, is_for_a_field }: &LookedUp,
     ) -> Result<()> {
         let (title, cell) = (&chart.title, &chart.cell(row.1.at(), *shifted).word);
         let heading = |among: &Headings, (value, found): &(Value, Found)| match value {
@@ -139,6 +151,9 @@ impl Playing<'_, '_, '_, '_> {
             let cell = if cell.text().is_empty() { "nothing" } else { cell.text() };
             phrase!("{title}, row {row}, column {column}{}: {cell}.", to)
         });
+        if is_for_a_field {
+            self.drop_repeated_working();
+        }
         let mut notes = Vec::new();
         for (among, (value, found)) in [(&chart.rows, row), (&chart.columns, column)] {
             if let Found::End(at) = found {

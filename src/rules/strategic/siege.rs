@@ -79,8 +79,10 @@ fn besiege(play: &mut Play, args: Besiege) -> Result<()> {
         } else if play.game.are_allies(army.side, town.side) {
             refuse_between_allies(play, army.side, town.side)?;
         }
-        if let Some(refusal) = map::apart(army.id, town.id, &play.game).filter(|_| is_tracked) {
-            play.refuse(refusal)?;
+        match (map::apart(army.id, town.id, &play.game), is_tracked) {
+            (Some(refusal), true) => play.refuse(refusal)?,
+            (Some(_), false) => leave_the_map(play, &army, &town)?,
+            (None, _) => {}
         }
         let has_moved = !army.is_at(&town);
         army.dig_in(&play.game);
@@ -100,6 +102,22 @@ fn besiege(play: &mut Play, args: Besiege) -> Result<()> {
     }
     tip!(play, "Check it once a month, starting with this one: `surrender {}`.", town.name.typed());
     play.outcome.weight = Weight::Major;
+    Ok(())
+}
+
+/// A new town has no roads, so its besieger is simply put there. One that has a siege in hand may
+/// have meant a part of that, like its citadel.
+fn leave_the_map(play: &mut Play, army: &Tracked<Army>, town: &Tracked<Town>) -> Result<()> {
+    let sieges = play.game.linked_to::<Town>(&army.id);
+    if let Some(other) = sieges.iter().find(|other| other.id != town.id && other.besieged.is_some())
+    {
+        let refusal = error!(
+            "{} is besieging {}, and {} is not on the map",
+            army.name, other.name, town.name
+        );
+        play.refuse(refusal.hint(format!("`lift-siege {}` first", other.name.typed())))?;
+    }
+    say!(play, "{} is a new town with no road, and {} is now there.", town, army);
     Ok(())
 }
 

@@ -296,3 +296,16 @@ fn an_input_that_hides_the_thing_in_a_list_is_pointed_out() {
     let line = format!("check {}", table.save("club.md", book));
     assert!(table.referee.answer(&line).unwrap().report.plain().contains("the same for all"));
 }
+
+#[test]
+fn a_list_that_is_worked_out_comes_before_a_chart_of_its_name_whichever_is_checked_first() {
+    let mut table = Table::scratch();
+    table.import_book(
+        "## Troops\n| Type | Stamina |\n|-|-|\n| Foot | 6 |\n\n```rules\n\
+         extend side\n  big = count(every chief where led > 1)\n\
+         kind chief\n  troops = every unit where leader = this\n  led = count(troops)\n\
+         kind unit from Troops\n  leader: chief\n```",
+    );
+    table.play("add chief Al\nadd units Able, Baker and Dog leader Al");
+    assert_eq!(table.line("show Al").result["led"], 3);
+}

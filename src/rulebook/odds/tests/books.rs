@@ -20,11 +20,13 @@ const OPENING: &str = "
 deck cards of all unit, joker
 die battle: foot, foot, flag
 deck bag: 2 red, blue
+deck pack: power per Kit
 kind unit
   hits: 0 to 4
   left = 4 - hits
   out when hits = 4
   marks: list of dazed
+  foes: list of unit
 part arm of unit from Kit
   edge: d2
 ";
@@ -190,6 +192,10 @@ impl Writer {
             "sum(U.arms.edge)",
             "count(every arm where power > 1)",
             "U.marks[dazed]",
+            "count(U.foes + U)",
+            "count(every unit - U.foes)",
+            "count(pack)",
+            "count(kit where it.power R S)",
             "(one of kit weighted by power).traits[heavy]",
         ])
     }
@@ -206,6 +212,12 @@ impl Writer {
             "remove one of a.arms if count(a.arms) > 0",
             "U.marks[dazed] = d3 - 1",
             "U.marks -= dazed if F",
+            "U.foes += one of all unit",
+            "U.foes -= U if F",
+            "reset hits, foes of U if F",
+            "discard draw pack to pack if count(pack) > 0",
+            "V += (draw pack).power if count(pack) > 0",
+            "shuffle pack if F",
             "V += draw cards = joker if count(cards) > 0",
         ];
         self.line(depth, &patterns);
@@ -216,7 +228,7 @@ impl Writer {
         for _ in 0..=self.below(most) {
             match self.below(if depth > 2 { 7 } else { 12 }) {
                 0..=2 => self.line(depth, &["V = N", "V += N", "V -= N if F"]),
-                3 if self.below(2) == 0 => self.things(depth),
+                3 if self.below(3) > 0 => self.things(depth),
                 3 => self.line(depth, &["U.hits += N", "U.hits -= 1 if F", "stop if F"]),
                 4 => {
                     self.line(depth, &["throw = D"]);
