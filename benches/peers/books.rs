@@ -8,7 +8,7 @@ use crate::table::Table;
 use crate::{Result, judge};
 
 /// One after another, these make a book of more than 600 lines.
-const LONG_BOOK: [&str; 5] = ["muskets", "ancients", "skirmish", "chits", "marches"];
+const LONG_BOOK: [&str; 4] = ["muskets", "skirmish", "chits", "marches"];
 /// The roster that `show` is timed on: so many units, each with so many parts.
 const UNITS: usize = 200;
 const PARTS: usize = 10;

@@ -110,11 +110,10 @@ impl Phrase {
 
     fn joined<T: Tell>(items: impl IntoIterator<Item = T>, between: &str, last: &str) -> Self {
         let items = items.into_iter().map(|item| Self::of(&item)).filter(|item| !item.is_empty());
-        let (items, mut whole) = (Vec::from_iter(items), Self::default());
-        for (at, item) in items.iter().enumerate() {
-            if at > 0 {
-                whole.add_words(if at + 1 == items.len() { last } else { between });
-            }
+        let mut items = items.peekable();
+        let mut whole = items.next().unwrap_or_default();
+        while let Some(item) = items.next() {
+            whole.add_words(if items.peek().is_none() { last } else { between });
             item.tell(&mut whole);
         }
         whole

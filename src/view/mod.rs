@@ -102,7 +102,7 @@ impl<'a> View<'a> {
         };
         let follower = |view: &&'_ Self| (view.game.audience(), Changed::default());
         let mut followers = views.iter().map(follower).collect_vec();
-        let readers = views.iter().map(|it| Reader::new(&it.game).without_working()).collect_vec();
+        let readers = views.iter().map(|it| Reader::new(&it.game).for_lines()).collect_vec();
         let mut state = State::new(journal.state.schema.clone());
         for entry in journal.story() {
             let entry = entry?;

@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::engine::command::Arg;
 use crate::engine::story::Line;
 use crate::engine::{Game, Weight};
-use crate::journal::{Entry, Standing};
+use crate::journal::{Entry, Standing, Understood};
 use crate::model::geography::Sighting;
 use crate::model::{Audience, Changes, Revealed, RevealedPasts, State};
 
@@ -30,11 +30,33 @@ pub struct Correction {
     pub now: Option<Passage>,
 }
 
+/// The times that readers have been sent their news, latest first.
+pub struct Tellings(Vec<Telling>);
+
+struct Telling {
+    number: u32,
+    date: Option<Date>,
+    command: Understood,
+    /// How many entries stand after it.
+    later: usize,
+}
+
+impl Tellings {
+    fn last(&self, verbs: &[&str], reader: Audience, is_repeat: bool) -> Option<&Telling> {
+        let is_reader = |side: &Arg| side.id().map(Audience::Side) == Some(reader);
+        let uses = self.0.iter().filter(|telling| verbs.contains(&&*telling.command.verb));
+        let counted =
+            uses.enumerate().filter(|(later_uses, it)| !is_repeat || it.later > *later_uses);
+        counted.map(|(_, it)| it).find(|telling| telling.command.args.all("side").all(is_reader))
+    }
+}
+
 impl View<'_> {
     /// What has happened, or been revealed or corrected, since one of some verbs was last used for
     /// this reader or for all. With `is_repeat`, a use that nothing has followed does not count.
-    pub fn news(&self, verbs: &[&str], is_repeat: bool) -> Result<News> {
-        let (last, since) = self.last_telling(verbs, is_repeat)?.unwrap_or_default();
+    pub fn news(&self, tellings: &Tellings, verbs: &[&str], is_repeat: bool) -> Result<News> {
+        let last = tellings.last(verbs, self.game.audience(), is_repeat);
+        let (last, since) = last.map(|telling| (telling.number, telling.date)).unwrap_or_default();
         let numbers = self.journal.places().iter().map(|place| place.number);
         let mut news = News {
             entries: numbers.filter(|&number| number > last).collect(),
@@ -44,7 +66,7 @@ impl View<'_> {
         let has_a_new_past = news.entries.iter().any(|&number| self.journal.is_correction(number))
             || self.game.single::<Revealed>() != Revealed::default()
             || self.game.single::<RevealedPasts>() != RevealedPasts::default();
-        if has_a_new_past {
+        if has_a_new_past && last > 0 {
             let mut state = State::new(self.journal.state.schema.clone());
             for entry in self.journal.story() {
                 let entry = entry?;
@@ -61,32 +83,29 @@ impl View<'_> {
         Ok(news)
     }
 
-    /// The number and the date of that use.
-    fn last_telling(&self, verbs: &[&str], is_repeat: bool) -> Result<Option<(u32, Option<Date>)>> {
-        let is_reader = |side: &Arg| side.id().map(Audience::Side) == Some(self.game.audience());
-        let (mut counts, mut cursor) = (!is_repeat, self.journal.cursor());
+    /// Every use of some verbs that stands. They are the same for every reader.
+    pub fn tellings(&self, verbs: &[&str]) -> Result<Tellings> {
+        let (mut cursor, mut tellings) = (self.journal.cursor(), Vec::new());
         let finders = Vec::from_iter(verbs.iter().map(memmem::Finder::new));
-        for &place in self.journal.places().iter().rev() {
-            // Few entries have such a word in them, and to see that is far quicker than to read them.
-            let has_a_verb = |json: &[u8]| finders.iter().any(|verb| verb.find(json).is_some());
-            let Some(entry) = cursor.standing_if(place, |json| !counts || has_a_verb(json))? else {
-                continue;
-            };
-            match entry.command.filter(|command| verbs.contains(&&*command.verb)) {
-                Some(command) if counts && command.args.all("side").all(is_reader) => {
-                    return Ok(Some((entry.number, entry.date)));
-                }
-                Some(_) => {}
-                None => counts = true,
+        // Few entries have such a word in them, and to see that is far quicker than to read them.
+        let has_a_verb = |json: &[u8]| finders.iter().any(|verb| verb.find(json).is_some());
+        let places = self.journal.places().iter().rev();
+        let standing =
+            places.filter(|it| self.journal.standing(it.number) == Some(Standing::Stands));
+        for (later, &place) in standing.enumerate() {
+            if let Some(Entry { number, date, command: Some(command), .. }) =
+                cursor.standing_if(place, has_a_verb)?
+                && verbs.contains(&&*command.verb)
+            {
+                tellings.push(Telling { number, date, command, later });
             }
         }
-        Ok(None)
+        Ok(Tellings(tellings))
     }
 
     /// The passages of some entries, in the order of the story.
     pub fn passages(&self, numbers: &BTreeSet<u32>) -> Result<Vec<Passage>> {
-        let (reader, mut cursor) =
-            (Reader::new(&self.game).without_working(), self.journal.cursor());
+        let (reader, mut cursor) = (Reader::new(&self.game).for_lines(), self.journal.cursor());
         let mut passages = Vec::new();
         for &place in self.journal.places().iter().filter(|place| numbers.contains(&place.number)) {
             if self.journal.standing(place.number) == Some(Standing::Stands) {

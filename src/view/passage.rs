@@ -120,17 +120,17 @@ pub(super) struct Reader<'a> {
     game: &'a Game<'a>,
     revealed: Revealed,
     pasts: RevealedPasts,
-    with_working: bool,
+    is_full: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(game: &'a Game<'a>) -> Self {
-        Self { game, revealed: game.single(), pasts: game.single(), with_working: true }
+        Self { game, revealed: game.single(), pasts: game.single(), is_full: true }
     }
 
-    /// For whatever has no `why`.
-    pub fn without_working(self) -> Self {
-        Self { with_working: false, ..self }
+    /// For a chronicle, which is made from a passage's lines. It may lack the working and the text.
+    pub fn for_lines(self) -> Self {
+        Self { is_full: false, ..self }
     }
 
     fn knows_past(&self, id: Id, entry: &Entry) -> bool {
@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
         let is_open = is_revealed || audience == Audience::Referee;
         let is_whole = is_open || !entry.secret || entry.side.map(Audience::Side) == Some(audience);
         let has_pieces = !entry.story.is_empty();
-        let mut story = entry.lines(self.with_working);
+        let mut story = entry.lines(self.is_full);
         if !is_open {
             let is_past = |thing: &Mention| self.knows_past(thing.id, entry);
             let knows = |thing: &Mention| thing.readers.include(audience) || is_past(thing);
@@ -163,8 +163,11 @@ impl<'a> Reader<'a> {
             story = story.into_iter().filter_map(|line| line.without_unknown(knows)).collect();
         }
         let is_just_its_text = !has_pieces && entry.asides.is_empty() && entry.command.is_some();
-        let text =
-            if is_whole && is_just_its_text { entry.text.clone() } else { telling::text(&story) };
+        let text = match is_whole {
+            true if !self.is_full && entry.corrects.is_empty() => String::new(),
+            true if is_just_its_text => entry.text.clone(),
+            _ => telling::text(&story),
+        };
         if !is_whole && text.is_empty() {
             return None;
         }

@@ -234,7 +234,10 @@ impl<'a> Game<'a> {
     /// What a side can put in the field.
     pub fn strength(&self, side: Id) -> Result<BTreeMap<Scale, u64>> {
         let mut strength = BTreeMap::<Scale, u64>::new();
-        for thing in self.things().filter(|it| it.side == Some(side) && self.fate(it).is_none()) {
+        for thing in self.things().filter(|it| it.side == Some(side) && !it.is_component()) {
+            if self.fate(thing).is_some() {
+                continue;
+            }
             for (scale, amount) in self.measures(thing)? {
                 if scale.noun.is_some() {
                     let sum = strength.entry(scale).or_default();

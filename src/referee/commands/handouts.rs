@@ -65,7 +65,8 @@ fn handouts(referee: &mut Referee, call: &Call, args: Handouts) -> Result<Answer
     };
     let everything = referee.game(Audience::Referee);
     let (mut taken, mut files, mut shown) = (BTreeSet::new(), Vec::new(), Vec::new());
-    let mut recipients = Vec::new();
+    let (tellings, mut recipients) =
+        (referee.view(Audience::Referee).tellings(&REPORTING)?, Vec::new());
     // A secret side has its page too, but must not change what the others' are called.
     for side in everything.of_kind(const { &Kind::SIDE }).sorted_by_key(|side| side.is_secret()) {
         let name = export::file_name(side.name.as_str(), &mut taken);
@@ -73,8 +74,8 @@ fn handouts(referee: &mut Referee, call: &Call, args: Handouts) -> Result<Answer
             continue;
         }
         let view = referee.view(Audience::Side(side.id));
-        let news = view.news(&[&call.signature.verb], call.force)?;
-        let unreported = view.news(&REPORTING, call.force)?;
+        let news = view.news(&tellings, &[&call.signature.verb], call.force)?;
+        let unreported = view.news(&tellings, &REPORTING, call.force)?;
         recipients.push(export::Recipient { side, view, news, unreported });
         files.push(folder.join(&name));
         shown.extend(side.readers().include(referee.screen(call.secret)).then_some(name));
@@ -114,7 +115,8 @@ fn handouts(referee: &mut Referee, call: &Call, args: Handouts) -> Result<Answer
 fn report(referee: &mut Referee, call: &Call, Reader { side }: Reader) -> Result<Answer> {
     let view = referee.view(Audience::Side(side.id));
     let reader = super::things::the(side.id, &view.game)?;
-    let text = export::report(&view, &reader, &view.news(&REPORTING, call.force)?)?;
+    let news = view.news(&view.tellings(&REPORTING)?, &REPORTING, call.force)?;
+    let text = export::report(&view, &reader, &news)?;
     mark_as_sent(referee, call, move |play| attempt!(play, "A report is sent to {}.", side))?;
     let mut report = Report::default();
     text.lines().for_each(|line| report.line(line));

@@ -1,5 +1,7 @@
 //! A correction's own entry, and its answer.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::aftermath::{Aftermath, Effect, Later, NAMED, entries};
@@ -179,9 +181,9 @@ fn consequences(later: &[&Later], differences_too: bool) -> impl Iterator<Item =
 
 /// Of a table that two versions of an entry both have, only the rows that differ are worth reading.
 fn without_common_rows(text: &str, other: &str) -> String {
+    let theirs = BTreeSet::from_iter(other.lines().map(tidy));
     // A table's heading has nothing over its first column.
-    let is_news =
-        |line: &&str| line.starts_with(' ') || other.lines().all(|it| tidy(it) != tidy(line));
+    let is_news = |line: &&str| line.starts_with(' ') || !theirs.contains(&tidy(line));
     let mut lines = text.lines();
     join(lines.next().into_iter().chain(lines.filter(is_news)), "\n")
 }

@@ -65,7 +65,7 @@ impl Siege {
 /// All that is played at the walls is one siege to the chronicle, until it has an end.
 pub fn engagement(step: Step) -> Option<Engagement> {
     let game = step.before;
-    let is_played = game.active().plays_with(&Wall::KIND) && game.all::<Wall>().next().is_some();
+    let is_played = game.all::<Wall>().next().is_some() && game.active().plays_with(&Wall::KIND);
     let follow = |_: &[Id], step: Step| {
         let end = step.after.single::<Siege>().end;
         let result = capital(end.map_or("the fortress holds out", End::verdict)) + ".";
