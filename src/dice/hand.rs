@@ -145,7 +145,10 @@ fn parse(text: &str, vocabulary: Option<&Vocabulary>) -> Result<Vec<Given>> {
             },
         });
     }
-    if given.iter().rev().skip(1).any(|given| matches!(given, Given::Roll | Given::Stop)) {
+    let is_an_end = |given: &Given| matches!(given, Given::Roll | Given::Stop);
+    let mut rest = given.iter().skip_while(|given| !is_an_end(given));
+    let may_have_answers = rest.next() == Some(&Given::Roll);
+    if rest.any(|later| !may_have_answers || later.as_an_answer().is_none()) {
         return Err(error!("`roll` or `stop` must be the last word").hint("say `= 5 roll`"));
     }
     Ok(given)

@@ -1,5 +1,6 @@
 //! Real dice: typed after `=`, asked for at the terminal, or rolled by the tool.
 
+mod decisions;
 mod named;
 mod series;
 
@@ -8,6 +9,7 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+pub use decisions::ANSWERS;
 use itertools::Itertools;
 pub use named::Named;
 use serde::{Deserialize, Serialize};
@@ -49,6 +51,9 @@ pub struct Picks {
     pub faces: Vec<String>,
     /// What may be counted instead, like `hits`, and what that count can be.
     pub count: Option<(String, RangeInclusive<u32>)>,
+    /// It is for a player to say, and cannot be rolled.
+    #[serde(default, skip_serializing_if = "crate::base::is_default")]
+    pub is_a_decision: bool,
 }
 
 impl Picks {
@@ -57,7 +62,7 @@ impl Picks {
 
     fn of(die: &Die) -> Self {
         let faces = die.faces().take_while(|_| die.sides() <= Self::MOST_FACES);
-        Self { faces: faces.unique().map(|face| face.to_string()).collect(), count: None }
+        Self { faces: faces.unique().map(|face| face.to_string()).collect(), ..Self::default() }
     }
 
     fn or_counting(self, name: Option<&str>, dice: u32) -> Self {
@@ -104,6 +109,10 @@ impl Wanted {
 
     /// For when there is nobody to ask.
     pub fn refusal(&self) -> Error {
+        if self.picks.is_a_decision {
+            return error!("a player must choose: {}", self.label)
+                .hint("put yes or no among the dice where it is asked; or end with `= roll yes`");
+        }
         too_few(&format!("{}, {}", self.label, self.dice))
     }
 }
@@ -121,6 +130,8 @@ pub struct Used {
 pub struct RealDice {
     random: Random,
     given: VecDeque<Given>,
+    /// For any decisions that come up among dice that the tool rolls.
+    answers: VecDeque<bool>,
     /// Whether dice that were not given are rolled, rather than asked for.
     rolls: bool,
     /// `None` when sampling, where nobody reads the dice.
@@ -143,9 +154,10 @@ pub struct RealDice {
 }
 
 impl RealDice {
-    pub fn new(random: Random, given: Vec<Given>, rolls: bool) -> Self {
+    pub fn new(random: Random, mut given: Vec<Given>, rolls: bool) -> Self {
         Self {
             random,
+            answers: decisions::after_roll(&mut given),
             given: given.into(),
             rolls,
             thrown: Some(Vec::new()),
@@ -164,7 +176,12 @@ impl RealDice {
     /// The same dice still to be given, for a trial whose own rolls are of no account.
     pub fn for_a_trial(&self) -> Self {
         let trial = Self::new(Random::for_sampling(0), self.given.clone().into(), self.rolls);
-        Self { kept: self.kept.clone(), rolls_secrets: self.rolls_secrets, ..trial }
+        Self {
+            kept: self.kept.clone(),
+            answers: self.answers.clone(),
+            rolls_secrets: self.rolls_secrets,
+            ..trial
+        }
     }
 
     pub fn for_sampling(seed: u64) -> Self {

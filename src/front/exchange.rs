@@ -71,6 +71,9 @@ fn converse(desk: &Desk, mut request: Request, questions: &mut Questions) -> Res
 }
 
 fn asking_for_dice(wanted: &Wanted) -> String {
+    if wanted.picks.is_a_decision {
+        return format!("{} ({}): ", capital(&wanted.label), wanted.dice);
+    }
     let them = if wanted.count == 1 { "it" } else { "them" };
     format!("{}, {} (Enter rolls {them}): ", capital(&wanted.label), wanted.in_full())
 }

@@ -1,6 +1,8 @@
 // A turn of each sort of game by taps alone, with two sides and the shared screen open.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 
 import { Device, Table } from "./table.js";
@@ -157,4 +159,19 @@ test("an order, by tapping an army and then the map", async () => {
   await one.sees(/7 June 1708: entrench/, "#orders");
   await other.sees(/^orders\s+French has sent no orders/i, "#orders");
   assert.doesNotMatch(await screen.text(), /march to Brussels/);
+});
+
+test("a player is asked yes or no, though the tool rolls his dice", async () => {
+  table = await new Table().start("new Club");
+  const book = join(table.home, "luck.md");
+  const rules = 'kind unit\n  luck: 1\nrule dare\n  unit: unit\n  throw = d6\n  unit.luck -= 1 if ask "Push on from {throw}?"';
+  writeFileSync(book, `\`\`\`rules\n${rules}\n\`\`\``);
+  for (const line of [`import "${book}"`, "add unit Levy side Red", "serve on 127.0.0.1 port 0"]) await table.type(line);
+  await one.open(await table.address("seat Red"));
+  await table.type("trust Red");
+  await one.tapAll("Levy", "Dare", "Roll for me");
+  await one.sees(/Push on from \d\?/, ".pad");
+  assert.doesNotMatch(await one.text(), /Roll this for me/);
+  await one.tap("Yes");
+  await one.sees(/luck 0/, ".latest");
 });

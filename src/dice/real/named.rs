@@ -237,7 +237,8 @@ impl RealDice {
             return Ok(count);
         }
         if open > 0 && self.giver_is_wanted() {
-            let picks = Picks { faces: Vec::new(), count: Some((name.into(), sure..=sure + open)) };
+            let picks =
+                Picks { count: Some((name.into(), sure..=sure + open)), ..Picks::default() };
             let mut wanted =
                 Wanted::new(name, open, format!("a count from {sure} to {}", sure + open), picks);
             let vocabulary = Vocabulary { counts: counts.to_vec(), ..Vocabulary::default() };
@@ -446,7 +447,8 @@ impl RealDice {
         counts: &[String],
         ask: Ask,
     ) -> Result<bool> {
-        let picks = Picks { faces: named.still_there().map(Into::into).collect(), count: None };
+        let picks =
+            Picks { faces: named.still_there().map(Into::into).collect(), ..Picks::default() };
         let picks = picks.or_counting(counts.first().map(String::as_str), left);
         let mut wanted =
             Wanted::new(named.label, left, or_a_count(named.describe(left), left, counts), picks);
@@ -469,7 +471,7 @@ impl RealDice {
         named.words.iter().position(is_here).unwrap_or(0)
     }
 
-    fn note(&mut self, throw: Thrown) {
+    pub(super) fn note(&mut self, throw: Thrown) {
         if let Some(thrown) = &mut self.thrown {
             thrown.push(Thrown { side: self.side, secret: self.is_secret, ..throw });
         }

@@ -82,7 +82,9 @@ fn name_of(count: &Expr) -> Option<&str> {
 fn only_throw(formula: &Expr) -> Option<&Expr> {
     let mut throwing = formula.parts.iter().enumerate().filter(|(_, part)| part.throws);
     match (throwing.next(), throwing.next(), &formula.op) {
-        (None, _, Op::Draw(_) | Op::OneOf(_)) | (_, _, Op::Reroll) | (_, Some(_), _) => None,
+        (None, _, Op::Draw(_) | Op::OneOf(_) | Op::Ask(_))
+        | (_, _, Op::Reroll)
+        | (_, Some(_), _) => None,
         (None, ..) => formula.throws.then_some(formula),
         (_, _, Op::Throw(..) | Op::Draw(_) | Op::OneOf(_)) => None,
         (Some((1.., _)), _, Op::If | Op::And | Op::Or | Op::Where | Op::By | Op::Map) => None,

@@ -50,6 +50,7 @@ impl Checker<'_> {
             Node::OneOf(list, weight) => self.one_of(list, weight.as_deref(), place),
             Node::FirstOf(list) => self.first_of(list, place),
             Node::AllOf(list) => self.all_of(list),
+            Node::Ask(question) => self.question(question, place),
             Node::AsList(things) => self.plain(things, None).map(as_a_list),
             Node::StartOf(field) => self.start_of(field),
             Node::Draw(deck) => self.draw(deck, place),

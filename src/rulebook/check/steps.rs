@@ -38,6 +38,12 @@ impl Checker<'_> {
         Ok(pieces)
     }
 
+    pub(super) fn question(&mut self, text: &[syntax::Piece], place: Place) -> Checked<Typed> {
+        let pieces = self.label(text)?;
+        let values = Vec::from_iter(Piece::formulas(&pieces).cloned());
+        Ok(Typed::new(Op::Ask(pieces.into()), values, place, Type::Flag))
+    }
+
     fn delay(&mut self, delay: Option<&Delay>) -> Checked<Option<(Expr, Period)>> {
         delay.map(|(length, period)| Ok((self.whole(length, "a delay")?, *period))).transpose()
     }

@@ -110,6 +110,8 @@ pub enum Op {
     /// A list; perhaps the chances of each item. With what the pick is for.
     OneOf(Rc<str>),
     Draw(DeckId),
+    /// A player's yes or no. It has the question, whose values are its parts too.
+    Ask(Rc<[super::Piece]>),
     CardsLeft(DeckId),
 
     /// How many dice. As a value it is their total, or the word on the one die.
@@ -212,7 +214,7 @@ impl Relation {
 impl Expr {
     pub fn new(op: Op, parts: impl Into<Vec<Self>>, place: Place) -> Self {
         let parts = parts.into();
-        let throws = matches!(op, Op::Throw(..) | Op::Draw(_) | Op::OneOf(_))
+        let throws = matches!(op, Op::Throw(..) | Op::Draw(_) | Op::OneOf(_) | Op::Ask(_))
             || parts.iter().any(|part| part.throws);
         let depth = 1 + parts.iter().map(|part| part.depth).max().unwrap_or(0);
         Self { op, parts, place, throws, depth }

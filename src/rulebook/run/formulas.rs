@@ -132,6 +132,12 @@ impl<H: Host> Machine<'_, H> {
             Op::List => parts.iter().map(|part| self.value(part)).collect(),
             Op::Where | Op::By | Op::Map => self.through(formula),
             Op::OneOf(label) => self.one_of(label, parts),
+            Op::Ask(question) if self.host.listens() => {
+                let question = self.text(question)?;
+                self.host.decides(&question).map(Value::from)
+            }
+            // The odds cannot know a player's mind.
+            Op::Ask(_) => Ok(true.into()),
             Op::Draw(deck) => self.draw(*deck, place),
             Op::Distance(places) => self.distance(*places, parts),
             Op::CardsLeft(deck) => {

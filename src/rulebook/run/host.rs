@@ -88,6 +88,11 @@ pub trait Host {
         false
     }
 
+    /// A player's answer, for a host that listens.
+    fn decides(&mut self, _question: &str) -> Result<bool> {
+        Ok(true)
+    }
+
     /// Whether a throw would have to be asked for, which is needless if no face can pass.
     fn has_no_dice_for(&mut self, _label: &str) -> bool {
         false

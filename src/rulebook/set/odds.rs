@@ -17,10 +17,11 @@ use crate::engine::odds::{self, OwnOdds, Question, Remarked, effort};
 use crate::engine::source::Live;
 use crate::engine::{Game, Play};
 use crate::rulebook::odds::{self as book_odds, Caveats, Chances, Tally};
-use crate::rulebook::program::{Gift, RoutineId, Type, Value};
+use crate::rulebook::program::{Action, Gift, Op, RoutineId, Type, Value};
 use crate::rulebook::run::Machine;
 
 const NO_GOAL: &str = "To wait for something else, give the rule a `goal` line.";
+const ASKS: &str = "Whenever a player is asked, these odds take it that he says yes.";
 const OWES: &str = "It may leave a rule owed, which these odds do not settle.";
 
 pub struct Weigher {
@@ -99,6 +100,14 @@ impl Weigher {
         Ok(Weighed { tally, exact, inputs, reader })
     }
 
+    /// A remark, if the rule or a debt that has been followed has a question in it.
+    fn asks(&self, reader: &Reader) -> Option<String> {
+        let rules = reader.followed.iter().flatten().copied().chain([self.rule]);
+        let mut formulas =
+            rules.flat_map(|it| reader.book.program.actions_from(it)).flat_map(Action::formulas);
+        formulas.any(|formula| formula.any(&mut |op| matches!(op, Op::Ask(_)))).then(|| ASKS.into())
+    }
+
     fn repeated(&self, question: &Question, rule: RoutineId) -> Result<Remarked<odds::Until>> {
         let (inputs, mut looking) = self.prepare(question, rule)?;
         let (asked, rule) =
@@ -119,6 +128,7 @@ impl Weigher {
         let remarks = [
             overruled.map(|refusal| format!("Later tries overrule this: {refusal}")),
             followed(&reader),
+            self.asks(&reader),
             is_aimless.then(|| NO_GOAL.into()),
             owes.then(|| OWES.into()),
         ];
@@ -213,7 +223,10 @@ impl OwnOdds for Weigher {
         Ok(Remarked {
             answer: odds::Odds { exact, ..odds::Odds::of(method, gifts.collect()) },
             changes: Some(odds::Odds::of(method, changes)),
-            remarks: followed(&reader).into_iter().chain(found.owes.then(|| OWES.into())).collect(),
+            remarks: [followed(&reader), self.asks(&reader), found.owes.then(|| OWES.into())]
+                .into_iter()
+                .flatten()
+                .collect(),
         })
     }
 

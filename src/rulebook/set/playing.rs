@@ -7,6 +7,7 @@ use super::records::Debt;
 use super::{later, owed};
 use crate::base::error::{Error, Result, error};
 use crate::base::phrase::Phrase;
+use crate::base::text::tidy;
 use crate::dice::notation::Roll;
 use crate::dice::{Ask, Named, Need, RealDice};
 use crate::engine::Play;
@@ -283,6 +284,10 @@ impl Host for Playing<'_, '_, '_, '_> {
 
     fn would_ask_for(&mut self, count: &str) -> bool {
         self.real(|dice, _| Ok(dice.would_ask_for(count))).unwrap_or(false)
+    }
+
+    fn decides(&mut self, question: &str) -> Result<bool> {
+        self.real(|dice, ask| dice.decision(&tidy(question), ask))
     }
 
     fn has_no_dice_for(&mut self, label: &str) -> bool {

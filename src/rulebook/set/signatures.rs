@@ -125,6 +125,7 @@ fn dice_words(program: &Program, rule: RoutineId) -> Vocabulary {
         formula.any(&mut |op| {
             match op {
                 Op::Count(name) => words.counts.push(name.to_string()),
+                Op::Ask(_) => words.faces.extend(crate::dice::ANSWERS.map(Into::into)),
                 Op::Draw(deck) => words.faces.extend(bag(&program[*deck].cards)),
                 Op::Throw(dice, _) if let Shape::Worded(_, faces) = &dice.shape => {
                     words.faces.extend(bag(faces))

@@ -251,6 +251,9 @@ impl Parser<'_> {
                 Node::AllOf(self.nested(Self::value)?.into())
             }
             "all" if leads => Node::Every { kind: self.name("a kind", "")?, with_out: true },
+            "ask" if self.peek(0) == Some(&Sort::Quoted) => {
+                Node::Ask(self.nested(|parser| parser.pieces("ask \"Reroll?\""))?)
+            }
             "draw" if leads => Node::Draw(self.name("a deck", "")?),
             _ => return Ok(Formula { node: Node::Name(name.key), place: start }),
         };

@@ -337,7 +337,7 @@ impl Parser<'_> {
         Ok(Some((length, period)))
     }
 
-    fn pieces(&mut self, example: &str) -> Parsed<Vec<Piece>> {
+    pub fn pieces(&mut self, example: &str) -> Parsed<Vec<Piece>> {
         if self.peek(0) != Some(&Sort::Quoted) {
             return Err(self.wanted("a text in quotes", &format!("write it like: {example}")));
         }

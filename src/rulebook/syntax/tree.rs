@@ -269,6 +269,8 @@ pub enum Node {
     AllOf(Box<Formula>),
     /// What a field starts as.
     StartOf(Box<Formula>),
+    /// `ask "TEXT"`.
+    Ask(Vec<Piece>),
     /// A list, or one thing in place of a list.
     AsList(Box<Formula>),
     Draw(Name),

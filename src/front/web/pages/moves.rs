@@ -67,6 +67,7 @@ struct Pad {
     faces: Vec<String>,
     counting: Option<(String, RangeInclusive<u32>)>,
     may_stop: bool,
+    is_a_decision: bool,
     /// A player is asked for them, and this is the referee's page.
     is_a_spare: bool,
 }
@@ -86,6 +87,7 @@ impl Pad {
                 .clone()
                 .filter(|(_, counts)| counts.end() - counts.start() <= MOST_COUNTS),
             may_stop: game.audience() == Audience::Referee && unfinished.step() > 0,
+            is_a_decision: asking.picks.is_a_decision,
             is_a_spare: false,
         }
     }

@@ -159,7 +159,13 @@ impl Writer {
                 "pairs(ours + S R theirs)",
             ]),
             'N' => self.number(),
-            'F' => self.one_of(&["N R S", "S R S", "S R S and N R 2", "U.out or d2 = 1"]),
+            'F' => self.one_of(&[
+                "N R S",
+                "S R S",
+                "S R S and N R 2",
+                "U.out or d2 = 1",
+                "d2 = 1 and ask \"again, {V}?\"",
+            ]),
             other => other.to_string(),
         });
         each.collect()
