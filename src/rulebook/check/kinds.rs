@@ -104,6 +104,7 @@ impl<'a> Checker<'a> {
                 ..
             } => {
                 *words = words.and(&more);
+                words.lists_rows_of = more.lists_rows_of;
                 true
             }
             _ => false,

@@ -23,7 +23,8 @@ impl Checker<'_> {
 
     pub(super) fn first_of(&mut self, list: &Formula, place: Place) -> Checked<Typed> {
         let (list, item) = self.list(list, None)?;
-        Ok(Typed::new(Op::Nth(0), [list], place, item))
+        let holds = if let Type::Word(_) = item { item.or(&Type::None) } else { item };
+        Ok(Typed::new(Op::Nth(0), [list], place, holds))
     }
 
     pub(super) fn all_of(&mut self, list: &Formula) -> Checked<Typed> {

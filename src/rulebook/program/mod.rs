@@ -337,6 +337,12 @@ impl Program {
 }
 
 impl Input {
+    /// Whether it names those who act or are acted upon, and not some that are only there too.
+    pub fn is_a_party(&self) -> bool {
+        let is_an_extra = matches!(self.holds, Type::Several(_)) && !self.is_needed;
+        self.names().is_some() && !is_an_extra
+    }
+
     pub fn is_text(&self) -> bool {
         matches!(&self.holds, Type::Word(words) if words.is_text)
     }

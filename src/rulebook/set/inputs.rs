@@ -165,9 +165,7 @@ impl Inputs {
     pub fn attempt(&self, reader: &Reader, rule: RoutineId, game: &Game) -> Phrase {
         let routine = &reader.book.program[rule];
         let inputs = routine.inputs.iter().zip(&self.values);
-        let things = inputs.filter(|(input, value)| {
-            input.names().is_some() && !input.is_selection && **value != Value::Unset
-        });
+        let things = inputs.filter(|(input, value)| input.is_a_party() && **value != Value::Unset);
         let things = things.map(|(input, value)| reader.told(value, &input.holds, game));
         Phrase::join([capital(&routine.name).into(), Phrase::join(things, " against ")], ": ")
     }
@@ -199,10 +197,7 @@ impl Inputs {
                     format!("{times} {row} {sign}{worth}").trim().to_owned()
                 });
                 lines.push(phrase!("{}: {}  → {}", input.name, join(each, ", "), total));
-            } else if (input.names().is_none() || input.is_selection)
-                && input.modifiers.is_none()
-                && *value != Value::Unset
-            {
+            } else if !input.is_a_party() && input.modifiers.is_none() && *value != Value::Unset {
                 given.push(phrase!("{} {}", input.name, total));
             }
         }

@@ -12,7 +12,7 @@ const TARGETS: [&str; 4] = ["target", "targets", "defender", "defenders"];
 const BEFORE_A_MODIFIER: [&str; 4] = ["in", "on", "behind", "with"];
 
 pub fn of(book: &Book, inputs: &[Input]) -> Vec<Param> {
-    let is_a_party = |input: &&Input| input.names().is_some() && !input.is_selection;
+    let is_a_party = |input: &&Input| input.is_a_party();
     let is_the_actor = |input: &&Input| is_a_party(input) && !TARGETS.contains(&&*input.name);
     let actor = inputs.iter().find(is_the_actor).map(|input| &input.name);
     // A book does not say whose `cover` is. After a preposition it can only be the last one's.
@@ -87,6 +87,9 @@ fn things(book: &Book, input: &Input, kind: KindId, is_the_actor: bool) -> Param
         Param { many: matches!(input.holds, Type::Several(_)), ..param(input, Takes::Name(names)) };
     if input.is_selection {
         return param.bystander().after("with").marked_by(&["using"]);
+    }
+    if !input.is_a_party() {
+        return param.bystander().after(input.name.clone());
     }
     if is_the_actor { param } else { param.target().marked_by(&["into"]) }
 }

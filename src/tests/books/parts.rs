@@ -193,3 +193,28 @@ fn parts_may_come_one_by_one_and_a_name_in_the_singular_is_one_of_them() {
     table.play("hit Able tanks");
     assert_eq!(table.line("show Able").result["running"], 0);
 }
+
+#[test]
+fn a_list_that_may_be_left_out_is_filled_only_after_its_name() {
+    let mut table = Table::with_rules(
+        "kind man\n  might: 2\nrule duel\n  ours, theirs: several man\n  \
+         supports, extra: several man or none\n  say \"{ours}; {theirs}; {supports}; {extra}\"",
+    );
+    table.play("add men Al, Bo, Cy and Ed");
+    let mut told = |line| table.line(line).report.plain();
+    assert!(told("duel Al Bo against Cy supports Ed").starts_with("Al and Bo; Cy; Ed; none"));
+    assert!(told("duel Al Bo against Cy Ed").starts_with("Al and Bo; Cy and Ed; none; none"));
+}
+
+#[test]
+fn a_column_may_list_the_rows_of_a_chart_and_the_first_of_them_may_be_none() {
+    let mut table = Table::scratch();
+    table.import_book(
+        "## Men\n| Type | Gear |\n|-|-|\n| Elf | blade, bow |\n| Orc | blade |\n\n\
+         ## Wargear\n| Item | Range |\n|-|-|\n| Blade | 0 |\n| Bow | 24 |\n\n```rules\n\
+         kind man from Men\n  gear: list of Wargear\nrule aim\n  man: man\n  \
+         bow = first of man.gear where range > 0\n  refuse \"No bow.\" if bow = none\n  give bow.range\n```",
+    );
+    assert_eq!(table.line("aim elf").result["range"], 24);
+    assert!(table.refusal("aim orc").contains("No bow"));
+}

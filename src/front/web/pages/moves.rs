@@ -121,14 +121,19 @@ fn for_a_player(referee: &Referee, seat: Seat, unfinished: &Move, game: &Game) -
     if !is_own && asked != Some(seat) && !is_watching {
         return None;
     }
+    let is_a_decision = unfinished.asking().is_some_and(|asking| asking.picks.is_a_decision);
     let standing = match (asked, unfinished.asking()) {
         (Some(asked), _) if asked == seat => String::new(),
+        (Some(asked), Some(asking)) if referee.is_public(unfinished) && is_a_decision => {
+            format!("{} to choose: {}", asked.called(game), asking.label)
+        }
         (Some(asked), Some(asking)) if referee.is_public(unfinished) => {
             format!("{} to throw: {}, {}.", asked.called(game), asking.label, asking.dice)
         }
         _ => "Waiting for the referee.".into(),
     };
     let heading = match (asked == Some(seat), is_own) {
+        (true, _) if is_a_decision => "Your choice",
         (true, _) => "Your throw",
         (_, true) if unfinished.is_message => "Your message",
         (_, true) => "Sent in",
