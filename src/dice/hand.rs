@@ -56,6 +56,8 @@ impl fmt::Display for Given {
 pub struct Vocabulary {
     pub faces: Vec<String>,
     pub counts: Vec<String>,
+    /// It asks a player to choose, so answers may follow `roll`.
+    pub has_questions: bool,
 }
 
 impl Vocabulary {
@@ -147,8 +149,9 @@ fn parse(text: &str, vocabulary: Option<&Vocabulary>) -> Result<Vec<Given>> {
     }
     let is_an_end = |given: &Given| matches!(given, Given::Roll | Given::Stop);
     let mut rest = given.iter().skip_while(|given| !is_an_end(given));
-    let may_have_answers = rest.next() == Some(&Given::Roll);
-    if rest.any(|later| !may_have_answers || later.as_an_answer().is_none()) {
+    let may_have_answers =
+        rest.next() == Some(&Given::Roll) && vocabulary.is_some_and(|it| it.has_questions);
+    if rest.any(|later| !may_have_answers || !matches!(later, Given::Face(_) | Given::Word(_))) {
         return Err(error!("`roll` or `stop` must be the last word").hint("say `= 5 roll`"));
     }
     Ok(given)

@@ -20,7 +20,7 @@ pub use hand::{Given, Vocabulary, parse_given};
 pub use kept::Kept;
 pub use notation::Budget;
 pub use random::Random;
-pub use real::{ANSWERS, Aim, Ask, Named, Picks, RealDice, Series, Used, Wanted, too_many_dice};
+pub use real::{Aim, Ask, Named, Picks, RealDice, Series, Used, Wanted, too_many_dice};
 pub use thrown::{By, Thrown};
 
 use crate::base::id::Id;

@@ -9,7 +9,6 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-pub use decisions::ANSWERS;
 use itertools::Itertools;
 pub use named::Named;
 use serde::{Deserialize, Serialize};
@@ -110,8 +109,10 @@ impl Wanted {
     /// For when there is nobody to ask.
     pub fn refusal(&self) -> Error {
         if self.picks.is_a_decision {
-            return error!("a player must choose: {}", self.label)
-                .hint("put yes or no among the dice where it is asked; or end with `= roll yes`");
+            return error!("a player must choose: {}", self.label).hint(format!(
+                "put {} among the dice where it is asked, or after `= roll`",
+                self.dice
+            ));
         }
         too_few(&format!("{}, {}", self.label, self.dice))
     }
@@ -131,7 +132,7 @@ pub struct RealDice {
     random: Random,
     given: VecDeque<Given>,
     /// For any decisions that come up among dice that the tool rolls.
-    answers: VecDeque<bool>,
+    answers: VecDeque<Given>,
     /// Whether dice that were not given are rolled, rather than asked for.
     rolls: bool,
     /// `None` when sampling, where nobody reads the dice.

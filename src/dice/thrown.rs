@@ -50,6 +50,13 @@ pub struct Thrown {
 }
 
 impl Thrown {
+    /// For a player's choice, it stands where the name of a die would.
+    pub(super) const DECISION: &str = "decision";
+
+    pub fn is_a_decision(&self) -> bool {
+        self.die.as_deref() == Some(Self::DECISION)
+    }
+
     pub fn dice(&self) -> u32 {
         self.count.unwrap_or((self.faces.len() + self.words.len()) as u32)
     }
@@ -89,6 +96,10 @@ impl Display for Thrown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let die = self.die.clone().unwrap_or_else(|| format!("d{}", self.sides));
         f.write_str(&capital(&self.label))?;
+        if self.is_a_decision() {
+            let colon = if self.label.ends_with(['?', ':']) { "" } else { ":" };
+            return write!(f, "{colon} {}", self.typed());
+        }
         // A pick from a bag has no die, nor has a second count of dice already told of.
         if !die.is_empty() && self.sides > 0 {
             write!(f, ", {}{}{die}", self.dice(), if looks_like_dice(&die) { "" } else { " " })?;

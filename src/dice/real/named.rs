@@ -51,15 +51,16 @@ impl Named<'_> {
         if self.die.is_empty() { self.choices() } else { format!("{count} {}", self.die) }
     }
 
-    fn vocabulary(&self, counts: &[String]) -> Vocabulary {
+    pub(super) fn vocabulary(&self, counts: &[String]) -> Vocabulary {
         Vocabulary {
             faces: self.words.iter().map(|(it, _)| keyword(it)).collect(),
             counts: counts.into(),
+            ..Vocabulary::default()
         }
     }
 
     /// The face that some given words begin with, and how many of them it takes.
-    fn face(&self, given: &[Given]) -> Result<(usize, usize)> {
+    pub(super) fn face(&self, given: &[Given]) -> Result<(usize, usize)> {
         let words = given.iter().take(LONGEST_NAME).map_while(|given| match given {
             Given::Word(word) => Some(word.clone()),
             Given::Face(number) => Some(number.to_string()),

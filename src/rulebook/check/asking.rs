@@ -82,8 +82,8 @@ fn name_of(count: &Expr) -> Option<&str> {
 fn only_throw(formula: &Expr) -> Option<&Expr> {
     let mut throwing = formula.parts.iter().enumerate().filter(|(_, part)| part.throws);
     match (throwing.next(), throwing.next(), &formula.op) {
-        (None, _, Op::Draw(_) | Op::OneOf(_) | Op::Ask(_))
-        | (_, _, Op::Reroll)
+        (None, _, Op::Draw(_) | Op::OneOf(_))
+        | (_, _, Op::Reroll | Op::RerollKept(_) | Op::Ask(_))
         | (_, Some(_), _) => None,
         (None, ..) => formula.throws.then_some(formula),
         (_, _, Op::Throw(..) | Op::Draw(_) | Op::OneOf(_)) => None,

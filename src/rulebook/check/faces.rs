@@ -10,7 +10,7 @@ use super::scope::Counted;
 use super::{Checked, Checker, Noted, Typed};
 use crate::base::limits;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Expr, Op, Type};
+use crate::rulebook::program::{Action, Expr, Op, Type};
 use crate::rulebook::syntax::{Formula, Node};
 
 /// A test of each die, taken apart.
@@ -35,7 +35,8 @@ fn counted(dice: &Formula) -> Counted {
 
 /// Whether a test reads the die that it is asked of. A test within it has a die of its own.
 fn reads_the_face(test: &Expr) -> bool {
-    let has_its_own = matches!(test.op, Op::Count(_) | Op::RankedAmong(_) | Op::Reroll | Op::Pairs);
+    let has_its_own = matches!(test.op, Op::Count(_) | Op::RankedAmong(_) | Op::Pairs)
+        || matches!(test.op, Op::Reroll | Op::RerollKept(_));
     let mut parts = test.parts.iter().enumerate().filter(|(at, _)| !(has_its_own && *at == 1));
     matches!(test.op, Op::Face | Op::PairedFace) || parts.any(|(_, part)| reads_the_face(part))
 }
@@ -58,6 +59,26 @@ impl Checker<'_> {
     /// The first dice in a test, which are those that a count of it would count.
     pub(super) fn dice_in<'f>(&self, formula: &'f Formula) -> Option<&'f Formula> {
         self.all_dice_in(formula).first().copied()
+    }
+
+    pub(super) fn are_dice(&self, formula: &Formula) -> bool {
+        self.dice_in(formula).is_some_and(|dice| std::ptr::eq(dice, formula))
+    }
+
+    /// Dice as a list.
+    pub(super) fn each_face(&mut self, written: &Formula) -> Checked<Typed> {
+        let Typed { expr, holds } = self.faces(written, Some("faces"))?;
+        self.needs_every_face(&expr);
+        let face =
+            if let Type::Throw(_, Some(words)) = holds { Type::Word(words) } else { Type::Whole };
+        Ok(Typed::new(Op::EachFace, [expr], written.place, Type::List(face.into())))
+    }
+
+    /// A count cannot stand for these dice.
+    fn needs_every_face(&mut self, dice: &Expr) {
+        if let Op::Faces(slot) = dice.op {
+            self.scope.read_dice(slot, |reads| reads.is_ranked = true);
+        }
     }
 
     fn all_dice_in<'f>(&self, formula: &'f Formula) -> Vec<&'f Formula> {
@@ -188,7 +209,7 @@ impl Checker<'_> {
         Ok(Typed::new(op, parts, place, Type::Whole))
     }
 
-    /// `reroll(shots d6 < need)`, or with the most that may be thrown again.
+    /// `reroll(shots d6 < need)` or `reroll(throw = 1)`, or with the most that may be thrown again.
     pub(super) fn reroll(&mut self, parts: &[Formula], place: Place) -> Checked<Typed> {
         let example = "put the dice themselves in it, as in `throw = reroll(shots d6 < need)`";
         let Some(dice) = self.dice_in(&parts[0]) else {
@@ -197,20 +218,36 @@ impl Checker<'_> {
         let most = parts.get(1).map(|most| self.whole(most, "a number of dice"));
         let tested = self.tested("reroll", &[dice], &parts[0], Some("reroll"))?;
         let Typed { expr, holds } = &tested.dice[0];
-        let (what, way_out) = match &expr.op {
-            Op::Throw(dice, _) if dice.are_simple() && dice.faces().is_some() => {
-                let every_die = Expr::constant(i64::from(limits::DICE), place);
-                let (holds, most) = (holds.clone(), most.unwrap_or(Ok(every_die))?);
-                return Ok(Typed::new(Op::Reroll, tested.parts(Some(most)), place, holds));
-            }
-            Op::Throw(..) => (
+        if self.may_be_unusual(expr) {
+            let way_out =
+                "use dice of up to 128 faces that neither explode nor are dropped; or write d6ro1";
+            return Err(self.mistake(
+                dice.place,
                 "these dice cannot be rerolled by a formula",
-                "use dice of up to 128 faces that neither explode nor are dropped; or write d6ro1",
-            ),
-            Op::Reroll => ("a die is rerolled only once", "join the two tests with `or`"),
-            _ => ("these dice have been thrown already", example),
+                way_out,
+            ));
+        }
+        let op = match expr.op {
+            Op::Throw(..) => Op::Reroll,
+            Op::Faces(_) => Op::RerollKept(format!("{} rerolled", self.written(dice.place)).into()),
+            _ => {
+                let way_out = "join the two tests with `or`; or first give the dice a name";
+                return Err(self.mistake(dice.place, "a die is rerolled only once", way_out));
+            }
         };
-        Err(self.mistake(dice.place, what, way_out))
+        self.needs_every_face(expr);
+        let every_die = Expr::constant(i64::from(limits::DICE), place);
+        let (holds, most) = (holds.clone(), most.unwrap_or(Ok(every_die))?);
+        Ok(Typed::new(op, tested.parts(Some(most)), place, holds))
+    }
+
+    /// Whether some dice may explode, be dropped or have very many faces.
+    fn may_be_unusual(&self, dice: &Expr) -> bool {
+        let is_unusual = |dice: &Expr| matches!(&dice.op, Op::Throw(it, _) if !it.are_simple() || it.faces().is_none());
+        let Op::Faces(kept) = dice.op else { return is_unusual(dice) };
+        self.scope.code.iter().any(|step| {
+            matches!(&step.action, Action::Keep { slot, throw, .. } if *slot == kept && is_unusual(throw))
+        })
     }
 
     /// `pairs(ours > theirs)`.

@@ -140,6 +140,7 @@ impl Checker<'_> {
         }
         let typed = match &formula.node {
             Node::Where(_) | Node::By(_) => self.narrowed(formula, item)?,
+            _ if self.are_dice(formula) => self.each_face(formula)?,
             Node::Name(name)
                 if !self.is_list(name)
                     && let Some(chart) = self.chart_called(name) =>

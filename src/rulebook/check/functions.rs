@@ -120,7 +120,7 @@ impl Checker<'_> {
     /// Of numbers, or of lists of them.
     fn over(&mut self, op: Op, parts: &[Formula], place: Place) -> Checked<Typed> {
         if let ([dice], Op::Extreme(end)) = (parts, &op)
-            && self.dice_in(dice).is_some_and(|found| std::ptr::eq(found, dice))
+            && self.are_dice(dice)
         {
             let function = if end.is_lt() { "lowest" } else { "highest" };
             let way_out = format!("write {function}({})", self.written(dice.place));

@@ -24,6 +24,7 @@ mod lists;
 mod map;
 mod names;
 mod parts;
+mod questions;
 mod routines;
 mod scope;
 mod secrets;

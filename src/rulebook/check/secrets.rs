@@ -71,7 +71,9 @@ fn hidden_cards(program: &Program, routine: &Routine, slots: &[Option<Secrecy>])
     };
     let rows = BTreeSet::from_iter(actions().filter_map(hidden_row));
     let drawn = actions().filter_map(|action| match action {
-        Action::Set { slot, value, .. } if matches!(value.op, Op::Draw(_) | Op::OneOf(_)) => {
+        Action::Set { slot, value, .. }
+            if matches!(value.op, Op::Draw(_) | Op::OneOf(_) | Op::Ask(_)) =>
+        {
             Some(*slot)
         }
         _ => None,

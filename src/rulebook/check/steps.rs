@@ -32,16 +32,10 @@ impl Checker<'_> {
         }
     }
 
-    fn label(&mut self, label: &[syntax::Piece]) -> Checked<Vec<Piece>> {
+    pub(super) fn label(&mut self, label: &[syntax::Piece]) -> Checked<Vec<Piece>> {
         let pieces = self.pieces(label)?;
         Piece::formulas(&pieces).try_for_each(|formula| self.without_dice(formula))?;
         Ok(pieces)
-    }
-
-    pub(super) fn question(&mut self, text: &[syntax::Piece], place: Place) -> Checked<Typed> {
-        let pieces = self.label(text)?;
-        let values = Vec::from_iter(Piece::formulas(&pieces).cloned());
-        Ok(Typed::new(Op::Ask(pieces.into()), values, place, Type::Flag))
     }
 
     fn delay(&mut self, delay: Option<&Delay>) -> Checked<Option<(Expr, Period)>> {
@@ -55,7 +49,7 @@ impl Checker<'_> {
     }
 
     /// A side, or the side of a thing.
-    fn side_of(&mut self, whose: &Formula) -> Checked<Expr> {
+    pub(super) fn side_of(&mut self, whose: &Formula) -> Checked<Expr> {
         match self.plain(whose, None)? {
             Typed { expr, holds: Type::Thing(KindId::SIDE) } => Ok(expr),
             Typed { expr, holds: Type::Thing(kind) }

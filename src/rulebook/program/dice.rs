@@ -8,7 +8,7 @@ use std::cell::{OnceCell, RefCell};
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
 
@@ -26,6 +26,8 @@ pub struct Dice {
     faces: OnceCell<Option<Vec<Face>>>,
     /// Kept, since throws are equal only if they are of the very same dice.
     rerolled: RefCell<FxHashMap<FaceSet, Rc<Dice>>>,
+    /// If their chances allow for a reroll, the dice as they are without one.
+    plain: Weak<Dice>,
 }
 
 #[derive(Debug, Clone)]
@@ -72,18 +74,19 @@ pub type Split<'a> = &'a mut dyn FnMut(u32, f64) -> Result<u32>;
 
 impl Dice {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, faces: OnceCell::new(), rerolled: RefCell::default() }
+        Self { shape, faces: OnceCell::new(), rerolled: RefCell::default(), plain: Weak::new() }
     }
 
     /// The same dice, with the chances that they have if these faces are thrown again, once.
-    pub fn rerolling(&self, again: FaceSet) -> Rc<Self> {
+    pub fn rerolling(self: &Rc<Self>, again: FaceSet) -> Rc<Self> {
         let reweighed = || {
             let second = self.chance_of(again);
             let faces = self.faces().unwrap_or_default().iter().enumerate().map(|(at, face)| {
                 let first = if again >> at & 1 == 0 { 1.0 } else { 0.0 };
                 Face { chance: face.chance * (first + second), ..*face }
             });
-            Rc::new(Self { faces: Some(faces.collect()).into(), ..Self::new(self.shape.clone()) })
+            let (faces, plain) = (Some(faces.collect()).into(), Rc::downgrade(self));
+            Rc::new(Self { faces, plain, ..Self::new(self.shape.clone()) })
         };
         self.rerolled.borrow_mut().entry(again).or_insert_with(reweighed).clone()
     }
@@ -251,6 +254,21 @@ impl Faces {
             }
         }
         Ok(taken)
+    }
+
+    /// Finds how many show each of these faces.
+    pub fn tell_apart(&mut self, set: FaceSet, split: Split) -> Result<()> {
+        let mut faces = (0..FaceSet::BITS).map(|at| set & 1 << at).filter(|&face| face != 0);
+        faces.try_for_each(|face| self.count(face, split).map(drop))
+    }
+
+    /// Makes them fit to have new dice put in, which lack the chances that a reroll gave these.
+    pub fn make_plain(&mut self, split: Split) -> Result<()> {
+        if let Some(plain) = self.dice.plain.upgrade() {
+            self.see(split)?;
+            self.dice = plain;
+        }
+        Ok(())
     }
 
     /// Puts more dice with these, of which as much is known.

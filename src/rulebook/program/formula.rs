@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::{ChartId, DeckId, Dice, FieldId, KindId, Number, Rounding, RulingId, Slot, Value};
+use super::{ChartId, DeckId, Dice, FieldId, KindId, Number, Piece, Rounding, RulingId, Slot};
+use super::{Type, Value};
 use crate::rulebook::mistake::Place;
 
 #[derive(Debug, Clone)]
@@ -110,8 +111,10 @@ pub enum Op {
     /// A list; perhaps the chances of each item. With what the pick is for.
     OneOf(Rc<str>),
     Draw(DeckId),
-    /// A player's yes or no. It has the question, whose values are its parts too.
-    Ask(Rc<[super::Piece]>),
+    /// A list; the side that picks from it, or none; the values in the text of the question.
+    Ask(Rc<Question>),
+    /// The first and the last of some whole numbers.
+    Range,
     CardsLeft(DeckId),
 
     /// How many dice. As a value it is their total, or the word on the one die.
@@ -130,10 +133,21 @@ pub enum Op {
     RankedAmong(Ordering),
     /// A throw; a test of one face; how many that pass it may be thrown again; the values held.
     Reroll,
+    /// The same for dice that have been kept. With what the new throw is for.
+    RerollKept(Rc<str>),
+    /// Dice. It is a list of their faces.
+    EachFace,
     /// Dice; a test of two faces; the dice that they are paired with; the values held.
     Pairs,
     /// In the test of pairs, the face of the second die.
     PairedFace,
+}
+
+#[derive(Debug)]
+pub struct Question {
+    pub text: Vec<Piece>,
+    /// What each answer is.
+    pub holds: Type,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -214,7 +228,8 @@ impl Relation {
 impl Expr {
     pub fn new(op: Op, parts: impl Into<Vec<Self>>, place: Place) -> Self {
         let parts = parts.into();
-        let throws = matches!(op, Op::Throw(..) | Op::Draw(_) | Op::OneOf(_) | Op::Ask(_))
+        let throws = matches!(op, Op::Throw(..) | Op::RerollKept(_))
+            || matches!(op, Op::Draw(_) | Op::OneOf(_) | Op::Ask(_))
             || parts.iter().any(|part| part.throws);
         let depth = 1 + parts.iter().map(|part| part.depth).max().unwrap_or(0);
         Self { op, parts, place, throws, depth }
@@ -233,7 +248,7 @@ impl Expr {
 
     /// Whether it is dice that are about to be thrown.
     pub fn is_throw(&self) -> bool {
-        matches!(self.op, Op::Throw(..) | Op::Reroll)
+        matches!(self.op, Op::Throw(..) | Op::Reroll | Op::RerollKept(_))
     }
 
     /// Whether it, or any part of it, meets a test.

@@ -132,12 +132,8 @@ impl<H: Host> Machine<'_, H> {
             Op::List => parts.iter().map(|part| self.value(part)).collect(),
             Op::Where | Op::By | Op::Map => self.through(formula),
             Op::OneOf(label) => self.one_of(label, parts),
-            Op::Ask(question) if self.host.listens() => {
-                let question = self.text(question)?;
-                self.host.decides(&question).map(Value::from)
-            }
-            // The odds cannot know a player's mind.
-            Op::Ask(_) => Ok(true.into()),
+            Op::Ask(question) => self.answer(question, parts),
+            Op::Range => self.range(parts, place),
             Op::Draw(deck) => self.draw(*deck, place),
             Op::Distance(places) => self.distance(*places, parts),
             Op::CardsLeft(deck) => {
@@ -145,7 +141,8 @@ impl<H: Host> Machine<'_, H> {
                     .into())
             }
             Op::Throw(..) => self.total(formula),
-            Op::Reroll => self.total_of_faces(formula),
+            Op::Reroll | Op::RerollKept(_) => self.total_of_faces(formula),
+            Op::EachFace => self.each_face(&parts[0]),
             Op::Pairs => self.pairs(parts),
             Op::PairedFace => Ok(self.paired_face.clone()),
             Op::RankedAmong(end) => self.ranked_among(*end, parts),

@@ -88,9 +88,15 @@ pub trait Host {
         false
     }
 
-    /// A player's answer, for a host that listens.
-    fn decides(&mut self, _question: &str) -> Result<bool> {
-        Ok(true)
+    /// Which of several options a player takes, for a host that listens.
+    fn choose(
+        &mut self,
+        _side: Option<Thing>,
+        _text: &str,
+        _: &[Value],
+        _: &Type,
+    ) -> Result<usize> {
+        Ok(0)
     }
 
     /// Whether a throw would have to be asked for, which is needless if no face can pass.

@@ -13,6 +13,8 @@ mod host;
 mod keywords;
 mod map;
 mod position;
+mod questions;
+mod rerolls;
 mod steps;
 mod things;
 mod throws;

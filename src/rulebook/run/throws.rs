@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use super::rerolls::Reroll;
 use super::{Host, Machine, Wanted};
 use crate::base::error::Result;
 use crate::base::limits;
@@ -11,18 +12,11 @@ use crate::dice::{Aim, too_many_dice};
 use crate::rulebook::program::{CountAhead, Dice, Expr, FaceSet, Faces, Op, Shape, Value};
 
 /// Dice that a formula names, before they are thrown.
-struct Handful {
-    dice: Rc<Dice>,
-    label: Rc<str>,
-    count: u32,
-    reroll: Option<Reroll>,
-}
-
-#[derive(Clone, Copy)]
-struct Reroll {
-    faces: FaceSet,
-    /// How many dice may be thrown again.
-    most: u32,
+pub(super) struct Handful {
+    pub dice: Rc<Dice>,
+    pub label: Rc<str>,
+    pub count: u32,
+    pub reroll: Option<Reroll>,
 }
 
 impl Handful {
@@ -45,7 +39,7 @@ impl Handful {
 
 impl<H: Host> Machine<'_, H> {
     /// Fewer than one die is none.
-    fn handful(&mut self, throw: &Expr) -> Result<Handful> {
+    pub(super) fn handful(&mut self, throw: &Expr) -> Result<Handful> {
         if let Op::Reroll = throw.op {
             return self.with_reroll(&throw.parts);
         }
@@ -56,18 +50,6 @@ impl<H: Host> Machine<'_, H> {
         let count = count.filter(|&count| count <= limits::DICE).ok_or_else(too_many_dice)?;
         let label = self.label.as_ref().unwrap_or(label).clone();
         Ok(Handful { dice: dice.clone(), label, count, reroll: None })
-    }
-
-    fn with_reroll(&mut self, parts: &[Expr]) -> Result<Handful> {
-        let mut handful = self.handful(&parts[0])?;
-        let held = self.hold(&parts[3..])?;
-        let faces = self.holding(held, |machine| machine.need(&handful.dice, &parts[1]))?;
-        let most = self.whole(&parts[2])?.clamp(0, handful.count.into()) as u32;
-        let Some(faces) = faces.filter(|&faces| faces != 0 && most > 0) else { return Ok(handful) };
-        if most == handful.count {
-            handful.dice = handful.dice.rerolling(faces);
-        }
-        Ok(Handful { reroll: Some(Reroll { faces, most }), ..handful })
     }
 
     /// Throws them, and throws again any that are rerolled.
@@ -84,20 +66,8 @@ impl<H: Host> Machine<'_, H> {
         if faces.told.is_some() || faces.as_seen().is_none() && most == handful.count {
             return Ok(faces);
         }
-        self.spend(faces.sorting())?;
-        let count =
-            faces.take_out(again, most, &mut |dice, chance| self.host.successes(dice, chance))?;
         let label = format!("{} rerolled", handful.label);
-        let throw = |machine: &mut Self| {
-            machine.host.throw(&Wanted { label: &label, count, ..handful.wanted(&[], None) })
-        };
-        faces.put_in(match need.filter(|_| self.host.listens()) {
-            Some(need) => {
-                let aim = Aim { need: Some(handful.dice.spoken(need)), modifiers: String::new() };
-                self.aiming(aim, throw)?
-            }
-            None => throw(self)?,
-        });
+        self.throw_again(&mut faces, Reroll { faces: again, most }, &label, need)?;
         Ok(faces)
     }
 
@@ -116,6 +86,9 @@ impl<H: Host> Machine<'_, H> {
         counts: &[String],
         aims: &[CountAhead],
     ) -> Result<Faces> {
+        if let Op::RerollKept(label) = &throw.op {
+            return self.with_kept_rerolled(label, &throw.parts);
+        }
         let handful = self.handful(throw)?;
         if !self.host.listens() {
             return self.thrown(&handful, counts, None);
@@ -127,7 +100,7 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// Lends the dice of a count or a rank, and keeps what is learnt of any that have a name.
-    fn with_faces<T>(
+    pub(super) fn with_faces<T>(
         &mut self,
         source: &Expr,
         read: impl FnOnce(&mut Self, &mut Faces) -> Result<T>,
@@ -235,6 +208,21 @@ impl<H: Host> Machine<'_, H> {
         self.holding(held.to_vec(), |machine| machine.test(test))
     }
 
+    /// Numbers from the highest down, or words in the order that their die has them.
+    pub(super) fn each_face(&mut self, source: &Expr) -> Result<Value> {
+        self.with_faces(source, |machine, faces| {
+            machine.spend(faces.sorting() + faces.size())?;
+            let dice = faces.dice.clone();
+            let seen = faces.see(&mut |dice, chance| machine.host.successes(dice, chance))?;
+            let values = seen.iter().map(|&face| dice.value(face));
+            Ok(if let Shape::Worded(..) = dice.shape {
+                values.rev().collect()
+            } else {
+                values.collect()
+            })
+        })
+    }
+
     /// From the highest down.
     fn every_face(&mut self, source: &Expr) -> Result<Vec<i64>> {
         self.with_faces(source, |machine, faces| {
@@ -245,7 +233,7 @@ impl<H: Host> Machine<'_, H> {
 
     pub(super) fn count(&mut self, name: &str, parts: &[Expr]) -> Result<Value> {
         let (source, test, held) = (&parts[0], &parts[1], &parts[2..]);
-        if let Op::Faces(_) = source.op {
+        if let Op::Faces(_) | Op::RerollKept(_) = source.op {
             let held = self.hold(held)?;
             return self.with_faces(source, |machine, faces| {
                 machine.holding(held, |machine| machine.count_faces(name, faces, test, None))

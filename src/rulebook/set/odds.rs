@@ -21,7 +21,8 @@ use crate::rulebook::program::{Action, Gift, Op, RoutineId, Type, Value};
 use crate::rulebook::run::Machine;
 
 const NO_GOAL: &str = "To wait for something else, give the rule a `goal` line.";
-const ASKS: &str = "Whenever a player is asked, these odds take it that he says yes.";
+const ASKS: &str = "Whenever a player is asked, these odds take it that he says yes, or takes the \
+                    highest number or the first that is offered.";
 const OWES: &str = "It may leave a rule owed, which these odds do not settle.";
 
 pub struct Weigher {

@@ -97,6 +97,25 @@ impl<'a, 'p, 'g, 'd> Playing<'a, 'p, 'g, 'd> {
         self.play.with_real_dice(cast)
     }
 
+    fn spoken(&mut self, value: &Value, holds: &Type) -> String {
+        let program = &self.reader.book.program;
+        program.spoken(value, holds, &mut |thing| self.name(thing))
+    }
+
+    /// A question would list any hidden things that are among its choices, so it is hidden too.
+    fn keeping_back<'v, T>(
+        &mut self,
+        choices: impl Iterator<Item = &'v Value>,
+        ask: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let mut things = choices.filter_map(Value::thing);
+        let is_hidden = self.play.story.is_hidden || things.any(|thing| self.is_hidden(thing));
+        let was_hidden = std::mem::replace(&mut self.play.story.is_hidden, is_hidden);
+        let answer = ask(self);
+        self.play.story.is_hidden = was_hidden;
+        answer
+    }
+
     /// The faces of dice with words.
     fn words(&mut self, wanted: &Wanted) -> Result<Vec<i64>> {
         let (sides, name) = sides(wanted);
@@ -286,8 +305,21 @@ impl Host for Playing<'_, '_, '_, '_> {
         self.real(|dice, _| Ok(dice.would_ask_for(count))).unwrap_or(false)
     }
 
-    fn decides(&mut self, question: &str) -> Result<bool> {
-        self.real(|dice, ask| dice.decision(&tidy(question), ask))
+    fn choose(
+        &mut self,
+        side: Option<Thing>,
+        text: &str,
+        options: &[Value],
+        holds: &Type,
+    ) -> Result<usize> {
+        let words = Vec::from_iter(options.iter().map(|option| self.spoken(option, holds)));
+        let thrower = self.play.story.thrower;
+        self.play.thrown_by(side.and_then(|side| self.reader.id(side)).or(thrower));
+        let chosen = self.keeping_back(options.iter(), |this| {
+            this.real(|dice, ask| dice.decision(&tidy(text), &words, ask))
+        });
+        self.play.thrown_by(thrower);
+        chosen
     }
 
     fn has_no_dice_for(&mut self, label: &str) -> bool {
@@ -300,19 +332,9 @@ impl Host for Playing<'_, '_, '_, '_> {
     }
 
     fn pick(&mut self, label: &str, bag: &[(Value, u32)]) -> Result<usize> {
-        let program = &self.reader.book.program;
-        let word = |(value, some): &(Value, u32)| {
-            (program.spoken(value, &Type::Mixed, &mut |thing| self.name(thing)), *some)
-        };
-        let words: Vec<_> = bag.iter().map(word).collect();
-        let named = Named { label, count: 1, die: "", words: &words };
-        // Asking would list the hidden things among the choices.
-        let mut things = bag.iter().filter_map(|(value, _)| value.thing());
-        let is_hidden = self.play.story.is_hidden || things.any(|thing| self.is_hidden(thing));
-        let was_hidden = std::mem::replace(&mut self.play.story.is_hidden, is_hidden);
-        let picked = self.named(&named)?[0];
-        self.play.story.is_hidden = was_hidden;
-        Ok(picked)
+        let words = bag.iter().map(|(value, some)| (self.spoken(value, &Type::Mixed), *some));
+        let named = Named { label, count: 1, die: "", words: &Vec::from_iter(words) };
+        self.keeping_back(bag.iter().map(|(value, _)| value), |this| Ok(this.named(&named)?[0]))
     }
 
     fn refuse(&mut self, refusal: Error) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::base::text::{Text, join, keyword, shorten};
 use crate::dice::Vocabulary;
 use crate::engine::command::{Arg, Command, Numbers, Param, Rule, Signature, Takes};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Duty, Input, Op, Program, RoutineId, Shape, Word};
+use crate::rulebook::program::{Action, Duty, Input, Op, Program, RoutineId, Shape, Type, Word};
 
 /// A book that has no `next` of its own is given one.
 pub fn all(book: &Rc<Book>) -> Vec<Command> {
@@ -125,7 +125,10 @@ fn dice_words(program: &Program, rule: RoutineId) -> Vocabulary {
         formula.any(&mut |op| {
             match op {
                 Op::Count(name) => words.counts.push(name.to_string()),
-                Op::Ask(_) => words.faces.extend(crate::dice::ANSWERS.map(Into::into)),
+                Op::Ask(question) => {
+                    words.has_questions = true;
+                    words.faces.extend(answers(&question.holds));
+                }
                 Op::Draw(deck) => words.faces.extend(bag(&program[*deck].cards)),
                 Op::Throw(dice, _) if let Shape::Worded(_, faces) = &dice.shape => {
                     words.faces.extend(bag(faces))
@@ -136,4 +139,13 @@ fn dice_words(program: &Program, rule: RoutineId) -> Vocabulary {
         });
     }
     words
+}
+
+/// Those that are known before the rule runs.
+fn answers(holds: &Type) -> Vec<String> {
+    match holds {
+        Type::Flag => [true, false].map(|flag| Word::of_flag(flag).key().to_owned()).into(),
+        Type::Word(words) => words.iter().map(|word| word.key().to_owned()).collect(),
+        _ => Vec::new(),
+    }
 }

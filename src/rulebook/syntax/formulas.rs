@@ -111,7 +111,8 @@ impl Parser<'_> {
         RELATIONS.iter().find(|(sign, _)| self.eat(sign)).map(|(_, relation)| *relation)
     }
 
-    fn among(&mut self) -> Parsed<Vec<Formula>> {
+    /// Several values in brackets, or one.
+    pub fn among(&mut self) -> Parsed<Vec<Formula>> {
         let start = (self.at, self.operators);
         if self.word(0) == Some("(") {
             let listed = self.listed(")")?;
@@ -251,9 +252,7 @@ impl Parser<'_> {
                 Node::AllOf(self.nested(Self::value)?.into())
             }
             "all" if leads => Node::Every { kind: self.name("a kind", "")?, with_out: true },
-            "ask" if self.peek(0) == Some(&Sort::Quoted) => {
-                Node::Ask(self.nested(|parser| parser.pieces("ask \"Reroll?\""))?)
-            }
+            "ask" if self.has_a_question() => Node::Ask(self.nested(Self::question)?.into()),
             "draw" if leads => Node::Draw(self.name("a deck", "")?),
             _ => return Ok(Formula { node: Node::Name(name.key), place: start }),
         };

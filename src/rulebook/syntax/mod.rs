@@ -6,6 +6,7 @@ mod formulas;
 mod outline;
 mod parser;
 mod phases;
+mod questions;
 mod steps;
 mod tokens;
 mod tree;

@@ -229,6 +229,26 @@ pub enum Piece {
     Value(Formula),
 }
 
+/// `ask SIDE "TEXT" from OPTIONS`.
+#[derive(Debug, Clone)]
+pub struct Question {
+    pub side: Option<Formula>,
+    pub text: Vec<Piece>,
+    pub options: Options,
+}
+
+#[derive(Debug, Clone)]
+pub enum Options {
+    YesOrNo,
+    Range([Formula; 2]),
+    /// `(A, B, C)`.
+    Listed(Vec<Formula>),
+    List {
+        list: Formula,
+        or_none: bool,
+    },
+}
+
 #[derive(Debug, Clone)]
 pub struct Formula {
     pub node: Node,
@@ -269,8 +289,7 @@ pub enum Node {
     AllOf(Box<Formula>),
     /// What a field starts as.
     StartOf(Box<Formula>),
-    /// `ask "TEXT"`.
-    Ask(Vec<Piece>),
+    Ask(Box<Question>),
     /// A list, or one thing in place of a list.
     AsList(Box<Formula>),
     Draw(Name),

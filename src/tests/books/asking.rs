@@ -3,11 +3,10 @@
 use super::{Table, sample, with_recipe};
 use crate::base::text::capital;
 use crate::referee::{Reply, Request};
-use crate::tests::frozen::thawed_from;
 use crate::view::answer::Answer;
 
 /// The answer to a line, which must come out the same when its dice are used again.
-fn asked(table: &mut Table, line: &str, replies: &[&str]) -> (Answer, Vec<String>) {
+pub(super) fn asked(table: &mut Table, line: &str, replies: &[&str]) -> (Answer, Vec<String>) {
     let (mut replies, mut questions) = (replies.iter(), Vec::new());
     table.line("dice hand");
     let mut request = Request::of(&table.referee.read(line).unwrap(), line).attended();
@@ -128,42 +127,4 @@ fn dice_that_cannot_pass_are_not_asked_for() {
     for line in ["shoot = 4 5", "shoot = 4 5 6 6"] {
         assert_eq!(table.line(line).result["saves"], 0);
     }
-}
-
-const SECOND_CHANCE: &str = "kind unit\n  luck: 1\nrule test\n  unit: unit\n  throw = d6\n  \
-    if throw < 4 and unit.luck > 0 and ask \"Reroll the {throw}?\"\n    unit.luck -= 1\n    \
-    throw = d6\n  passed = throw >= 4\n  give passed";
-
-#[test]
-fn a_player_is_asked_when_he_has_seen_the_die_and_his_answer_is_never_rolled() {
-    let mut table = Table::with_rules(SECOND_CHANCE);
-    table.line("add unit Levy");
-    let odds = table.line("odds test Levy");
-    assert!((odds.result["odds"]["passed"]["true"].as_f64().unwrap() - 0.75).abs() < 1e-9);
-    assert!(odds.report.plain().contains("he says yes"));
-    assert!(table.refusal("test Levy = 2").contains("Reroll the 2?"));
-    assert!(table.refusal("test Levy = 2 5").contains("no answer"));
-    assert_eq!(table.line("test Levy = 2 no").result["passed"], false);
-    table.line("test Levy = roll no");
-    let (answer, questions) = asked(&mut table, "test Levy", &["2", "", "roll", "y", "6"]);
-    assert_eq!(questions[1..4], ["Reroll the 2?, yes or no"; 3]);
-    assert_eq!(answer.result["passed"], true);
-    assert_eq!(table.line("show Levy").result["luck"], 0);
-}
-
-#[test]
-fn a_correction_keeps_an_answer_and_makes_none_up() {
-    let mut table = Table::with_rules(SECOND_CHANCE);
-    table.play("add unit Levy\ngain Levy 1 luck\ntest Levy = 2 yes 6\nfix 3 gain Levy 4 luck");
-    assert_eq!(table.line("show Levy").result["luck"], 4);
-    table.play("set Levy luck 0\ntest Levy = 1");
-    assert!(table.try_line("strike 6").is_err());
-}
-
-/// Never edit that journal: every later release must open it, and play on.
-#[test]
-fn an_answer_as_first_stored_is_kept_by_a_correction() {
-    let mut table = thawed_from("tests/format-1-decisions", &["journal.jsonl"]);
-    table.line("fix 3 gain Levy 4 luck");
-    assert_eq!(table.line("show Levy").result["luck"], 4);
 }

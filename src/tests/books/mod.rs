@@ -1,6 +1,7 @@
 //! Rulebooks, through the referee: those that ship, those of the manual, and a referee's own.
 
 mod asking;
+mod choices;
 mod editing;
 mod hidden;
 mod hostile;

@@ -148,9 +148,12 @@ impl Writer {
             'U' => self.one_of(&["a", "b"]),
             'S' => self.one_of(&["1", "2", "3", "V", "V", "U.hits", "U.left"]),
             'D' => self.one_of(&["d2", "2d3", "3d2", "min(2, S) d3", "d3ro1", "3d2kh2", "A"]),
+            'E' => self.one_of(&["d2", "2d3", "3d2", "min(2, S) d3", "d3ro1", "A"]),
             'A' => self.one_of(&["reroll(d3 R S)", "reroll(2d2 < 2)", "reroll(2d3 < S, 1)"]),
             'T' if self.has_throw => self.one_of(&["throw", "throw", "D"]),
             'T' => self.one_of(&["D"]),
+            'K' if self.has_throw => self.one_of(&["throw"]),
+            'K' => self.one_of(&["2d2"]),
             'R' => self.one_of(&["=", "<>", "<", ">=", ">="]),
             'C' => self.one_of(&["count(throw R S)", "count(throw R S)", "count(2d2 R S)", "d2"]),
             'P' => self.one_of(&[
@@ -201,6 +204,12 @@ impl Writer {
             "count(U.foes + U)",
             "count(every unit - U.foes)",
             "count(pack)",
+            "count(reroll(K R S, S) R S)",
+            "lowest(reroll(K < 2))",
+            "(first of T)",
+            "count(T where it R S)",
+            "(ask \"how many?\" from 0 to S * S)",
+            "(ask U \"which?\" from all unit by hits).hits",
             "count(kit where it.power R S)",
             "(one of kit weighted by power).traits[heavy]",
         ])
@@ -237,9 +246,16 @@ impl Writer {
                 3 if self.below(3) > 0 => self.things(depth),
                 3 => self.line(depth, &["U.hits += N", "U.hits -= 1 if F", "stop if F"]),
                 4 => {
-                    self.line(depth, &["throw = D"]);
+                    self.line(depth, &["throw = E"]);
                     self.has_throw = true;
-                    self.line(depth, &["V += count(throw R S)", "V = highest(throw)"]);
+                    self.line(
+                        depth,
+                        &[
+                            "V += count(throw R S)",
+                            "V = highest(throw)",
+                            "throw = reroll(throw R S)",
+                        ],
+                    );
                 }
                 5 => {
                     self.line(depth, &["V += draw bag = red"]);

@@ -1,0 +1,45 @@
+//! Putting a choice to a player.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::{Host, Machine};
+use crate::base::error::Result;
+use crate::rulebook::limits;
+use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Expr, Question, Type, Value};
+
+impl<H: Host> Machine<'_, H> {
+    /// Nobody is asked unless there is something to choose between.
+    pub(super) fn answer(&mut self, question: &Question, parts: &[Expr]) -> Result<Value> {
+        let mut options = Vec::from_iter(self.value(&parts[0])?.items().iter().unique().cloned());
+        self.spend(options.len())?;
+        let chosen = match options.len() {
+            0 => {
+                let what = format!("{} has nothing to choose from", self.written(parts[0].place));
+                let way_out = "have the rule test for that first, or end the line with `or none`";
+                return Err(self.fault(parts[0].place, what, way_out));
+            }
+            2.. if self.host.listens() => {
+                let (side, text) = (self.value(&parts[1])?.thing(), self.text(&question.text)?);
+                self.host.choose(side, &text, &options, &question.holds)?
+            }
+            // The odds cannot know a player's mind.
+            _ if question.holds == Type::Whole => {
+                options.iter().position_min_by_key(|it| Reverse(it.number())).unwrap_or(0)
+            }
+            _ => 0,
+        };
+        Ok(options.swap_remove(chosen))
+    }
+
+    pub(super) fn range(&mut self, ends: &[Expr], place: Place) -> Result<Value> {
+        let numbers = self.whole(&ends[0])?..=self.whole(&ends[1])?;
+        if numbers.clone().nth(limits::WORDS).is_some() {
+            let what = format!("a player cannot be offered more than {} numbers", limits::WORDS);
+            return Err(self.fault(place, what, "make it an input of a rule"));
+        }
+        Ok(numbers.map(Value::from).collect())
+    }
+}
