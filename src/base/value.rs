@@ -10,6 +10,9 @@ use crate::base::coordinate::Coordinate;
 use crate::base::number::Decimal;
 use crate::base::text::{Text, join};
 
+/// More rows than this that are 0 are not worth reading out.
+const FEW_NOUGHTS: usize = 8;
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(untagged)]
 pub enum Value {
@@ -110,7 +113,13 @@ impl fmt::Display for Value {
                 let row = |(row, value): &(Text, Value)| {
                     format!("{} {}", row.replace('_', "-"), value.spoken())
                 };
-                join(rows.0.iter().map(row), ", ").fmt(f)
+                let is_nought = |(_, value): &&(Text, Value)| *value == Value::from(0i64);
+                if rows.0.iter().filter(is_nought).count() <= FEW_NOUGHTS {
+                    return join(rows.0.iter().map(row), ", ").fmt(f);
+                }
+                let others = Vec::from_iter(rows.0.iter().filter(|it| !is_nought(it)).map(row));
+                let rest = if others.is_empty() { "all 0" } else { "the rest 0" };
+                join(others.into_iter().chain([rest.into()]), ", ").fmt(f)
             }
             Self::Text(text) => text.fmt(f),
             Self::Date(date) => date.fmt(f),

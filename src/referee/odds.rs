@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::base::error::{Error, Result, error};
+use crate::dice::Given;
 use crate::engine::Game;
 use crate::engine::Play;
 use crate::engine::command::{Args, Mode, Rule};
@@ -9,12 +10,29 @@ use crate::engine::odds::{Odds, Question};
 use crate::engine::source::Live;
 use crate::view::answer::Answer;
 
+impl Call {
+    /// Whether it is `odds … = no`, which answers every question that a player may be asked.
+    pub(super) fn declines(&self) -> bool {
+        matches!(self.mode, Mode::Odds | Mode::Until)
+            && self.signature.dice_words.as_ref().is_some_and(|words| words.has_questions)
+            && matches!(self.dice.as_deref(), Some([Given::Word(word)]) if word == "no")
+    }
+}
+
 pub fn answer(game: &Game, call: &Call, rule: &Rule, seed: u64) -> Result<Answer> {
     let Call { signature, set, force, args, .. } = call;
     if signature.has_odds && game.has_secrets() {
         note_named_in_text(game, call, rule, args);
     }
-    let question = Question { game: game.clone(), rule, args, set, force: *force, seed };
+    let question = Question {
+        game: game.clone(),
+        rule,
+        args,
+        set,
+        force: *force,
+        declines: call.declines(),
+        seed,
+    };
     let mut answer = match (call.mode, &signature.goal) {
         (Mode::Until, _) if args.is_several() => {
             return Err(error!("`until` follows one thing at a time").hint("name just one"));

@@ -168,8 +168,15 @@ fn sampled_frequencies_agree_with_exact_odds() {
         let call = table.referee.parse(line).unwrap();
         let Action::Rule(rule) = &call.action else { panic!("{line} is no rule") };
         let args = &call.args;
-        let question =
-            Question { game: game.clone(), rule, args, set: &call.set, force: false, seed: 1775 };
+        let question = Question {
+            game: game.clone(),
+            rule,
+            args,
+            set: &call.set,
+            force: false,
+            declines: false,
+            seed: 1775,
+        };
         let (exact, sampled) = (question.odds().unwrap(), question.sampled_odds().unwrap());
         let Method::Sampled(samples) = sampled.method else { panic!("{line} was not sampled") };
         assert_eq!(exact.method, Method::Exact, "{line}");

@@ -45,6 +45,8 @@ pub struct Question<'a> {
     pub args: &'a Args,
     pub set: &'a RuleSet,
     pub force: bool,
+    /// A player who is asked in the middle of the rule says no.
+    pub declines: bool,
     pub seed: u64,
 }
 

@@ -72,6 +72,9 @@ fn undo(
     let latest = |journal: &Journal| {
         let numbers = Vec::from_iter(journal.latest(Standing::Stands).take(wanted));
         match numbers.len() {
+            _ if wanted == 0 => {
+                Err(error!("`undo 0` would take nothing back").hint("say `undo`, or `undo 2`"))
+            }
             0 => Err(error!("there is nothing to undo").hint("`journal` shows what stands")),
             some if some < wanted => Err(error!("only {} can be undone", count(some, "command"))
                 .hint(format!("say `undo {some}`; `strike N` takes out entry N alone"))),

@@ -6,12 +6,18 @@ use crate::rulebook::program::{
     Action, Address, CountAhead, Expr, Instruction, Op, Piece, Relation, Repeats, Slot, Value,
 };
 
+/// How far ahead a throw's score is looked for.
+const STEPS_IN_SIGHT: usize = 200;
+
 /// Notes the counts that will be made of each throw, and the throws that a loop will repeat.
 pub fn look_ahead(code: &mut [Instruction]) {
     for at in 0..code.len() {
         let (step, later) = code[at..].split_at_mut(1);
         match &mut step[0].action {
             Action::Keep { slot, aims, .. } => *aims = counts_of(*slot, later, at + 1),
+            Action::Set { slot, value, .. } if value.throws => {
+                step[0].score = score_of(*slot, later)
+            }
             Action::Again(top) => {
                 let body = *top..at;
                 note_repeats(code, body);
@@ -23,6 +29,42 @@ pub fn look_ahead(code: &mut [Instruction]) {
 
 fn reads_any(formula: &Expr, slots: &[Slot]) -> bool {
     formula.any(&mut |op| matches!(op, Op::Slot(slot) | Op::Faces(slot) if slots.contains(slot)))
+}
+
+/// The one score that a named throw is held against, if that is known before it is thrown.
+fn score_of(throw: Slot, later: &[Instruction]) -> Option<(Relation, Expr)> {
+    let (mut found, mut written, mut has_changes) = (None, vec![throw], false);
+    for Instruction { action, .. } in later.iter().take(STEPS_IN_SIGHT) {
+        let mut formulas = action.formulas();
+        while let Some(formula) = formulas.pop() {
+            formulas.extend(&formula.parts);
+            let Some((relation, score)) = held_against(throw, formula) else { continue };
+            let is_known = !score.throws && !reads_any(score, &written) && !has_changes;
+            if !is_known || found.replace((relation, score.clone())).is_some() {
+                return None;
+            }
+        }
+        if action.written().contains(&throw) {
+            return None;
+        }
+        written.extend(action.written());
+        has_changes |= matches!(
+            action,
+            Action::Change(_) | Action::Call(_) | Action::Add(_) | Action::Remove(..)
+        );
+    }
+    found
+}
+
+/// A test for one total, like a blunder on 12, is no score.
+fn held_against(throw: Slot, test: &Expr) -> Option<(Relation, &Expr)> {
+    let is_it = |side: &Expr| matches!(side.op, Op::Slot(slot) if slot == throw);
+    match (&test.op, &test.parts[..]) {
+        (Op::Compare(Relation::Equal | Relation::Unequal), _) => None,
+        (Op::Compare(relation), [left, score]) if is_it(left) => Some((*relation, score)),
+        (Op::Compare(relation), [score, right]) if is_it(right) => Some((relation.turned(), score)),
+        _ => None,
+    }
 }
 
 /// The counts of a throw that the next steps will make, of what is known already. The steps that
@@ -83,7 +125,7 @@ fn only_throw(formula: &Expr) -> Option<&Expr> {
     let mut throwing = formula.parts.iter().enumerate().filter(|(_, part)| part.throws);
     match (throwing.next(), throwing.next(), &formula.op) {
         (None, _, Op::Draw(_) | Op::OneOf(_))
-        | (_, _, Op::Reroll | Op::RerollKept(_) | Op::Ask(_))
+        | (_, _, Op::Reroll | Op::RerollKept(_) | Op::Turned | Op::Ask(_))
         | (_, Some(_), _) => None,
         (None, ..) => formula.throws.then_some(formula),
         (_, _, Op::Throw(..) | Op::Draw(_) | Op::OneOf(_)) => None,

@@ -166,6 +166,24 @@ impl Checker<'_> {
         }
     }
 
+    /// What cannot be typed could never be paid.
+    pub(super) fn check_internal_rules(&mut self) {
+        let program = &self.program;
+        let by_steps =
+            program.routines.iter().flat_map(|it| &it.code).filter_map(|step| match step.action {
+                program::Action::Owe { rule, duty, .. } if duty != program::Duty::Automatic => {
+                    Some((rule, step.place))
+                }
+                _ => None,
+            });
+        let by_kinds = program.kinds.iter().flat_map(|kind| &kind.debts);
+        let owed = by_steps.chain(by_kinds.map(|trigger| (trigger.rule, trigger.watched.place)));
+        for (rule, place) in Vec::from_iter(owed.filter(|(rule, _)| program[*rule].is_internal)) {
+            let what = format!("{} is internal, so nobody could pay this", self.program[rule].name);
+            self.mistake(place, what, "take `internal` off that rule, or run it with `do`");
+        }
+    }
+
     /// The rule that a kind owes, which must begin with a thing of that kind.
     pub(super) fn owed_by(&mut self, kind: KindId, name: &Name) -> Checked<RoutineId> {
         let rule = self.rule(name)?;

@@ -395,7 +395,11 @@ impl Checker<'_> {
         }
         if let Some(odd) = headings.odd_one_out().filter(|_| key.holds.is_number()) {
             let what = format!("{title} is read by number, and this {line} is not one");
-            return self.mistake(odd.place, what, "write it like 4, 1-3, 7+ or 2 or less");
+            return self.mistake(
+                odd.place,
+                what,
+                "write it like 4, 1-3, -6 to -4, 7+ or 2 or less; or among ratios, like 1:2",
+            );
         }
         let is = self.described(&key.holds);
         let what = format!("{written} is {is}, which cannot pick a {line} of {title}");

@@ -118,7 +118,7 @@ impl<'a> Search<'a> {
                 Op::Count(_) => within.held = &parts[2..],
                 Op::RankedAmong(_) => within.held = &parts[3..],
                 // What is rerolled or paired is no score.
-                Op::Reroll | Op::RerollKept(_) | Op::Pairs => within.held = &[],
+                Op::Reroll | Op::RerollKept(_) | Op::Turned | Op::Pairs => within.held = &[],
                 Op::Compare(relation) => found.extend(self.compared(within, *relation, *place)),
                 _ => {}
             }

@@ -22,11 +22,15 @@ struct Tested {
 
 impl Tested {
     /// Its parts as the machine has them, with one more after the test.
-    fn parts(self, more: Option<Expr>) -> Vec<Expr> {
+    fn parts(self, more: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
         let mut dice = self.dice.into_iter().map(|dice| dice.expr);
         let first = dice.next().into_iter().chain([self.test]);
         first.chain(dice).chain(more).chain(self.held).collect()
     }
+}
+
+fn face_of(dice: &Type) -> Type {
+    if let Type::Throw(_, Some(words)) = dice { Type::Word(words.clone()) } else { Type::Whole }
 }
 
 fn counted(dice: &Formula) -> Counted {
@@ -36,7 +40,7 @@ fn counted(dice: &Formula) -> Counted {
 /// Whether a test reads the die that it is asked of. A test within it has a die of its own.
 fn reads_the_face(test: &Expr) -> bool {
     let has_its_own = matches!(test.op, Op::Count(_) | Op::RankedAmong(_) | Op::Pairs)
-        || matches!(test.op, Op::Reroll | Op::RerollKept(_));
+        || matches!(test.op, Op::Reroll | Op::RerollKept(_) | Op::Turned);
     let mut parts = test.parts.iter().enumerate().filter(|(at, _)| !(has_its_own && *at == 1));
     matches!(test.op, Op::Face | Op::PairedFace) || parts.any(|(_, part)| reads_the_face(part))
 }
@@ -69,9 +73,7 @@ impl Checker<'_> {
     pub(super) fn each_face(&mut self, written: &Formula) -> Checked<Typed> {
         let Typed { expr, holds } = self.faces(written, Some("faces"))?;
         self.needs_every_face(&expr);
-        let face =
-            if let Type::Throw(_, Some(words)) = holds { Type::Word(words) } else { Type::Whole };
-        Ok(Typed::new(Op::EachFace, [expr], written.place, Type::List(face.into())))
+        Ok(Typed::new(Op::EachFace, [expr], written.place, Type::List(face_of(&holds).into())))
     }
 
     /// A count cannot stand for these dice.
@@ -84,7 +86,7 @@ impl Checker<'_> {
     fn all_dice_in<'f>(&self, formula: &'f Formula) -> Vec<&'f Formula> {
         let are_dice = match &formula.node {
             Node::Dice { .. } => true,
-            Node::Function(name, _) => name.key == "reroll",
+            Node::Function(name, _) => matches!(&*name.key, "reroll" | "change"),
             Node::Name(name) => match self.scope.local(name) {
                 Some((_, local)) => matches!(local.holds, Type::Throw(..)),
                 None => self.dice.iter().any(|(die, _)| die == name),
@@ -138,10 +140,8 @@ impl Checker<'_> {
         let outer = std::mem::take(&mut self.scope.faces);
         let thrown = super::all(dice.iter().map(|dice| self.faces(dice, count)));
         let checked = thrown.and_then(|thrown| {
-            let face = |(written, dice): (&&Formula, &Typed)| match &dice.holds {
-                Type::Throw(_, Some(words)) => (counted(written), Type::Word(words.clone())),
-                _ => (counted(written), Type::Whole),
-            };
+            let face =
+                |(written, dice): (&&Formula, &Typed)| (counted(written), face_of(&dice.holds));
             self.scope.faces = dice.iter().zip(&thrown).map(face).collect();
             Ok((thrown, self.formula(test, None)?))
         });
@@ -239,6 +239,26 @@ impl Checker<'_> {
         let every_die = Expr::constant(i64::from(limits::DICE), place);
         let (holds, most) = (holds.clone(), most.unwrap_or(Ok(every_die))?);
         Ok(Typed::new(op, tested.parts(Some(most)), place, holds))
+    }
+
+    /// `change(throw = focus, hit)`, or with the most that are changed.
+    pub(super) fn turned(&mut self, parts: &[Formula], place: Place) -> Checked<Typed> {
+        let Some(dice) = self.dice_in(&parts[0]) else {
+            let way_out = "put the dice in it, as in `throw = change(throw = 1, 6)`";
+            return Err(self.mistake(parts[0].place, "there are no dice here to change", way_out));
+        };
+        let most = parts.get(2).map(|most| self.whole(most, "a number of dice"));
+        let tested = self.tested("change", &[dice], &parts[0], Some("change"))?;
+        let Typed { expr, holds } = &tested.dice[0];
+        if self.may_be_unusual(expr) {
+            let way_out = "use dice of up to 128 faces that neither explode nor are dropped";
+            return Err(self.mistake(dice.place, "these dice cannot be changed", way_out));
+        }
+        self.needs_every_face(expr);
+        let face = self.fitting(&parts[1], &face_of(holds), "the new face")?;
+        let every_die = Expr::constant(i64::from(limits::DICE), place);
+        let (holds, most) = (holds.clone(), most.unwrap_or(Ok(every_die))?);
+        Ok(Typed::new(Op::Turned, tested.parts([most, face]), place, holds))
     }
 
     /// Whether some dice may explode, be dropped or have very many faces.

@@ -5,6 +5,7 @@ use crate::base::matching::nearest;
 use crate::base::text::plural;
 use crate::rulebook::mistake::{Place, some_of};
 use crate::rulebook::program::{Clock, Expr, Handful, Op, Type, Word, Words};
+use crate::rulebook::read::Cell;
 use crate::rulebook::syntax::{Formula, Node};
 
 impl Checker<'_> {
@@ -220,15 +221,9 @@ impl Checker<'_> {
         let way_out = match (holds, needed) {
             (Type::Unknown, _) => return Noted,
             (Type::Word(words), Type::Whole) if words.iter().len() > 1 => {
-                let odd = words.iter().find(|word| {
-                    !word.is_none()
-                        && !word
-                            .text()
-                            .starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c))
-                });
-                let odd = odd.or(words
-                    .iter()
-                    .find(|word| crate::rulebook::program::Number::read(word.text()).is_none()));
+                let is_odd =
+                    |word: &&Word| !word.is_none() && Cell::new(word.text(), place).is_word();
+                let odd = words.iter().find(is_odd);
                 format!(
                     "it can be \"{}\"; mend that if it was meant for a number, or test it with = or `in`",
                     odd.map_or("a word", Word::text)

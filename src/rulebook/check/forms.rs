@@ -80,6 +80,10 @@ impl Checker<'_> {
             },
             Form::Bounded { start, ends } => self.bounded(start.as_ref(), ends)?,
             Form::PerRow { start, chart } => self.per_row(start, chart, place)?,
+            Form::Snapshot { .. } => {
+                let what = "only a field can keep a value from the start of a phase";
+                return Err(self.mistake(place, what, "put this line under a kind"));
+            }
             Form::Modifiers { .. } | Form::Worked(_) | Form::Out(_) => {
                 let what = "only a rule's input can be `any of` a chart";
                 return Err(self.mistake(place, what, "write `row of CHART` to hold one row"));

@@ -8,7 +8,7 @@ use crate::rulebook::program::{Arithmetic, Expr, Op, Rounding, Type, Words};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
 /// Each function, with the fewest and the most parts that it takes, and how it is written.
-const FUNCTIONS: [(&str, usize, usize, &str); 18] = [
+const FUNCTIONS: [(&str, usize, usize, &str); 19] = [
     ("if", 3, 3, "if(TEST, A, B)"),
     ("min", 1, usize::MAX, "min(A, B)"),
     ("max", 1, usize::MAX, "max(A, B)"),
@@ -23,6 +23,7 @@ const FUNCTIONS: [(&str, usize, usize, &str); 18] = [
     ("highest", 1, 2, "highest(throw) or highest(throw, 2)"),
     ("lowest", 1, 2, "lowest(throw) or lowest(throw, 2)"),
     ("reroll", 1, 2, "reroll(5d6 < 4), or reroll(5d6 < 4, 2) for at most two dice"),
+    ("change", 2, 3, "change(throw = focus, hit), or change(throw = 1, 6, 2) for at most two dice"),
     ("pairs", 1, 1, "pairs(ours > theirs)"),
     ("unique", 1, 1, "unique(firer.weapons.type)"),
     ("distance", 2, 2, "distance(army, town)"),
@@ -61,6 +62,7 @@ impl Checker<'_> {
             "highest" => self.ranked(Ordering::Greater, parts, place),
             "lowest" => self.ranked(Ordering::Less, parts, place),
             "reroll" => self.reroll(parts, place),
+            "change" => self.turned(parts, place),
             "unique" => {
                 let (list, item) = self.list(&parts[0], None)?;
                 Ok(Typed::new(Op::Unique, [list], place, Type::List(item.into())))

@@ -89,26 +89,48 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// `traits: list of stunned` lets a column list more words than its cells do.
+    /// `traits: list of stunned` lets a column list more words than its cells do, and
+    /// `chassis: row of Chassis` makes its words the rows of a chart.
     fn widens_a_column(&mut self, kind: KindId, field: &syntax::Field) -> bool {
-        let (Form::List(more), Some(id)) =
-            (&field.form, self.program.field_of(kind, &field.name.key))
+        let Some(id) = self.program.field_of(kind, &field.name.key) else { return false };
+        let Field {
+            origin: Origin::Column { reading: Reading::Words, .. },
+            holds: Type::Word(cells),
+            ..
+        } = &self.program[id]
         else {
             return false;
         };
-        let more = self.list_of(more);
-        match &mut self.program[id] {
-            Field {
-                origin: Origin::Column { reading: Reading::Words, .. },
-                holds: Type::Word(words),
-                ..
-            } => {
-                *words = words.and(&more);
+        let cells = cells.clone();
+        let words = match &field.form {
+            Form::List(more) => {
+                let more = self.list_of(more);
+                let mut words = cells.and(&more);
                 words.lists_rows_of = more.lists_rows_of;
-                true
+                words
             }
-            _ => false,
+            Form::Row(chart) | Form::RowOrNone(chart) => {
+                self.as_rows(&cells, chart, field.name.place).unwrap_or(cells)
+            }
+            _ => return false,
+        };
+        self.program[id].holds = Type::Word(words);
+        true
+    }
+
+    fn as_rows(&mut self, cells: &Words, name: &Name, column: Place) -> Checked<Words> {
+        let chart = self.chart_of_rows(name)?;
+        let rows = self.rows_of(chart);
+        if let Some(stranger) = cells.iter().find(|cell| !cell.is_none() && !rows.can_be(cell)) {
+            let what = format!(
+                "that column has {stranger}, which is no row of {}",
+                self.written(name.place)
+            );
+            return Err(self.mistake(column, what, self.choices(stranger, &rows)));
         }
+        let mut words = rows.and(cells);
+        words.rows_of = Some(chart);
+        Ok(words)
     }
 
     fn add_kind(&mut self, name: &str, is_own: bool, place: Place) -> KindId {
@@ -155,7 +177,9 @@ impl<'a> Checker<'a> {
         if name == "out" {
             self.program[kind].out = Some(id);
         }
-        let field = Field { name, kind, holds, origin, bounds, secrecy: None, place };
+        let (secrecy, shows_through, is_internal) = Default::default();
+        let field =
+            Field { name, kind, holds, origin, bounds, secrecy, shows_through, is_internal, place };
         self.program.fields.push(field);
         self.progress.push(Progress::Done(0));
         self.program[kind].fields.push(id);
@@ -308,6 +332,9 @@ impl<'a> Checker<'a> {
                 (self.any_of(std::slice::from_ref(formula), written.place)?, Bounds::Open, true)
             }
             Form::Worked(formula) => (self.plain(formula, None)?, Bounds::Open, true),
+            Form::Snapshot { field, phase } => {
+                (self.snapshot(id, field, phase)?, Bounds::Open, false)
+            }
             _ => self.field_form(written).map(|(start, bounds)| (start, bounds, false))?,
         };
         if is_worked {
@@ -353,48 +380,5 @@ impl<'a> Checker<'a> {
         let what = "this is worked out whenever it is read, so it cannot throw dice";
         let way_out = "throw in a rule; or write `NAME: 2d6`, which is thrown once, on `add`";
         Err(self.mistake(thrower.place, what, way_out))
-    }
-
-    /// `show formation, hits of stamina`.
-    pub(super) fn record_sheets(&mut self) {
-        for kind in &self.tree.kinds {
-            let Some(id) = self.kind_called(&kind.name.key) else { continue };
-            for (name, whole) in &kind.shown {
-                let shown =
-                    self.within(Scope::of_kind(id, ""), |it| it.shown(id, name, whole.as_ref()));
-                self.program[id].shown.extend(shown);
-            }
-        }
-    }
-
-    fn shown(
-        &mut self,
-        kind: KindId,
-        name: &Name,
-        whole: Option<&Formula>,
-    ) -> Checked<(FieldId, Option<Expr>)> {
-        let field = self.own_field(kind, name)?;
-        let Some(whole) = whole else { return Ok((field, None)) };
-        if self.program[field].holds != Type::Whole {
-            let what = format!("{} is not a whole number, and so has no bar", name.key);
-            return Err(self.mistake(name.place, what, "leave out `of`"));
-        }
-        let whole = self.whole(whole, "the length of a bar")?;
-        self.without_dice(&whole).map(|()| (field, Some(whole)))
-    }
-
-    /// One of a kind's fields, which a line names outright.
-    pub(super) fn own_field(&mut self, kind: KindId, name: &Name) -> Checked<FieldId> {
-        if let Some(field) = self.program.field_of(kind, &name.key) {
-            return self.finished(field, name.place).map(|_| field);
-        }
-        self.part(Typed::item(Type::Thing(kind), name.place), name, name.place)?;
-        let what =
-            format!("{} is not one of the {}'s own fields", name.key, self.program[kind].name);
-        Err(self.mistake(
-            name.place,
-            what,
-            "name a column of its chart, or a field declared under it",
-        ))
     }
 }

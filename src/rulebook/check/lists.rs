@@ -58,7 +58,12 @@ impl Checker<'_> {
 
     fn unless_out(&mut self, list: Expr, thing: Expr, kind: KindId) -> Checked<Expr> {
         let (Some(out), place) = (self.program[kind].out, list.place) else { return Ok(list) };
-        let is_out = self.read_field(thing, out, place)?.expr;
+        let mut is_out = self.read_field(thing.clone(), out, place)?.expr;
+        if self.program.spares {
+            let is_not_spared =
+                Expr::new(Op::Not, [Expr::new(Op::IsSpared, [thing], place)], place);
+            is_out = Expr::new(Op::And, [is_out, is_not_spared], place);
+        }
         Ok(Expr::new(Op::Where, [list, Expr::new(Op::Not, [is_out], place)], place))
     }
 

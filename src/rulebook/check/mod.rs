@@ -5,6 +5,7 @@
 
 mod additions;
 mod asking;
+mod blocks;
 mod calls;
 mod changes;
 mod charts;
@@ -24,11 +25,13 @@ mod lists;
 mod map;
 mod names;
 mod parts;
+mod phases;
 mod questions;
 mod routines;
 mod scope;
 mod secrets;
 mod settling;
+mod sheets;
 mod steps;
 mod throws;
 mod triggers;
@@ -132,6 +135,7 @@ impl<'a> Checker<'a> {
         self.decks_of_rows();
         self.declare_kinds();
         self.rulings();
+        self.foresee_phases();
         self.fields();
         self.hide_fields();
         self.record_sheets();
@@ -143,6 +147,7 @@ impl<'a> Checker<'a> {
             let _ = self.settle_dashes();
             self.hide_rules();
             self.check_automatic_rules();
+            self.check_internal_rules();
             settling::add_settled_rules(&mut self.program);
         }
         self.mistakes.append(&mut self.scope.mistakes);

@@ -108,6 +108,7 @@ impl Checker<'_> {
                 .is_some_and(|it| name == "this" || self.has_field(&Type::Thing(it), name))
             || self.ruling_called(name).is_some()
             || GIVEN.contains(&name)
+            || name == "acting" && self.program.acting_kind.is_some()
     }
 
     /// Whether a bare name is a list or a number for each row, and so not the chart of that name.
@@ -196,6 +197,7 @@ impl Checker<'_> {
             "game" => (Op::Constant(Value::Thing(Thing::GAME)), Type::Thing(KindId::GAME)),
             "turn" => (Op::Clock(Clock::Turn), Type::Whole),
             "playing" => (Op::Clock(Clock::Playing), Type::Thing(KindId::SIDE)),
+            "acting" => (Op::Clock(Clock::Acting), Type::Thing(self.program.acting_kind?)),
             "month" => (Op::Clock(Clock::Month), words(&MONTHS)),
             "season" => (Op::Clock(Clock::Season), words(Season::WORDS)),
             "phase" if !self.tree.phases.is_empty() => {

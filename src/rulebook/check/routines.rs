@@ -7,16 +7,13 @@ use itertools::Itertools;
 
 use super::scope::Scope;
 use super::steps::CLOCK;
-use super::{Checked, Checker, Noted};
+use super::{Checker, Noted};
 use crate::base::text::fold;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Call, Clock, Expr, Gift, Input, Op, Phase, Relation};
+use crate::rulebook::program::{Action, Call, Expr, Gift, Input, Op};
 use crate::rulebook::program::{KindId, Routine, RoutineId, Slot, Type};
 use crate::rulebook::syntax::{self, Field, Formula, Name, Node, Step};
-
-/// The slot of a phase that says whether it went on to the next.
-const GOES_ON: Slot = 0;
 
 /// Whose steps a routine has.
 #[derive(Clone, Copy)]
@@ -40,19 +37,10 @@ impl<'a> Checker<'a> {
         let next = Routine { name: "next".into(), ..Routine::default() };
         self.program.routines = names.map(named).chain([next]).collect();
         self.program.rule_count = tree.rules.len();
-        for (phase, at) in tree.phases.iter().zip(tree.rules.len()..) {
-            let alternating = phase.alternating.as_ref().and_then(|test| self.can_play(test).ok());
-            self.program.phases.push(Phase {
-                word: phase.word.clone(),
-                by_side: phase.by_side,
-                stands_alone: phase.stands_alone,
-                is_once: phase.is_once,
-                is_an_ending: phase.is_an_ending,
-                alternating,
-                routine: RoutineId(at),
-            });
+        for (routine, rule) in self.program.routines.iter_mut().zip(&tree.rules) {
+            routine.is_internal = rule.is_internal;
         }
-        self.order_of_play();
+        self.declare_phases();
         let kinds = self.kinds_with_steps();
         for &kind in &kinds {
             self.program[kind].when_added = Some(RoutineId(self.program.routines.len()));
@@ -82,45 +70,7 @@ impl<'a> Checker<'a> {
                 }
             });
         }
-        let goes_on = |it: &syntax::Phase| {
-            it.is_once
-                || it.is_an_ending
-                || it.steps.iter().any(|it| matches!(it.action, syntax::Action::Next(_)))
-        };
-        if let Some(last) = tree.phases.last().filter(|_| tree.phases.iter().all(goes_on)) {
-            let what = "every phase goes on to the next, so the turn would never stop";
-            self.mistake(last.name.place, what, "take `next` out of one; the referee types it");
-        }
-    }
-
-    fn order_of_play(&mut self) {
-        for kind in &self.tree.kinds {
-            for order in &kind.orders {
-                let checked = self.within(Scope::of_kind(KindId::SIDE, ""), |checker| {
-                    if kind.name.key != "side" || checker.program.order_of_play.is_some() {
-                        let what = "only the sides have an order of play, and only one";
-                        return Err(checker.mistake(
-                            order.place,
-                            what,
-                            "put it under `extend side`",
-                        ));
-                    }
-                    let order = checker.number(order)?.expr;
-                    checker.without_dice(&order).map(|()| order)
-                });
-                if let Ok(order) = checked {
-                    self.program.order_of_play = Some(order);
-                }
-            }
-        }
-    }
-
-    /// The test of `alternating while`.
-    fn can_play(&mut self, test: &Formula) -> Checked<Expr> {
-        self.within(Scope::default(), |checker| {
-            let test = checker.test(test)?;
-            checker.without_dice(&test).map(|()| test)
-        })
+        self.check_that_the_turn_stops();
     }
 
     /// The steps of each `when added` of a kind.
@@ -136,24 +86,6 @@ impl<'a> Checker<'a> {
         let with_own = kinds.filter(|&kind| self.steps_of(kind).next().is_some());
         let with_wholes = |kind| self.program.wholes_of(kind).map(|part| part.whole).chain([kind]);
         with_own.flat_map(with_wholes).sorted().dedup().collect()
-    }
-
-    fn begin_phase(&mut self, phase: &syntax::Phase) {
-        let (slot, place) = (self.scope.hidden_slot("next", GOES_ON), phase.name.place);
-        let go_on = || Action::Set { slot, value: Expr::constant(true, place), shown: None };
-        self.scope.goes_on = Some(slot);
-        if phase.is_an_ending {
-            self.scope.add(go_on(), place);
-        }
-        if phase.is_once {
-            let turns = [Expr::new(Op::Clock(Clock::Turn), [], place), Expr::constant(1i64, place)];
-            let is_past = Expr::new(Op::Compare(Relation::More), turns, place);
-            let first_turn = self.scope.add(Action::Unless(is_past, 0), place);
-            self.scope.add(go_on(), place);
-            let stop = self.scope.add(Action::Jump(0), place);
-            self.scope.stops.push(stop);
-            self.scope.land(first_turn);
-        }
     }
 
     /// The new thing goes by `this` and by its kind's name. Its parts take their steps first.
@@ -233,7 +165,11 @@ impl<'a> Checker<'a> {
     fn give_slots(&mut self, steps: &[Step]) {
         Step::each(steps, &mut |step| match &step.action {
             syntax::Action::Set { target, .. } => {
-                let is_local = |name: &Name| !self.gives_the_turn(name) && !self.is_own_field(name);
+                let is_local = |name: &Name| {
+                    !self.gives_the_turn(name)
+                        && !self.gives_the_go(name)
+                        && !self.is_own_field(name)
+                };
                 target.as_name().filter(is_local).map(|name| self.scope.slot(&name.key));
             }
             syntax::Action::Do { result: Some(name), .. }
@@ -332,47 +268,5 @@ impl<'a> Checker<'a> {
             self.scope.add(Action::Set { slot, value, shown: None }, name.place);
         }
         Ok(Gift { name: name.key.clone(), slot, holds, is_always_set })
-    }
-
-    /// Moves the clock and runs the phase that it comes to, for as long as phases go on.
-    fn next(&mut self, id: RoutineId) {
-        let place = self.tree.phases.first().map(|phase| phase.name.place).unwrap_or_default();
-        let (goes_on, passes) = (0, 1);
-        let set = |slot, value: i64| Action::Set {
-            slot,
-            value: Expr::constant(value, place),
-            shown: None,
-        };
-        let scope = &mut self.scope;
-        let alternates = self.tree.phases.iter().any(|phase| phase.alternating.is_some());
-        let hand_over = |may_stay| Expr::new(Op::HandOver { may_stay }, [], place);
-        let is_over = Expr::new(Op::Not, [hand_over(false)], place);
-        let stays = alternates.then(|| scope.add(Action::Unless(is_over, 0), place));
-        scope.add(set(passes, 0), place);
-        let top = scope.add(Action::Pass(passes), place);
-        scope.add(set(goes_on, 0), place);
-        scope.add(Action::Advance, place);
-        for phase in
-            self.program.phases.iter().filter(|it| !self.program[it.routine].code.is_empty())
-        {
-            let now = Expr::new(Op::Clock(Clock::Phase), [], place);
-            let parts = [now, Expr::constant(phase.word.clone(), place)];
-            let skip = Action::Unless(Expr::new(Op::Compare(Relation::Equal), parts, place), 0);
-            let skip = scope.add(skip, place);
-            let results = vec![(GOES_ON, goes_on)];
-            scope.add(
-                Action::Call(Call { routine: phase.routine, inputs: Vec::new(), results }),
-                place,
-            );
-            scope.land(skip);
-        }
-        let done = scope.add(Action::Unless(Expr::new(Op::Slot(goes_on), [], place), 0), place);
-        scope.add(Action::Again(top), place);
-        scope.land(done);
-        if let Some(stays) = stays {
-            scope.add(Action::Set { slot: goes_on, value: hand_over(true), shown: None }, place);
-            scope.land(stays);
-        }
-        (self.program[id].code, self.program[id].slots) = (take(&mut self.scope.code), 2);
     }
 }

@@ -105,7 +105,7 @@ impl Scope {
     pub fn add(&mut self, action: Action, place: Place) -> Address {
         let throws = || action.formulas().iter().any(|formula| formula.throws);
         let label = self.purpose.take_if(|_| throws());
-        self.code.push(Instruction { action, place, label, repeats: None });
+        self.code.push(Instruction { action, place, label, repeats: None, score: None });
         self.code.len() - 1
     }
 

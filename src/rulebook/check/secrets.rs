@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Checker;
+use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Expr, Op, Origin, Piece, Program, Secrecy, Target, Type};
-use crate::rulebook::program::{Routine, Slot};
+use crate::rulebook::program::{Field, Routine, Slot, Snapshot};
 
 impl Checker<'_> {
     pub(super) fn hide_fields(&mut self) {
@@ -26,6 +27,36 @@ impl Checker<'_> {
                 };
                 self.mistake(name.place, format!("{} cannot be hidden", name.key), way_out);
             }
+        }
+        if self.program.has_secrets {
+            self.hide_snapshots();
+            self.note_what_shows_through();
+        }
+    }
+
+    /// Each is as hidden as anything that it is worked out from.
+    fn hide_snapshots(&mut self) {
+        for at in 0..self.program.snapshots.len() {
+            let (program, Snapshot { field, of, .. }) =
+                (&self.program, &self.program.snapshots[at]);
+            let behind = program[*of].worked().into_iter().flat_map(|it| program.fields_behind(it));
+            let secrecy = behind.chain([*of, *field]).filter_map(|it| program[it].secrecy).max();
+            let field = *field;
+            self.program[field].secrecy = secrecy;
+        }
+    }
+
+    /// A thing's being out is public, and so is a field that is worked out with `reveal`.
+    fn note_what_shows_through(&mut self) {
+        let program = &self.program;
+        let is_public = |field: &&Field| {
+            let reveals = |formula: &Expr| formula.any(&mut |op| matches!(op, Op::Reveal));
+            field.name == "out" || field.worked().is_some_and(reveals)
+        };
+        let public = program.fields.iter().filter(is_public).filter_map(Field::worked);
+        let together = Expr::new(Op::List, Vec::from_iter(public.cloned()), Place::default());
+        for field in program.fields_behind(&together) {
+            self.program[field].shows_through = self.program[field].secrecy.is_some();
         }
     }
 

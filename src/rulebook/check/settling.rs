@@ -28,7 +28,7 @@ pub fn add_settled_rules(program: &mut Program) {
         Action::Change(_) | Action::Add(_) | Action::Remove(..) => has_triggers,
         _ => false,
     };
-    for rule in program.rules().chain([program.next()]) {
+    for rule in program.commands().chain([program.next()]).collect_vec() {
         if program.actions_from(rule).any(may_owe) {
             let mut scope = Scope { code: program[rule].code.clone(), ..Scope::default() };
             let call = Call { routine: settling, inputs: Vec::new(), results: Vec::new() };

@@ -3,9 +3,9 @@
 use super::scope::Local;
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Arithmetic, Call, Duty, Expr, KindId, Op, Period};
-use crate::rulebook::program::{Piece, Type};
-use crate::rulebook::syntax::{self, Delay, Formula, Name, Node, Step};
+use crate::rulebook::program::{Action, Arithmetic, Call, Duty, Expr, KindId, Period};
+use crate::rulebook::program::{Piece, Type, Value};
+use crate::rulebook::syntax::{self, Delay, Formula, Name, Step};
 
 /// A rule may take one of these names for a value of its own, but that moves no clock.
 pub(super) const CLOCK: [&str; 5] = ["turn", "phase", "playing", "month", "season"];
@@ -75,6 +75,13 @@ impl Checker<'_> {
             Written::Refuse(pieces) => Action::Refuse(self.pieces(pieces)?),
             Written::Say(pieces) => Action::Say(self.pieces(pieces)?),
             Written::Owe { call, delay, duty } => self.owe(call, delay.as_ref(), *duty)?,
+            Written::Cancel(call) => {
+                let rule = self.rule(&call.rule)?;
+                Action::Cancel { rule, inputs: self.inputs(rule, call, true)? }
+            }
+            Written::Victory(winner) if winner.as_name().is_some_and(|it| it.key == "none") => {
+                Action::Victory(Expr::constant(Value::None, winner.place))
+            }
             Written::Victory(winner) => Action::Victory(self.side_of(winner)?),
             Written::Tell { to, pieces, delay } => {
                 let (side, pieces) = (self.side_of(to), self.pieces(pieces));
@@ -110,119 +117,6 @@ impl Checker<'_> {
                 return Ok(None);
             }
         }))
-    }
-
-    fn block(&mut self, step: &Step, rule: &str, depth: usize) {
-        use syntax::Action as Written;
-        let place = step.place;
-        // Whatever stands in for a formula with a mistake will never be run.
-        let or_nothing = |checked: Checked<Expr>| checked.unwrap_or(Expr::constant(false, place));
-        let set = |slot, value| Action::Set { slot, value, shown: None };
-        match &step.action {
-            Written::If(branches, otherwise) => {
-                let (mut ends, mut paths) = (Vec::new(), Vec::new());
-                for (at, (test, steps)) in branches.iter().enumerate() {
-                    self.scope.label = rule.into();
-                    let skip = Action::Unless(or_nothing(self.test(test)), 0);
-                    let (skip, before) =
-                        (self.scope.add(skip, test.place), self.scope.path.clone());
-                    self.assume(test, true);
-                    self.steps(steps, rule, depth);
-                    if at + 1 < branches.len() || !otherwise.is_empty() {
-                        ends.push(self.scope.add(Action::Jump(0), place));
-                    }
-                    self.scope.land(skip);
-                    paths.push(std::mem::replace(&mut self.scope.path, before));
-                    self.assume(test, false);
-                    // What is refused goes no further, unless it is forced.
-                    if let ([Step { action: Written::Refuse(_), .. }], Some(refused)) =
-                        (&steps[..], paths.last_mut())
-                    {
-                        refused.guards.clone_from(&self.scope.path.guards);
-                    }
-                }
-                self.steps(otherwise, rule, depth);
-                ends.into_iter().for_each(|end| self.scope.land(end));
-                // In the order written, which is the order in which words are offered.
-                paths.push(std::mem::take(&mut self.scope.path));
-                let joined = paths.into_iter().reduce(|mut all, path| {
-                    all.join(&path);
-                    all
-                });
-                self.scope.path = joined.unwrap_or_default();
-            }
-            Written::Repeat(times, steps) => {
-                let slot = self.scope.hidden_slot("loop", depth);
-                let times = or_nothing(self.whole(times, "a number of times"));
-                let is_sure = times.as_constant().is_some_and(|times| times.index() > 0);
-                self.scope.add(set(slot, times), place);
-                self.scope.enter_loop(place);
-                let top = self.scope.add(Action::CountDown(slot, 0), place);
-                self.body(steps, rule, depth, (top, place), is_sure);
-            }
-            Written::Until(test, steps) => {
-                let slot = self.scope.hidden_slot("loop", depth);
-                self.scope.add(set(slot, Expr::constant(0i64, place)), place);
-                self.scope.enter_loop(place);
-                let goes_on = Expr::new(Op::Not, [or_nothing(self.test(test))], place);
-                let top = self.scope.add(Action::Unless(goes_on, 0), place);
-                self.scope.add(Action::Pass(slot), place);
-                let guards = self.scope.path.guards.clone();
-                self.assume(test, false);
-                self.body(steps, rule, depth, (top, place), false);
-                self.scope.path.guards.retain(|guard| guards.contains(guard));
-            }
-            Written::Each { name, list, steps } => {
-                let (slot, item) =
-                    (self.scope.hidden_slot("loop", depth), self.scope.hidden_slot("item", depth));
-                let test = if let Node::Where(parts) = &list.node { Some(&parts[1]) } else { None };
-                let (list, holds) = match self.list(list, Some(&name.key)) {
-                    Ok((list, holds)) => (Ok(for_each(list)), holds),
-                    Err(noted) => (Err(noted), Type::Unknown),
-                };
-                self.scope.add(set(slot, or_nothing(list)), place);
-                self.scope.path.put(item, None);
-                self.scope.enter_loop(place);
-                let top = self.scope.add(Action::Take { list: slot, item, done: 0 }, place);
-                self.scope.each.push((name.key.clone(), item));
-                self.scope.path.set(item, holds);
-                let guards = self.scope.path.guards.clone();
-                test.into_iter().for_each(|test| self.assume_of(&name.key, test));
-                self.body(steps, rule, depth, (top, place), false);
-                self.scope.path.guards.retain(|guard| guards.contains(guard));
-                self.scope.each.pop();
-                self.scope.path.put(item, None);
-            }
-            Written::Stop => {
-                let (jump, mut path) =
-                    (self.scope.add(Action::Jump(0), place), self.scope.path.clone());
-                self.scope.stops.push(jump);
-                self.scope.stopped.iter().for_each(|earlier| path.join(earlier));
-                self.scope.stopped = Some(path);
-                self.scope.path.is_closed = true;
-            }
-            _ => {}
-        }
-    }
-
-    /// The steps of a loop whose top is in place. `is_sure` if it makes at least one pass.
-    fn body(
-        &mut self,
-        steps: &[Step],
-        rule: &str,
-        depth: usize,
-        top: (usize, Place),
-        is_sure: bool,
-    ) {
-        let ((top, place), before) = (top, self.scope.path.clone());
-        self.steps(steps, rule, depth + 1);
-        self.scope.add(Action::Again(top), place);
-        self.scope.land(top);
-        let after = is_sure.then(|| self.scope.path.clone());
-        self.scope.leave_loop(place, before);
-        if let Some(after) = after {
-            self.scope.path = after;
-        }
     }
 
     pub(super) fn pieces(&mut self, pieces: &[syntax::Piece]) -> Checked<Vec<Piece>> {
@@ -283,6 +177,11 @@ impl Checker<'_> {
                 "playing",
             )?));
         }
+        if let Some(kind) =
+            self.program.acting_kind.filter(|_| by.is_none() && self.gives_the_go(&name))
+        {
+            return Ok(Action::GiveGo(self.fitting(value, &Type::Thing(kind), "acting")?));
+        }
         let was_set = self.scope.local(&name.key).is_some();
         let slot = self.scope.slot(&name.key);
         let checked = self.new_value(&name, target, by, value, place);
@@ -313,6 +212,13 @@ impl Checker<'_> {
         name.key == "playing"
             && self.scope.slot_of("playing").is_none()
             && self.tree.phases.iter().any(|phase| phase.by_side || phase.alternating.is_some())
+    }
+
+    /// The same for `acting = THING`.
+    pub(super) fn gives_the_go(&self, name: &Name) -> bool {
+        name.key == "acting"
+            && self.scope.slot_of("acting").is_none()
+            && self.program.acting_kind.is_some()
     }
 
     fn new_value(
@@ -362,15 +268,4 @@ impl Checker<'_> {
             }
         }
     }
-}
-
-fn for_each(mut list: Expr) -> Expr {
-    let mut source = &mut list;
-    while let Op::Where | Op::By = source.op {
-        source = &mut source.parts[0];
-    }
-    if let Op::All(kind) = source.op {
-        source.op = Op::Each(kind);
-    }
-    list
 }

@@ -64,6 +64,7 @@ impl Effect {
             Action::Call(call) => self.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
             Action::Refuse(_) | Action::Say(_) | Action::Owe { .. } | Action::Shuffle(_) => {}
             Action::Advance | Action::Skip(_) | Action::PassTime { .. } | Action::GiveTurn(_) => {}
+            Action::Cancel { .. } | Action::GiveGo(_) => {}
             Action::Tell { .. } | Action::Victory(_) | Action::Remove(..) | Action::Discard(..) => {
             }
         }
@@ -146,7 +147,7 @@ pub fn reads_changes(formula: &Expr, changing: &FixedBitSet) -> bool {
     formula.any(&mut |op| match op {
         Op::Field(field) => changing[field.0],
         Op::All(_) | Op::Each(_) => changing.is_full(),
-        Op::Distance(_) | Op::Clock(_) | Op::CardsLeft(_) => true,
+        Op::Distance(_) | Op::IsSpared | Op::Clock(_) | Op::CardsLeft(_) => true,
         op => is_a_change(op),
     })
 }
@@ -169,6 +170,9 @@ pub fn changing(program: &Program, rule: RoutineId) -> FixedBitSet {
             && let Target::Field(_, field) = change.target
         {
             changing.insert(field.0);
+        }
+        if let Action::Advance = instruction.action {
+            changing.extend(program.snapshots.iter().map(|snapshot| snapshot.field.0));
         }
         if program.moves_things(&instruction.action) {
             changing.insert_range(..);

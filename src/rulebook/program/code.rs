@@ -1,6 +1,8 @@
 //! A rule as a list of instructions.
 
-use super::{Arithmetic, Bounds, ChartId, DeckId, Expr, FieldId, KindId, RoutineId, Type};
+use super::{
+    Arithmetic, Bounds, ChartId, DeckId, Expr, FieldId, KindId, Relation, RoutineId, Type,
+};
 use crate::rulebook::mistake::Place;
 
 /// Where a rule keeps one of its names.
@@ -15,6 +17,8 @@ pub struct Instruction {
     /// What its dice are `for`.
     pub label: Option<Vec<Piece>>,
     pub repeats: Option<Repeats>,
+    /// It names a throw, which a later step compares with this score and no other.
+    pub score: Option<(Relation, Expr)>,
 }
 
 /// An instruction makes one throw, and makes it again in every pass of a loop.
@@ -74,7 +78,12 @@ pub enum Action {
         pieces: Vec<Piece>,
         delay: Option<(Expr, Period)>,
     },
-    /// Records that a side has won.
+    /// Takes back the debts of a rule that begin with these inputs.
+    Cancel {
+        rule: RoutineId,
+        inputs: Vec<Expr>,
+    },
+    /// Records that a side has won; or with `none`, that the game is drawn.
     Victory(Expr),
     Add(Box<Addition>),
     Remove(Expr, KindId),
@@ -91,6 +100,8 @@ pub enum Action {
     },
     /// `playing = SIDE`.
     GiveTurn(Expr),
+    /// `acting = THING`.
+    GiveGo(Expr),
     Goal(Slot, Expr),
 }
 
@@ -215,7 +226,8 @@ impl Action {
             Self::Remove(one, _) | Self::Victory(one) | Self::PassTime { length: one, .. } => {
                 vec![one]
             }
-            Self::Discard(card, _) => vec![card],
+            Self::Discard(one, _) | Self::GiveGo(one) => vec![one],
+            Self::Cancel { inputs, .. } => inputs.iter().collect(),
             Self::Owe { inputs, delay, .. } => {
                 inputs.iter().chain(delay.as_ref().map(|(delay, _)| delay)).collect()
             }

@@ -347,12 +347,18 @@ impl Faces {
         while taken < most && self.take_end(end, split)?.is_some() {
             taken += 1;
         }
-        let known = match self.known {
-            Known::Seen(_) => Known::Seen(vec![faces[furthest].value; taken]),
-            _ => Known::Grouped(vec![(1 << furthest, taken as u32)]),
-        };
-        self.put_in(Self { known, ..Self::seen(dice, Vec::new()) });
+        self.put_in_showing(furthest, taken as u32);
         Ok(())
+    }
+
+    /// Puts in so many dice that show one face, which goes by its place among those of the die.
+    pub fn put_in_showing(&mut self, face: usize, count: u32) {
+        let value = self.dice.faces().unwrap_or_default()[face].value;
+        let known = match self.known {
+            Known::Seen(_) => Known::Seen(vec![value; count as usize]),
+            _ => Known::Grouped(vec![(1 << face, count)]),
+        };
+        self.put_in(Self { known, ..Self::seen(self.dice.clone(), Vec::new()) });
     }
 
     /// Which dice are dropped cannot be told without seeing them all.

@@ -35,6 +35,8 @@ pub enum Op {
     Field(FieldId),
     /// A thing.
     NameOf,
+    /// A thing. Whether it stays in play for now, though it may be out.
+    IsSpared,
     /// Two things on the map. With the field that has the place of each, unless it is a town.
     Distance([Option<FieldId>; 2]),
     /// Numbers by row; a word.
@@ -101,7 +103,7 @@ pub enum Op {
     Nth(usize),
     /// A card, which is none unless it is a thing's.
     AsThing,
-    /// Gives the go to a side that can play in an alternating phase, and says whether there is one.
+    /// Within a phase, gives the go to a side or a thing that can have it. Says whether there is one.
     HandOver {
         /// The side that has it now is the first to be tried, and not the last.
         may_stay: bool,
@@ -135,6 +137,9 @@ pub enum Op {
     Reroll,
     /// The same for dice that have been kept. With what the new throw is for.
     RerollKept(Rc<str>),
+    /// Dice; a test of one face; how many that pass it are turned; the face that they are turned
+    /// to; the values held.
+    Turned,
     /// Dice. It is a list of their faces.
     EachFace,
     /// Dice; a test of two faces; the dice that they are paired with; the values held.
@@ -155,6 +160,7 @@ pub enum Clock {
     Turn,
     Phase,
     Playing,
+    Acting,
     Month,
     MonthNumber,
     Season,
@@ -248,7 +254,7 @@ impl Expr {
 
     /// Whether it is dice that are about to be thrown.
     pub fn is_throw(&self) -> bool {
-        matches!(self.op, Op::Throw(..) | Op::Reroll | Op::RerollKept(_))
+        matches!(self.op, Op::Throw(..) | Op::Reroll | Op::RerollKept(_) | Op::Turned)
     }
 
     /// Whether it, or any part of it, meets a test.

@@ -12,6 +12,8 @@ mod word;
 
 use std::ops::{Index, IndexMut};
 
+use indexmap::IndexSet;
+
 pub use crate::base::fraction::{Number, Rounding, is_fraction};
 pub use code::*;
 pub use dice::{Dice, FaceSet, Faces, Shape, Uncounted};
@@ -50,6 +52,12 @@ pub struct Program {
     pub tests_under: Vec<Place>,
     /// A number for each side. The lowest plays first.
     pub order_of_play: Option<Expr>,
+    /// Some phase is simultaneous.
+    pub spares: bool,
+    /// The fields that keep what another had at the start of a phase.
+    pub snapshots: Vec<Snapshot>,
+    /// The kind whose things have a go each, in some phase.
+    pub acting_kind: Option<KindId>,
     /// A side wins when one of these becomes true of it.
     pub victories: Vec<Expr>,
     /// What can be run, but is surely not what was meant.
@@ -140,6 +148,10 @@ pub struct Field {
     pub origin: Origin,
     pub bounds: Bounds,
     pub secrecy: Option<Secrecy>,
+    /// It is hidden, but something public is worked out from it.
+    pub shows_through: bool,
+    /// No answer tells of its changes.
+    pub is_internal: bool,
     pub place: Place,
 }
 
@@ -177,6 +189,8 @@ pub enum Bounds {
 #[derive(Debug, Clone, Default)]
 pub struct Routine {
     pub name: String,
+    /// Only other rules run it.
+    pub is_internal: bool,
     /// Each is in the slot of its own number.
     pub inputs: Vec<Input>,
     pub gives: Vec<Gift>,
@@ -242,7 +256,20 @@ pub struct Phase {
     pub is_an_ending: bool,
     /// The sides take turns within it, for as long as this holds for any.
     pub alternating: Option<Expr>,
+    /// What goes out in it stays in play until it is over.
+    pub is_simultaneous: bool,
+    /// The things that have a go each, in order.
+    pub actors: Option<Expr>,
     pub routine: RoutineId,
+}
+
+/// `NAME: FIELD at start of PHASE`.
+#[derive(Debug)]
+pub struct Snapshot {
+    pub field: FieldId,
+    pub of: FieldId,
+    /// By its place among the phases.
+    pub phase: usize,
 }
 
 #[derive(Debug)]
@@ -268,6 +295,10 @@ pub struct Deck {
 
 impl Program {
     /// Those that can be typed.
+    pub fn commands(&self) -> impl Iterator<Item = RoutineId> {
+        self.rules().filter(|&rule| !self[rule].is_internal)
+    }
+
     pub fn rules(&self) -> impl Iterator<Item = RoutineId> + use<> {
         (0..self.rule_count).map(RoutineId)
     }
@@ -283,7 +314,7 @@ impl Program {
 
     /// A routine, and all that it can run.
     pub fn reached_from(&self, routine: RoutineId) -> Vec<RoutineId> {
-        let mut reached = indexmap::IndexSet::from([routine]);
+        let mut reached = IndexSet::from([routine]);
         for at in 0.. {
             let Some(&routine) = reached.get_index(at) else { break };
             reached.extend(self[routine].code.iter().filter_map(|it| match &it.action {
@@ -292,6 +323,20 @@ impl Program {
             }));
         }
         reached.into_iter().collect()
+    }
+
+    /// The fields that a formula reads, and those that they are worked out from.
+    pub fn fields_behind(&self, formula: &Expr) -> IndexSet<FieldId> {
+        let (mut fields, mut waiting) = (IndexSet::new(), vec![formula]);
+        while let Some(formula) = waiting.pop() {
+            waiting.extend(&formula.parts);
+            if let Op::Field(field) = formula.op
+                && fields.insert(field)
+            {
+                waiting.extend(self[field].worked());
+            }
+        }
+        fields
     }
 
     /// Every instruction of the book.
@@ -343,6 +388,11 @@ impl Input {
         self.names().is_some() && !is_an_extra
     }
 
+    /// Whether a debt lapses when all that it names are out.
+    pub fn is_missed(&self) -> bool {
+        self.is_a_party() || self.is_selection
+    }
+
     pub fn is_text(&self) -> bool {
         matches!(&self.holds, Type::Word(words) if words.is_text)
     }
@@ -354,6 +404,10 @@ impl Input {
 }
 
 impl Field {
+    pub fn worked(&self) -> Option<&Expr> {
+        if let Origin::Worked(formula) = &self.origin { Some(formula) } else { None }
+    }
+
     /// Whether reading it may throw dice.
     pub fn throws(&self) -> bool {
         matches!(self.origin, Origin::Column { has_dice: true, .. })

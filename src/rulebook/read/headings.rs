@@ -120,7 +120,11 @@ impl Headings {
             return None;
         }
         let what = format!("no {line} has {missing}");
-        Some(Mistake::new(place, what, format!("widen {this} or {that}, or add a {line} between")))
+        let way_out = match misfit.lower == misfit.upper {
+            true => format!("{this} is those numbers alone; for a range, put `to` between them"),
+            false => format!("widen {this} or {that}, or add a {line} between"),
+        };
+        Some(Mistake::new(place, what, way_out))
     }
 
     /// Nothing between 16 and 21 comes up on a d66, so nothing there is missing.

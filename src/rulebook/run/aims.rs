@@ -1,6 +1,6 @@
 //! Telling the referee what a throw needs, and what is added to it, before it is thrown.
 
-use super::{Event, Host, Machine};
+use super::{Event, Host, Machine, Veil};
 use crate::base::error::Result;
 use crate::base::text::{join, shorten, tidy};
 use crate::dice::Aim;
@@ -102,6 +102,26 @@ impl<H: Host> Machine<'_, H> {
         let modifiers = join(parts.into_iter().chain(modifiers), "; ");
         let total = self.aimed(&sum, added, Aim { need, modifiers })?;
         Ok(Some(self.compare(relation, &total, &score, test.place).into()))
+    }
+
+    /// Works out a throw that a later step will compare with a score. A hidden score is not told.
+    pub(super) fn aimed_ahead(
+        &mut self,
+        throw: &Expr,
+        relation: Relation,
+        score: &Expr,
+    ) -> Result<Value> {
+        let Some(sum) = ThrownSum::of(throw) else { return self.value(throw) };
+        let looked_ahead = self.hushed(|machine| Ok(machine.glimpse(|it| it.score(score))))?;
+        let Some(((score, parts), Veil::Open)) = looked_ahead else { return self.aimed_sum(&sum) };
+        let (added, modifiers) = self.modifiers(&sum)?;
+        let score = score.number().minus(added).filter(|score| !score.is_endless());
+        let need = score.and_then(|score| sum.need(relation, score));
+        self.aimed(
+            &sum,
+            added,
+            Aim { need, modifiers: join(parts.into_iter().chain(modifiers), "; ") },
+        )
     }
 
     /// Works out such a sum where nothing is known of what it needs.

@@ -46,7 +46,7 @@ impl<'a, H: Host> Machine<'a, H> {
         }
     }
 
-    fn hushed<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn hushed<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.host.tell(Event::Hushed(true))?;
         let read = read(self);
         self.host.tell(Event::Hushed(false))?;

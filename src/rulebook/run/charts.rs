@@ -41,7 +41,7 @@ impl<H: Host> Machine<'_, H> {
         let shift = keys.get(2).map_or(Ok(0), |shift| self.whole(shift))?;
         let (shifted, _) = headings::shift(column.1.at(), shift, chart.columns.len());
         let cell = chart.cell(row.1.at(), shifted);
-        if self.host.listens() {
+        if self.host.listens() && !self.is_judging_out {
             self.host.tell(Event::LookedUp(LookedUp {
                 chart,
                 row,

@@ -15,7 +15,9 @@ impl<'a, H: Host> Machine<'a, H> {
                 let phase = self.program.phases.get(self.stored(Spot::Phase)?.index());
                 phase.map_or(Value::None, |phase| phase.word.clone().into())
             }
+            Clock::Playing if self.actors()?.is_some() => self.side_that_acts()?,
             Clock::Playing => self.playing()?.map_or(Value::None, Value::Thing),
+            Clock::Acting => self.acted()?.pop().unwrap_or(Value::None),
             Clock::MonthNumber => self.stored(Spot::Month)?,
             Clock::Month => {
                 Word::new(MONTHS[self.stored(Spot::Month)?.index().clamp(1, 12) - 1]).into()
@@ -54,7 +56,7 @@ impl<'a, H: Host> Machine<'a, H> {
 
     /// Gives the go to the next side that can play in an alternating phase, if there is one.
     pub(super) fn hand_over(&mut self, may_stay: bool) -> Result<bool> {
-        let Some(can_play) = self.alternating()? else { return Ok(false) };
+        let Some(can_play) = self.alternating()? else { return self.pass_the_go(may_stay) };
         let (was, playing) = (self.stored(Spot::Playing)?, self.playing()?);
         let mut sides =
             Vec::from_iter(self.sides_in_order()?.items().iter().filter_map(Value::thing));
@@ -143,6 +145,9 @@ impl<'a, H: Host> Machine<'a, H> {
 
     pub(super) fn advance(&mut self) -> Result<()> {
         self.is_in_phase = true;
+        if self.program.acting_kind.is_some() {
+            self.store(Spot::Acted, Value::List(Rc::default()))?;
+        }
         let phases = &self.program.phases;
         let by_side = |at: usize| phases.get(at).is_some_and(|phase| phase.by_side);
         let (now, mut playing) = (self.stored(Spot::Phase)?.index(), self.playing()?);
@@ -157,6 +162,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 next = (0..now).rfind(|&at| !self.runs_on(at)).map_or(0, |before| before + 1);
             }
         }
+        let is_the_same_phase = next == now && phases[now].stands_alone;
         if next >= phases.len() {
             next = 0;
             let turn = self.clock(Clock::Turn)?.index();
@@ -172,6 +178,7 @@ impl<'a, H: Host> Machine<'a, H> {
             self.store(Spot::Played, Value::List(Rc::default()))?;
         }
         self.store(Spot::Phase, next.into())?;
-        self.store(Spot::Playing, side.map_or(Value::None, Value::Thing))
+        self.store(Spot::Playing, side.map_or(Value::None, Value::Thing))?;
+        if is_the_same_phase { Ok(()) } else { self.note_start_of(next) }
     }
 }

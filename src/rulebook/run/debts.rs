@@ -28,6 +28,17 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
+    pub(super) fn cancel(&mut self, rule: RoutineId, inputs: Vec<Value>) -> Result<()> {
+        if self.host.campaign().follows_debts() {
+            let begins = Vec::from_iter([rule.0.into()].into_iter().chain(inputs.iter().cloned()));
+            let debts = self.stored(Spot::Debts)?;
+            let left = debts.items().iter().filter(|debt| !debt.items().starts_with(&begins));
+            let left: Value = left.cloned().collect();
+            self.store(Spot::Debts, if left.items().is_empty() { Value::Unset } else { left })?;
+        }
+        self.host.tell(Event::Cancelled { rule, inputs })
+    }
+
     /// The rule's number and all its inputs, if it leaves the referee nothing to choose.
     fn debt(&self, rule: RoutineId, given: &[Value]) -> Option<Value> {
         let inputs = self.program[rule].inputs.iter().enumerate().map(|(at, input)| {
@@ -59,14 +70,16 @@ impl<H: Host> Machine<'_, H> {
         self.store(Spot::Debts, left).map(|()| next)
     }
 
+    /// One that is owed by several things stands while any of them does.
     fn stands(&mut self, debt: &Value) -> Result<bool> {
         let Some((rule, given)) = debt.items().split_first() else { return Ok(false) };
         for (input, given) in self.program[RoutineId(rule.index())].inputs.iter().zip(given) {
+            let Some(kind) = input.names().filter(|_| input.is_missed()) else { continue };
             let things = given.items().iter().chain([given]).filter_map(Value::thing);
-            for (thing, kind) in things.cartesian_product(input.names()) {
-                if self.is_out(thing, kind)? {
-                    return Ok(false);
-                }
+            let outs: Vec<bool> =
+                things.map(|thing| self.has_left_play(thing, kind)).try_collect()?;
+            if !outs.is_empty() && !outs.contains(&false) {
+                return Ok(false);
             }
         }
         Ok(true)

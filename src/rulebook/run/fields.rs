@@ -82,10 +82,11 @@ impl<H: Host> Machine<'_, H> {
             self.check_is_known(thing, id)?;
         }
         match &field.origin {
-            Origin::Worked(formula)
-                if self.program.has_secrets && self.program[field.kind].out == Some(id) =>
-            {
-                return self.openly(|machine| machine.about(thing, formula));
+            Origin::Worked(formula) if self.program[field.kind].out == Some(id) => {
+                let was_judging = std::mem::replace(&mut self.is_judging_out, true);
+                let is_out = self.openly(|machine| machine.about(thing, formula));
+                self.is_judging_out = was_judging;
+                return is_out;
             }
             Origin::Worked(formula) => return self.about(thing, formula),
             Origin::Parts { .. } => return self.parts(thing, id),
@@ -310,7 +311,9 @@ impl<H: Host> Machine<'_, H> {
                     return Ok(());
                 }
                 // Whoever may not know a value does not learn what becomes of it.
-                if !self.may_use(thing, *field)? {
+                if self.program[*field].shows_through {
+                    self.check_is_known(thing, *field)?;
+                } else if !self.may_use(thing, *field)? {
                     return Ok(());
                 }
                 let is_read = change.by.is_some() || change.row.is_some();

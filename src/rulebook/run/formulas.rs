@@ -96,6 +96,10 @@ impl<H: Host> Machine<'_, H> {
                 .value(&parts[0])?
                 .thing()
                 .map_or(Value::None, |thing| Word::new(&self.host.campaign().name(thing)).into())),
+            Op::IsSpared => {
+                let thing = self.thing(&parts[0])?;
+                self.is_spared(thing).map(Value::from)
+            }
             Op::Row(chart) => {
                 let rows = self.value(&parts[0])?;
                 Ok(rows.items()[self.row(*chart, &parts[1])?].clone())
@@ -115,6 +119,8 @@ impl<H: Host> Machine<'_, H> {
             Op::KeywordValue { is_score, .. } => self.keyword_value(formula, *is_score),
             Op::Keywords => self.keywords(&parts[0]),
             Op::With | Op::Without => self.changed_keywords(formula),
+            // In a field, it is public all the time, and not only once a step has been taken.
+            Op::Reveal if self.this.is_some() => self.openly(|machine| machine.value(&parts[0])),
             Op::Reveal => self.revealed(&parts[0]),
             Op::Flatten | Op::Unique => self.rearranged(formula),
             Op::Nth(at) => {
@@ -141,7 +147,7 @@ impl<H: Host> Machine<'_, H> {
                     .into())
             }
             Op::Throw(..) => self.total(formula),
-            Op::Reroll | Op::RerollKept(_) => self.total_of_faces(formula),
+            Op::Reroll | Op::RerollKept(_) | Op::Turned => self.total_of_faces(formula),
             Op::EachFace => self.each_face(&parts[0]),
             Op::Pairs => self.pairs(parts),
             Op::PairedFace => Ok(self.paired_face.clone()),

@@ -31,6 +31,16 @@ pub trait Campaign {
         true
     }
 
+    /// Whether every player knows of it.
+    fn is_public(&mut self, _thing: Thing) -> bool {
+        true
+    }
+
+    /// Whether the odds take it that a player who is asked says no.
+    fn declines(&self) -> bool {
+        false
+    }
+
     /// Whether the odds go on to pay what is owed.
     fn follows_debts(&self) -> bool {
         false
@@ -148,7 +158,8 @@ pub struct Wanted<'a> {
 }
 
 pub enum Event<'a> {
-    Said(Vec<Said<'a>>),
+    /// With whether the rule that was typed says it, and not one that it runs.
+    Said(Vec<Said<'a>>, bool),
     /// A step has come to a value, perhaps for a field of a thing.
     Worked(Place, &'a Value, &'a Type, Option<Thing>),
     LookedUp(LookedUp<'a>),
@@ -177,7 +188,12 @@ pub enum Event<'a> {
         delay: Option<Delay>,
         duty: Duty,
     },
-    Victory(Thing),
+    Cancelled {
+        rule: RoutineId,
+        inputs: Vec<Value>,
+    },
+    /// With no side, it is a draw.
+    Victory(Option<Thing>),
 }
 
 #[derive(Clone, Copy)]

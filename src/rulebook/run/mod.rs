@@ -9,12 +9,14 @@ mod debts;
 mod drawing;
 mod fields;
 mod formulas;
+mod goes;
 mod host;
 mod keywords;
 mod map;
 mod position;
 mod questions;
 mod rerolls;
+mod simultaneous;
 mod steps;
 mod things;
 mod throws;
@@ -69,6 +71,9 @@ pub struct Machine<'a, H> {
     /// What the step that is being taken says that its dice are for.
     label: Option<Rc<str>>,
     has_put_off_a_count: bool,
+    /// It is working out whether a thing is out, as every list does for each thing in it.
+    is_judging_out: bool,
+    is_finding_actor: bool,
     /// The clock has moved in this command, and time passes for hidden things too.
     pub is_in_phase: bool,
     secret: Option<Secret>,
@@ -108,6 +113,8 @@ impl<'a, H: Host> Machine<'a, H> {
             veils: veils::Veils::default(),
             label: None,
             has_put_off_a_count: false,
+            is_judging_out: false,
+            is_finding_actor: false,
             is_in_phase: false,
             secret: None,
             this: None,

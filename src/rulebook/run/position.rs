@@ -38,6 +38,10 @@ pub enum Spot {
     Playing,
     /// The sides that have had their turn, if a rule has changed the order; otherwise none.
     Played,
+    /// The things that have had their go in this phase. The last has it now.
+    Acted,
+    /// In a simultaneous phase, the things that were out before it began.
+    Fallen,
     /// From 1 to 12.
     Month,
     Season,

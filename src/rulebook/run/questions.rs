@@ -1,7 +1,5 @@
 //! Putting a choice to a player.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 
 use super::{Host, Machine};
@@ -9,6 +7,16 @@ use crate::base::error::Result;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Expr, Question, Type, Value};
+
+/// Yes, the highest number or the first in a list; or else no, the lowest number or none.
+fn supposed(options: &[Value], holds: &Type, declines: bool) -> usize {
+    let found = match (holds.is_number(), declines) {
+        (true, false) => options.iter().position_max_by_key(|option| option.number()),
+        (true, true) => options.iter().position_min_by_key(|option| option.number()),
+        (false, _) => options.iter().position(|option| declines && *option == Value::None),
+    };
+    found.unwrap_or(0)
+}
 
 impl<H: Host> Machine<'_, H> {
     /// Nobody is asked unless there is something to choose between.
@@ -26,10 +34,7 @@ impl<H: Host> Machine<'_, H> {
                 self.host.choose(side, &text, &options, &question.holds)?
             }
             // The odds cannot know a player's mind.
-            _ if question.holds == Type::Whole => {
-                options.iter().position_min_by_key(|it| Reverse(it.number())).unwrap_or(0)
-            }
-            _ => 0,
+            _ => supposed(&options, &question.holds, self.host.campaign().declines()),
         };
         Ok(options.swap_remove(chosen))
     }

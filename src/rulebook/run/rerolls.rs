@@ -1,4 +1,4 @@
-//! Throwing some dice again.
+//! Throwing some dice again, or turning them to another face.
 
 use std::rc::Rc;
 
@@ -7,7 +7,7 @@ use super::{Host, Machine, Wanted};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::dice::Aim;
-use crate::rulebook::program::{Expr, FaceSet, Faces};
+use crate::rulebook::program::{Expr, FaceSet, Faces, Op, Type};
 
 #[derive(Clone, Copy)]
 pub(super) struct Reroll {
@@ -57,21 +57,47 @@ impl<H: Host> Machine<'_, H> {
 
     /// Some kept dice, with those that pass a test thrown again. The kept ones stay as they were.
     pub(super) fn with_kept_rerolled(&mut self, label: &Rc<str>, parts: &[Expr]) -> Result<Faces> {
-        let (held, most) = (self.hold(&parts[3..])?, self.whole(&parts[2])?);
-        let most = most.clamp(0, limits::DICE.into()) as u32;
-        let (mut faces, again) = self.with_faces(&parts[0], |machine, faces| {
-            let again = machine.holding(held, |machine| machine.need(&faces.dice, &parts[1]))?;
+        let (mut faces, picked) = self.picked_out(parts, &parts[3..])?;
+        let label = self.label.clone().unwrap_or(label.clone());
+        self.throw_again(&mut faces, picked, &label, None).map(|()| faces)
+    }
+
+    pub(super) fn turned(&mut self, parts: &[Expr]) -> Result<Faces> {
+        let (mut faces, Reroll { faces: picked, most }) = self.picked_out(parts, &parts[4..])?;
+        let (dice, wanted) = (faces.dice.clone(), self.value(&parts[3])?);
+        let Some(at) =
+            dice.faces().into_iter().flatten().position(|it| dice.value(it.value) == wanted)
+        else {
+            let what = format!("these dice have no {}", self.spoken(&wanted, &Type::Mixed));
+            return Err(self.fault(parts[3].place, what, "change them to a face that they have"));
+        };
+        let count =
+            faces.take_out(picked, most, &mut |dice, chance| self.host.successes(dice, chance))?;
+        faces.put_in_showing(at, count);
+        Ok(faces)
+    }
+
+    /// A copy of some dice, and which of them pass a test. `parts` begin with those and a limit.
+    fn picked_out(&mut self, parts: &[Expr], held: &[Expr]) -> Result<(Faces, Reroll)> {
+        // The test and the limit may read these very dice, so they cannot wait until those are lent.
+        let is_kept = matches!(parts[0].op, Op::Faces(_));
+        let read = |it: &mut Self| Ok((it.hold(held)?, it.whole(&parts[2])?));
+        let early = is_kept.then(|| read(self)).transpose()?;
+        self.with_faces(&parts[0], |machine, faces| {
+            let (held, most) = early.map_or_else(|| read(machine), Ok)?;
+            let passing = machine.holding(held, |machine| machine.need(&faces.dice, &parts[1]))?;
+            let picked = Reroll {
+                faces: passing.unwrap_or_default(),
+                most: most.clamp(0, limits::DICE.into()) as u32,
+            };
             // Whatever is learnt of them now must hold for the kept ones too.
             machine.spend(faces.sorting())?;
-            let (again, split) = (again.unwrap_or_default(), &mut |dice, chance| {
-                machine.host.successes(dice, chance)
-            });
+            let split = &mut |dice, chance| machine.host.successes(dice, chance);
             faces.make_plain(split)?;
-            faces.tell_apart(again, split).map(|()| (faces.clone(), again))
-        })?;
-        let label = self.label.clone().unwrap_or(label.clone());
-        self.throw_again(&mut faces, Reroll { faces: again, most }, &label, None)?;
-        faces.serial = self.work;
-        Ok(faces)
+            faces.tell_apart(picked.faces, split)?;
+            let mut copy = faces.clone();
+            copy.serial = machine.work;
+            Ok((copy, picked))
+        })
     }
 }

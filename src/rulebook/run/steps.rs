@@ -32,7 +32,10 @@ impl<'a, H: Host> Machine<'a, H> {
                 *self.slot(*slot) = count;
             }
             Action::Set { slot, value, shown } => {
-                let value = self.value(value)?;
+                let value = match instruction.score.as_ref().filter(|_| self.host.listens()) {
+                    Some((relation, score)) => self.aimed_ahead(value, *relation, score)?,
+                    None => self.value(value)?,
+                };
                 if let Some(holds) = shown.as_ref().filter(|_| self.host.listens()) {
                     self.host.tell(Event::Worked(place, &value, holds, None))?;
                 }
@@ -75,11 +78,15 @@ impl<'a, H: Host> Machine<'a, H> {
             }
             Action::Say(pieces) if self.host.listens() => {
                 let said = self.said(pieces)?;
-                self.host.tell(Event::Said(said))?;
+                self.host.tell(Event::Said(said, self.callers == 0))?;
             }
             Action::Owe { rule, inputs, delay, duty } => {
                 let (inputs, delay) = (self.values(inputs)?, self.delay(delay.as_ref())?);
                 self.owe(*rule, inputs, delay, *duty)?;
+            }
+            Action::Cancel { rule, inputs } => {
+                let inputs = self.values(inputs)?;
+                self.cancel(*rule, inputs)?;
             }
             Action::Tell { side, pieces, delay } if self.host.listens() => {
                 let (side, text) = (self.thing(side)?, self.text(pieces)?);
@@ -87,7 +94,8 @@ impl<'a, H: Host> Machine<'a, H> {
                 self.host.tell(Event::Letter { side, text, delay })?;
             }
             Action::Victory(winner) if self.host.listens() => {
-                let winner = self.thing(winner)?;
+                let winner =
+                    winner.as_constant().is_none().then(|| self.thing(winner)).transpose()?;
                 self.host.tell(Event::Victory(winner))?;
             }
             Action::Add(addition) => {
@@ -107,6 +115,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 let side = self.thing(side)?;
                 self.give_turn(side)?;
             }
+            Action::GiveGo(thing) => self.give_go(thing)?,
             Action::Goal(slot, goal) if self.seeks_goal && self.callers == 0 => {
                 *self.slot(*slot) = self.value(goal)?;
             }

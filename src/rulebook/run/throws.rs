@@ -86,8 +86,10 @@ impl<H: Host> Machine<'_, H> {
         counts: &[String],
         aims: &[CountAhead],
     ) -> Result<Faces> {
-        if let Op::RerollKept(label) = &throw.op {
-            return self.with_kept_rerolled(label, &throw.parts);
+        match &throw.op {
+            Op::RerollKept(label) => return self.with_kept_rerolled(label, &throw.parts),
+            Op::Turned => return self.turned(&throw.parts),
+            _ => {}
         }
         let handful = self.handful(throw)?;
         if !self.host.listens() {
@@ -233,7 +235,7 @@ impl<H: Host> Machine<'_, H> {
 
     pub(super) fn count(&mut self, name: &str, parts: &[Expr]) -> Result<Value> {
         let (source, test, held) = (&parts[0], &parts[1], &parts[2..]);
-        if let Op::Faces(_) | Op::RerollKept(_) = source.op {
+        if let Op::Faces(_) | Op::RerollKept(_) | Op::Turned = source.op {
             let held = self.hold(held)?;
             return self.with_faces(source, |machine, faces| {
                 machine.holding(held, |machine| machine.count_faces(name, faces, test, None))

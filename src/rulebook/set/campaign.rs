@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use itertools::Either;
+use itertools::{Either, Itertools};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::records::{Clocks, deck_key, discards_key, pile, the_game, things_drawn};
@@ -32,6 +32,8 @@ pub struct Reader<'a> {
     pub supposed: FxHashMap<Spot, Value>,
     /// For odds that pay what is owed: the rules that they have paid.
     pub followed: Option<IndexSet<RoutineId, FxBuildHasher>>,
+    /// For odds: a player who is asked says no.
+    pub declines: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -45,7 +47,13 @@ enum Known {
 
 impl<'a> Reader<'a> {
     pub fn new(book: &'a Book) -> Self {
-        Self { book, things: IndexSet::default(), supposed: FxHashMap::default(), followed: None }
+        Self {
+            book,
+            things: IndexSet::default(),
+            supposed: FxHashMap::default(),
+            followed: None,
+            declines: false,
+        }
     }
 
     pub fn tracked(&mut self, id: Id) -> Thing {
@@ -81,6 +89,10 @@ impl<'a> Reader<'a> {
     /// What is not in the campaign is nobody's secret.
     pub fn is_known_to(&self, audience: Audience, thing: Thing, veil: Veil) -> bool {
         self.readers(veil).include(audience) || thing != Thing::GAME && self.id(thing).is_none()
+    }
+
+    pub fn is_public(&self, thing: Thing, game: &Game) -> bool {
+        self.id(thing).is_none_or(|id| game.readers(id).is_everyone())
     }
 
     pub fn id(&self, thing: Thing) -> Option<Id> {
@@ -149,6 +161,13 @@ impl<'a> Reader<'a> {
             Spot::Played => Some(clock().played.map_or(Value::None, |sides| {
                 sides.into_iter().map(|side| Value::Thing(self.tracked(side))).collect()
             })),
+            Spot::Acted => {
+                Some(clock().acted.into_iter().map(|id| self.link(Some(id), game)).collect())
+            }
+            Spot::Fallen => {
+                let fallen = clock().fallen.into_iter().map(|id| self.tracked(id));
+                Some(fallen.sorted().map(Value::Thing).collect())
+            }
             Spot::Month => Some(i64::from(game.today()?.month().number()).into()),
             Spot::Season => Some(Word::new(&game.today()?.season().to_string()).into()),
         })
@@ -257,6 +276,14 @@ impl Campaign for Looking<'_> {
 
     fn knows(&mut self, thing: Thing, veil: Veil) -> bool {
         self.reader.is_known_to(self.audience, thing, veil)
+    }
+
+    fn is_public(&mut self, thing: Thing) -> bool {
+        self.reader.is_public(thing, self.game)
+    }
+
+    fn declines(&self) -> bool {
+        self.reader.declines
     }
 
     fn follows_debts(&self) -> bool {

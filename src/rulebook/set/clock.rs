@@ -17,6 +17,7 @@ pub struct Reading {
     pub turn: usize,
     phase: Option<Word>,
     playing: Option<Thing>,
+    acting: Option<Thing>,
     /// The side that a rule has chosen to begin the next `by side` phases.
     first: Option<Thing>,
 }
@@ -27,14 +28,16 @@ impl Reading {
             if let Value::Word(phase) = machine.clock(Clock::Phase)? { Some(phase) } else { None };
         let (turn, side) =
             (machine.clock(Clock::Turn)?.index(), machine.clock(Clock::Playing)?.thing());
-        let (playing, first) = if machine.is_by_side()? { (side, None) } else { (None, side) };
-        Ok(Self { turn, phase, playing, first })
+        let acting = machine.clock(Clock::Acting)?.thing();
+        let is_playing = acting.is_some() || machine.is_by_side()?;
+        let (playing, first) = if is_playing { (side, None) } else { (None, side) };
+        Ok(Self { turn, phase, playing, acting, first })
     }
 
     /// "turn 2, shooting, Red".
     pub fn phrase(&self, reader: &Reader, game: &Game) -> Phrase {
         let phase = self.phase.as_ref().map(|phase| Phrase::from(phase.text()));
-        let playing = self.playing.map(|side| reader.phrase(side, game));
+        let playing = self.acting.or(self.playing).map(|whose| reader.phrase(whose, game));
         let first = self.first.map(|side| phrase!("{} first", reader.phrase(side, game)));
         Phrase::join([Some(phrase!("turn {}", self.turn)), phase, playing, first], ", ")
     }
@@ -54,6 +57,7 @@ pub fn order(book: &Book) -> String {
         match &run[0] {
             first if first.by_side => format!("each side's {phases}"),
             first if first.alternating.is_some() => format!("{phases}, the sides alternating"),
+            first if first.actors.is_some() => format!("{phases}, with a go for each"),
             _ => phases,
         }
     });
@@ -83,8 +87,9 @@ pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values>
         let Playing { reader, play, .. } = machine.host;
         lead!(play, "{}.", reading.phrase(&reader, &play.game).capital());
         let phase = reading.phase.map(|phase| ("phase".into(), phase.to_string().into()));
+        let named = [("playing", reading.playing), ("acting", reading.acting)].into_iter();
         let playing =
-            reading.playing.map(|side| ("playing".into(), reader.name(side, &play.game).into()));
+            named.filter_map(|(key, it)| Some((key.into(), reader.name(it?, &play.game).into())));
         results = Values::default().with("turn", reading.turn);
         results.0.extend(phase.into_iter().chain(playing));
         later::catch_up(book, play)?;

@@ -23,7 +23,8 @@ pub struct Fate {
 
 enum Turn {
     Added,
-    GoneOut,
+    /// With whether it fights on until the phase is over.
+    GoneOut(bool),
     Removed,
 }
 
@@ -63,7 +64,8 @@ pub fn of(machine: &mut Live) -> Result<Vec<Fate>> {
 
 fn fate(machine: &mut Live, thing: Thing, kind: KindId, fields: &[FieldId]) -> Result<Fate> {
     let program = machine.program;
-    let is_routine = fields.iter().all(|&field| program[field].holds == Type::Flag);
+    let is_routine =
+        fields.iter().all(|&it| program[it].holds == Type::Flag || program[it].is_internal);
     let mut fate = Fate { thing, kind, news: IndexMap::new(), turn: None, is_routine };
     match (machine.is_new(thing), machine.is_removed(thing)) {
         (true, true) => return Ok(fate),
@@ -76,11 +78,13 @@ fn fate(machine: &mut Live, thing: Thing, kind: KindId, fields: &[FieldId]) -> R
         let out = program[kind].out.map(|out| machine.field(thing, out));
         out.is_some_and(|out| out.is_ok_and(|out| out.is_yes()))
     };
-    fate.turn = (is_out(machine) && !machine.as_before(is_out)).then_some(Turn::GoneOut);
+    if is_out(machine) && !machine.as_before(is_out) {
+        fate.turn = Some(Turn::GoneOut(machine.is_spared(thing)?));
+    }
     let is_used_up = |part: Part| fate.turn.is_some() && fields == [part.count];
     let fields = if program[kind].part.is_some_and(is_used_up) { &[] } else { fields };
     let conditions = summary::conditions(program, kind).filter(|_| kind > KindId::GAME);
-    for field in fields.iter().copied().chain(conditions) {
+    for field in fields.iter().copied().chain(conditions).filter(|&it| !program[it].is_internal) {
         let glimpsed = machine.glimpse(|machine| {
             let now = machine.field(thing, field)?;
             Ok((machine.as_before(|it| it.field(thing, field)).unwrap_or_default(), now))
@@ -133,12 +137,14 @@ impl Fate {
                 Some(Turn::Removed) => {
                     openly(play, &|play| say!(play, "Removed {} {}.", kind.name, name))
                 }
-                Some(Turn::GoneOut) if kind.part.is_some() => {
-                    openly(play, &|play| say!(play, "{} is OUT.", name))
-                }
-                Some(Turn::GoneOut) => {
-                    openly(play, &|play| alert!(play, "{} is OUT.", name));
-                    play.outcome.major_if(id.is_some());
+                Some(Turn::GoneOut(is_spared)) => {
+                    let when = if is_spared { ", once this phase is over" } else { "" };
+                    if kind.part.is_some() {
+                        openly(play, &|play| say!(play, "{} is OUT{when}.", name));
+                    } else {
+                        openly(play, &|play| alert!(play, "{} is OUT{when}.", name));
+                        play.outcome.major_if(id.is_some());
+                    }
                 }
                 None => {}
             }

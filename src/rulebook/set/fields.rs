@@ -368,7 +368,7 @@ impl FieldSet for KindFields {
     fn fate(&self, thing: &model::Thing, game: &Game) -> Option<&'static str> {
         self.book.program[self.kind].out.filter(|out| is_the_books(&self.book.program[*out]))?;
         let (mut machine, thing) = self.look(thing.id, game);
-        machine.is_out(thing, self.kind).ok()?.then_some("OUT")
+        machine.has_left_play(thing, self.kind).ok()?.then_some("OUT")
     }
 
     fn measures(&self, thing: &model::Thing, game: &Game) -> Result<Vec<Measure>> {

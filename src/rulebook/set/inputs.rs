@@ -131,7 +131,7 @@ impl Inputs {
             machine.host.refuse(refusal.hint("name another in one place"))?;
         }
         for &(thing, kind) in &self.named {
-            if machine.is_out(thing, kind)? {
+            if machine.has_left_play(thing, kind)? {
                 let refusal = error!("{} is out", machine.host.campaign().name(thing));
                 machine.host.refuse(refusal)?;
             }

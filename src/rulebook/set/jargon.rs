@@ -44,7 +44,7 @@ pub fn jargon(set: &RuleSet, program: &Program) -> Jargon {
         jargon =
             jargon.words(&[("men, models, figures", noun)]).word_of("lose", "casualties", noun);
     }
-    let inputs = program.rules().flat_map(|rule| &program[rule].inputs);
+    let inputs = program.commands().flat_map(|rule| &program[rule].inputs);
     let units = inputs.filter_map(|input| Some((input.unit?, Text::from(input.name.clone()))));
     jargon.units.extend(units.unique());
     for distance in DISTANCES {

@@ -103,14 +103,12 @@ fn deliver(book: &Book, play: &mut Play) -> Result<()> {
     arrived.iter().try_for_each(|letter| hand_over(letter.side, &letter.text, play))
 }
 
-/// It lapses if any of its things is out or gone.
 fn run(book: &Book, debt: &Debt, play: &mut Play) -> Result<()> {
-    let is_in_play = |id| play.game.thing(id).is_some() && !play.game.is_out(id);
-    let Some(rule) = debt.rule(book).filter(|_| debt.args.ids().all(is_in_play)) else {
+    let Some(rule) = debt.rule(book).filter(|_| !debt.has_lapsed(book, &play.game)) else {
         return Ok(());
     };
     let mut reader = Reader::new(book);
-    let inputs = Inputs::of(&mut reader, rule, &debt.args)?;
+    let inputs = Inputs::of(&mut reader, rule, &debt.args_left(&play.game))?;
     why!(play, "{}.", inputs.attempt(&reader, rule, &play.game));
     let mut machine = Machine::new(&book.program, Playing::new(reader, play));
     machine.host.secret_of = debt.secret.then_some(debt.side);

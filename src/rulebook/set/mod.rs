@@ -126,7 +126,7 @@ impl Book {
     }
 
     pub fn verbs(&self) -> impl Iterator<Item = &str> {
-        self.program.rules().map(|rule| &*self.program[rule].name)
+        self.program.commands().map(|rule| &*self.program[rule].name)
     }
 
     /// Its own kinds.

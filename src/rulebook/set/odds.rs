@@ -21,8 +21,10 @@ use crate::rulebook::program::{Action, Gift, Op, RoutineId, Type, Value};
 use crate::rulebook::run::Machine;
 
 const NO_GOAL: &str = "To wait for something else, give the rule a `goal` line.";
-const ASKS: &str = "Whenever a player is asked, these odds take it that he says yes, or takes the \
-                    highest number or the first that is offered.";
+const AGREES: &str = "A player who is asked is taken to say yes, or to take the highest number or \
+                      the first on offer. End the line with `= no` for the opposite.";
+const DECLINES: &str =
+    "A player who is asked is taken to say no, or to take the lowest number or none.";
 const OWES: &str = "It may leave a rule owed, which these odds do not settle.";
 
 pub struct Weigher {
@@ -58,6 +60,7 @@ impl Weigher {
         let payment = Payment::of(&self.book, self.rule, question.args, &question.game)?;
         let inputs = Inputs::of(&mut reader, self.rule, &payment.args)?;
         let mut reader = parts::with_stand_ins_made(reader, &inputs.named, &question.game)?;
+        reader.declines = question.declines;
         reader.followed = (rule != self.rule).then(Default::default);
         let mut machine = Machine::new(&self.book.program, Looking::new(reader, &question.game));
         if !question.force {
@@ -106,7 +109,8 @@ impl Weigher {
         let rules = reader.followed.iter().flatten().copied().chain([self.rule]);
         let mut formulas =
             rules.flat_map(|it| reader.book.program.actions_from(it)).flat_map(Action::formulas);
-        formulas.any(|formula| formula.any(&mut |op| matches!(op, Op::Ask(_)))).then(|| ASKS.into())
+        let asks = formulas.any(|formula| formula.any(&mut |op| matches!(op, Op::Ask(_))));
+        asks.then(|| if reader.declines { DECLINES } else { AGREES }.into())
     }
 
     fn repeated(&self, question: &Question, rule: RoutineId) -> Result<Remarked<odds::Until>> {
@@ -169,6 +173,7 @@ fn shown(
     let mut shown = BTreeMap::new();
     for (value, chance) in chances {
         let value = match reader.shown(value, holds, game) {
+            Some(value::Value::List(items)) if items.is_empty() => "none".into(),
             Some(list @ (value::Value::List(_) | value::Value::Rows(_))) => list.spoken().into(),
             value => value.unwrap_or("none".into()),
         };
@@ -191,6 +196,9 @@ impl OwnOdds for Weigher {
         let mut changes = Vec::new();
         for (&(thing, field), chances) in &found.fields {
             let (name, field) = (reader.name(thing, game), &program[field]);
+            if field.is_internal {
+                continue;
+            }
             let Type::PerRow(chart, each) = &field.holds else {
                 changes.push((
                     format!("{name} {}", field.name).into(),

@@ -53,11 +53,32 @@ impl Debt {
             && self.date.is_none_or(|due| game.date().is_some_and(|today| due <= today))
     }
 
-    /// Whether it may be looked at, and all its things are still in play.
+    /// Whether it may be looked at, and has not lapsed.
     pub(super) fn stands(&self, book: &Book, game: &Game) -> bool {
         self.book == book.name
             && (!self.secret || game.audience() == Audience::Referee || game.peeks())
-            && self.args.ids().all(|id| game.thing(id).is_some() && !game.is_out(id))
+            && !self.has_lapsed(book, game)
+    }
+
+    /// Whether none is left in play of those that one of its inputs names.
+    pub(super) fn has_lapsed(&self, book: &Book, game: &Game) -> bool {
+        let (left, rule) = (self.args_left(game), self.rule(book));
+        let mut inputs = rule.iter().flat_map(|rule| &book.program[*rule].inputs);
+        let has_any = |args: &Args, input: &Input| args.all(&input.name).next().is_some();
+        inputs.any(|it| it.is_missed() && has_any(&self.args, it) && !has_any(&left, it))
+    }
+
+    /// Its arguments, less the things that are out or gone.
+    pub(super) fn args_left(&self, game: &Game) -> Args {
+        let is_in_play = |id| game.thing(id).is_some() && !game.is_out(id);
+        let is_left = |given: &&(_, Arg)| given.1.id().is_none_or(is_in_play);
+        Args(self.args.0.iter().filter(is_left).cloned().collect())
+    }
+
+    /// Whether a `cancel` names its rule, and agrees with it in every input that is given.
+    pub(super) fn is_cancelled_by(&self, other: &Self) -> bool {
+        (&self.book, &self.rule) == (&other.book, &other.rule)
+            && other.args.0.iter().all(|given| self.args.0.contains(given))
     }
 
     /// Whether another is for the same command, is due at once, and is no more secret.
@@ -73,7 +94,7 @@ impl Debt {
     }
 
     /// The command that pays it, less the flags that are as they would be anyway.
-    pub(super) fn command(&self, book: &Book, rule: RoutineId) -> Invocation {
+    pub(super) fn command(&self, book: &Book, rule: RoutineId, game: &Game) -> Invocation {
         let routine = &book.program[rule];
         let is_as_ever = |(key, arg): &(_, Arg)| {
             let is_unset = |input: &Input| {
@@ -81,7 +102,7 @@ impl Debt {
             };
             arg.text() == Some("no") && routine.inputs.iter().any(is_unset)
         };
-        let args = self.args.0.iter().filter(|given| !is_as_ever(given)).cloned();
+        let args = self.args_left(game).0.into_iter().filter(|given| !is_as_ever(given));
         Invocation::new(book.name.clone(), keyword(&routine.name), Args(args.collect()))
     }
 
@@ -94,7 +115,7 @@ impl Debt {
             (None, date) => date.map(|date| format!(", on {}", date.spoken())),
         };
         let signature = signatures::bare(book, rule);
-        let arguments = signature.written(&self.command(book, rule).args, Style::Plain, game);
+        let arguments = signature.written(&self.command(book, rule, game).args, Style::Plain, game);
         Some(phrase!("{}{}", Phrase::join([Phrase::of(&signature.verb), arguments], " "), when))
     }
 }
@@ -132,6 +153,24 @@ pub fn add(book: &Book, owed: Vec<(Debt, Duty)>, play: &mut Play) -> Result<()> 
     Ok(())
 }
 
+/// Takes back debts, whether they are due or not.
+pub fn cancel(book: &Book, cancelled: &[Debt], play: &mut Play) -> Result<()> {
+    if cancelled.is_empty() {
+        return Ok(());
+    }
+    let is_cancelled = |debt: &Debt| cancelled.iter().any(|it| debt.is_cancelled_by(it));
+    let (gone, left): (Vec<_>, _) =
+        play.game.single::<Debts>().0.into_iter().partition(is_cancelled);
+    let is_news = |debt: &&Debt| !debt.secret && !debt.automatic && !debt.optional;
+    for debt in counted(gone.iter().filter(is_news)) {
+        if let Some(phrase) = told(book, debt, &play.game) {
+            tip!(play, "No longer owed: {}.", phrase);
+        }
+    }
+    play.game.put_single(Debts(left));
+    Ok(())
+}
+
 /// Each different debt, with how many times it is there.
 pub fn counted<'a>(debts: impl Iterator<Item = &'a Debt>) -> IndexMap<&'a Debt, usize> {
     let mut counted = IndexMap::new();
@@ -157,7 +196,7 @@ pub fn list(book: &Book, game: &Game, agenda: &mut Agenda) -> Result<()> {
         let Some((told, rule)) = debt.phrase(book, game).zip(debt.rule(book)) else { continue };
         if debt.is_due(book, game) && !debt.automatic {
             let told = if debt.optional { phrase!("{}, if wanted", told) } else { told };
-            agenda.owed.push(Owed::new(told, [debt.command(book, rule)]));
+            agenda.owed.push(Owed::new(told, [debt.command(book, rule, game)]));
         } else {
             agenda.coming.push(told);
         }

@@ -91,7 +91,11 @@ fn things(book: &Book, input: &Input, kind: KindId, is_the_actor: bool) -> Param
     if !input.is_a_party() {
         return param.bystander().after(input.name.clone());
     }
-    if is_the_actor { param } else { param.target().marked_by(&["into"]) }
+    match (is_the_actor, own.part) {
+        (true, _) => param,
+        (false, None) => param.target().marked_by(&["into"]),
+        (false, Some(_)) => param.target().marked_by(&["into", "with", "using"]),
+    }
 }
 
 /// One row of an input. A row that is "" is a plain `+1`.

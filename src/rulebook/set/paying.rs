@@ -38,7 +38,7 @@ impl Payment {
             debt.rule == book.program[rule].name && !debt.automatic && debt.stands(book, game)
         });
         let matches = standing.clone().filter_map(|(at, debt)| {
-            Some(Match { at, debt, left_out: left_out(book, rule, debt, args)? })
+            Some(Match { at, debt, left_out: left_out(book, rule, debt, args, game)? })
         });
         let rank = |found: &Match| (!found.debt.is_due(book, game), !found.left_out.0.is_empty());
         let best = matches
@@ -95,12 +95,12 @@ fn may_be_owed(book: &Book, rule: RoutineId, game: &Game) -> bool {
 }
 
 /// The arguments of a debt that a command does not give; or nothing, if the two disagree.
-fn left_out(book: &Book, rule: RoutineId, debt: &Debt, args: &Args) -> Option<Args> {
+fn left_out(book: &Book, rule: RoutineId, debt: &Debt, args: &Args, game: &Game) -> Option<Args> {
     let (mut reader, mut left_out) = (Reader::new(book), Args::default());
-    let needed = debt.command(book, rule).args;
+    let (needed, left) = (debt.command(book, rule, game).args, debt.args_left(game));
     for input in &book.program[rule].inputs {
         // The book may have changed since, so that what was owed is no longer one of its choices.
-        let Some(owed) = given(&mut reader, input, &debt.args) else { continue };
+        let Some(owed) = given(&mut reader, input, &left) else { continue };
         if !args.0.iter().any(|(key, _)| is_for(input, key)) {
             left_out.0.extend(needed.0.iter().filter(|(key, _)| is_for(input, key)).cloned());
             continue;

@@ -24,9 +24,14 @@ pub struct Playing<'a, 'p, 'g, 'd> {
     /// The dice are only a sample's, and nothing is told or kept.
     pub is_trial: bool,
     pub debts: Vec<(Debt, Duty)>,
-    /// The side that a step has declared the winner.
-    pub victor: Option<Thing>,
+    /// The debts from earlier commands that are to be taken back.
+    pub cancelled: Vec<Debt>,
+    /// The side that a step has declared the winner; or no side, for a draw.
+    pub victor: Option<Option<Thing>>,
+    /// The rule that was typed has said something in the open.
     pub has_spoken: bool,
+    /// So has any rule that it runs; or its results have been told.
+    pub has_told_anything: bool,
     /// What the answer must add about how the charts were read.
     pub notes: Vec<Phrase>,
     /// The changes that have stopped at a bound, each field's added together.
@@ -54,8 +59,10 @@ impl<'a, 'p, 'g, 'd> Playing<'a, 'p, 'g, 'd> {
             play,
             is_trial: false,
             debts: Vec::new(),
+            cancelled: Vec::new(),
             victor: None,
             has_spoken: false,
+            has_told_anything: false,
             notes: Vec::new(),
             cut_short: Vec::new(),
             is_explained: false,
@@ -221,6 +228,14 @@ impl Campaign for Playing<'_, '_, '_, '_> {
         self.play.is_in_earnest || self.reader.is_known_to(self.play.game.audience(), thing, veil)
     }
 
+    fn is_public(&mut self, thing: Thing) -> bool {
+        self.reader.is_public(thing, &self.play.game)
+    }
+
+    fn declines(&self) -> bool {
+        self.reader.declines
+    }
+
     fn follows_debts(&self) -> bool {
         self.reader.followed.is_some()
     }
@@ -369,6 +384,14 @@ impl Host for Playing<'_, '_, '_, '_> {
                 debt.side =
                     self.confidant(&inputs).filter(|_| duty == Duty::Automatic && debt.secret);
                 self.debts.push((debt, duty));
+            }
+            // Nothing is owed by none.
+            Event::Cancelled { inputs, .. } if inputs.contains(&Value::None) => {}
+            Event::Cancelled { rule, inputs } => {
+                self.count_line()?;
+                let cancelled = owed::debt(&self.reader, rule, &inputs, None, &self.play.game)?;
+                self.debts.retain(|(debt, _)| !debt.is_cancelled_by(&cancelled));
+                self.cancelled.push(cancelled);
             }
             Event::Victory(side) => self.victor = Some(side),
             Event::Letter { side, text, delay } => {

@@ -40,6 +40,12 @@ pub struct Clock {
     /// The sides that have had their turn, if a rule has changed the order.
     #[serde(skip_serializing_if = "is_default")]
     pub played: Option<Vec<Id>>,
+    /// The things that have had their go in this phase. The last has it now.
+    #[serde(skip_serializing_if = "is_default")]
+    pub acted: Vec<Id>,
+    /// In a simultaneous phase, the things that were out before it began.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fallen: Vec<Id>,
     /// If the days have stopped short: where, and the date that they were to reach.
     #[serde(skip_serializing_if = "is_default")]
     pub days_left: Option<(Date, Date)>,

@@ -64,6 +64,7 @@ pub fn run(book: &Book, rule: RoutineId, play: &mut Play, args: &Args) -> Result
 
     let results = give(&mut machine, routine)?;
     let has_news = !machine.host.debts.is_empty()
+        || !machine.host.cancelled.is_empty()
         || machine.host.victor.is_some()
         || !machine.position.changes.is_empty();
     conclude(&mut machine, false)?;
@@ -91,7 +92,7 @@ fn give(machine: &mut Live, routine: &Routine) -> Result<Values> {
             lead!(play, "{}.", lead.loud());
             Ok(())
         })?;
-        host.has_spoken |= veil == Veil::Open;
+        host.has_told_anything |= veil == Veil::Open;
     }
     Ok(results)
 }
@@ -138,12 +139,13 @@ fn lead_with_first_line(play: &mut Play, book: &Book, rule: &str, has_news: bool
 
 /// Writes what a run has changed into the campaign, and tells of it.
 pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
-    let fates = fates::of(machine)?;
     let changed = |spot| machine.position.changed(spot);
-    let has_moved =
-        [Spot::Turn, Spot::Phase, Spot::Playing].into_iter().any(|it| changed(it).is_some());
+    let has_moved = [Spot::Turn, Spot::Phase, Spot::Playing, Spot::Acted]
+        .into_iter()
+        .any(|it| changed(it).is_some());
     let time = [true, false]
         .map(|is_months| changed(Spot::TimeToPass { is_months }).map_or(0, Value::index));
+    let fates = fates::of(machine)?;
     let clock = has_moved.then(|| clock::Reading::of(machine)).transpose()?;
     storing::store(machine)?;
 
@@ -151,9 +153,10 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
     notes.drain(..).for_each(|note| say!(play, "{}", note));
     fates.into_iter().try_for_each(|fate| fate.tell(&mut machine.host, is_clock))?;
     storing::remove(machine);
-    let Playing { reader, play, debts, victor, cut_short, has_spoken, .. } = &mut machine.host;
+    let Playing { reader, play, debts, cancelled, victor, cut_short, has_told_anything, .. } =
+        &mut machine.host;
     // What the rule has said of an amount would otherwise be taken for what happened.
-    for cut in cut_short.drain(..).filter(|_| *has_spoken) {
+    for cut in cut_short.drain(..).filter(|_| *has_told_anything) {
         let tell = |play: &mut Play| {
             say!(play, "{}", reader.cut_short(&cut, &play.game));
             Ok(())
@@ -163,10 +166,14 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
     if let Some(clock) = clock.filter(|_| !is_clock) {
         say!(play, "{}.", clock.phrase(reader, &play.game).capital());
     }
-    if let Some(side) = victor.take().and_then(|side| play.game.get(reader.id(side)?)) {
-        let won = play.record_victory(&side)?;
-        alert!(play, "{}", won);
+    if let Some(side) = victor.take() {
+        let told = match side.and_then(|side| play.game.get(reader.id(side)?)) {
+            Some(side) => play.record_victory(&side)?,
+            None => play.record_draw(),
+        };
+        alert!(play, "{}", told);
     }
+    owed::cancel(reader.book, &std::mem::take(cancelled), play)?;
     owed::add(reader.book, std::mem::take(debts), play)?;
     match time {
         [0, 0] => Ok(()),

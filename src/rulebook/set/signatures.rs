@@ -14,7 +14,7 @@ use crate::rulebook::program::{Action, Duty, Input, Op, Program, RoutineId, Shap
 
 /// A book that has no `next` of its own is given one.
 pub fn all(book: &Rc<Book>) -> Vec<Command> {
-    let mut commands = book.program.rules().map(|rule| command(book, rule)).collect_vec();
+    let mut commands = book.program.commands().map(|rule| command(book, rule)).collect_vec();
     if commands.iter().all(|command| command.signature.verb != "next") {
         commands.push(next(book));
     }

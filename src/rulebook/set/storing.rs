@@ -39,7 +39,9 @@ pub fn store(machine: &mut Live) -> Result<()> {
                 decks.0.insert(key(book, deck), drawn.collect());
                 game.put_single(decks);
             }
-            Spot::Turn | Spot::Phase | Spot::Playing | Spot::Played => write_clock(machine)?,
+            Spot::Turn | Spot::Phase | Spot::Playing | Spot::Played | Spot::Acted => {
+                write_clock(machine)?
+            }
             Spot::Drawn(deck) => {
                 let Playing { reader, play, .. } = &mut machine.host;
                 let things = value.items().iter().filter_map(|thing| reader.id(thing.thing()?));
@@ -75,8 +77,14 @@ fn write_clock(machine: &mut Live) -> Result<()> {
         }
         _ => None,
     };
+    // The place of one that is gone is kept, or the go would fall back to the one before it.
+    let (acted, fallen) = (machine.stored(Spot::Acted)?, machine.stored(Spot::Fallen)?);
+    let id = |thing: &Value| thing.thing().and_then(|it| machine.host.reader.id(it));
+    let acted = acted.items().iter().map(|thing| id(thing).unwrap_or(Id::NONE)).collect();
+    let fallen = fallen.items().iter().filter_map(id).sorted().collect();
     let (book, game) = (machine.host.reader.book, &mut machine.host.play.game);
     update_clock(book, game, |clock| {
+        (clock.acted, clock.fallen) = (acted, fallen);
         (clock.turn, clock.phase, clock.playing, clock.played) = (turn, phase, playing, played);
     });
     Ok(())

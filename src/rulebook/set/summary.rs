@@ -123,6 +123,7 @@ pub fn line_of(program: &Program, kind: KindId) -> Vec<(FieldId, Shown)> {
     };
     let is_its_own = |&id: &FieldId| {
         is_the_books(&program[id])
+            && !program[id].is_internal
             && Some(id) != program[kind].out
             && !matches!(program[id].origin, Origin::Whole)
     };

@@ -78,14 +78,15 @@ impl Playing<'_, '_, '_, '_> {
             Event::Hushed(is_hushed) => self.is_hushed = is_hushed,
             _ if self.is_hushed => {}
             Event::Repeating(series) => self.play.story.series = series,
-            Event::Said(pieces) => {
+            Event::Said(pieces, is_own) => {
                 self.count_line()?;
+                self.has_told_anything |= !self.is_in_secret();
                 let pieces = pieces.iter().map(|piece| match piece {
                     Said::Words(words) => Phrase::from(*words),
                     Said::Value(value, holds) => self.told(value, holds),
                 });
                 let line = Phrase::join(Vec::from_iter(pieces), "");
-                self.has_spoken |= !self.is_in_secret();
+                self.has_spoken |= is_own && !self.is_in_secret();
                 say!(self.play, "{}", line);
             }
             Event::Worked(place, value, holds, thing) => self.explain(|this| {
@@ -108,7 +109,10 @@ impl Playing<'_, '_, '_, '_> {
             Event::CutShort(cut) if !self.is_in_secret() => self.note_cut_short(cut),
             Event::Aiming(aim) => self.play.story.aim = aim,
             Event::CutShort(_) | Event::Concerning(_) | Event::Owed { .. } => {}
-            Event::Veiled(_) | Event::Letter { .. } | Event::Victory(_) => {}
+            Event::Veiled(_)
+            | Event::Letter { .. }
+            | Event::Victory(_)
+            | Event::Cancelled { .. } => {}
         }
         Ok(())
     }

@@ -158,6 +158,9 @@ impl Reader<'_> {
                 Some("hide") if !line.has_colon() => {
                     kind.hidden.extend(self.read_all(line, |parser| parser.hidden()));
                 }
+                Some("internal") if !line.has_colon() => {
+                    kind.internal.extend(self.read_all(line, |parser| parser.internal()));
+                }
                 _ => kind.fields.extend(self.read_all(line, |parser| parser.fields("a field"))),
             }
             self.wants_nothing(line);
@@ -175,11 +178,15 @@ impl Reader<'_> {
     }
 
     fn rule(&mut self, line: &Line) -> Option<()> {
-        let name = self.read_heading(line, |parser| {
+        let (name, is_internal) = self.read_heading(line, |parser| {
             parser.at += 1;
             let name = parser.name("a rule", "write `rule shoot`")?;
             let inputs = "put each input on a line of its own below, like `firer: unit`";
-            Ok((name, parser.finish(if parser.word(0) == Some("(") { inputs } else { ONE_WORD })))
+            let heading = (name, parser.eat_all(&[",", "internal"]));
+            Ok((
+                heading,
+                parser.finish(if parser.word(0) == Some("(") { inputs } else { ONE_WORD }),
+            ))
         })?;
         let (mut inputs, mut rest) = (Vec::new(), &line.under[..]);
         let (mut steps, mut hidden) = (Vec::new(), Vec::new());
@@ -196,7 +203,7 @@ impl Reader<'_> {
             rest = after;
         }
         steps.extend(self.steps(rest));
-        self.tree.rules.push(Rule { name, inputs, hidden, steps });
+        self.tree.rules.push(Rule { name, is_internal, inputs, hidden, steps });
         Some(())
     }
 }
@@ -254,6 +261,7 @@ impl Parser<'_> {
             hidden,
             when_added,
             marches,
+            internal: Vec::new(),
             orders: Vec::new(),
             victories: Vec::new(),
             is_one_by_one: is_part && self.eat_all(&[",", "one", "by", "one"]),
@@ -291,6 +299,13 @@ impl Parser<'_> {
             shown.push((field, self.eat("of").then(|| self.sum()).transpose()?));
         }
         self.finish(way_out).map(|()| shown)
+    }
+
+    fn internal(&mut self) -> Parsed<Vec<Name>> {
+        let way_out = "name its fields, as in `internal incoming, tally`";
+        self.at += 1;
+        let names = self.names("a field", way_out)?;
+        self.finish(way_out).map(|()| names)
     }
 
     fn hidden(&mut self) -> Parsed<Vec<(Name, Secrecy)>> {

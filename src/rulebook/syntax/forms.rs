@@ -70,6 +70,8 @@ impl Parser<'_> {
         } else if !is_alone && self.eat("several") {
             let kind = self.name("a kind", "write `several unit`")?;
             Ok(Form::Several { kind, may_be_none: self.eat_all(&["or", "none"]) })
+        } else if self.word(1) == Some("at") {
+            self.snapshot()
         } else if self.word(1) == Some("per") {
             let start = self.name("a column", "write `number per CHART` or `COLUMN per CHART`")?;
             self.at += 1;
@@ -77,6 +79,13 @@ impl Parser<'_> {
         } else {
             self.default_or_bounds()
         }
+    }
+
+    fn snapshot(&mut self) -> Parsed<Form> {
+        let way_out = "write it like `fighting: men at start of combat`";
+        let field = self.name("a field", way_out)?;
+        ["at", "start", "of"].into_iter().try_for_each(|word| self.expect(word, way_out))?;
+        Ok(Form::Snapshot { field, phase: self.name("a phase", way_out)? })
     }
 
     fn unit(&mut self) -> Parsed<&'static str> {

@@ -38,8 +38,26 @@ impl Parser<'_> {
     }
 
     /// Any `where` and `by` after a list.
-    pub fn narrowed(&mut self, list: Formula) -> Parsed<Formula> {
-        self.chain(list, &[("where", Node::Where), ("by", Node::By)], Self::either)
+    pub fn narrowed(&mut self, mut list: Formula) -> Parsed<Formula> {
+        loop {
+            let start = list.place;
+            if self.eat("where") {
+                let test = self.either()?;
+                list = self.made(start, Node::Where([list, test].into()))?;
+            } else if self.eat("by") {
+                let mut keys = vec![self.either()?];
+                while self.eat("then") {
+                    self.eat("by");
+                    keys.push(self.either()?);
+                }
+                // Sorting leaves ties as they were, so the key that matters most comes last.
+                for key in keys.into_iter().rev() {
+                    list = self.made(start, Node::By([list, key].into()))?;
+                }
+            } else {
+                return Ok(list);
+            }
+        }
     }
 
     pub fn made(&mut self, start: Place, node: Node) -> Parsed<Formula> {

@@ -31,6 +31,8 @@ impl Reader<'_> {
             is_once: phase.is_once,
             is_an_ending: true,
             alternating: None,
+            is_simultaneous: false,
+            actors: None,
             steps: self.steps(&line.under),
         }
     }
@@ -48,8 +50,17 @@ impl Parser<'_> {
             self.expect("while", way_out)?;
             alternating = Some(self.formula()?);
         }
+        let is_plain = !by_side && alternating.is_none();
+        let actors =
+            (is_plain && self.eat_all(&["for", "each"])).then(|| self.each()).transpose()?;
+        let way_out = match self.word(0) {
+            Some("by") => "write `by side`; or for a go each, `for each unit by initiative`",
+            _ => ONE_WORD,
+        };
         let (word, is_once) = (Word::new(name.place.of(self.text)), is_once || self.eat("once"));
-        self.finish(ONE_WORD).map(|()| Phase {
+        let is_simultaneous = self.eat_all(&[",", "simultaneous"]) || self.eat("simultaneous");
+        self.finish(way_out).map(|()| Phase {
+            is_simultaneous,
             name,
             word,
             by_side,
@@ -57,6 +68,7 @@ impl Parser<'_> {
             is_once,
             is_an_ending: false,
             alternating,
+            actors: actors.map(|(_, list)| list),
             steps: Vec::new(),
         })
     }

@@ -10,9 +10,10 @@ use crate::base::matching::nearest;
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Arithmetic, Duty, Period, Skip};
 
-const KEYWORDS: [&str; 21] = [
+const KEYWORDS: [&str; 22] = [
     "if", "else", "repeat", "each", "refuse", "say", "do", "owe", "shuffle", "next", "stop",
     "give", "goal", "add", "remove", "tell", "advance", "offer", "victory", "reset", "discard",
+    "cancel",
 ];
 const TWO_VALUES: &str = "put a sign between two values, and join the words of a name with hyphens";
 
@@ -21,7 +22,8 @@ impl Reader<'_> {
         let mut steps: Vec<Step> = Vec::new();
         // Whether the line above was an `if` or `else if`, so that `else` may follow.
         let mut is_open = false;
-        for line in lines {
+        let mut lines = lines.iter().peekable();
+        while let Some(line) = lines.next() {
             let keyword = line.keyword().unwrap_or_default();
             let is_block = ["if", "else", "repeat", "each"].contains(&keyword);
             let under = if is_block { self.steps(&line.under) } else { Vec::new() };
@@ -37,6 +39,13 @@ impl Reader<'_> {
                 }
                 ("else", _) if is_open => continue,
                 ("else", _) => self.read(line, |parser| Err(parser.stray_else())),
+                ("repeat", _)
+                    if line.tokens.len() == 1
+                        && let Some(last) = lines.next_if(|it| it.keyword() == Some("until")) =>
+                {
+                    self.wants_nothing(last);
+                    self.read(last, |parser| parser.closing_until(under))
+                }
                 _ if is_block => self.read(line, |parser| parser.block(keyword, under)),
                 _ => self.read(line, |parser| parser.step(keyword)),
             };
@@ -80,6 +89,11 @@ impl Parser<'_> {
         let action = match keyword {
             "if" => Action::If(vec![(self.formula()?, steps)], Vec::new()),
             "repeat" if self.eat("until") => Action::Until(self.formula()?, steps),
+            "repeat" if self.is_done() => {
+                let way_out =
+                    "write `repeat 3 times`; or put `until TEST` level with it, after its steps";
+                return Err(self.wanted("a number", way_out));
+            }
             "repeat" => {
                 let times = self.formula()?;
                 if !self.eat("time") {
@@ -87,18 +101,28 @@ impl Parser<'_> {
                 }
                 Action::Repeat(times, steps)
             }
-            _ => {
-                let name = self.name("a kind", "write `each unit` or `each unit in attackers`")?;
-                let every = Node::Every { kind: name.clone(), with_out: false };
-                let list = match self.eat("in") {
-                    true => self.formula()?,
-                    false => self.narrowed(Formula { node: every, place: name.place })?,
-                };
-                Action::Each { name, list, steps }
-            }
+            _ => self.each().map(|(name, list)| Action::Each { name, list, steps })?,
         };
         let step = Step { action, place: self.since(start), label: self.label()? };
         self.finish("put the steps on the lines below, indented").map(|()| step)
+    }
+
+    /// What follows `each`: a name, and the list that it goes through.
+    pub fn each(&mut self) -> Parsed<(Name, Formula)> {
+        let name = self.name("a kind", "write `each unit` or `each unit in attackers`")?;
+        let every = Node::Every { kind: name.clone(), with_out: false };
+        let list = match self.eat("in") {
+            true => self.formula()?,
+            false => self.narrowed(Formula { node: every, place: name.place })?,
+        };
+        Ok((name, list))
+    }
+
+    fn closing_until(&mut self, steps: Vec<Step>) -> Parsed<Step> {
+        let place = self.here();
+        self.at += 1;
+        let action = Action::AgainUntil(steps, self.formula()?);
+        self.finish(TWO_VALUES).map(|()| Step { action, place, label: None })
     }
 
     /// A step of one line, with any `for` and any closing `if`.
@@ -128,6 +152,7 @@ impl Parser<'_> {
             },
             "owe" => Action::Owe { call: self.call()?, duty: self.owing(), delay: self.delay()? },
             "offer" => Action::Owe { call: self.call()?, duty: Duty::Offered, delay: None },
+            "cancel" => Action::Cancel(self.call()?),
             "victory" => Action::Victory(self.formula()?),
             "add" => Action::Add { result: None, addition: self.addition()? },
             "reset" => self.reset()?,

@@ -40,6 +40,8 @@ pub struct Kind {
     /// The fields after `show`, each with what it is a share of.
     pub shown: Vec<(Name, Option<Formula>)>,
     pub hidden: Vec<(Name, Secrecy)>,
+    /// The fields after `internal`.
+    pub internal: Vec<Name>,
     pub when_added: Vec<Step>,
     pub marches: Vec<March>,
     /// `play in order of FORMULA`.
@@ -105,6 +107,11 @@ pub enum Form {
         chart: Name,
         after: Option<Name>,
     },
+    /// `FIELD at start of PHASE`.
+    Snapshot {
+        field: Name,
+        phase: Name,
+    },
     /// `NAME = FORMULA`, in a kind.
     Worked(Formula),
     /// The test of each `out when`.
@@ -114,6 +121,7 @@ pub enum Form {
 #[derive(Debug)]
 pub struct Rule {
     pub name: Name,
+    pub is_internal: bool,
     pub inputs: Vec<Field>,
     pub hidden: Vec<(Name, Secrecy)>,
     pub steps: Vec<Step>,
@@ -130,6 +138,9 @@ pub struct Phase {
     pub is_an_ending: bool,
     /// The test of `alternating while`.
     pub alternating: Option<Formula>,
+    pub is_simultaneous: bool,
+    /// The things that have a go each.
+    pub actors: Option<Formula>,
     pub steps: Vec<Step>,
 }
 
@@ -163,6 +174,8 @@ pub enum Action {
     If(Vec<(Formula, Vec<Step>)>, Vec<Step>),
     Repeat(Formula, Vec<Step>),
     Until(Formula, Vec<Step>),
+    /// `repeat`, with its `until` below.
+    AgainUntil(Vec<Step>, Formula),
     Each {
         name: Name,
         list: Formula,
@@ -180,6 +193,7 @@ pub enum Action {
         delay: Option<Delay>,
         duty: Duty,
     },
+    Cancel(Call),
     Victory(Formula),
     Tell {
         to: Formula,
@@ -314,9 +328,10 @@ impl Step {
                     branches.iter().for_each(|(_, steps)| Self::each(steps, visit));
                     Self::each(otherwise, visit);
                 }
-                Action::Repeat(_, steps) | Action::Until(_, steps) | Action::Each { steps, .. } => {
-                    Self::each(steps, visit);
-                }
+                Action::Repeat(_, steps)
+                | Action::Until(_, steps)
+                | Action::AgainUntil(steps, _)
+                | Action::Each { steps, .. } => Self::each(steps, visit),
                 _ => {}
             }
         }

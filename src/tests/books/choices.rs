@@ -14,7 +14,7 @@ fn a_player_is_asked_when_he_has_seen_the_die_and_his_answer_is_never_rolled() {
     table.line("add unit Levy");
     let odds = table.line("odds test Levy");
     assert!((odds.result["odds"]["passed"]["true"].as_f64().unwrap() - 0.75).abs() < 1e-9);
-    assert!(odds.report.plain().contains("he says yes"));
+    assert!(odds.report.plain().contains("taken to say yes"));
     assert!(table.refusal("test Levy = 2").contains("Reroll the 2?"));
     assert!(table.refusal("test Levy = 2 5").contains("no answer"));
     assert_eq!(table.line("test Levy = 2 no").result["passed"], false);
@@ -146,4 +146,27 @@ fn dice_that_have_been_seen_can_be_rerolled_or_taken_one_by_one() {
     let all_hit = table.line("odds fire").result["odds"]["hits"]["3"].as_f64().unwrap();
     assert!((all_hit - (1.0 / 8.0 + 3.0 / 16.0 / 2.0)).abs() < 1e-9);
     assert_eq!(table.line("score = 1 2 3").result["sum"], 14);
+}
+
+#[test]
+fn the_odds_can_take_it_that_a_player_declines() {
+    let odds = with_choices().line("odds smite Hero = no");
+    assert!((odds.result["odds"]["spent"]["0"].as_f64().unwrap() - 1.0).abs() < 1e-9);
+    assert!((odds.result["odds"]["victim"]["none"].as_f64().unwrap() - 1.0).abs() < 1e-9);
+    assert!(with_choices().refusal("odds smite Hero = 4").contains("takes no dice"));
+}
+
+#[test]
+fn dice_can_be_changed_to_another_face() {
+    let mut table = Table::with_rules(
+        "die attack: hit, focus, blank\nrule fire\n  throw = 3 attack\n  \
+         spent = ask \"How many?\" from 0 to min(2, count(throw = focus))\n  \
+         throw = change(throw = focus, hit, spent)\n  hits = count(throw = hit)\n  give hits\n\
+         rule fudge\n  best = highest(change(2d6 = 1, 7))",
+    );
+    assert_eq!(table.line("fire = focus focus focus 2").result["hits"], 2);
+    assert_eq!(table.line("fire = focus hit focus 1").result["hits"], 2);
+    let all_hit = table.line("odds fire").result["odds"]["hits"]["3"].as_f64().unwrap();
+    assert!((all_hit - 7.0 / 27.0).abs() < 1e-9);
+    assert!(table.refusal("fudge = 1 2").contains("these dice have no 7"));
 }

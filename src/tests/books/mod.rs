@@ -3,6 +3,7 @@
 mod asking;
 mod choices;
 mod editing;
+mod goes;
 mod hidden;
 mod hostile;
 mod meaning;
@@ -10,6 +11,7 @@ mod noticing;
 mod odds;
 mod parts;
 mod secrets;
+mod steps;
 mod triggers;
 mod typing;
 

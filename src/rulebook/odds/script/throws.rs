@@ -72,7 +72,13 @@ impl Parting<'_> {
         let (slot, place) = (*self.spare, value.place);
         *self.spare += 1;
         let action = Action::Set { slot, value, shown: None };
-        self.steps.push(Step::Do(Instruction { action, place, label: None, repeats: None }));
+        self.steps.push(Step::Do(Instruction {
+            action,
+            place,
+            label: None,
+            repeats: None,
+            score: None,
+        }));
         slot
     }
 }

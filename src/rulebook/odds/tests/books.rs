@@ -89,12 +89,17 @@ impl Writer {
     fn fight(&mut self) {
         self.line(1, &["a.hits = 2", "a.hits = z + 1"]);
         self.line(1, &["b.hits = 2", "b.hits = 3"]);
-        self.line(1, &["repeat until a.out or b.out", "repeat until a.out or b.out or d2 = 1"]);
+        let test = self.one_of(&["until a.out or b.out", "until a.out or b.out or d2 = 1"]);
+        let is_below = self.below(3) == 0;
+        self.line(1, &[&if is_below { "repeat".into() } else { format!("repeat {test}") }]);
         self.line(2, &["x = count(a.left d2 = 1) + (d2 = 1)", "x = d2 - 1", "x = count(z d2 = 1)"]);
         self.line(2, &["got = do fire(U)\n    y = got.x", "y = (d2 = 1)", "y += x", "y = U.hits"]);
         self.line(2, &["do harm(b, x)", "b.hits += x", "b.hits += 1 if x > 0"]);
         self.line(2, &["stop if y = 2", "do harm(a, y)", "z += 1", "say \"once more\""]);
         self.line(2, &["do harm(a, x = 0)", "a.hits += 1"]);
+        if is_below {
+            self.line(1, &[&test]);
+        }
     }
 
     fn two_throws(&mut self) {
@@ -207,8 +212,11 @@ impl Writer {
             "count(reroll(K R S, S) R S)",
             "lowest(reroll(K < 2))",
             "(first of T)",
+            "count(change(K R S, 1, S) R S)",
+            "highest(change(K = 1, 2))",
+            "(first of every unit by hits then -left).hits",
             "count(T where it R S)",
-            "(ask \"how many?\" from 0 to S * S)",
+            "(ask \"how many?\" from 0 to abs(S))",
             "(ask U \"which?\" from all unit by hits).hits",
             "count(kit where it.power R S)",
             "(one of kit weighted by power).traits[heavy]",
@@ -270,6 +278,13 @@ impl Writer {
                     self.steps(2, depth + 1);
                     self.line(depth, &["else", "else if F"]);
                     self.steps(1, depth + 1);
+                }
+                8 if self.below(2) == 0 => {
+                    self.line(depth, &[&format!("n{depth} = 0")]);
+                    self.line(depth, &["repeat"]);
+                    self.line(depth + 1, &[&format!("n{depth} += 1")]);
+                    self.steps(2, depth + 1);
+                    self.line(depth, &[&format!("until n{depth} = 2 or F")]);
                 }
                 8 => {
                     self.line(depth, &[&format!("n{depth} = 0")]);

@@ -1,0 +1,195 @@
+//! Phases, who plays in them, and the routine that `next` runs.
+
+use std::mem::take;
+
+use super::scope::Scope;
+use super::{Checked, Checker, Noted, Typed};
+use crate::rulebook::program::{Action, Call, Clock, Expr, KindId, Op, Phase, Relation};
+use crate::rulebook::program::{FieldId, RoutineId, Slot, Snapshot};
+use crate::rulebook::syntax::{self, Formula, Name, Node};
+
+/// The slot of a phase that says whether it went on to the next.
+const GOES_ON: Slot = 0;
+
+/// The kind after `for each`.
+fn kind_of(actors: &Formula) -> Option<&Name> {
+    match &actors.node {
+        Node::Every { kind, .. } => Some(kind),
+        Node::Where(parts) | Node::By(parts) => kind_of(&parts[0]),
+        _ => None,
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn declare_phases(&mut self) {
+        for (phase, at) in self.tree.phases.iter().zip(self.tree.rules.len()..) {
+            let alternating = phase.alternating.as_ref().and_then(|test| self.can_play(test).ok());
+            let actors = phase.actors.as_ref().and_then(|list| self.actors(list).ok());
+            self.program.phases.push(Phase {
+                word: phase.word.clone(),
+                by_side: phase.by_side,
+                stands_alone: phase.stands_alone,
+                is_once: phase.is_once,
+                is_an_ending: phase.is_an_ending,
+                alternating,
+                is_simultaneous: phase.is_simultaneous,
+                actors,
+                routine: RoutineId(at),
+            });
+        }
+        self.order_of_play();
+    }
+
+    /// What must be known of the phases before any field is checked.
+    pub(super) fn foresee_phases(&mut self) {
+        let phases = &self.tree.phases;
+        let first = phases.iter().filter_map(|phase| kind_of(phase.actors.as_ref()?)).next();
+        self.program.acting_kind = first.and_then(|kind| self.kind_called(&kind.key));
+        self.program.spares = phases.iter().any(|phase| phase.is_simultaneous);
+    }
+
+    /// Makes a field keep what another had at the start of a phase. Until then, it has that one's
+    /// first value, which is given.
+    pub(super) fn snapshot(&mut self, field: FieldId, of: &Name, phase: &Name) -> Checked<Typed> {
+        let (kind, phases) = (self.program[field].kind, &self.tree.phases);
+        let Some(at) = phases.iter().position(|it| it.name.key == phase.key) else {
+            let what = format!("there is no phase called {}", self.written(phase.place));
+            return Err(self.unknown(phase, what, phases.iter().map(|it| &it.name.key), ""));
+        };
+        let source = self.own_field(kind, of)?;
+        let first = self.read_field(Expr::new(Op::This, [], of.place), source, of.place)?;
+        if first.holds.item().is_some() || first.expr.throws {
+            let what = format!("{} is not one value that can be kept", of.key);
+            return Err(self.mistake(of.place, what, "name a number, a flag or a word"));
+        }
+        self.program[field].is_internal = true;
+        self.program.snapshots.push(Snapshot { field, of: source, phase: at });
+        Ok(first)
+    }
+
+    fn actors(&mut self, written: &Formula) -> Checked<Expr> {
+        let list = self.within(Scope::default(), |checker| {
+            let (list, _) = checker.list(written, None)?;
+            checker.without_dice(&list).map(|()| list)
+        })?;
+        let kind = kind_of(written).and_then(|kind| self.kind_called(&kind.key));
+        match (kind, self.program.acting_kind) {
+            (Some(kind), Some(first)) if kind != first => {
+                let what =
+                    format!("in an earlier phase each {} has a go", self.program[first].name);
+                Err(self.mistake(written.place, what, "make them types of one kind"))
+            }
+            (Some(KindId::SIDE | KindId::GAME) | None, _) => {
+                let way_out =
+                    "write it like `for each unit where ready by initiative`, or `in turn`";
+                Err(self.mistake(written.place, "these cannot have a go each", way_out))
+            }
+            (_, None) => Err(Noted),
+            _ => Ok(list),
+        }
+    }
+
+    pub(super) fn check_that_the_turn_stops(&mut self) {
+        let tree = self.tree;
+        let goes_on = |it: &syntax::Phase| {
+            it.is_once
+                || it.is_an_ending
+                || it.steps.iter().any(|it| matches!(it.action, syntax::Action::Next(_)))
+        };
+        if let Some(last) = tree.phases.last().filter(|_| tree.phases.iter().all(goes_on)) {
+            let what = "every phase goes on to the next, so the turn would never stop";
+            self.mistake(last.name.place, what, "take `next` out of one; the referee types it");
+        }
+    }
+
+    fn order_of_play(&mut self) {
+        for kind in &self.tree.kinds {
+            for order in &kind.orders {
+                let checked = self.within(Scope::of_kind(KindId::SIDE, ""), |checker| {
+                    if kind.name.key != "side" || checker.program.order_of_play.is_some() {
+                        let what = "only the sides have an order of play, and only one";
+                        return Err(checker.mistake(
+                            order.place,
+                            what,
+                            "put it under `extend side`",
+                        ));
+                    }
+                    let order = checker.number(order)?.expr;
+                    checker.without_dice(&order).map(|()| order)
+                });
+                if let Ok(order) = checked {
+                    self.program.order_of_play = Some(order);
+                }
+            }
+        }
+    }
+
+    /// The test of `alternating while`.
+    fn can_play(&mut self, test: &Formula) -> Checked<Expr> {
+        self.within(Scope::default(), |checker| {
+            let test = checker.test(test)?;
+            checker.without_dice(&test).map(|()| test)
+        })
+    }
+
+    pub(super) fn begin_phase(&mut self, phase: &syntax::Phase) {
+        let (slot, place) = (self.scope.hidden_slot("next", GOES_ON), phase.name.place);
+        let go_on = || Action::Set { slot, value: Expr::constant(true, place), shown: None };
+        self.scope.goes_on = Some(slot);
+        if phase.is_an_ending {
+            self.scope.add(go_on(), place);
+        }
+        if phase.is_once {
+            let turns = [Expr::new(Op::Clock(Clock::Turn), [], place), Expr::constant(1i64, place)];
+            let is_past = Expr::new(Op::Compare(Relation::More), turns, place);
+            let first_turn = self.scope.add(Action::Unless(is_past, 0), place);
+            self.scope.add(go_on(), place);
+            let stop = self.scope.add(Action::Jump(0), place);
+            self.scope.stops.push(stop);
+            self.scope.land(first_turn);
+        }
+    }
+
+    /// Moves the clock and runs the phase that it comes to, for as long as phases go on.
+    pub(super) fn next(&mut self, id: RoutineId) {
+        let place = self.tree.phases.first().map(|phase| phase.name.place).unwrap_or_default();
+        let (goes_on, passes) = (0, 1);
+        let set = |slot, value: i64| Action::Set {
+            slot,
+            value: Expr::constant(value, place),
+            shown: None,
+        };
+        let scope = &mut self.scope;
+        let alternates =
+            self.tree.phases.iter().any(|it| it.alternating.is_some() || it.actors.is_some());
+        let hand_over = |may_stay| Expr::new(Op::HandOver { may_stay }, [], place);
+        let is_over = Expr::new(Op::Not, [hand_over(false)], place);
+        let stays = alternates.then(|| scope.add(Action::Unless(is_over, 0), place));
+        scope.add(set(passes, 0), place);
+        let top = scope.add(Action::Pass(passes), place);
+        scope.add(set(goes_on, 0), place);
+        scope.add(Action::Advance, place);
+        for phase in
+            self.program.phases.iter().filter(|it| !self.program[it.routine].code.is_empty())
+        {
+            let now = Expr::new(Op::Clock(Clock::Phase), [], place);
+            let parts = [now, Expr::constant(phase.word.clone(), place)];
+            let skip = Action::Unless(Expr::new(Op::Compare(Relation::Equal), parts, place), 0);
+            let skip = scope.add(skip, place);
+            let results = vec![(GOES_ON, goes_on)];
+            scope.add(
+                Action::Call(Call { routine: phase.routine, inputs: Vec::new(), results }),
+                place,
+            );
+            scope.land(skip);
+        }
+        let done = scope.add(Action::Unless(Expr::new(Op::Slot(goes_on), [], place), 0), place);
+        scope.add(Action::Again(top), place);
+        scope.land(done);
+        if let Some(stays) = stays {
+            scope.add(Action::Set { slot: goes_on, value: hand_over(true), shown: None }, place);
+            scope.land(stays);
+        }
+        (self.program[id].code, self.program[id].slots) = (take(&mut self.scope.code), 2);
+    }
+}

@@ -1,0 +1,118 @@
+//! Phases in which each thing has a go, and things that go out when a phase is over.
+
+use super::Table;
+use crate::tests::frozen::thawed_from;
+
+const DOGFIGHT: &str = "kind ship\n  skill: 1\n  speed: 1\n  hull: 2\n  \
+    out when hull = 0\n\
+    phase moving for each ship by skill then -speed\n\
+    phase combat for each ship by -skill, simultaneous\n\
+    rule fire\n  firer, target: ship\n  refuse \"It is {acting}'s go.\" if firer <> acting\n  \
+    target.hull -= 2\n  next\n\
+    rule first\n  ship: ship\n  acting = ship";
+
+fn dogfight() -> Table {
+    let mut table = Table::with_rules(DOGFIGHT);
+    table.play(
+        "add ship Ace skill 5 side Red\nadd ship Slow side Blue\nadd ship Fast speed 3 side Blue",
+    );
+    table
+}
+
+fn goes(table: &mut Table, times: usize) -> Vec<String> {
+    let go = |_| {
+        let result = table.line("next").result;
+        let [phase, acting] = ["phase", "acting"].map(|key| result[key].as_str().unwrap_or("none"));
+        format!("{phase} {acting}")
+    };
+    (0..times).map(go).collect()
+}
+
+#[test]
+fn each_thing_has_its_go_in_order() {
+    let mut table = dogfight();
+    assert_eq!(
+        goes(&mut table, 6),
+        ["moving Slow", "moving Ace", "combat Ace", "combat Slow", "combat Fast", "moving Fast"]
+    );
+    assert_eq!(table.line("next").result["playing"], "Blue");
+}
+
+#[test]
+fn what_is_destroyed_fires_back_and_is_out_when_the_phase_is_over() {
+    let mut table = dogfight();
+    goes(&mut table, 3);
+    assert!(table.refusal("fire Slow Ace").contains("It is Ace's go"));
+    assert_eq!(table.line("odds fire Ace Slow").result["changes"]["Slow out"]["true"], 1.0);
+    let told = table.line("fire Ace Slow").report.plain();
+    assert!(told.contains("Slow is OUT, once this phase is over"), "{told}");
+    table.line("fire Slow Ace");
+    assert_eq!(goes(&mut table, 2), ["moving Fast", "combat Fast"]);
+    assert!(table.refusal("fire Fast Ace").contains("Ace is out"));
+}
+
+#[test]
+fn a_strength_can_be_kept_from_the_start_of_a_phase_that_the_sides_have_in_turn() {
+    let mut table = Table::with_rules(
+        "kind unit
+  men: 3
+  fighting: men at start of melee
+  out when men = 0
+\
+         phase moving
+phase melee in turn, simultaneous
+\
+         rule fight
+  attacker, target: unit
+  target.men -= attacker.fighting",
+    );
+    table.play(
+        "add unit Able side Red
+add unit Baker men 9 side Blue
+lose Able 1 men
+next",
+    );
+    table.play(
+        "fight Baker Able
+next
+fight Able Baker",
+    );
+    assert_eq!(table.line("show Baker").result["men"], 7);
+    table.play(
+        "next
+next",
+    );
+    assert_eq!(table.line("show Baker").result["fighting"], 7);
+    assert!(table.refusal("fight Able Baker").contains("Able is out"));
+}
+
+#[test]
+fn a_thing_that_is_given_the_go_takes_no_others_away() {
+    let mut table = dogfight();
+    table.line("first Ace");
+    assert_eq!(goes(&mut table, 3), ["moving Fast", "moving Slow", "combat Ace"]);
+}
+
+#[test]
+fn the_go_passes_on_from_a_thing_that_is_removed() {
+    let mut table = dogfight();
+    table.play("next\nremove Slow");
+    assert_eq!(goes(&mut table, 2), ["moving Ace", "combat Ace"]);
+}
+
+#[test]
+fn a_hidden_thing_has_no_go() {
+    let mut table = dogfight();
+    table.line("secret add ship Ghost skill 2 side Red");
+    assert_eq!(goes(&mut table, 3), goes(&mut dogfight(), 3));
+}
+
+/// Never edit that journal: every later release must open it, and play on.
+#[test]
+fn goes_and_choices_as_first_stored_are_read() {
+    let mut table = thawed_from("tests/format-1-goes", &["journal.jsonl"]);
+    table.line("fix 3 add ship Ace skill 6 side Red");
+    assert_eq!(table.line("show Ace").result["hull"], 1);
+    assert_eq!(goes(&mut table, 1), ["moving Ace"]);
+    assert!(table.refusal("ram Wreck").contains("Wreck is out"));
+}
