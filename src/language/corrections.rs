@@ -49,6 +49,9 @@ pub fn correction(parser: &Parser, is_question: bool) -> Option<Attempt<Parsed>>
     let words = parser.words;
     let (signature, set) =
         parser.verbs().called(words.key(0)).filter(|(signature, _)| signature.takes_a_command())?;
+    if parser.verbs().is_left_to_a_book(signature, words, 1) {
+        return None;
+    }
     let mut at = 1;
     for optional in ["before", &signature.params[0].noun] {
         let is_its_own = optional == signature.params[0].noun

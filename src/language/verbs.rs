@@ -153,9 +153,21 @@ impl<'a> Verbs<'a> {
     fn own_verbs(&self, words: Words, at: usize, is_inflected: bool) -> Vec<Verb<'a>> {
         let said = self.all().filter_map(|(signature, set)| {
             let end = after_verb(words, at, &signature.verb, is_inflected)?;
-            Some(Verb::unsaid((signature, set), end))
+            (!self.is_left_to_a_book(signature, words, end))
+                .then(|| Verb::unsaid((signature, set), end))
         });
         said.unique_by(|verb| &verb.signature.verb).collect()
+    }
+
+    /// A book may have a `strike` or a `fix`. With no entry after it, that is the one meant.
+    pub fn is_left_to_a_book(&self, signature: &Signature, words: Words, end: usize) -> bool {
+        let is_an_entry = |word: &str| {
+            let is_numbers = word.chars().all(|it| it.is_ascii_digit() || "#-–,".contains(it));
+            is_numbers && !word.is_empty() || is_noun(word, "entry") || word == "before"
+        };
+        signature.is_a_correction
+            && self.all().any(|(other, _)| other.verb == signature.verb && !other.is_a_correction)
+            && !is_an_entry(words.key(end))
     }
 
     /// Only the sets that the campaign has chosen lend their synonyms.

@@ -175,3 +175,24 @@ test("a player is asked yes or no, though the tool rolls his dice", async () => 
   await one.tap("Yes");
   await one.sees(/luck 0/, ".latest");
 });
+
+test("a choice goes to the side that is asked, which taps one of those on offer", async () => {
+  table = await new Table().start("new Club");
+  const book = join(table.home, "volley.md");
+  const rules = [
+    "kind unit\n  men: 30\nrule volley\n  firer, target: unit",
+    '  victim = ask target "Who falls?" from every unit where side = target.side',
+    '  victim.men -= ask "How many?" from 1 to 24',
+  ];
+  writeFileSync(book, `\`\`\`rules\n${rules.join("\n")}\n\`\`\``);
+  const units = ["Levy side Red", "Guards side Blue", '"King\'s Own, 1st Bn" side Blue'].map((unit) => `add unit ${unit}`);
+  for (const line of [`import "${book}"`, ...units, "serve on 127.0.0.1 port 0", "trust Red"]) await table.type(line);
+  await one.open(await table.address("seat Red"));
+  await other.open(await table.address("seat Blue"));
+  await one.tapAll("Levy", "Volley", "Guards", "Roll for me");
+  await one.sees(/Blue to choose: Who falls\?/, ".move");
+  await other.tap("King's Own, 1st Bn");
+  await one.sees(/How many\?/, ".pad");
+  await one.tap("12");
+  await other.sees(/men 18/, ".latest");
+});

@@ -271,8 +271,10 @@ impl RealDice {
         if open == 0 {
             return Ok(sure);
         } else if self.giver().is_some() {
-            return Err(error!("the {name} must be given as a count too, as their throw was")
-                .hint(format!("say `N {name}` next, or give all its faces")));
+            return Err(error!(
+                "that throw is counted again, for {name}, and so needs another count"
+            )
+            .hint(format!("say `N {name}` next; or give all its faces in place of any count")));
         }
         let dice = in_doubt.iter().flat_map(|&(dice, chance)| (0..dice).map(move |_| chance));
         let hits = dice

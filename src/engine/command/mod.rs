@@ -170,6 +170,10 @@ impl<Action> Command<Action> {
         self.with(|signature| signature.yields_to_books = true)
     }
 
+    pub fn correction(self) -> Self {
+        self.with(|signature| signature.is_a_correction = true)
+    }
+
     pub fn repeating(self) -> Self {
         self.with(|signature| signature.repeats = true)
     }

@@ -54,6 +54,8 @@ pub struct Signature {
     pub is_always_available: bool,
     /// It is newer than the rulebook language, so a book's rule of the same name comes first.
     pub yields_to_books: bool,
+    /// The number of an earlier entry comes first.
+    pub is_a_correction: bool,
     /// It runs an earlier command again, and takes that one's dice.
     pub repeats: bool,
     /// Why it cannot be used at all, like a rule of a book that has a mistake.

@@ -107,7 +107,8 @@ impl Referee {
             self.serving()?.company().moves.iter().find(is_asked).cloned().ok_or_else(|| {
                 error!("that throw is no longer wanted").hint("someone else may have given it")
             })?;
-        let words = Vec::from_iter(typed.split_whitespace().map(keyword));
+        let is_a_choice = unfinished.asking().is_some_and(|asking| asking.picks.is_a_decision);
+        let words = Vec::from_iter(typed.split_whitespace().filter(|_| !is_a_choice).map(keyword));
         if seat != Seat::Referee && words.iter().any(|word| word == "stop") {
             return Err(error!("only the referee can stop a fight part-way").hint("ask him"));
         }

@@ -97,7 +97,9 @@ fn take_in(play: &mut Play, book: &Book) {
 fn hidden_verbs(book: &Book) -> impl Iterator<Item = String> {
     let own = super::all();
     let is_hidden = move |verb: &&str| {
-        own.iter().any(|own| own.signature.verb == *verb && !own.signature.yields_to_books)
+        own.iter()
+            .map(|own| &own.signature)
+            .any(|own| own.verb == *verb && !own.yields_to_books && !own.is_a_correction)
             || ["odds", "force", "secret"].contains(verb)
     };
     book.verbs().filter(is_hidden).map(|verb| {

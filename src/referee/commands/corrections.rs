@@ -15,6 +15,7 @@ const GIVES: &str = "`changed`, the numbers of the entries that are now differen
 pub fn commands() -> Commands {
     vec![
         Command::talk("fix", "correct an earlier entry", fix)
+            .correction()
             .about(
                 "Entry N becomes this command, in which things go by their present names; or the \
                 same one with other dice. Without = it keeps its dice. Later entries that this \
@@ -32,6 +33,7 @@ pub fn commands() -> Commands {
             ])
             .verbatim(),
         Command::talk("strike", "take out earlier entries", strike)
+            .correction()
             .about(
                 "These entries never happened. What follows them is played again, as for `fix`. \
                 `strike 4-7` takes all that `journal` shows from 4 to 7.",
@@ -45,6 +47,7 @@ pub fn commands() -> Commands {
             ])
             .verbatim(),
         Command::talk("insert", "add a forgotten entry", insert)
+            .correction()
             .about(
                 "Plays a command as if it had been typed just before entry N. It takes the next \
                 number, and what follows it is played again, as for `fix`.",

@@ -117,3 +117,15 @@ fn named_counts_may_come_in_any_order() {
         assert_eq!(given, [3, 1, 2, 0], "{order:?}");
     }
 }
+
+#[test]
+fn a_books_strike_is_its_own_unless_an_entry_follows() {
+    let mut table = Table::with_rules(
+        "kind unit\n  hits: 0\nrule strike\n  unit: unit\n  unit.hits += 1\n\
+         rule fix\n  unit: unit\n  unit.hits = 0",
+    );
+    table.play("add unit 50th\nstrike 50th\nstrike 50th\n50th strikes\nstrike 3-4");
+    assert_eq!(table.line("show 50th").result["hits"], 1);
+    table.play("fix 5 fix 50th\nstrike 50th\nfix 50th");
+    assert_eq!(table.line("show 50th").result["hits"], 0);
+}
