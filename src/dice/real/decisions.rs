@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Ask, Named, Picks, RealDice, Wanted};
 use crate::base::error::{Result, error};
-use crate::base::text::list;
+use crate::base::text::{fold, is_noun, list};
 use crate::dice::{By, Given, Thrown};
 
 /// Takes off the answers of `= roll yes 2`, which wait until they are asked for.
@@ -51,10 +51,17 @@ impl Question<'_> {
         let first = given.first().map(Given::to_string).unwrap_or_default();
         let found = match self.numbers() {
             Some(_) => self.options.iter().position(|it| *it == first).map(|at| (at, 1)),
-            None => self.named().face(given).ok(),
+            None => self.named().face(given).ok().or_else(|| self.by_last_word(&first)),
         };
         let way_out = || format!("a player must say {}", self.offered());
         found.ok_or_else(|| error!("{first} is no answer to: {}", self.text).hint(way_out()))
+    }
+
+    /// A part is called after its whole, which need not be said again.
+    fn by_last_word(&self, word: &str) -> Option<(usize, usize)> {
+        let ends_with_it =
+            |option: &String| option.rsplit(' ').next().is_some_and(|it| is_noun(word, &fold(it)));
+        self.options.iter().positions(ends_with_it).exactly_one().ok().map(|at| (at, 1))
     }
 
     fn asked(&self, ask: Ask) -> Result<usize> {

@@ -82,7 +82,7 @@ impl Named<'_> {
                     .map_err(way_out)?,
                 1,
             ),
-            (None, _) => return Err(way_out(error!("that is given by name"))),
+            (None, _) => return Err(way_out(error!("a name or a word comes next, and not a die"))),
         };
         match &self.words[at] {
             (word, 0) => Err(way_out(error!("no {word} is left"))),
@@ -227,7 +227,7 @@ impl RealDice {
     /// each lot `in_doubt` has its own chance.
     pub fn recount(
         &mut self,
-        name: &str,
+        (name, showing): (&str, &str),
         sure: u32,
         in_doubt: &[(u32, f64)],
         ask: Ask,
@@ -240,8 +240,12 @@ impl RealDice {
         if open > 0 && self.giver_is_wanted() {
             let picks =
                 Picks { count: Some((name.into(), sure..=sure + open)), ..Picks::default() };
-            let mut wanted =
-                Wanted::new(name, open, format!("a count from {sure} to {}", sure + open), picks);
+            let mut wanted = Wanted::new(
+                name,
+                open,
+                format!("how many show {showing}, from {sure} to {}", sure + open),
+                picks,
+            );
             let vocabulary = Vocabulary { counts: counts.to_vec(), ..Vocabulary::default() };
             let reply = reply(&mut wanted, &vocabulary, ask, |reply| match reply {
                 [] | [Given::Roll] => Ok(()),
@@ -271,10 +275,10 @@ impl RealDice {
         if open == 0 {
             return Ok(sure);
         } else if self.giver().is_some() {
-            return Err(error!(
-                "that throw is counted again, for {name}, and so needs another count"
-            )
-            .hint(format!("say `N {name}` next; or give all its faces in place of any count")));
+            return Err(error!("that throw needs another count, of the dice that show {showing}")
+                .hint(format!(
+                    "say `N {name}` next; or give all its faces in place of any count"
+                )));
         }
         let dice = in_doubt.iter().flat_map(|&(dice, chance)| (0..dice).map(move |_| chance));
         let hits = dice

@@ -125,11 +125,12 @@ fn only_throw(formula: &Expr) -> Option<&Expr> {
     let mut throwing = formula.parts.iter().enumerate().filter(|(_, part)| part.throws);
     match (throwing.next(), throwing.next(), &formula.op) {
         (None, _, Op::Draw(_) | Op::OneOf(_))
-        | (_, _, Op::Reroll | Op::RerollKept(_) | Op::Turned | Op::Ask(_))
+        | (_, _, Op::Reroll | Op::RerollKept(_) | Op::Turned | Op::Pool(_) | Op::Ask(_))
         | (_, Some(_), _) => None,
         (None, ..) => formula.throws.then_some(formula),
         (_, _, Op::Throw(..) | Op::Draw(_) | Op::OneOf(_)) => None,
-        (Some((1.., _)), _, Op::If | Op::And | Op::Or | Op::Where | Op::By | Op::Map) => None,
+        (Some((1.., _)), _, Op::If | Op::And | Op::Or) => None,
+        (Some((1.., _)), _, op) if op.goes_through_a_list() => None,
         (Some((_, part)), ..) => only_throw(part),
     }
 }

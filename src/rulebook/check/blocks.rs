@@ -2,7 +2,7 @@
 
 use super::{Checked, Checker};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Expr, Op, Slot, Type};
+use crate::rulebook::program::{Action, Arithmetic, Expr, Op, Rounding, Slot, Type};
 use crate::rulebook::syntax::{Action as Written, Formula, Name, Node, Step};
 
 /// Where a block stands.
@@ -29,7 +29,9 @@ impl Checker<'_> {
             Written::Repeat(times, steps) => self.repeat(times, steps, site),
             Written::Until(test, steps) => self.until(test, steps, site),
             Written::AgainUntil(steps, test) => self.again_until(steps, test, site),
-            Written::Each { name, list, steps } => self.each(name, list, steps, site),
+            Written::Each { name, list, sharing, steps } => {
+                self.each(name, list, sharing.as_ref(), steps, site)
+            }
             Written::Stop => self.stop(site.place),
             _ => {}
         }
@@ -114,24 +116,62 @@ impl Checker<'_> {
         self.scope.add(Action::Unless(goes_on, 0), site.place)
     }
 
-    fn each(&mut self, name: &Name, list: &Formula, steps: &[Step], site: Site) {
+    fn each(
+        &mut self,
+        name: &Name,
+        list: &Formula,
+        sharing: Option<&(Formula, Name)>,
+        steps: &[Step],
+        site: Site,
+    ) {
         let item = self.scope.hidden_slot("item", site.depth);
         let test = if let Node::Where(parts) = &list.node { Some(&parts[1]) } else { None };
         let (list, holds) = match self.list(list, Some(&name.key)) {
             Ok((list, holds)) => (Ok(for_each(list)), holds),
             Err(noted) => (Err(noted), Type::Unknown),
         };
+        let left = sharing.map(|(amount, _)| {
+            let (slot, amount) =
+                (self.scope.hidden_slot("left", site.depth), self.whole(amount, "what is shared"));
+            self.scope
+                .add(Action::Set { slot, value: site.or_nothing(amount), shown: None }, site.place);
+            slot
+        });
         self.scope.path.put(item, None);
         let list = self.begin_loop(site.or_nothing(list), site);
         let top = self.scope.add(Action::Take { list, item, done: 0 }, site.place);
+        let outer_names = self.scope.each.len();
         self.scope.each.push((name.key.clone(), item));
         self.scope.path.set(item, holds);
+        if let Some((left, (_, share))) = left.zip(sharing) {
+            self.take_share(share, left, list);
+        }
         let guards = self.scope.path.guards.clone();
         test.into_iter().for_each(|test| self.assume_of(&name.key, test));
         self.body(steps, top, site, false);
         self.scope.path.guards.retain(|guard| guards.contains(guard));
-        self.scope.each.pop();
+        self.scope.each.truncate(outer_names);
         self.scope.path.put(item, None);
+    }
+
+    /// Each takes its part of what is `left`, rounded up, with the others that are `waiting`.
+    fn take_share(&mut self, name: &Name, left: Slot, waiting: Slot) {
+        let (slot, place) = (self.scope.hidden_slot("share", left), name.place);
+        let formula = |op, parts: Vec<Expr>| Expr::new(op, parts, place);
+        let sum = |sign, one, two| formula(Op::Arithmetic(sign), vec![one, two]);
+        let read = |slot| formula(Op::Slot(slot), vec![]);
+        let takers = sum(
+            Arithmetic::Add,
+            formula(Op::Length, vec![read(waiting)]),
+            Expr::constant(1i64, place),
+        );
+        let part = sum(Arithmetic::Divide, read(left), takers);
+        let value = formula(Op::Round(Rounding::Up), vec![part, Expr::constant(0i64, place)]);
+        self.scope.add(Action::Set { slot, value, shown: Some(Type::Whole) }, place);
+        let value = sum(Arithmetic::Subtract, read(left), read(slot));
+        self.scope.add(Action::Set { slot: left, value, shown: None }, place);
+        self.scope.each.push((name.key.clone(), slot));
+        self.scope.path.set(slot, Type::Whole);
     }
 
     fn stop(&mut self, place: Place) {

@@ -183,6 +183,17 @@ impl Checker<'_> {
                 Ok(Typed::new(Op::Row(*chart), [of.expr, row], place, (**each).clone()))
             }
             (Type::Word(words), [key]) => self.keyword_value(of.expr, words, key, place),
+            (Type::List(item), [key]) if let Type::Word(words) = &**item => {
+                let each = Expr::new(Op::Item(0), [], of.expr.place);
+                let value = self
+                    .of_each(&Type::None, None, |it| it.keyword_value(each, words, key, place))?;
+                Ok(Typed::new(
+                    Op::Map,
+                    [of.expr, value.expr],
+                    place,
+                    Type::List(value.holds.into()),
+                ))
+            }
             (Type::List(item), [key])
                 if let Type::Thing(kind) = **item
                     && let Some((chart, types)) = self.program[kind].types
@@ -386,6 +397,11 @@ impl Checker<'_> {
                     let way_out = self.choices(stranger, words);
                     self.mistake(place, format!("{title} has no {line} {stranger}"), way_out)
                 }
+                None if stranger.is_none() => self.mistake(
+                    place,
+                    format!("{written} can be none, and {title} has no such {line}"),
+                    format!("test `{written} <> none` first, or add a {line} called none"),
+                ),
                 None => self.mistake(
                     place,
                     format!("{written} can be {stranger}, and {title} has no such {line}"),

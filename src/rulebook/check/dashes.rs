@@ -1,6 +1,6 @@
 //! A dash among the numbers that a throw is compared with, which no throw reaches.
 //!
-//! Anywhere else among numbers a dash is 0, so this is settled once the whole book is checked.
+//! Anywhere else among numbers a dash is 0, unless it is tested for none. So this is settled once the whole book is checked.
 
 use std::cmp::Ordering;
 
@@ -11,7 +11,7 @@ use super::{Checked, Checker};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Action, Arithmetic, ChartId, Expr, FieldId, Op, Origin, Program};
-use crate::rulebook::program::{Instruction, Reading, Relation, RoutineId, Slot, Value};
+use crate::rulebook::program::{Field, Instruction, Reading, Relation, RoutineId, Slot, Value};
 use crate::rulebook::read::{Chart, Content};
 
 /// A formula, with what is needed to follow its names.
@@ -45,10 +45,10 @@ impl Checker<'_> {
             return Ok(());
         }
         let mut search = Search::of(&self.program);
-        let found = search.scores();
+        let (found, tested) = (search.scores(), search.tested_for_none());
         let work = search.work;
         self.spend(Place::default(), work)?;
-        found.into_iter().for_each(|scores| self.put_out_of_reach(scores));
+        found.into_iter().chain(tested).for_each(|scores| self.put_out_of_reach(scores));
         let what = "this also makes a score of a dash, which is more than any number";
         let way_out = "say what becomes of a dash: `stop if firer.aim = none`, or `if(target.save = none, 7, target.save)`";
         let caps = Search::of(&self.program).caps_of_dashes();
@@ -123,6 +123,28 @@ impl<'a> Search<'a> {
                 _ => {}
             }
             waiting.extend(parts.iter().map(|formula| Within { formula, ..within }));
+        }
+        found
+    }
+
+    /// A column that a book tests for none must have its dashes as that.
+    fn tested_for_none(&mut self) -> Vec<Scores> {
+        let worked = self.program.fields.iter().filter_map(Field::worked);
+        let mut waiting = Vec::from_iter(self.formulas().iter().map(|it| it.formula).chain(worked));
+        let mut found = Vec::new();
+        while let Some(formula) = waiting.pop().filter(|_| self.has_time()) {
+            waiting.extend(&formula.parts);
+            if let (Op::Compare(Relation::Equal | Relation::Unequal), [one, two]) =
+                (&formula.op, &formula.parts[..])
+                && [one, two].iter().any(|side| side.as_constant() == Some(&Value::None))
+            {
+                let tested = if one.as_constant().is_some() { two } else { one };
+                found.extend(self.dashes(
+                    Within::rule(RoutineId(0), tested),
+                    Relation::Equal,
+                    formula.place,
+                ));
+            }
         }
         found
     }

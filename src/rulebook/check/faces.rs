@@ -49,9 +49,10 @@ impl Checker<'_> {
     /// Within a test of each die, the dice stand for one face.
     pub(super) fn face(&self, formula: &Formula) -> Option<Typed> {
         let is_these = |(dice, _): &(Counted, Type)| match (dice, &formula.node) {
-            (Counted::Thrown(place), Node::Dice { .. } | Node::Function(..)) => {
-                *place == formula.place
-            }
+            (
+                Counted::Thrown(place),
+                Node::Dice { .. } | Node::Function(..) | Node::Arithmetic(..),
+            ) => *place == formula.place,
             (Counted::Named(dice), Node::Name(name)) => dice == name,
             _ => false,
         };
@@ -71,9 +72,12 @@ impl Checker<'_> {
 
     /// Dice as a list.
     pub(super) fn each_face(&mut self, written: &Formula) -> Checked<Typed> {
-        let Typed { expr, holds } = self.faces(written, Some("faces"))?;
-        self.needs_every_face(&expr);
+        let Typed { expr, holds } = self.every_face(written)?;
         Ok(Typed::new(Op::EachFace, [expr], written.place, Type::List(face_of(&holds).into())))
+    }
+
+    pub(super) fn every_face(&mut self, dice: &Formula) -> Checked<Typed> {
+        self.faces(dice, Some("faces")).inspect(|dice| self.needs_every_face(&dice.expr))
     }
 
     /// A count cannot stand for these dice.
@@ -86,6 +90,9 @@ impl Checker<'_> {
     fn all_dice_in<'f>(&self, formula: &'f Formula) -> Vec<&'f Formula> {
         let are_dice = match &formula.node {
             Node::Dice { .. } => true,
+            Node::Arithmetic(..) | Node::Function(..) if self.worded_dice(formula).is_some() => {
+                true
+            }
             Node::Function(name, _) => matches!(&*name.key, "reroll" | "change"),
             Node::Name(name) => match self.scope.local(name) {
                 Some((_, local)) => matches!(local.holds, Type::Throw(..)),
@@ -166,7 +173,7 @@ impl Checker<'_> {
             held.push(std::mem::replace(test, stand_in));
             return Ok(());
         }
-        let goes_through_a_list = matches!(test.op, Op::Where | Op::By | Op::Map);
+        let goes_through_a_list = test.op.goes_through_a_list();
         let reads_dice = test.is_throw()
             || matches!(test.op, Op::Count(_) | Op::Ranked(_) | Op::RankedAmong(_) | Op::Pairs);
         if self.has_dice_in_cells(test) || goes_through_a_list || reads_dice {
@@ -230,6 +237,7 @@ impl Checker<'_> {
         let op = match expr.op {
             Op::Throw(..) => Op::Reroll,
             Op::Faces(_) => Op::RerollKept(format!("{} rerolled", self.written(dice.place)).into()),
+            Op::Pool(_) => Op::RerollKept(format!("{} rerolled", self.scope.label).into()),
             _ => {
                 let way_out = "join the two tests with `or`; or first give the dice a name";
                 return Err(self.mistake(dice.place, "a die is rerolled only once", way_out));

@@ -193,6 +193,7 @@ impl Checker<'_> {
             (Type::Several(kind), Type::Thing(same)) if kind == same => {
                 Ok(Expr::new(Op::List, [expr], formula.place))
             }
+            (Type::Several(_), Type::None) => Ok(Expr::new(Op::List, [], formula.place)),
             (Type::Several(kind), _) if holds.item() == Some(Type::Thing(*kind)) => Ok(expr),
             (Type::PerRow(chart, each), Type::PerRow(same, given))
                 if chart == same && each.or(given) == **each =>

@@ -1,6 +1,6 @@
 //! Formulas: sums and tests.
 
-use super::{Checked, Checker, Typed};
+use super::{Checked, Checker, Typed, all};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Arithmetic, Expr, Number, Op, Type, Word, Words};
@@ -47,13 +47,29 @@ impl Checker<'_> {
             Node::Or(parts) => self.joined(Op::Or, parts, place),
             Node::Every { kind, with_out } => self.every(kind, *with_out, place),
             Node::Where(_) | Node::By(_) => self.narrowed(formula, None),
+            _ => self.rarer_node(formula, words),
+        }
+    }
+
+    /// Kept apart so that fields which are worked out from one another need little stack.
+    #[inline(never)]
+    fn rarer_node(&mut self, formula: &Formula, words: Option<&Words>) -> Checked<Typed> {
+        let place = formula.place;
+        match &formula.node {
             Node::OneOf(list, weight) => self.one_of(list, weight.as_deref(), place),
             Node::FirstOf(list) => self.first_of(list, place),
+            Node::BestOf(parts) => self.best_of(parts, place),
+            Node::List(items) => self.written_out(items, words, place),
+            Node::Range(ends) => {
+                let ends = all(ends.iter().map(|end| self.whole(end, "the end of a range")))?;
+                Ok(Typed::new(Op::Range, ends, place, Type::List(Type::Whole.into())))
+            }
             Node::AllOf(list) => self.all_of(list),
             Node::Ask(question) => self.question(question, place),
             Node::AsList(things) => self.plain(things, None).map(as_a_list),
             Node::StartOf(field) => self.start_of(field),
             Node::Draw(deck) => self.draw(deck, place),
+            _ => self.node(formula, words),
         }
     }
 
@@ -77,6 +93,10 @@ impl Checker<'_> {
         right: &Formula,
         place: Place,
     ) -> Checked<Typed> {
+        if sign == Arithmetic::Add && self.worded_dice(left).and(self.worded_dice(right)).is_some()
+        {
+            return self.pool(&[left, right], place);
+        }
         let left = match self.plain(left, None) {
             Ok(Typed { expr, holds })
                 if let Some(item @ Type::Thing(_)) = holds.item()
@@ -88,7 +108,16 @@ impl Checker<'_> {
             left => left.and_then(|left| self.as_number(left)),
         };
         let right = self.number(right);
-        let (left, right) = (left?, right?);
+        self.of_numbers(sign, left?, right?, place)
+    }
+
+    fn of_numbers(
+        &mut self,
+        sign: Arithmetic,
+        left: Typed,
+        right: Typed,
+        place: Place,
+    ) -> Checked<Typed> {
         let constant = |typed: &Typed| typed.expr.as_constant().map(|value| value.number());
         let divides = matches!(sign, Arithmetic::Divide | Arithmetic::Modulo);
         if divides && constant(&right) == Some(Number::ZERO) {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::{Place, suggest};
-use crate::rulebook::program::{Arithmetic, Expr, Op, Rounding, Type, Words};
+use crate::rulebook::program::{Arithmetic, Expr, Handful, Op, Rounding, Type, Words};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
 /// Each function, with the fewest and the most parts that it takes, and how it is written.
@@ -101,6 +101,11 @@ impl Checker<'_> {
     }
 
     fn either(&mut self, parts: &[Formula], words: Option<&Words>, place: Place) -> Checked<Typed> {
+        if let (Some(yes), Some(no)) = (self.worded_dice(&parts[1]), self.worded_dice(&parts[2]))
+            && yes.max(no) > Handful::One
+        {
+            return self.either_pool(parts, place);
+        }
         let test = self.test(&parts[0]);
         let yes = self.assuming(&parts[0], true, |checker| checker.branch(&parts[1], words));
         let no = self.assuming(&parts[0], false, |checker| checker.branch(&parts[2], words));

@@ -74,7 +74,7 @@ impl Checker<'_> {
         Ok(value)
     }
 
-    /// A list after `+= KEYWORD` or `-= KEYWORD`.
+    /// A list after `+=` or `-=`, with a keyword or another list.
     pub(super) fn with_keyword(
         &mut self,
         list: Expr,
@@ -83,8 +83,20 @@ impl Checker<'_> {
         keyword: &Formula,
     ) -> Checked<Expr> {
         let op = if by == Arithmetic::Add { Op::With } else { Op::Without };
-        let keyword = self.keyword(words, keyword, list.place)?;
-        Ok(Expr::new(op, [list, keyword.clone()], keyword.place))
+        let (allowed, place) = (bare(words), keyword.place);
+        let given = match self.plain(keyword, Some(&allowed))? {
+            Typed { expr, holds: Type::Word(given) } if !given.is_open => {
+                let given = bare(&self.guarded(&given, place));
+                if let Some(stranger) = given.iter().find(|word| !allowed.can_be(word)) {
+                    let what =
+                        format!("a keyword of {} cannot be {stranger}", self.written(list.place));
+                    return Err(self.mistake(place, what, self.choices(stranger, &allowed)));
+                }
+                expr
+            }
+            _ => self.keyword(words, keyword, list.place)?,
+        };
+        Ok(Expr::new(op, [list, given], place))
     }
 
     /// A list after a step has set the value of one of its keywords.

@@ -177,9 +177,19 @@ impl<'a> Checker<'a> {
         if name == "out" {
             self.program[kind].out = Some(id);
         }
-        let (secrecy, shows_through, is_internal) = Default::default();
-        let field =
-            Field { name, kind, holds, origin, bounds, secrecy, shows_through, is_internal, place };
+        let (secrecy, hidden_while, shows_through, is_internal) = Default::default();
+        let field = Field {
+            name,
+            kind,
+            holds,
+            origin,
+            bounds,
+            secrecy,
+            hidden_while,
+            shows_through,
+            is_internal,
+            place,
+        };
         self.program.fields.push(field);
         self.progress.push(Progress::Done(0));
         self.program[kind].fields.push(id);

@@ -1,8 +1,8 @@
 //! Lists of things.
 
-use super::{Checked, Checker, Typed};
+use super::{Checked, Checker, Typed, all};
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{Expr, KindId, Op, Type, name_of};
+use crate::rulebook::program::{Expr, FieldId, KindId, Op, Type, Words, name_of};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
 impl Checker<'_> {
@@ -25,6 +25,36 @@ impl Checker<'_> {
         let (list, item) = self.list(list, None)?;
         let holds = if let Type::Word(_) = item { item.or(&Type::None) } else { item };
         Ok(Typed::new(Op::Nth(0), [list], place, holds))
+    }
+
+    pub(super) fn best_of(&mut self, [list, score]: &[Formula; 2], place: Place) -> Checked<Typed> {
+        if let Node::By(_) = list.node {
+            let way_out =
+                "add what settles a tie to the score; or take the `first of` a sorted list";
+            return Err(self.mistake(place, "`best of` goes by one score", way_out));
+        }
+        let (list, item) = self.list(list, None)?;
+        let score = self.of_each(&item, None, |checker| checker.number(score))?.expr;
+        self.warn_if_the_same_for_all(&item, &score);
+        let holds = if let Type::Word(_) = item { item.or(&Type::None) } else { item };
+        Ok(Typed::new(Op::Best, [list, score], place, holds))
+    }
+
+    /// `(A, B, C)`.
+    pub(super) fn written_out(
+        &mut self,
+        items: &[Formula],
+        words: Option<&Words>,
+        place: Place,
+    ) -> Checked<Typed> {
+        let items = all(items.iter().map(|item| self.plain(item, words)))?;
+        let holds = items.iter().fold(items[0].holds.clone(), |all, item| all.or(&item.holds));
+        if holds == Type::Mixed || holds.item().is_some() {
+            let way_out = "list all numbers, all words, or all things of one kind";
+            return Err(self.mistake(place, "these are not all of one sort", way_out));
+        }
+        let items = Vec::from_iter(items.into_iter().map(|item| item.expr));
+        Ok(Typed::new(Op::List, items, place, Type::List(holds.into())))
     }
 
     pub(super) fn all_of(&mut self, list: &Formula) -> Checked<Typed> {
@@ -68,7 +98,7 @@ impl Checker<'_> {
     }
 
     /// Checks a formula that is worked out for each item of a list.
-    fn of_each<T>(
+    pub(super) fn of_each<T>(
         &mut self,
         item: &Type,
         called: Option<&str>,
@@ -93,20 +123,28 @@ impl Checker<'_> {
         checked
     }
 
-    /// In `every unit where unit.fired`, an input called `unit` would be tested for them all.
-    fn warn_if_the_rules_own(&mut self, item: &Type, each: &Expr) {
+    /// A name that is meant for each item may be taken for something else: an input called `unit`,
+    /// or the `side` of each thing in an inner list.
+    fn warn_if_the_same_for_all(&mut self, item: &Type, each: &Expr) {
         let Type::Thing(kind) = item else { return };
-        let name = &self.program[*kind].name;
-        let Some((own, _)) = self.scope.local(name) else { return };
-        if each.any(&mut |op| matches!(op, Op::Slot(slot) if *slot == own))
-            && !each.any(&mut |op| matches!(op, Op::Item(_)))
-            && self.program.warnings.iter().all(|warning| warning.place != each.place)
-        {
-            let what =
-                format!("here {name} is the rule's own, so this is the same for all in the list");
-            let way_out = format!("for a field of each, leave out `{name}.`");
-            self.program.warnings.push(Mistake::new(each.place, what, way_out));
+        let (program, name) = (&self.program, &self.program[*kind].name);
+        if reads_item(each, 0) || program.warnings.iter().any(|it| it.place == each.place) {
+            return;
         }
+        let own = self.scope.local(name).map(|(slot, _)| slot);
+        let (taken_for, way_out) =
+            if each.any(&mut |op| matches!(op, Op::Slot(it) if Some(*it) == own)) {
+                ("the rule's own", format!("for a field of each, leave out `{name}.`"))
+            } else if reads_inner_field(each, &|field| program[field].name == *name) {
+                (
+                    "a field of each in the inner list",
+                    format!("work it out under `extend {name}`, with `this`"),
+                )
+            } else {
+                return;
+            };
+        let what = format!("here {name} is {taken_for}, so this is the same for all in the list");
+        self.program.warnings.push(Mistake::new(each.place, what, way_out));
     }
 
     /// `LIST where F` or `LIST by F`.
@@ -120,12 +158,25 @@ impl Checker<'_> {
             _ => (Op::By, checker.number(&parts[1]).map(|key| key.expr)),
         });
         let each = each?;
-        self.warn_if_the_rules_own(&item, &each);
+        self.warn_if_the_same_for_all(&item, &each);
         if let (Op::Where, Type::Thing(kind), true) = (&op, &item, is_in_play(&list)) {
             self.warn_if_only_those_out(*kind, &each, formula.place);
         }
         Ok(Typed::new(op, [list, each], formula.place, Type::List(item.into())))
     }
+}
+
+/// Whether a formula reads the item of the list that is so many further out.
+fn reads_item(formula: &Expr, out: usize) -> bool {
+    let is_for_items = formula.op.goes_through_a_list() || matches!(formula.op, Op::OneOf(_));
+    let mut parts = formula.parts.iter().enumerate();
+    matches!(formula.op, Op::Item(it) if it == out)
+        || parts.any(|(at, part)| reads_item(part, out + usize::from(at == 1 && is_for_items)))
+}
+
+fn reads_inner_field(formula: &Expr, is_it: &impl Fn(FieldId) -> bool) -> bool {
+    matches!(formula.op, Op::Field(field) if is_it(field) && matches!(formula.parts[0].op, Op::Item(0)))
+        || formula.parts.iter().any(|part| reads_inner_field(part, is_it))
 }
 
 /// Whether a list is made by [`Checker::in_play`], whose test stands just where its list does.

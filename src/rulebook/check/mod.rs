@@ -26,6 +26,7 @@ mod map;
 mod names;
 mod parts;
 mod phases;
+mod pools;
 mod questions;
 mod routines;
 mod scope;
@@ -72,6 +73,7 @@ struct Checker<'a> {
     /// Of each field.
     progress: Vec<Progress<'a>>,
     dice: Vec<(&'a str, Rc<Dice>)>,
+    pooled_die: OnceCell<Rc<Dice>>,
     /// Those that need no quotes, by the name that a formula has for each.
     words: OnceCell<FxHashMap<String, Word>>,
     scope: Scope,
@@ -102,6 +104,7 @@ pub fn check(file: &str, text: &str, lender: Lender) -> Result<Program> {
         program: Program { file: file.into(), page, ..Program::default() },
         progress: Vec::new(),
         dice: Vec::new(),
+        pooled_die: OnceCell::new(),
         words: OnceCell::new(),
         scope: Scope::default(),
         mistakes,

@@ -1,14 +1,14 @@
 //! `ask`: a choice that a player makes in the middle of a rule.
 
-use super::{Checked, Checker, Typed, all};
+use super::{Checked, Checker, Typed};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Expr, Op, Piece, Question, Type, Value};
-use crate::rulebook::syntax::{self, Formula, Options};
+use crate::rulebook::syntax;
 
 impl Checker<'_> {
     pub(super) fn question(&mut self, asked: &syntax::Question, place: Place) -> Checked<Typed> {
         let side = asked.side.as_ref().map(|side| self.side_of(side));
-        let (text, options) = (self.label(&asked.text), self.options(&asked.options, place));
+        let (text, options) = (self.label(&asked.text), self.options(asked, place));
         let (side, text, (options, holds)) = (side.transpose()?, text?, options?);
         if !matches!(holds, Type::Whole | Type::Flag | Type::Word(_) | Type::Thing(_)) {
             let way_out = "offer all whole numbers, all words, or all things of one kind";
@@ -21,29 +21,13 @@ impl Checker<'_> {
     }
 
     /// A list, and what each in it is.
-    fn options(&mut self, options: &Options, place: Place) -> Checked<(Expr, Type)> {
-        Ok(match options {
-            Options::YesOrNo => {
-                (Expr::constant(Value::from_iter([true.into(), false.into()]), place), Type::Flag)
-            }
-            Options::Range(ends) => {
-                let ends = all(ends.iter().map(|end| self.whole(end, "the end of a range")))?;
-                (Expr::new(Op::Range, ends, place), Type::Whole)
-            }
-            Options::Listed(options) => {
-                let options = all(options.iter().map(|option| self.plain(option, None)))?;
-                let holds =
-                    options.iter().fold(options[0].holds.clone(), |all, it| all.or(&it.holds));
-                let options = Vec::from_iter(options.into_iter().map(|option| option.expr));
-                (Expr::new(Op::List, options, place), holds)
-            }
-            Options::List { list, or_none } => self.options_in(list, *or_none)?,
-        })
-    }
-
-    fn options_in(&mut self, written: &Formula, or_none: bool) -> Checked<(Expr, Type)> {
+    fn options(&mut self, asked: &syntax::Question, place: Place) -> Checked<(Expr, Type)> {
+        let Some(written) = &asked.options else {
+            let both = Value::from_iter([true.into(), false.into()]);
+            return Ok((Expr::constant(both, place), Type::Flag));
+        };
         let ((list, item), place) = (self.list(written, None)?, written.place);
-        if !or_none {
+        if !asked.or_none {
             return Ok((list, item));
         }
         if item.is_number() {

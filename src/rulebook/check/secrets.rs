@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::Checker;
+use super::scope::Scope;
+use super::{Checked, Checker};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Expr, Op, Origin, Piece, Program, Secrecy, Target, Type};
-use crate::rulebook::program::{Field, Routine, Slot, Snapshot};
+use crate::rulebook::program::{Field, KindId, Routine, Slot, Snapshot};
+use crate::rulebook::syntax::{Formula, Hidden};
 
 impl Checker<'_> {
     pub(super) fn hide_fields(&mut self) {
         for kind in &self.tree.kinds {
             let Some(id) = self.kind_called(&kind.name.key) else { continue };
-            for (name, secrecy) in &kind.hidden {
+            for Hidden { name, secrecy, test } in &kind.hidden {
                 let Ok(field) = self.own_field(id, name) else { continue };
                 let way_out = match self.program[field].origin {
                     _ if name.key == "out" => "everyone can see what is out",
@@ -22,6 +24,8 @@ impl Checker<'_> {
                     _ => {
                         (self.program[field].secrecy, self.program.has_secrets) =
                             (Some(*secrecy), true);
+                        self.program[field].hidden_while =
+                            test.as_ref().and_then(|test| self.while_hidden(id, test).ok());
                         continue;
                     }
                 };
@@ -32,6 +36,13 @@ impl Checker<'_> {
             self.hide_snapshots();
             self.note_what_shows_through();
         }
+    }
+
+    fn while_hidden(&mut self, kind: KindId, test: &Formula) -> Checked<Expr> {
+        self.within(Scope::of_kind(kind, ""), |checker| {
+            let test = checker.test(test)?;
+            checker.without_dice(&test).map(|()| test)
+        })
     }
 
     /// Each is as hidden as anything that it is worked out from.
@@ -54,6 +65,7 @@ impl Checker<'_> {
             field.name == "out" || field.worked().is_some_and(reveals)
         };
         let public = program.fields.iter().filter(is_public).filter_map(Field::worked);
+        let public = public.chain(program.fields.iter().flat_map(|field| &field.hidden_while));
         let together = Expr::new(Op::List, Vec::from_iter(public.cloned()), Place::default());
         for field in program.fields_behind(&together) {
             self.program[field].shows_through = self.program[field].secrecy.is_some();
@@ -65,7 +77,10 @@ impl Checker<'_> {
         let routines = &self.program.routines;
         let mut slots = Vec::from_iter(routines.iter().map(|routine| vec![None; routine.slots]));
         for (at, rule) in self.tree.rules.iter().enumerate() {
-            for (name, secrecy) in &rule.hidden {
+            for Hidden { name, secrecy, test } in &rule.hidden {
+                if let Some(test) = test {
+                    self.mistake(test.place, "an input is hidden for good", "leave out `while`");
+                }
                 let inputs = || rule.inputs.iter().map(|input| &input.name.key);
                 match inputs().position(|input| *input == name.key) {
                     Some(slot) => slots[at][slot] = Some(*secrecy),

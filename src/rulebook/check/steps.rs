@@ -4,8 +4,8 @@ use super::scope::Local;
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Arithmetic, Call, Duty, Expr, KindId, Period};
-use crate::rulebook::program::{Piece, Type, Value};
-use crate::rulebook::syntax::{self, Delay, Formula, Name, Step};
+use crate::rulebook::program::{Handful, Piece, Type, Value};
+use crate::rulebook::syntax::{self, Delay, Formula, Name, Node, Step};
 
 /// A rule may take one of these names for a value of its own, but that moves no clock.
 pub(super) const CLOCK: [&str; 5] = ["turn", "phase", "playing", "month", "season"];
@@ -61,11 +61,33 @@ impl Checker<'_> {
         }
     }
 
+    fn are_several(&mut self, things: &Formula) -> Checked<bool> {
+        if things.as_name().is_some_and(|name| !self.is_list(&name.key)) {
+            return Ok(false);
+        }
+        Ok(matches!(self.formula(things, None)?.holds.item(), Some(Type::Thing(_))))
+    }
+
     /// Gives its last instruction, if that is still to be added.
     fn step(&mut self, step: &Step, rule: &str, depth: usize) -> Checked<Option<Action>> {
         use syntax::Action as Written;
         let place = step.place;
         Ok(Some(match &step.action {
+            // An amount that is added or taken might be meant for each, or for them all together.
+            Written::Set { target, change: None, value }
+                if let Node::Field(things, field) = &target.node
+                    && self.are_several(things)? =>
+            {
+                let (target, value) = (Formula::of_each_one(field.clone()), value.clone());
+                let set = Step {
+                    action: Written::Set { target, change: None, value },
+                    place,
+                    label: step.label.clone(),
+                };
+                let action = Written::for_each_one((**things).clone(), vec![set]);
+                self.block(&Step { action, place, label: None }, rule, depth);
+                return Ok(None);
+            }
             Written::Set { target, change, value } => {
                 let set = self.set(target, *change, value, place);
                 self.reassign(target, value);
@@ -122,6 +144,9 @@ impl Checker<'_> {
     pub(super) fn pieces(&mut self, pieces: &[syntax::Piece]) -> Checked<Vec<Piece>> {
         all(pieces.iter().map(|piece| match piece {
             syntax::Piece::Words(words) => Ok(Piece::Words(words.clone())),
+            syntax::Piece::Value(dice) if self.worded_dice(dice) > Some(Handful::One) => {
+                self.each_face(dice).map(|faces| Piece::Value(faces.expr, faces.holds))
+            }
             syntax::Piece::Value(formula) => {
                 let Typed { expr, holds } = self.formula(formula, None)?;
                 Ok(Piece::Value(expr, self.as_one_value(holds, formula.place)?))

@@ -4,14 +4,18 @@
 //! one of each group, and a group is split only when a rule asks something that it cannot answer.
 //! That keeps the odds small, and lets a referee type a count in place of forty faces.
 
+mod pools;
+
 use std::cell::{OnceCell, RefCell};
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::rc::{Rc, Weak};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+pub use self::pools::Member;
 use super::{Value, Word};
 use crate::base::error::Result;
 use crate::base::text::list;
@@ -28,6 +32,8 @@ pub struct Dice {
     rerolled: RefCell<FxHashMap<FaceSet, Rc<Dice>>>,
     /// If their chances allow for a reroll, the dice as they are without one.
     plain: Weak<Dice>,
+    /// For a pool, the dice whose faces it has, one after another.
+    members: Vec<Rc<Dice>>,
 }
 
 #[derive(Debug, Clone)]
@@ -74,7 +80,8 @@ pub type Split<'a> = &'a mut dyn FnMut(u32, f64) -> Result<u32>;
 
 impl Dice {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, faces: OnceCell::new(), rerolled: RefCell::default(), plain: Weak::new() }
+        let (faces, rerolled, plain, members) = Default::default();
+        Self { shape, faces, rerolled, plain, members }
     }
 
     /// The same dice, with the chances that they have if these faces are thrown again, once.
@@ -136,7 +143,7 @@ impl Dice {
                 _ if has_numbers => run[0].to_string(),
                 _ => self.value(run[0]).word().to_string(),
             });
-        if faces.is_empty() { "nothing".into() } else { list(runs, "or") }
+        if faces.is_empty() { "nothing".into() } else { list(runs.unique(), "or") }
     }
 
     /// Whether as many land and count as were thrown.
@@ -271,8 +278,18 @@ impl Faces {
         Ok(())
     }
 
-    /// Puts more dice with these, of which as much is known.
-    pub fn put_in(&mut self, more: Self) {
+    /// Puts more dice with these. If either have been seen, so must the others be.
+    pub fn join(&mut self, mut more: Self, split: Split) -> Result<()> {
+        if self.as_seen().or(more.as_seen()).is_some() {
+            self.see(split)?;
+            more.see(split)?;
+        }
+        self.put_in(more);
+        Ok(())
+    }
+
+    /// The same, when as much is known of both.
+    fn put_in(&mut self, more: Self) {
         match (&mut self.known, more.known) {
             (Known::Seen(seen), Known::Seen(more)) => {
                 seen.extend(more);

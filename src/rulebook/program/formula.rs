@@ -95,6 +95,8 @@ pub enum Op {
     Where,
     By,
     Map,
+    /// The item with the highest score. Any dice are thrown again by those that tie for that.
+    Best,
     Length,
     /// A list of lists.
     Flatten,
@@ -140,6 +142,8 @@ pub enum Op {
     /// Dice; a test of one face; how many that pass it are turned; the face that they are turned
     /// to; the values held.
     Turned,
+    /// Dice with words, each perhaps under an `if`. With the die that has all their faces.
+    Pool(Rc<Dice>),
     /// Dice. It is a list of their faces.
     EachFace,
     /// Dice; a test of two faces; the dice that they are paired with; the values held.
@@ -193,6 +197,13 @@ pub enum Relation {
     AtMost,
     More,
     AtLeast,
+}
+
+impl Op {
+    /// Whether its second part is worked out for each item of its first.
+    pub fn goes_through_a_list(&self) -> bool {
+        matches!(self, Self::Where | Self::By | Self::Map | Self::Best)
+    }
 }
 
 impl Arithmetic {
@@ -254,7 +265,7 @@ impl Expr {
 
     /// Whether it is dice that are about to be thrown.
     pub fn is_throw(&self) -> bool {
-        matches!(self.op, Op::Throw(..) | Op::Reroll | Op::RerollKept(_) | Op::Turned)
+        matches!(self.op, Op::Throw(..) | Op::Reroll | Op::RerollKept(_) | Op::Turned | Op::Pool(_))
     }
 
     /// Whether it, or any part of it, meets a test.

@@ -1,6 +1,6 @@
 //! A word that lists keywords, each perhaps with a value: `Assault, Melta 2, Tough(3)`.
 
-use super::Word;
+use super::{Arithmetic, Number, Word};
 use crate::base::text::join;
 use crate::rulebook::read::{Cell, Content};
 
@@ -36,8 +36,34 @@ pub fn find(list: &Word, word: &Word) -> Option<Keyword> {
     list.key().contains(word.key()).then(|| in_list(list).find(|it| it.word == *word))?
 }
 
+/// A value of 0 takes the keyword away.
+pub fn with_value(list: &Word, word: &Word, value: Number) -> Word {
+    let is_there = value != Number::ZERO && !word.is_none();
+    replaced(list, word, is_there.then(|| Word::new(&format!("{word} {value}"))))
+}
+
+/// The list with a keyword added or taken away. Values that are plain numbers add up, and
+/// any other that is there already stays as it is.
+pub fn changed(list: &Word, by: Arithmetic, keyword: Keyword) -> Word {
+    match (find(list, &keyword.word).map(|old| old.value), &keyword.value, by) {
+        (Some(Some(Content::Number(old))), Some(Content::Number(more)), _) => {
+            let sum = by.apply(old, *more).unwrap_or(old);
+            with_value(
+                list,
+                &keyword.word,
+                if by == Arithmetic::Add { sum } else { sum.max(Number::ZERO) },
+            )
+        }
+        (Some(None) | None, _, Arithmetic::Add) => {
+            replaced(list, &keyword.word, Some(keyword.entry))
+        }
+        (_, _, Arithmetic::Add) => list.clone(),
+        _ => replaced(list, &keyword.word, None),
+    }
+}
+
 /// The list with another entry in the place of a keyword's, or with none for it.
-pub fn replaced(list: &Word, word: &Word, mut entry: Option<Word>) -> Word {
+fn replaced(list: &Word, word: &Word, mut entry: Option<Word>) -> Word {
     let kept =
         in_list(list).filter_map(|it| if it.word == *word { entry.take() } else { Some(it.entry) });
     let mut entries = Vec::from_iter(kept);

@@ -16,7 +16,7 @@ use indexmap::IndexSet;
 
 pub use crate::base::fraction::{Number, Rounding, is_fraction};
 pub use code::*;
-pub use dice::{Dice, FaceSet, Faces, Shape, Uncounted};
+pub use dice::{Dice, FaceSet, Faces, Member, Shape, Uncounted};
 pub use formula::*;
 pub use parts::Part;
 pub use trigger::{Onset, Trigger};
@@ -148,6 +148,8 @@ pub struct Field {
     pub origin: Origin,
     pub bounds: Bounds,
     pub secrecy: Option<Secrecy>,
+    /// It is hidden only for as long as this holds.
+    pub hidden_while: Option<Expr>,
     /// It is hidden, but something public is worked out from it.
     pub shows_through: bool,
     /// No answer tells of its changes.

@@ -82,6 +82,9 @@ impl Type {
             (Throw(one, words), Throw(two, same)) if words == same => {
                 Throw(*one.max(two), words.clone())
             }
+            (Throw(one, Some(words)), Throw(two, Some(more))) if *one.max(two) > Handful::One => {
+                Throw(*one.max(two), Some(words.and(more)))
+            }
             (Throw(Handful::One, Some(words)), other)
             | (other, Throw(Handful::One, Some(words))) => Self::Word(words.clone()).or(other),
             (Self::Word(one), Self::Word(two)) => Self::Word(one.and(two)),

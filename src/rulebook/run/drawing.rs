@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::{Event, Host, Machine, Spot};
 use crate::base::error::Result;
+use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{DeckId, Expr, Value};
+use crate::rulebook::program::{DeckId, Expr, Type, Value};
 
 /// Each value, with how many chances it has.
 type Bag = IndexMap<Value, u32, FxBuildHasher>;
@@ -36,6 +38,37 @@ impl<H: Host> Machine<'_, H> {
         }
         let mut bag = Vec::from_iter(bag);
         Ok(bag.swap_remove(self.host.pick(self.label.as_deref().unwrap_or(label), &bag)?).0)
+    }
+
+    /// Each throw is asked for in the name of its item.
+    pub(super) fn best(&mut self, parts: &[Expr], place: Place) -> Result<Value> {
+        let (mut best, score, label) =
+            (self.value(&parts[0])?.items().to_vec(), &parts[1], self.label.clone());
+        for pass in 0.. {
+            if best.len() < 2 || pass > 0 && !score.throws {
+                break;
+            } else if pass == limits::PASSES {
+                return Err(self.too_many_passes(place));
+            }
+            let mut scored = Vec::new();
+            for item in best {
+                if score.throws && self.host.is_real() {
+                    let whose = self.spoken(&item, &Type::Mixed);
+                    self.label = Some(
+                        label.as_ref().map_or(whose.clone(), |it| format!("{it}, {whose}")).into(),
+                    );
+                }
+                scored.push((self.of_item(&item, score)?.number(), item));
+            }
+            best = scored
+                .into_iter()
+                .max_set_by_key(|(score, _)| *score)
+                .into_iter()
+                .map(|(_, item)| item)
+                .collect();
+        }
+        self.label = label;
+        Ok(best.into_iter().next().unwrap_or(Value::None))
     }
 
     /// How many there are of each card: those with words, and then those of things.

@@ -137,6 +137,7 @@ impl<H: Host> Machine<'_, H> {
             Op::Each(kind) => self.all(*kind),
             Op::List => parts.iter().map(|part| self.value(part)).collect(),
             Op::Where | Op::By | Op::Map => self.through(formula),
+            Op::Best => self.best(parts, place),
             Op::OneOf(label) => self.one_of(label, parts),
             Op::Ask(question) => self.answer(question, parts),
             Op::Range => self.range(parts, place),
@@ -147,7 +148,9 @@ impl<H: Host> Machine<'_, H> {
                     .into())
             }
             Op::Throw(..) => self.total(formula),
-            Op::Reroll | Op::RerollKept(_) | Op::Turned => self.total_of_faces(formula),
+            Op::Reroll | Op::RerollKept(_) | Op::Turned | Op::Pool(_) => {
+                self.total_of_faces(formula)
+            }
             Op::EachFace => self.each_face(&parts[0]),
             Op::Pairs => self.pairs(parts),
             Op::PairedFace => Ok(self.paired_face.clone()),

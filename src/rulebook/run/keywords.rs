@@ -3,8 +3,8 @@
 use super::{Host, Machine};
 use crate::base::error::Result;
 use crate::rulebook::limits;
-use crate::rulebook::program::keywords::{self, Keyword};
-use crate::rulebook::program::{Expr, Number, Op, Value, Word};
+use crate::rulebook::program::keywords;
+use crate::rulebook::program::{Arithmetic, Expr, Number, Op, Value, Word};
 use crate::rulebook::read::Content;
 
 impl<H: Host> Machine<'_, H> {
@@ -42,21 +42,22 @@ impl<H: Host> Machine<'_, H> {
         Ok(keywords::in_list(&list).map(|keyword| keyword.word.into()).collect())
     }
 
-    /// The list with a keyword, or without it. One that is there already keeps its value, unless it
-    /// is given another; a value of 0 takes it away.
+    /// The list with some keywords, or without them; or with a new value for one.
     pub(super) fn changed_keywords(&mut self, formula: &Expr) -> Result<Value> {
         let (list, word) = self.list_and_keyword(&formula.parts)?;
-        let entry = match (&formula.op, formula.parts.get(2)) {
-            (Op::Without, _) => None,
-            (_, Some(value)) => match self.whole(value)? {
-                0 => None,
-                value => Some(Word::new(&format!("{word} {value}"))),
-            },
-            (_, None) => {
-                Some(keywords::find(&list, &word).map_or(word.clone(), |it: Keyword| it.entry))
+        let list = match formula.parts.get(2) {
+            Some(value) => keywords::with_value(&list, &word, self.whole(value)?.into()),
+            None => {
+                self.spend(word.key().len() * list.key().len() / 16)?;
+                let by = if let Op::Without = formula.op {
+                    Arithmetic::Subtract
+                } else {
+                    Arithmetic::Add
+                };
+                keywords::in_list(&word)
+                    .fold(list, |list, keyword| keywords::changed(&list, by, keyword))
             }
         };
-        let list = keywords::replaced(&list, &word, entry.filter(|_| !word.is_none()));
         if list.text().len() > limits::LETTERS {
             let what = format!("that list would have more than {} letters", limits::LETTERS);
             return Err(self.fault(formula.place, what, "use fewer keywords"));

@@ -38,7 +38,7 @@ pub use veils::Veil;
 use super::limits;
 use super::mistake::Place;
 use super::program::{
-    Action, Address, Call, Expr, FieldId, KindId, Program, RoutineId, Thing, Value,
+    Action, Address, Call, Expr, FieldId, KindId, Program, RoutineId, Slot, Thing, Value,
 };
 use crate::base::error::{Error, Result, error};
 use crate::base::text::grouped;
@@ -71,6 +71,8 @@ pub struct Machine<'a, H> {
     /// What the step that is being taken says that its dice are for.
     label: Option<Rc<str>>,
     has_put_off_a_count: bool,
+    /// The name that the step is giving new dice to.
+    replaced: Option<Slot>,
     /// It is working out whether a thing is out, as every list does for each thing in it.
     is_judging_out: bool,
     is_finding_actor: bool,
@@ -113,6 +115,7 @@ impl<'a, H: Host> Machine<'a, H> {
             veils: veils::Veils::default(),
             label: None,
             has_put_off_a_count: false,
+            replaced: None,
             is_judging_out: false,
             is_finding_actor: false,
             is_in_phase: false,

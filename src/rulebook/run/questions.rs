@@ -42,8 +42,12 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn range(&mut self, ends: &[Expr], place: Place) -> Result<Value> {
         let numbers = self.whole(&ends[0])?..=self.whole(&ends[1])?;
         if numbers.clone().nth(limits::WORDS).is_some() {
-            let what = format!("a player cannot be offered more than {} numbers", limits::WORDS);
-            return Err(self.fault(place, what, "make it an input of a rule"));
+            let what = format!("a range cannot have more than {} numbers", limits::WORDS);
+            return Err(self.fault(
+                place,
+                what,
+                "for a player's choice, make it an input of a rule",
+            ));
         }
         Ok(numbers.map(Value::from).collect())
     }

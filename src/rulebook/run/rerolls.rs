@@ -1,4 +1,4 @@
-//! Throwing some dice again, or turning them to another face.
+//! Making new dice of others: throwing some again, turning some over, or putting them together.
 
 use std::rc::Rc;
 
@@ -7,7 +7,7 @@ use super::{Host, Machine, Wanted};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::dice::Aim;
-use crate::rulebook::program::{Expr, FaceSet, Faces, Op, Type};
+use crate::rulebook::program::{Dice, Expr, FaceSet, Faces, Member, Op, Type};
 
 #[derive(Clone, Copy)]
 pub(super) struct Reroll {
@@ -36,23 +36,46 @@ impl<H: Host> Machine<'_, H> {
         label: &str,
         need: Option<FaceSet>,
     ) -> Result<()> {
+        let (pool, mut left, mut thrown) = (faces.dice.clone(), most, Vec::new());
         self.spend(faces.sorting())?;
-        let count =
-            faces.take_out(again, most, &mut |dice, chance| self.host.successes(dice, chance))?;
-        let dice = &faces.dice;
-        let throw =
-            |it: &mut Self| it.host.throw(&Wanted { label, dice, count, counts: &[], need: None });
-        let mut more = match need.filter(|_| self.host.listens()) {
-            Some(need) => {
-                self.aiming(Aim { need: Some(dice.spoken(need)), modifiers: String::new() }, throw)?
+        for Member { dice, faces: own, .. } in pool.members() {
+            let count = faces.take_out(again & own, left, &mut |dice, chance| {
+                self.host.successes(dice, chance)
+            })?;
+            left -= count;
+            if count == 0 {
+                continue;
             }
-            None => throw(self)?,
-        };
-        if faces.as_seen().is_some() {
-            more.see(&mut |dice, chance| self.host.successes(dice, chance))?;
+            let wanted = Wanted { label, dice: &dice, count, counts: &[], need: None };
+            thrown.push(match need.filter(|_| self.host.listens()) {
+                Some(need) => {
+                    let aim = Aim { need: Some(dice.spoken(need)), modifiers: String::new() };
+                    self.aiming(aim, |machine| machine.host.throw(&wanted))?
+                }
+                None => self.host.throw(&wanted)?,
+            });
         }
-        faces.put_in(more);
-        Ok(())
+        let split = &mut |dice, chance| self.host.successes(dice, chance);
+        thrown.into_iter().try_for_each(|more| faces.join(more.in_pool(&pool), split))
+    }
+
+    pub(super) fn pooled(&mut self, pool: &Rc<Dice>, parts: &[Expr]) -> Result<Faces> {
+        let mut all = Faces::unseen(pool.clone(), 0, 0);
+        for mut part in parts {
+            if let Op::If = part.op {
+                part = &part.parts[if self.test(&part.parts[0])? { 1 } else { 2 }];
+            }
+            let to_settle = self.to_settle_in(part);
+            let faces = self.with_faces(part, |machine, faces| {
+                machine.spend(faces.sorting())?;
+                let split = &mut |dice, chance| machine.host.successes(dice, chance);
+                faces.tell_apart(to_settle, split)?;
+                faces.make_plain(split).map(|()| faces.clone())
+            })?;
+            all.join(faces.in_pool(pool), &mut |dice, chance| self.host.successes(dice, chance))?;
+        }
+        all.serial = self.work;
+        Ok(all)
     }
 
     /// Some kept dice, with those that pass a test thrown again. The kept ones stay as they were.
@@ -65,16 +88,28 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn turned(&mut self, parts: &[Expr]) -> Result<Faces> {
         let (mut faces, Reroll { faces: picked, most }) = self.picked_out(parts, &parts[4..])?;
         let (dice, wanted) = (faces.dice.clone(), self.value(&parts[3])?);
-        let Some(at) =
-            dice.faces().into_iter().flatten().position(|it| dice.value(it.value) == wanted)
-        else {
+        let showing = dice.those(|face| dice.value(face.value) == wanted);
+        if showing == 0 {
             let what = format!("these dice have no {}", self.spoken(&wanted, &Type::Mixed));
             return Err(self.fault(parts[3].place, what, "change them to a face that they have"));
-        };
-        let count =
-            faces.take_out(picked, most, &mut |dice, chance| self.host.successes(dice, chance))?;
-        faces.put_in_showing(at, count);
+        }
+        let (mut left, mut turned) = (most, Vec::new());
+        for Member { faces: own, .. } in dice.members() {
+            let count = faces.take_out(picked & own, left, &mut |dice, chance| {
+                self.host.successes(dice, chance)
+            })?;
+            left -= count;
+            let face = if showing & own == 0 { showing } else { showing & own };
+            turned.push((face.trailing_zeros() as usize, count));
+        }
+        turned.into_iter().for_each(|(face, count)| faces.put_in_showing(face, count));
         Ok(faces)
+    }
+
+    /// Kept dice that may be read again must agree with their copy, so nothing is left in doubt.
+    fn to_settle_in(&self, dice: &Expr) -> FaceSet {
+        let is_replaced = |slot| self.replaced == Some(slot);
+        if matches!(dice.op, Op::Faces(slot) if !is_replaced(slot)) { FaceSet::MAX } else { 0 }
     }
 
     /// A copy of some dice, and which of them pass a test. `parts` begin with those and a limit.
@@ -82,6 +117,7 @@ impl<H: Host> Machine<'_, H> {
         // The test and the limit may read these very dice, so they cannot wait until those are lent.
         let is_kept = matches!(parts[0].op, Op::Faces(_));
         let read = |it: &mut Self| Ok((it.hold(held)?, it.whole(&parts[2])?));
+        let to_settle = self.to_settle_in(&parts[0]);
         let early = is_kept.then(|| read(self)).transpose()?;
         self.with_faces(&parts[0], |machine, faces| {
             let (held, most) = early.map_or_else(|| read(machine), Ok)?;
@@ -90,11 +126,10 @@ impl<H: Host> Machine<'_, H> {
                 faces: passing.unwrap_or_default(),
                 most: most.clamp(0, limits::DICE.into()) as u32,
             };
-            // Whatever is learnt of them now must hold for the kept ones too.
             machine.spend(faces.sorting())?;
             let split = &mut |dice, chance| machine.host.successes(dice, chance);
             faces.make_plain(split)?;
-            faces.tell_apart(picked.faces, split)?;
+            faces.tell_apart(to_settle | picked.faces, split)?;
             let mut copy = faces.clone();
             copy.serial = machine.work;
             Ok((copy, picked))

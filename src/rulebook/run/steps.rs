@@ -42,7 +42,10 @@ impl<'a, H: Host> Machine<'a, H> {
                 *self.slot(*slot) = value;
             }
             Action::Keep { slot, throw, counts, aims } => {
-                *self.slot(*slot) = Value::Faces(self.keep(throw, counts, aims)?.into());
+                self.replaced = Some(*slot);
+                let faces = self.keep(throw, counts, aims);
+                self.replaced = None;
+                *self.slot(*slot) = Value::Faces(faces?.into());
             }
             Action::Change(change) => self.change(change, place)?,
             Action::Bound(slot, bounds) => self.bound(*slot, &routine.inputs[*slot], bounds)?,

@@ -89,6 +89,7 @@ impl<H: Host> Machine<'_, H> {
         match &throw.op {
             Op::RerollKept(label) => return self.with_kept_rerolled(label, &throw.parts),
             Op::Turned => return self.turned(&throw.parts),
+            Op::Pool(pool) => return self.pooled(pool, &throw.parts),
             _ => {}
         }
         let handful = self.handful(throw)?;
@@ -235,7 +236,7 @@ impl<H: Host> Machine<'_, H> {
 
     pub(super) fn count(&mut self, name: &str, parts: &[Expr]) -> Result<Value> {
         let (source, test, held) = (&parts[0], &parts[1], &parts[2..]);
-        if let Op::Faces(_) | Op::RerollKept(_) | Op::Turned = source.op {
+        if !matches!(source.op, Op::Throw(..) | Op::Reroll) {
             let held = self.hold(held)?;
             return self.with_faces(source, |machine, faces| {
                 machine.holding(held, |machine| machine.count_faces(name, faces, test, None))

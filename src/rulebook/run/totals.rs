@@ -42,7 +42,7 @@ impl<H: Host> Machine<'_, H> {
     /// Adds the value of each greatest part that is the same for every item, but not for every
     /// thing. The formula is within so many of the total's own lists.
     fn add_given(&mut self, formula: &Expr, lists: usize, given: &mut Vec<Value>) -> Result<()> {
-        let is_for_items = |at| at == 1 && matches!(formula.op, Op::Where | Op::By | Op::Map);
+        let is_for_items = |at| at == 1 && formula.op.goes_through_a_list();
         for (at, part) in formula.parts.iter().enumerate() {
             let lists = lists + usize::from(is_for_items(at));
             match part.op {

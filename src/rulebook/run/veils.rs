@@ -69,6 +69,12 @@ impl<'a, H: Host> Machine<'a, H> {
     /// Who may know a field of a thing.
     pub fn veil_of(&mut self, thing: Thing, id: FieldId) -> Result<Veil> {
         let field = &self.program[id];
+        // A test that cannot be worked out gives nothing away.
+        if let Some(test) = &field.hidden_while
+            && self.openly(|machine| machine.about(thing, test)).is_ok_and(|holds| !holds.is_yes())
+        {
+            return Ok(Veil::Open);
+        }
         Ok(match (field.secrecy, self.program.field_of(field.kind, "side")) {
             (None, _) => Veil::Open,
             (Some(Secrecy::Side), _) if field.kind == KindId::SIDE => Veil::Side(thing),

@@ -2,12 +2,14 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::playing::Playing;
 use super::rule::Live;
 use super::summary::{self, Item};
 use crate::engine::prelude::*;
-use crate::rulebook::program::{FieldId, KindId, Part, Thing, Type};
+use crate::rulebook::program::{Action, FieldId, KindId, Op, Origin, Part, Program};
+use crate::rulebook::program::{Target, Thing, Type};
 use crate::rulebook::run::{Spot, Veil};
 
 /// What has become of one thing.
@@ -17,8 +19,6 @@ pub struct Fate {
     /// Each changed field, in words, by who may know of it.
     news: IndexMap<Veil, Vec<Item>>,
     turn: Option<Turn>,
-    /// Only flags have changed, as they do for every unit in every turn.
-    is_routine: bool,
 }
 
 enum Turn {
@@ -29,7 +29,7 @@ enum Turn {
 }
 
 /// That of each thing that has changed, and of each that has such a part.
-pub fn of(machine: &mut Live) -> Result<Vec<Fate>> {
+pub fn of(machine: &mut Live, is_clock: bool) -> Result<Vec<Fate>> {
     let (program, mut changed) = (machine.program, IndexMap::<_, Vec<_>>::new());
     for (spot, _) in &machine.position.changes {
         match *spot {
@@ -51,22 +51,60 @@ pub fn of(machine: &mut Live) -> Result<Vec<Fate>> {
             changed.entry(thing).or_default();
         }
     }
-    let mut fates = Vec::new();
+    let (mut fates, news) = (Vec::new(), is_clock.then(|| flags_that_are_news(program)));
+    let is_told = |id: FieldId| {
+        let is_routine = program[id].holds == Type::Flag
+            && program[id].can_be_set()
+            && news.as_ref().is_some_and(|news| !news.contains(&id));
+        !is_routine && !program[id].is_internal
+    };
     for ((thing, kind), fields) in changed {
         // What comes or goes with its whole needs no line of its own.
         let wholes = machine.wholes_of(thing, kind)?;
         if wholes.iter().all(|&(whole, _)| !machine.is_new(whole) && !machine.is_removed(whole)) {
-            fates.push(fate(machine, thing, kind, &fields)?);
+            fates.push(fate(machine, (thing, kind), &fields, is_told)?);
         }
     }
     Ok(fates)
 }
 
-fn fate(machine: &mut Live, thing: Thing, kind: KindId, fields: &[FieldId]) -> Result<Fate> {
+/// A phase sets flags afresh for every unit in every turn, which is not worth telling. But it is
+/// news when dice decide one, or when a test turns one from how it starts.
+fn flags_that_are_news(program: &Program) -> FxHashSet<FieldId> {
+    let mut news = FxHashSet::default();
+    for code in program.reached_from(program.next()).into_iter().map(|it| &program[it].code) {
+        // Where the steps end that are under a test, and those that dice may have decided.
+        let (mut tested, mut thrown) = (0, 0);
+        for (at, step) in code.iter().enumerate() {
+            match &step.action {
+                Action::Unless(test, end) => {
+                    let is_thrown = test.throws || test.any(&mut |op| matches!(op, Op::Faces(_)));
+                    (tested, thrown) =
+                        (tested.max(*end), if is_thrown { thrown.max(*end) } else { thrown });
+                }
+                Action::Change(change) if let Target::Field(_, field) = change.target => {
+                    let is_reset = matches!(&program[field].origin, Origin::Start(start)
+                        if start.as_constant().is_some() && start.as_constant() == change.value.as_constant());
+                    news.extend(
+                        (change.value.throws || at < thrown || at < tested && !is_reset)
+                            .then_some(field),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+    news
+}
+
+fn fate(
+    machine: &mut Live,
+    (thing, kind): (Thing, KindId),
+    fields: &[FieldId],
+    is_told: impl Fn(FieldId) -> bool,
+) -> Result<Fate> {
     let program = machine.program;
-    let is_routine =
-        fields.iter().all(|&it| program[it].holds == Type::Flag || program[it].is_internal);
-    let mut fate = Fate { thing, kind, news: IndexMap::new(), turn: None, is_routine };
+    let mut fate = Fate { thing, kind, news: IndexMap::new(), turn: None };
     match (machine.is_new(thing), machine.is_removed(thing)) {
         (true, true) => return Ok(fate),
         (true, false) => return Ok(Fate { turn: Some(Turn::Added), ..fate }),
@@ -84,7 +122,7 @@ fn fate(machine: &mut Live, thing: Thing, kind: KindId, fields: &[FieldId]) -> R
     let is_used_up = |part: Part| fate.turn.is_some() && fields == [part.count];
     let fields = if program[kind].part.is_some_and(is_used_up) { &[] } else { fields };
     let conditions = summary::conditions(program, kind).filter(|_| kind > KindId::GAME);
-    for field in fields.iter().copied().chain(conditions).filter(|&it| !program[it].is_internal) {
+    for field in fields.iter().copied().chain(conditions).filter(|&field| is_told(field)) {
         let glimpsed = machine.glimpse(|machine| {
             let now = machine.field(thing, field)?;
             Ok((machine.as_before(|it| it.field(thing, field)).unwrap_or_default(), now))
@@ -104,8 +142,8 @@ fn fate(machine: &mut Live, thing: Thing, kind: KindId, fields: &[FieldId]) -> R
 
 impl Fate {
     /// A change that anyone can see is told to everyone, though the rule's inputs are a secret.
-    pub fn tell(self, host: &mut Playing, is_clock: bool) -> Result<()> {
-        let Self { thing, kind, news, turn, is_routine } = self;
+    pub fn tell(self, host: &mut Playing) -> Result<()> {
+        let Self { thing, kind, news, turn } = self;
         let (reader, kind) = (&host.reader, &host.reader.book.program[kind]);
         let (id, is_discreet) = (reader.id(thing), host.secret_of.is_some());
         let openly = |play: &mut Play, tell: &dyn Fn(&mut Play)| match id {
@@ -114,7 +152,7 @@ impl Fate {
         };
         let tell = |play: &mut Play| {
             let name = reader.phrase(thing, &play.game).capital();
-            for (veil, items) in news.into_iter().filter(|_| !(is_routine && is_clock)) {
+            for (veil, items) in news {
                 let line = phrase!(
                     "{}: {}",
                     name,

@@ -303,7 +303,8 @@ impl Host for Playing<'_, '_, '_, '_> {
             Some((_, count)) => count,
             None => {
                 let (sure, in_doubt) = (*possible.start(), faces.in_doubt(need));
-                self.real(|dice, ask| dice.recount(name, sure, &in_doubt, ask))?
+                let showing = faces.dice.spoken(need);
+                self.real(|dice, ask| dice.recount((name, &showing), sure, &in_doubt, ask))?
             }
         };
         if !possible.contains(&count) {

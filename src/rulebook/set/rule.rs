@@ -145,13 +145,13 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
         .any(|it| changed(it).is_some());
     let time = [true, false]
         .map(|is_months| changed(Spot::TimeToPass { is_months }).map_or(0, Value::index));
-    let fates = fates::of(machine)?;
+    let fates = fates::of(machine, is_clock)?;
     let clock = has_moved.then(|| clock::Reading::of(machine)).transpose()?;
     storing::store(machine)?;
 
     let Playing { play, notes, .. } = &mut machine.host;
     notes.drain(..).for_each(|note| say!(play, "{}", note));
-    fates.into_iter().try_for_each(|fate| fate.tell(&mut machine.host, is_clock))?;
+    fates.into_iter().try_for_each(|fate| fate.tell(&mut machine.host))?;
     storing::remove(machine);
     let Playing { reader, play, debts, cancelled, victor, cut_short, has_told_anything, .. } =
         &mut machine.host;

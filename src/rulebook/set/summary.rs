@@ -1,5 +1,7 @@
 //! A thing's state in a few words.
 
+use itertools::Itertools;
+
 use super::campaign::{Looking, Reader};
 use super::{is_the_books, parts};
 use crate::engine::prelude::*;
@@ -104,7 +106,16 @@ pub enum Shown {
 
 pub fn line_of(program: &Program, kind: KindId) -> Vec<(FieldId, Shown)> {
     if !program[kind].shown.is_empty() {
-        return program[kind].shown.iter().map(|(field, _)| (*field, Shown::Listed)).collect();
+        let listed = program[kind].shown.iter().map(|(field, _)| (*field, Shown::Listed));
+        // Those who may know a hidden field have nowhere else to see them all.
+        let hidden = program[kind]
+            .fields
+            .iter()
+            .filter(|&&it| program[it].secrecy.is_some() && !program[it].is_internal);
+        return listed
+            .chain(hidden.map(|field| (*field, Shown::AsState)))
+            .unique_by(|it| it.0)
+            .collect();
     }
     let conditions = Vec::from_iter(conditions(program, kind));
     let is_state = |id: FieldId| {

@@ -3,7 +3,7 @@
 use super::outline::{DECLARATIONS, Line, outline};
 use super::parser::{Parsed, Parser};
 use super::tokens::Sort;
-use super::{Bag, Call, Field, Form, Formula, Kind, March, Name, Rule, Tree, Trigger};
+use super::{Bag, Call, Field, Form, Formula, Hidden, Kind, March, Name, Rule, Tree, Trigger};
 use crate::base::matching::nearest;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
@@ -308,7 +308,7 @@ impl Parser<'_> {
         self.finish(way_out).map(|()| names)
     }
 
-    fn hidden(&mut self) -> Parsed<Vec<(Name, Secrecy)>> {
+    fn hidden(&mut self) -> Parsed<Vec<Hidden>> {
         let way_out = "write `hide orders from enemy` for its own side to know, or `hide orders \
                        from players` for the referee alone";
         self.at += 1;
@@ -321,7 +321,9 @@ impl Parser<'_> {
             _ => return Err(self.wanted("`enemy` or `players`", way_out)),
         };
         self.at += 1;
-        self.finish(way_out).map(|()| names.into_iter().map(|name| (name, secrecy)).collect())
+        let test = self.eat("while").then(|| self.formula()).transpose()?;
+        let hidden = |name| Hidden { name, secrecy, test: test.clone() };
+        self.finish(way_out).map(|()| names.into_iter().map(hidden).collect())
     }
 
     fn debt(&mut self) -> Parsed<Trigger> {

@@ -33,8 +33,24 @@ impl Parser<'_> {
             let list = self.nested(Self::formula)?;
             return self.made(start, Node::FirstOf(list.into()));
         }
+        if self.eat_all(&["best", "of"]) {
+            let Node::By(parts) = self.nested(Self::formula)?.node else {
+                return Err(self.wanted("`by`", "write it like `best of every side by d6`"));
+            };
+            return self.made(start, Node::BestOf(parts));
+        }
         let list = self.either()?;
         self.narrowed(list)
+    }
+
+    pub fn list_or_range(&mut self) -> Parsed<Formula> {
+        let first = self.formula()?;
+        if !self.eat("to") {
+            return Ok(first);
+        }
+        let (start, last) = (first.place, self.sum()?);
+        let range = self.made(start, Node::Range([first, last].into()))?;
+        self.narrowed(range)
     }
 
     /// Any `where` and `by` after a list.
@@ -129,8 +145,7 @@ impl Parser<'_> {
         RELATIONS.iter().find(|(sign, _)| self.eat(sign)).map(|(_, relation)| *relation)
     }
 
-    /// Several values in brackets, or one.
-    pub fn among(&mut self) -> Parsed<Vec<Formula>> {
+    fn among(&mut self) -> Parsed<Vec<Formula>> {
         let start = (self.at, self.operators);
         if self.word(0) == Some("(") {
             let listed = self.listed(")")?;
@@ -249,15 +264,19 @@ impl Parser<'_> {
 
     fn bracket(&mut self) -> Parsed<Formula> {
         let start = self.here();
-        let inner = <[Formula; 1]>::try_from(self.listed(")")?);
-        let place = self.since(start);
-        inner.map(|[inner]| Formula { place, ..inner }).map_err(|_| {
-            Mistake::new(place, "one value is needed in these brackets", "a list goes after `in`")
-        })
+        match <[Formula; 1]>::try_from(self.listed(")")?) {
+            Ok([inner]) => Ok(Formula { place: self.since(start), ..inner }),
+            Err(none) if none.is_empty() => Err(Mistake::new(
+                self.since(start),
+                "these brackets are empty",
+                "put a value in them",
+            )),
+            Err(several) => self.made(start, Node::List(several)),
+        }
     }
 
     fn named(&mut self) -> Parsed<Formula> {
-        if matches!(self.word(0), Some("one" | "first")) && self.word(1) == Some("of") {
+        if matches!(self.word(0), Some("one" | "first" | "best")) && self.word(1) == Some("of") {
             return self.formula();
         }
         let name = self.name("a value", "")?;

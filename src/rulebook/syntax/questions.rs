@@ -3,7 +3,7 @@
 use super::formulas::JOINING;
 use super::parser::{Parsed, Parser};
 use super::tokens::Sort;
-use super::{Formula, Node, Options, Question};
+use super::{Formula, Node, Question};
 
 impl Parser<'_> {
     /// Whether a text comes next, perhaps after a side. If not, `ask` is a name of the book's own.
@@ -25,22 +25,13 @@ impl Parser<'_> {
     pub fn question(&mut self) -> Parsed<Question> {
         let side = (self.peek(0) != Some(&Sort::Quoted)).then(|| self.value()).transpose()?;
         let text = self.pieces("ask \"Reroll?\"")?;
-        let options = if self.eat("from") { self.options()? } else { Options::YesOrNo };
-        Ok(Question { side, text, options })
-    }
-
-    fn options(&mut self) -> Parsed<Options> {
-        let start = (self.at, self.operators);
-        let mut first = self.among()?;
-        if first.len() > 1 {
-            return Ok(Options::Listed(first));
-        }
-        if let Some(least) = first.pop().filter(|_| self.eat("to")) {
-            return Ok(Options::Range([least, self.sum()?]));
-        }
-        (self.at, self.operators) = start;
-        let mut list = self.formula()?;
-        Ok(Options::List { or_none: take_off_or_none(&mut list), list })
+        let mut options = self.eat("from").then(|| self.list_or_range()).transpose()?;
+        Ok(Question {
+            side,
+            text,
+            or_none: options.as_mut().is_some_and(take_off_or_none),
+            options,
+        })
     }
 }
 

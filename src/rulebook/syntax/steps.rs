@@ -101,7 +101,10 @@ impl Parser<'_> {
                 }
                 Action::Repeat(times, steps)
             }
-            _ => self.each().map(|(name, list)| Action::Each { name, list, steps })?,
+            _ => {
+                let (name, list) = self.each()?;
+                Action::Each { name, list, sharing: self.sharing()?, steps }
+            }
         };
         let step = Step { action, place: self.since(start), label: self.label()? };
         self.finish("put the steps on the lines below, indented").map(|()| step)
@@ -112,10 +115,19 @@ impl Parser<'_> {
         let name = self.name("a kind", "write `each unit` or `each unit in attackers`")?;
         let every = Node::Every { kind: name.clone(), with_out: false };
         let list = match self.eat("in") {
-            true => self.formula()?,
+            true => self.list_or_range()?,
             false => self.narrowed(Formula { node: every, place: name.place })?,
         };
         Ok((name, list))
+    }
+
+    fn sharing(&mut self) -> Parsed<Option<(Formula, Name)>> {
+        if !self.eat("sharing") {
+            return Ok(None);
+        }
+        let (amount, way_out) = (self.sum()?, "write it like `sharing hits as share`");
+        self.expect("as", way_out)?;
+        Ok(Some((amount, self.name("a share", way_out)?)))
     }
 
     fn closing_until(&mut self, steps: Vec<Step>) -> Parsed<Step> {
@@ -200,17 +212,12 @@ impl Parser<'_> {
         self.expect("of", way_out)?;
         let things = self.formula()?;
         let list = Formula { place: things.place, node: Node::AsList(things.into()) };
-        // No book can write a name with a space in it.
-        let name = Name { key: "each one".into(), place: list.place };
         let step = |field: Name| {
-            let (place, one) =
-                (field.place, Formula { node: Node::Name(name.key.clone()), place: name.place });
-            let target = Formula { node: Node::Field(one.into(), field), place };
+            let (place, target) = (field.place, Formula::of_each_one(field));
             let value = Formula { node: Node::StartOf(target.clone().into()), place };
             Step { action: Action::Set { target, change: None, value }, place, label: None }
         };
-        let steps = fields.into_iter().map(step).collect();
-        Ok(Action::Each { name, list, steps })
+        Ok(Action::for_each_one(list, fields.into_iter().map(step).collect()))
     }
 
     fn label(&mut self) -> Parsed<Option<Vec<Piece>>> {

@@ -39,7 +39,7 @@ pub struct Kind {
     pub debts: Vec<Trigger>,
     /// The fields after `show`, each with what it is a share of.
     pub shown: Vec<(Name, Option<Formula>)>,
-    pub hidden: Vec<(Name, Secrecy)>,
+    pub hidden: Vec<Hidden>,
     /// The fields after `internal`.
     pub internal: Vec<Name>,
     pub when_added: Vec<Step>,
@@ -59,6 +59,14 @@ pub struct Trigger {
     pub duty: Duty,
     pub watched: Formula,
     pub onset: Onset,
+}
+
+/// `hide NAME from enemy while TEST`.
+#[derive(Debug)]
+pub struct Hidden {
+    pub name: Name,
+    pub secrecy: Secrecy,
+    pub test: Option<Formula>,
 }
 
 /// `march PACE miles a day, sighted within MILES miles`.
@@ -123,7 +131,7 @@ pub struct Rule {
     pub name: Name,
     pub is_internal: bool,
     pub inputs: Vec<Field>,
-    pub hidden: Vec<(Name, Secrecy)>,
+    pub hidden: Vec<Hidden>,
     pub steps: Vec<Step>,
 }
 
@@ -179,6 +187,8 @@ pub enum Action {
     Each {
         name: Name,
         list: Formula,
+        /// `sharing AMOUNT as NAME`.
+        sharing: Option<(Formula, Name)>,
         steps: Vec<Step>,
     },
     Refuse(Vec<Piece>),
@@ -248,19 +258,9 @@ pub enum Piece {
 pub struct Question {
     pub side: Option<Formula>,
     pub text: Vec<Piece>,
-    pub options: Options,
-}
-
-#[derive(Debug, Clone)]
-pub enum Options {
-    YesOrNo,
-    Range([Formula; 2]),
-    /// `(A, B, C)`.
-    Listed(Vec<Formula>),
-    List {
-        list: Formula,
-        or_none: bool,
-    },
+    /// A list. With none, the answer is yes or no.
+    pub options: Option<Formula>,
+    pub or_none: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -299,6 +299,12 @@ pub enum Node {
     /// A list, and how many chances each of its items has.
     OneOf(Box<Formula>, Option<Box<Formula>>),
     FirstOf(Box<Formula>),
+    /// A list, and a score for each in it.
+    BestOf(Box<[Formula; 2]>),
+    /// `(A, B, C)`.
+    List(Vec<Formula>),
+    /// `1 to 6`.
+    Range(Box<[Formula; 2]>),
     /// A list, with those that are out.
     AllOf(Box<Formula>),
     /// What a field starts as.
@@ -309,7 +315,23 @@ pub enum Node {
     Draw(Name),
 }
 
+/// The item of a loop that a book has not written out. No book can write a name with a space in it.
+const EACH_ONE: &str = "each one";
+
+impl Action {
+    pub fn for_each_one(list: Formula, steps: Vec<Step>) -> Self {
+        let name = Name { key: EACH_ONE.into(), place: list.place };
+        Self::Each { name, list, sharing: None, steps }
+    }
+}
+
 impl Formula {
+    /// A field of the item of [`Action::for_each_one`].
+    pub fn of_each_one(field: Name) -> Self {
+        let one = Self { node: Node::Name(EACH_ONE.into()), place: field.place };
+        Self { place: field.place, node: Node::Field(one.into(), field) }
+    }
+
     pub fn as_name(&self) -> Option<Name> {
         match &self.node {
             Node::Name(key) => Some(Name { key: key.clone(), place: self.place }),

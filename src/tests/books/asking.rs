@@ -36,7 +36,7 @@ fn a_count_will_do_for_a_bucket_and_a_slip_is_asked_again() {
     let (answer, questions) = asked(&mut table, "shoot swarm raiders", &replies);
     assert_eq!([&answer.result["hits"], &answer.result["lost"]], [40, 11]);
     assert_eq!(questions[1], "Throw, 60d6 for 4-6, or `N hits`");
-    assert_eq!(questions[3], "Sixes, a count from 0 to 31");
+    assert_eq!(questions[3], "Sixes, how many show 6, from 0 to 31");
     assert_eq!(questions[4], "Wounds, 40d6 for 5-6, or `N wounds`");
 
     let (rolled, _) = asked(&mut table, "shoot swarm raiders", &["30 hits", "", "", ""]);

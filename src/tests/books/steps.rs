@@ -106,3 +106,106 @@ fn a_column_may_be_declared_as_the_rows_of_another_chart() {
     assert_eq!(table.line("show One").result["boxes"], 6);
     assert_eq!(table.line("show Two").result["boxes"], 3);
 }
+
+#[test]
+fn dice_with_words_are_pooled_and_each_is_rerolled_as_its_own_sort() {
+    let mut table = Table::with_rules(
+        "die red: hit, hit, hit, blank\ndie white: hit, surge, blank, blank\n\
+         rule fire\n  heavy: no\n  throw = 1 red + 1 white\n  throw += if(heavy, 2 red, 0 white)\n  \
+         throw = reroll(throw = blank, 1) if ask \"Aim, with {throw}?\"\n  \
+         throw = change(throw = surge, hit)\n  hits = count(throw = hit)\n  give hits",
+    );
+    assert!(table.refusal("fire = blank surge").contains("Aim, with blank and surge?"));
+    assert!(table.refusal("fire = blank blank yes surge").contains("hit or blank"));
+    assert_eq!(table.line("fire = hit blank yes surge").result["hits"], 2);
+    assert_eq!(table.line("fire heavy = blank surge 2 hit no").result["hits"], 3);
+    let both = table.line("odds fire").result["odds"]["hits"]["2"].as_f64().unwrap();
+    assert!((both - (0.75 * 0.5 + 0.25 * 0.5 * 0.75 + 0.75 * 0.5 * 0.5)).abs() < 1e-9);
+}
+
+#[test]
+fn a_roll_off_is_thrown_again_by_those_that_tie() {
+    let mut table =
+        Table::with_rules("rule toss\n  winner = best of every side by d6\n  give winner");
+    table.play("add side Red\nadd side Blue\nadd side Green");
+    assert!(table.refusal("toss = 5 2 5 1").contains("Green"));
+    assert_eq!(table.line("toss = 5 2 5 1 3").result["winner"], "Green");
+}
+
+#[test]
+fn a_list_shares_an_amount_and_has_a_field_of_each_changed() {
+    let mut table = Table::with_rules(
+        "kind unit\n  hits: 0\n  seen: no\nrule shell\n  targets: several unit\n  targets.seen = yes\n  \
+         each unit in targets sharing 8 as share\n    unit.hits += share\n\
+         rule sums\n  sum = 0\n  each n in 1 to 3\n    each m in (10, 20)\n      sum += n * m\n  give sum",
+    );
+    table.play("add unit Able\nadd unit Baker\nadd unit Charlie\nshell Able Baker Charlie");
+    let shown = ["Able", "Baker", "Charlie"].map(|it| table.line(&format!("show {it}")).result);
+    assert_eq!(shown.each_ref().map(|it| it["hits"].as_i64().unwrap()), [3, 3, 2]);
+    assert!(shown.iter().all(|it| it["seen"] == true));
+    assert_eq!(table.line("sums").result["sum"], 180);
+}
+
+#[test]
+fn keywords_are_summed_over_a_list_and_added_from_another() {
+    let charts = "## Kit\n| Item | Grants |\n|---|---|\n| Scope | precise 1, long |\n| Sight | precise 2 |\n";
+    let rules = "kind unit\n  traits: list of precise, long\n  items: Kit\npart item of unit from Kit\n\
+        rule equip\n  unit: unit\n  each item in unit.items\n    unit.traits += item.grants\n  \
+        all = sum(unit.items.grants[precise])\n  unit.traits -= \"precise 1\"\n  give all, unit.traits";
+    let mut table = Table::scratch();
+    table.import_book(&format!("{charts}\n{}", super::fenced(rules)));
+    table.line("add unit Able");
+    let result = table.line("equip Able").result;
+    assert_eq!((&result["all"], &result["traits"]), (&3.into(), &"precise 2, long".into()));
+}
+
+#[test]
+fn a_dash_is_none_in_a_column_that_is_tested_for_that() {
+    let charts = "## Units\n| Type | Courage |\n|---|---|\n| Trooper | 1 |\n| Lord | - |\n";
+    let rules = "kind unit from Units\n  pins: 1\n  cowed = courage <> none and pins >= courage";
+    let mut table = Table::scratch();
+    table.import_book(&format!("{charts}\n{}", super::fenced(rules)));
+    table.play("add unit One trooper\nadd unit Two lord");
+    assert_eq!(
+        ["One", "Two"].map(|it| table.line(&format!("show {it}")).result["cowed"].clone()),
+        [true, false]
+    );
+}
+
+#[test]
+fn a_list_whose_item_is_hidden_by_an_inner_field_is_warned_of() {
+    let rules = "kind hill\n  holder: side\nrule finish\n  \
+        victory first of every side by -count(every hill where holder = side)";
+    let mut table = Table::scratch();
+    let path = table.save("club.md", &super::fenced(rules));
+    assert!(table.line(&format!("check {path}")).report.plain().contains("the same for all"));
+}
+
+#[test]
+fn a_phase_tells_of_a_flag_that_dice_or_a_test_decide_and_not_of_one_that_it_resets() {
+    let mut table = Table::with_rules(
+        "kind ship\n  done: yes\n  burning: no\n  speed: 0\n  hide speed from enemy\n  show done\n\
+         phase one\nphase two\n  each ship\n    ship.done = no\n    ship.speed = 0\n    \
+         ship.burning = yes if d6 = 6",
+    );
+    table.play("add ship Able side Red\nadd ship Baker side Red\nset Able speed 2");
+    assert!(table.line("secret show").report.plain().contains("speed 2"));
+    let told = table.line("next = 1 6").report.plain();
+    assert!(told.contains("Baker: burning") && !told.contains("Able"), "{told}");
+}
+
+#[test]
+fn a_field_may_be_hidden_only_until_its_thing_is_seen() {
+    let mut table = Table::with_rules(
+        "kind unit\n  elan: 6\n  concealed: yes\n  hide elan from enemy while concealed\n\
+         rule spot\n  unit: unit\n  unit.concealed = no\nrule hit\n  unit: unit\n  unit.elan -= 1",
+    );
+    table.line("add unit Guard side Red");
+    assert!(!table.line("hit Guard").report.plain().contains("elan"));
+    assert!(table.line("show Guard").result.get("elan").is_none());
+    table.line("spot Guard");
+    assert!(table.line("hit Guard").report.plain().contains("elan 4 (was 5)"));
+    assert!(table.line("show for Red").report.plain().contains("elan 4"));
+    assert!(table.line("journal").report.plain().contains("elan 4"));
+    assert!(!table.line("journal").report.plain().contains("was 6"));
+}

@@ -19,6 +19,7 @@ const OPENING: &str = "
 ```rules
 deck cards of all unit, joker
 die battle: foot, foot, flag
+die boon: flag, star
 deck bag: 2 red, blue
 deck pack: power per Kit
 kind unit
@@ -212,6 +213,11 @@ impl Writer {
             "count(reroll(K R S, S) R S)",
             "lowest(reroll(K < 2))",
             "(first of T)",
+            "count(battle + min(2, S) boon = flag)",
+            "count(reroll(2 battle + boon <> flag, S) = flag)",
+            "count(change(if(S R S, 2 battle, boon) <> foot, flag, 1) = flag)",
+            "(best of every unit by hits + first of (0, 1)).left",
+            "sum(U.arms.traits[swift])",
             "count(change(K R S, 1, S) R S)",
             "highest(change(K = 1, 2))",
             "(first of every unit by hits then -left).hits",
@@ -237,6 +243,7 @@ impl Writer {
             "U.marks -= dazed if F",
             "U.foes += one of all unit",
             "U.foes -= U if F",
+            "(every unit).hits = d2",
             "reset hits, foes of U if F",
             "discard draw pack to pack if count(pack) > 0",
             "V += (draw pack).power if count(pack) > 0",
@@ -295,7 +302,12 @@ impl Writer {
                 _ => {
                     self.line(
                         depth,
-                        &["repeat min(2, N) times", "repeat 2 times", "each a in every unit"],
+                        &[
+                            "repeat min(2, N) times",
+                            "repeat 2 times",
+                            "each a in every unit",
+                            "each n in 1 to 2 sharing S as share",
+                        ],
                     );
                     self.steps(2, depth + 1);
                 }
