@@ -133,8 +133,8 @@ impl Thing {
         self.owner.is_some() && self.parts.is_empty()
     }
 
-    pub fn set_whole(&mut self, whole: Id) {
-        self.owner = Some(whole);
+    pub fn set_whole(&mut self, whole: impl Into<Option<Id>>) {
+        self.owner = whole.into();
     }
 
     /// One of its parts, if it is of that part's kind.

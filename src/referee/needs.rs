@@ -42,9 +42,10 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// Runs it as far as these dice go.
+    /// Runs it as far as the answers on its line go, and then these dice.
     fn run(&self, dice: Vec<Given>) -> (Result<Values>, FirstThrow) {
         let mut first = FirstThrow::default();
+        let dice = self.call.dice.iter().flatten().cloned().chain(dice).collect();
         let dice = RealDice::new(Random::for_sampling(0), dice, false);
         let mut live = Live { dice, prompt: Some(&mut first) };
         let mut play = Play::new(self.game.clone(), &self.call.set, self.call.force, &mut live);
@@ -85,12 +86,15 @@ pub fn answer(game: &Game, call: &Call, rule: &Rule) -> Result<Answer> {
             ran?;
             continue;
         };
-        let in_full = wanted.in_full();
+        let (in_full, is_a_choice) = (wanted.in_full(), wanted.picks.is_a_decision);
         let Wanted { label, count, dice, need, faces, modifiers, .. } = wanted;
         let whose =
             step.ids().next().and_then(|id| game.thing(id)).filter(|_| call.args.is_several());
         let whose = whose.map(|thing| format!(" ({})", thing.name)).unwrap_or_default();
         report.push(Tone::Lead, format!("{}{whose}: {in_full}.", capital(&label)));
+        if is_a_choice {
+            report.push(Tone::Faint, "For the throw that follows, put the answer after =.");
+        }
         let faces =
             faces.filter(|&sides| sides <= MOST_FACES).and_then(|sides| trial.by_face(sides));
         faces.iter().chain(&working).for_each(|line| report.line(format!("  {line}")));

@@ -11,10 +11,15 @@ use crate::engine::source::Live;
 use crate::view::answer::Answer;
 
 impl Call {
-    /// Whether it is `odds … = no`, which answers every question that a player may be asked.
-    pub(super) fn declines(&self) -> bool {
+    /// Whether it is a question, with what a player would say if he were asked.
+    pub(super) fn supposes_answers(&self) -> bool {
+        self.signature.dice_words.as_ref().is_some_and(|words| words.has_questions)
+            && (self.mode == Mode::Needs || self.declines())
+    }
+
+    /// Whether it is `odds … = no`, which answers every question so.
+    fn declines(&self) -> bool {
         matches!(self.mode, Mode::Odds | Mode::Until)
-            && self.signature.dice_words.as_ref().is_some_and(|words| words.has_questions)
             && matches!(self.dice.as_deref(), Some([Given::Word(word)]) if word == "no")
     }
 }

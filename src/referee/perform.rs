@@ -218,7 +218,7 @@ impl Referee {
             (Action::Talk(talk), Mode::Play) if call.signature.takes_a_command() => {
                 return talk(self, call, replies);
             }
-            _ if call.dice.is_some() && !call.declines() => {
+            _ if call.dice.is_some() && !call.supposes_answers() => {
                 Err(error!("{} takes no dice", shorten(&call.line, 40)).hint("leave out the ="))
             }
             _ if view.game.has_named_a_secret() => return Ok(write_up::withheld()),

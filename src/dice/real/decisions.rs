@@ -88,10 +88,13 @@ impl Question<'_> {
 }
 
 impl RealDice {
-    /// Which of some options is taken.
+    /// Which of some options is taken. Nobody is asked unless there are several.
     pub fn decision(&mut self, text: &str, options: &[String], ask: Ask) -> Result<usize> {
         if self.is_secret && self.rolls_secrets {
             return Err(error!("a hidden step cannot ask in the open").hint("put `secret` first"));
+        }
+        if options.len() == 1 {
+            return Ok(0);
         }
         let bag = options.iter().map(|option| (option.clone(), 1)).collect();
         let question = Question { text, options, bag };

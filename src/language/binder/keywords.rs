@@ -48,7 +48,7 @@ impl Search<'_> {
                 |term: &Term| matches!(term.sense, Sense::Choice(_) | Sense::StandIn(_));
             let is_alike = |other: &Term| {
                 is_choice(other) && is_choice(term) && other.param == term.param
-                    || other.sense == Sense::Noun && term.sense == Sense::Noun
+                    || other.sense == term.sense && matches!(term.sense, Sense::Noun | Sense::Label)
             };
             all.iter().any(|other| {
                 is_alike(other) && other.spelling == Spelling::Own && term.spelling != Spelling::Own

@@ -490,6 +490,18 @@ impl<'a> Search<'a> {
         if let Some(other) =
             self.namer.exact(self.words, at, &|_| true).map(|named| named.things[0])
         {
+            let takes_it =
+                |param: &&Param| param.names().is_some_and(|it| it.kinds.contains(&other.kind));
+            let params =
+                progress.clause.terms.params.iter().filter(|it| progress.clause.is_free(it));
+            if let Some(param) = params
+                .filter(takes_it)
+                .find(|it| !it.markers.is_empty() && !kinds.contains(&other.kind))
+            {
+                let error = error!("{} needs a word before it", other.name);
+                let way_out = format!("say `{} {}`", param.markers[0], other.name);
+                return Some(Failure::in_word(token, error.hint(way_out)));
+            }
             let error = error!("{} will not do here: it is of the kind {}", other.name, other.kind);
             let hint = (!kinds.is_empty()).then(|| format!("this takes: {}", list(&kinds, "or")));
             return Some(Failure::in_word(token, Error { hint, ..error }));

@@ -1,4 +1,4 @@
-//! Steps that add and remove a thing.
+//! Steps that add, remove or reveal a thing.
 
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::Place;
@@ -46,6 +46,7 @@ impl Checker<'_> {
             self.given_field(kind, field, value)
         }))?;
         if let Some(part) = self.program[kind].part
+            && !part.may_be_alone
             && given.iter().all(|(field, _)| *field != part.link)
         {
             let (kind, whole) = (&called.key, &self.program[part.link].name);
@@ -88,6 +89,17 @@ impl Checker<'_> {
         self.check_is_own(kind, "remove", thing.place)?;
         self.program[kind].is_removed = true;
         Ok(Action::Remove(expr, kind))
+    }
+
+    pub(super) fn reveal(&mut self, thing: &Formula) -> Checked<Action> {
+        match self.plain(thing, None)? {
+            Typed { expr, holds: Type::Thing(_) } => Ok(Action::Reveal(expr)),
+            Typed { holds, .. } => {
+                let what = format!("{} is {}", self.written(thing.place), self.described(&holds));
+                let way_out = "this step takes one thing; for a value, write `seen = reveal(…)`";
+                Err(self.mistake(thing.place, what, way_out))
+            }
+        }
     }
 
     fn check_is_own(&mut self, kind: KindId, verb: &str, place: Place) -> Result<(), Noted> {

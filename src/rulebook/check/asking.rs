@@ -87,6 +87,9 @@ fn counts_of(throw: Slot, later: &[Instruction], from: Address) -> Vec<CountAhea
             }
         }
         match (action, tests.last_mut()) {
+            // What they need is the same after some have been thrown again.
+            (Action::Keep { slot, throw: again, .. }, _)
+                if *slot == throw && is_a_reroll_of(throw, again) => {}
             _ if action.written() == [throw] => break,
             (Action::Set { .. } | Action::Keep { .. }, _) => written.extend(action.written()),
             (Action::Unless(test, end), _) if is_known(test) => tests.push((test, true, *end)),
@@ -116,6 +119,11 @@ fn counts_in(action: &Action, throw: Slot) -> Vec<&Expr> {
     counts
 }
 
+fn is_a_reroll_of(throw: Slot, dice: &Expr) -> bool {
+    matches!(dice.op, Op::RerollKept(_) | Op::RerollListed(_))
+        && matches!(dice.parts[0].op, Op::Faces(slot) if slot == throw)
+}
+
 fn name_of(count: &Expr) -> Option<&str> {
     if let Op::Count(name) = &count.op { Some(name) } else { None }
 }
@@ -124,8 +132,9 @@ fn name_of(count: &Expr) -> Option<&str> {
 fn only_throw(formula: &Expr) -> Option<&Expr> {
     let mut throwing = formula.parts.iter().enumerate().filter(|(_, part)| part.throws);
     match (throwing.next(), throwing.next(), &formula.op) {
+        _ if formula.remakes_dice() => None,
         (None, _, Op::Draw(_) | Op::OneOf(_))
-        | (_, _, Op::Reroll | Op::RerollKept(_) | Op::Turned | Op::Pool(_) | Op::Ask(_))
+        | (_, _, Op::Reroll | Op::Ask(_))
         | (_, Some(_), _) => None,
         (None, ..) => formula.throws.then_some(formula),
         (_, _, Op::Throw(..) | Op::Draw(_) | Op::OneOf(_)) => None,

@@ -28,7 +28,13 @@ impl Checker<'_> {
             return Err(Noted);
         };
         let what = self.written(target.place);
+        let is_a_number = matches!(value.node, Node::Number(_)) || !self.may_be_word(value);
+        let ladder =
+            self.ladder(&Typed { expr: old.clone(), holds: holds.clone() }).filter(|_| is_a_number);
         let (by, value) = match (&holds, by) {
+            (_, Some(by)) if let Some(ladder) = ladder => {
+                (None, self.climbed(ladder, old, by, value)?)
+            }
             _ if matches!(old.op, Op::KeywordValue { .. }) => {
                 self.without_dice(&old.parts[0])?;
                 old.parts[1] = self.once(old.parts[1].clone());

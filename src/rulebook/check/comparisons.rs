@@ -23,6 +23,13 @@ impl Checker<'_> {
         if first.is_err() && self.may_be_word(second) {
             return first;
         }
+        if let (Ok(field), true) = (&first, is_ordered)
+            && !matches!(second.node, Node::Number(_))
+            && let Some(ladder) = self.ladder(field)
+        {
+            let rungs = self.rungs(&ladder, field.clone(), second)?;
+            return Ok(Typed::new(Op::Compare(relation), rungs, place, Type::Flag));
+        }
         let words = first.as_ref().ok().and_then(words_of).filter(|_| !is_ordered);
         let second = self.compared(second, words.as_ref(), place);
         let (first, second) = (first?, second?);
@@ -116,7 +123,7 @@ impl Checker<'_> {
         }
     }
 
-    fn may_be_word(&self, formula: &Formula) -> bool {
+    pub(super) fn may_be_word(&self, formula: &Formula) -> bool {
         match &formula.node {
             Node::Name(name) => !self.is_value(name),
             Node::Quoted(_) | Node::Number(_) => true,

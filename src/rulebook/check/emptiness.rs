@@ -1,4 +1,4 @@
-//! Lists that are always empty, since they ask the things in play for those that are out.
+//! Lists that are always empty and debts that are never owed, since they are of things that are out.
 
 use super::Checker;
 use crate::rulebook::mistake::{Mistake, Place};
@@ -18,6 +18,17 @@ impl Checker<'_> {
             self.program.warnings.push(Mistake::new(place, what, way_out));
         }
     }
+
+    /// `test` is that of a rule which the thing itself comes to owe.
+    pub(super) fn warn_if_owed_when_out(&mut self, kind: KindId, test: &Expr) {
+        let Some(out) = self.program[kind].out else { return };
+        if self.program[out].worked().is_some_and(|when| means_out(test, out, when)) {
+            let what =
+                format!("this is never owed, since the {} is then out", self.program[kind].name);
+            let way_out = "have its side owe it, as in `owe RULE(side) when …`; or `do` it in the step that puts it out";
+            self.program.warnings.push(Mistake::new(test.place, what, way_out));
+        }
+    }
 }
 
 /// Whether an item that passes a test is sure to be out, which it is `when` that formula holds.
@@ -26,7 +37,7 @@ fn means_out(test: &Expr, out: FieldId, when: &Expr) -> bool {
         _ if is_a_case_of(test, when) => true,
         Op::And => test.parts.iter().any(|part| means_out(part, out, when)),
         Op::Or => test.parts.iter().all(|part| means_out(part, out, when)),
-        Op::Field(field) if field == out => matches!(test.parts[0].op, Op::Item(0)),
+        Op::Field(field) if field == out => matches!(test.parts[0].op, Op::Item(0) | Op::This),
         _ => false,
     }
 }
@@ -41,7 +52,7 @@ fn is_a_case_of(test: &Expr, when: &Expr) -> bool {
 /// Whether one formula says of an item just what another says of `this`.
 fn says_the_same(of_item: &Expr, of_this: &Expr) -> bool {
     let is_alike = match (&of_item.op, &of_this.op) {
-        (Op::Item(0), Op::This) | (Op::Not, Op::Not) | (Op::And, Op::And) => true,
+        (Op::Item(0) | Op::This, Op::This) | (Op::Not, Op::Not) | (Op::And, Op::And) => true,
         (Op::Field(one), Op::Field(other)) => one == other,
         (Op::Constant(one), Op::Constant(other)) => one == other,
         (Op::Compare(one), Op::Compare(other)) => one == other,

@@ -218,6 +218,9 @@ impl Checker<'_> {
 
     /// `reroll(shots d6 < need)` or `reroll(throw = 1)`, or with the most that may be thrown again.
     pub(super) fn reroll(&mut self, parts: &[Formula], place: Place) -> Checked<Typed> {
+        if let [list @ Formula { node: Node::Where(narrowed), .. }] = parts {
+            return self.reroll_listed(&narrowed[0], list, place);
+        }
         let example = "put the dice themselves in it, as in `throw = reroll(shots d6 < need)`";
         let Some(dice) = self.dice_in(&parts[0]) else {
             return Err(self.mistake(parts[0].place, "there are no dice here to reroll", example));
@@ -247,6 +250,18 @@ impl Checker<'_> {
         let every_die = Expr::constant(i64::from(limits::DICE), place);
         let (holds, most) = (holds.clone(), most.unwrap_or(Ok(every_die))?);
         Ok(Typed::new(op, tested.parts(Some(most)), place, holds))
+    }
+
+    /// `reroll(throw where ask "This {it}?")`, which looks at each die in turn.
+    fn reroll_listed(&mut self, dice: &Formula, list: &Formula, place: Place) -> Checked<Typed> {
+        let Typed { expr, holds } = self.every_face(dice)?;
+        if !matches!(expr.op, Op::Faces(_)) || self.may_be_unusual(&expr) {
+            let way_out = "first give a name to dice that neither explode nor are dropped";
+            return Err(self.mistake(dice.place, "these dice cannot be picked from", way_out));
+        }
+        let (label, (list, _)) =
+            (format!("{} rerolled", self.written(dice.place)), self.list(list, None)?);
+        Ok(Typed::new(Op::RerollListed(label.into()), [expr, list], place, holds))
     }
 
     /// `change(throw = focus, hit)`, or with the most that are changed.

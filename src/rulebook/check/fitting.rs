@@ -176,6 +176,12 @@ impl Checker<'_> {
                 let words =
                     if let Type::Word(words) = holds { words } else { Words::only(Word::none()) };
                 let words = self.guarded(&words, formula.place);
+                if allowed.is_list
+                    && !words.is_open
+                    && words.keywords().all(|it| allowed.keywords().any(|own| own.word == it.word))
+                {
+                    return Ok(expr);
+                }
                 let Some(stranger) = words.iter().find(|word| !allowed.can_be(word)) else {
                     return if words.is_open && !allowed.is_open {
                         Err(self.mistake(

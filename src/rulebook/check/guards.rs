@@ -52,12 +52,16 @@ impl Checker<'_> {
         checked
     }
 
+    fn word_in(&self, formula: &Formula) -> Option<Word> {
+        match &formula.node {
+            Node::Quoted(word) => Some(word.clone()),
+            Node::Name(name) if name == "none" || !self.is_value(name) => Some(Word::new(name)),
+            _ => None,
+        }
+    }
+
     fn rule_out(&mut self, value: &Formula, word: &Formula) {
-        let word = match &word.node {
-            Node::Quoted(word) => word.clone(),
-            Node::Name(name) if name == "none" || !self.is_value(name) => Word::new(name),
-            _ => return,
-        };
+        let Some(word) = self.word_in(word) else { return };
         let guard = (self.spelling(value.place), word);
         self.scope.path.guards.push(guard);
     }
@@ -72,6 +76,26 @@ impl Checker<'_> {
         guards.iter().filter(|(of, _)| *of == spelling).map(|(_, word)| word.clone()).collect()
     }
 
+    /// `if(spot = none, hull, spot)` is not none either.
+    fn ruled_out_of(&mut self, value: &Formula) -> Vec<Word> {
+        let mut ruled_out = self.ruled_out(value.place);
+        if let Node::Function(name, parts) = &value.node
+            && let ("if", [test, yes, no]) = (&*name.key, &parts[..])
+        {
+            let mut is_never_none = |branch: &Formula, holds| {
+                let is_a_word = self.word_in(branch).is_some_and(|word| !word.is_none());
+                is_a_word
+                    || self
+                        .assuming(test, holds, |it| it.ruled_out_of(branch))
+                        .iter()
+                        .any(Word::is_none)
+            };
+            ruled_out
+                .extend((is_never_none(yes, true) && is_never_none(no, false)).then(Word::none));
+        }
+        ruled_out
+    }
+
     /// The words that a formula can still be.
     pub(super) fn guarded(&self, words: &Words, place: Place) -> Words {
         match &self.ruled_out(place)[..] {
@@ -84,7 +108,7 @@ impl Checker<'_> {
 
     /// A name or a field has a new value, of which only what is known of that value holds.
     pub(super) fn reassign(&mut self, target: &Formula, value: &Formula) {
-        let (spelling, ruled_out) = (self.spelling(target.place), self.ruled_out(value.place));
+        let (spelling, ruled_out) = (self.spelling(target.place), self.ruled_out_of(value));
         let name = spelling.rsplit('.').next().unwrap_or_default();
         let guards = &mut self.scope.path.guards;
         guards.retain(|(of, _)| places_of(name, of).next().is_none());

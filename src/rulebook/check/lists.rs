@@ -2,7 +2,7 @@
 
 use super::{Checked, Checker, Typed, all};
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{Expr, FieldId, KindId, Op, Type, Words, name_of};
+use crate::rulebook::program::{Expr, FieldId, KindId, Op, Relation, Type, Value, Words, name_of};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
 impl Checker<'_> {
@@ -72,10 +72,12 @@ impl Checker<'_> {
         let all = Expr::new(Op::All(kind), [], place);
         let mut expr = if with_out { all } else { self.in_play(all, kind)? };
         // A part is out of play with its whole.
-        let mut whole = Expr::new(Op::Item(0), [], place);
+        let (mut whole, mut may_lack) = (Expr::new(Op::Item(0), [], place), false);
         for part in Vec::from_iter(self.program.wholes_of(kind).filter(|_| !with_out)) {
-            whole = self.read_field(whole, part.link, place)?.expr;
-            expr = self.unless_out(expr, whole.clone(), part.whole)?;
+            let link = self.read_field(whole.clone(), part.link, place)?.expr;
+            whole = if may_lack { unless_none(whole, link, Value::None) } else { link };
+            may_lack |= part.may_be_alone;
+            expr = self.unless_out(expr, whole.clone(), part.whole, may_lack)?;
         }
         Ok(Typed { expr, holds: Type::List(Type::Thing(kind).into()) })
     }
@@ -83,16 +85,25 @@ impl Checker<'_> {
     /// A list, less the things that are out.
     pub(super) fn in_play(&mut self, list: Expr, kind: KindId) -> Checked<Expr> {
         let item = Expr::new(Op::Item(0), [], list.place);
-        self.unless_out(list, item, kind)
+        self.unless_out(list, item, kind, false)
     }
 
-    fn unless_out(&mut self, list: Expr, thing: Expr, kind: KindId) -> Checked<Expr> {
+    fn unless_out(
+        &mut self,
+        list: Expr,
+        thing: Expr,
+        kind: KindId,
+        may_be_none: bool,
+    ) -> Checked<Expr> {
         let (Some(out), place) = (self.program[kind].out, list.place) else { return Ok(list) };
         let mut is_out = self.read_field(thing.clone(), out, place)?.expr;
         if self.program.spares {
             let is_not_spared =
-                Expr::new(Op::Not, [Expr::new(Op::IsSpared, [thing], place)], place);
+                Expr::new(Op::Not, [Expr::new(Op::IsSpared, [thing.clone()], place)], place);
             is_out = Expr::new(Op::And, [is_out, is_not_spared], place);
+        }
+        if may_be_none {
+            is_out = unless_none(thing, is_out, false.into());
         }
         Ok(Expr::new(Op::Where, [list, Expr::new(Op::Not, [is_out], place)], place))
     }
@@ -164,6 +175,14 @@ impl Checker<'_> {
         }
         Ok(Typed::new(op, [list, each], formula.place, Type::List(item.into())))
     }
+}
+
+/// Something that is read of a thing; or if that is none, another value.
+fn unless_none(thing: Expr, read: Expr, otherwise: Value) -> Expr {
+    let place = read.place;
+    let is_none =
+        Expr::new(Op::Compare(Relation::Equal), [thing, Expr::constant(Value::None, place)], place);
+    Expr::new(Op::If, [is_none, Expr::constant(otherwise, place), read], place)
 }
 
 /// Whether a formula reads the item of the list that is so many further out.

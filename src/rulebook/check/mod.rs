@@ -21,6 +21,7 @@ mod functions;
 mod guards;
 mod keywords;
 mod kinds;
+mod ladders;
 mod lists;
 mod map;
 mod names;

@@ -37,7 +37,8 @@ impl<'a> Checker<'a> {
         let one = Origin::Start(Expr::constant(1i64, place));
         let count = self.add_field(kind, COUNT, place, Type::Whole, one)?;
         self.program[count].bounds = Bounds::NotNegative;
-        if written.fields.iter().all(|field| field.name.key != "out") {
+        let declared = self.tree.kinds.iter().filter(|it| it.name.key == written.name.key);
+        if declared.flat_map(|it| &it.fields).all(|field| field.name.key != "out") {
             let out = Origin::Worked(none_left(count, place));
             self.add_field(kind, "out", place, Type::Flag, out)?;
         }
@@ -47,6 +48,7 @@ impl<'a> Checker<'a> {
             count,
             list: self.list_parts(kind, whole, place)?,
             is_one_by_one: written.is_one_by_one,
+            may_be_alone: written.may_be_alone,
         })
     }
 

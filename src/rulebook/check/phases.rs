@@ -4,6 +4,7 @@ use std::mem::take;
 
 use super::scope::Scope;
 use super::{Checked, Checker, Noted, Typed};
+use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Call, Clock, Expr, KindId, Op, Phase, Relation};
 use crate::rulebook::program::{FieldId, RoutineId, Slot, Snapshot};
 use crate::rulebook::syntax::{self, Formula, Name, Node};
@@ -18,6 +19,20 @@ fn kind_of(actors: &Formula) -> Option<&Name> {
         Node::Where(parts) | Node::By(parts) => kind_of(&parts[0]),
         _ => None,
     }
+}
+
+/// Gives the first go of a phase, and is true if it has goes and nobody to take them. Once a whole
+/// turn has been passed over it is false, or an empty table would never stop the clock.
+fn nobody_can_play(phases: &[Phase], passes: Slot, place: Place) -> Expr {
+    let formula = |op, parts: Vec<Expr>| Expr::new(op, parts, place);
+    let with_goes = phases.iter().filter(|it| it.alternating.is_some() || it.actors.is_some());
+    let names = with_goes.map(|phase| Expr::constant(phase.word.clone(), place));
+    let among = [formula(Op::Clock(Clock::Phase), vec![])].into_iter().chain(names).collect();
+    let has_goes = formula(Op::In { ignores_values: false }, among);
+    let is_idle = formula(Op::Not, vec![formula(Op::HandOver { may_stay: true }, vec![])]);
+    let counts = vec![formula(Op::Slot(passes), vec![]), Expr::constant(phases.len(), place)];
+    let is_early = formula(Op::Compare(Relation::Less), counts);
+    formula(Op::And, vec![has_goes, formula(Op::And, vec![is_idle, is_early])])
 }
 
 impl Checker<'_> {
@@ -162,8 +177,8 @@ impl Checker<'_> {
         let scope = &mut self.scope;
         let alternates =
             self.tree.phases.iter().any(|it| it.alternating.is_some() || it.actors.is_some());
-        let hand_over = |may_stay| Expr::new(Op::HandOver { may_stay }, [], place);
-        let is_over = Expr::new(Op::Not, [hand_over(false)], place);
+        let is_over =
+            Expr::new(Op::Not, [Expr::new(Op::HandOver { may_stay: false }, [], place)], place);
         let stays = alternates.then(|| scope.add(Action::Unless(is_over, 0), place));
         scope.add(set(passes, 0), place);
         let top = scope.add(Action::Pass(passes), place);
@@ -183,13 +198,17 @@ impl Checker<'_> {
             );
             scope.land(skip);
         }
+        if alternates {
+            let rests = Expr::new(Op::Not, [Expr::new(Op::Slot(goes_on), [], place)], place);
+            let skip = scope.add(Action::Unless(rests, 0), place);
+            let value = nobody_can_play(&self.program.phases, passes, place);
+            scope.add(Action::Set { slot: goes_on, value, shown: None }, place);
+            scope.land(skip);
+        }
         let done = scope.add(Action::Unless(Expr::new(Op::Slot(goes_on), [], place), 0), place);
         scope.add(Action::Again(top), place);
         scope.land(done);
-        if let Some(stays) = stays {
-            scope.add(Action::Set { slot: goes_on, value: hand_over(true), shown: None }, place);
-            scope.land(stays);
-        }
+        stays.into_iter().for_each(|stays| scope.land(stays));
         (self.program[id].code, self.program[id].slots) = (take(&mut self.scope.code), 2);
     }
 }

@@ -42,6 +42,7 @@ impl Checker<'_> {
             Node::Compare(_, parts) | Node::And(parts) | Node::Or(parts) => {
                 parts.iter().find_map(|part| self.worded_dice_in(part))
             }
+            Node::Where(parts) => self.worded_dice(&parts[0]),
             Node::In(value, _) | Node::Not(value) => self.worded_dice_in(value),
             _ => self.worded_dice(test),
         }

@@ -110,6 +110,7 @@ impl Checker<'_> {
                 Action::Tell { delay: self.delay(delay.as_ref())?, side: side?, pieces: pieces? }
             }
             Written::Add { result, addition } => return self.add(result.as_ref(), addition, place),
+            Written::Reveal(thing) => self.reveal(thing)?,
             Written::Remove(thing) => self.remove(thing)?,
             Written::Advance { length, is_months, unit } => {
                 self.pass_time(length, *unit, *is_months)?

@@ -44,6 +44,10 @@ impl Checker<'_> {
         };
         self.without_dice(&watched)?;
         let rule = rule?;
+        if *onset == Onset::Holds && call.inputs.is_empty() && !self.program[rule].inputs.is_empty()
+        {
+            self.warn_if_owed_when_out(kind, &watched);
+        }
         let inputs = self.inputs(rule, call, true)?;
         inputs.iter().try_for_each(|input| self.without_dice(input))?;
         Ok(Trigger { rule, duty: *duty, inputs, watched, onset: *onset })

@@ -64,7 +64,7 @@ impl Effect {
             Action::Call(call) => self.writes.extend(call.results.iter().map(|(_, ours)| *ours)),
             Action::Refuse(_) | Action::Say(_) | Action::Owe { .. } | Action::Shuffle(_) => {}
             Action::Advance | Action::Skip(_) | Action::PassTime { .. } | Action::GiveTurn(_) => {}
-            Action::Cancel { .. } | Action::GiveGo(_) => {}
+            Action::Cancel { .. } | Action::GiveGo(_) | Action::Reveal(_) => {}
             Action::Tell { .. } | Action::Victory(_) | Action::Remove(..) | Action::Discard(..) => {
             }
         }

@@ -87,6 +87,8 @@ pub enum Action {
     Victory(Expr),
     Add(Box<Addition>),
     Remove(Expr, KindId),
+    /// Makes a hidden thing public.
+    Reveal(Expr),
     Shuffle(DeckId),
     Discard(Expr, DeckId),
     /// Moves the clock on by one phase.
@@ -226,7 +228,7 @@ impl Action {
             Self::Remove(one, _) | Self::Victory(one) | Self::PassTime { length: one, .. } => {
                 vec![one]
             }
-            Self::Discard(one, _) | Self::GiveGo(one) => vec![one],
+            Self::Discard(one, _) | Self::GiveGo(one) | Self::Reveal(one) => vec![one],
             Self::Cancel { inputs, .. } => inputs.iter().collect(),
             Self::Owe { inputs, delay, .. } => {
                 inputs.iter().chain(delay.as_ref().map(|(delay, _)| delay)).collect()

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::{ChartId, DeckId, Dice, FieldId, KindId, Number, Piece, Rounding, RulingId, Slot};
-use super::{Type, Value};
+use super::{Type, Value, Word};
 use crate::rulebook::mistake::Place;
 
 #[derive(Debug, Clone)]
@@ -49,6 +49,10 @@ pub enum Op {
         is_percentage: bool,
     },
 
+    /// A word. Its place among these.
+    Rung(Rc<[Word]>),
+    /// A place among these words, which stops at their ends.
+    AtRung(Rc<[Word]>),
     /// A word that reads as a number.
     AsNumber,
     /// A flag.
@@ -139,6 +143,8 @@ pub enum Op {
     Reroll,
     /// The same for dice that have been kept. With what the new throw is for.
     RerollKept(Rc<str>),
+    /// Kept dice; a list of some of their faces, whose dice are thrown again.
+    RerollListed(Rc<str>),
     /// Dice; a test of one face; how many that pass it are turned; the face that they are turned
     /// to; the values held.
     Turned,
@@ -245,7 +251,7 @@ impl Relation {
 impl Expr {
     pub fn new(op: Op, parts: impl Into<Vec<Self>>, place: Place) -> Self {
         let parts = parts.into();
-        let throws = matches!(op, Op::Throw(..) | Op::RerollKept(_))
+        let throws = matches!(op, Op::Throw(..) | Op::RerollKept(_) | Op::RerollListed(_))
             || matches!(op, Op::Draw(_) | Op::OneOf(_) | Op::Ask(_))
             || parts.iter().any(|part| part.throws);
         let depth = 1 + parts.iter().map(|part| part.depth).max().unwrap_or(0);
@@ -265,7 +271,12 @@ impl Expr {
 
     /// Whether it is dice that are about to be thrown.
     pub fn is_throw(&self) -> bool {
-        matches!(self.op, Op::Throw(..) | Op::Reroll | Op::RerollKept(_) | Op::Turned | Op::Pool(_))
+        matches!(self.op, Op::Throw(..) | Op::Reroll) || self.remakes_dice()
+    }
+
+    /// Whether it is dice that are made from others.
+    pub fn remakes_dice(&self) -> bool {
+        matches!(self.op, Op::RerollKept(_) | Op::RerollListed(_) | Op::Turned | Op::Pool(_))
     }
 
     /// Whether it, or any part of it, meets a test.

@@ -15,6 +15,7 @@ pub struct Part {
     pub list: FieldId,
     /// Each stands for just one, so that four tanks are four things.
     pub is_one_by_one: bool,
+    pub may_be_alone: bool,
 }
 
 impl Program {

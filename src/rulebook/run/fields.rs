@@ -98,6 +98,21 @@ impl<H: Host> Machine<'_, H> {
         }
     }
 
+    /// The same, less any things in its list that have left play.
+    pub fn as_listed(&mut self, thing: Thing, id: FieldId) -> Result<Value> {
+        let value = self.field(thing, id)?;
+        let Some(Type::Thing(kind)) =
+            self.program[id].holds.item().filter(|_| self.program[id].can_be_set())
+        else {
+            return Ok(value);
+        };
+        let mut left = Vec::new();
+        for listed in value.items().iter().filter_map(Value::thing) {
+            left.extend((!self.has_left_play(listed, kind)?).then_some(Value::Thing(listed)));
+        }
+        Ok(left.into_iter().collect())
+    }
+
     fn parts(&mut self, whole: Thing, list: FieldId) -> Result<Value> {
         let parts = self.stored(Spot::Parts(whole, list))?;
         self.spend(parts.items().len())?;

@@ -109,6 +109,14 @@ impl<H: Host> Machine<'_, H> {
                 Ok(Number::read(self.value(&parts[0])?.word().text())
                     .map_or(Value::None, Value::from))
             }
+            Op::Rung(words) => {
+                let word = self.value(&parts[0])?.word();
+                Ok(words.iter().position(|it| *it == word).map_or(Value::None, Value::from))
+            }
+            Op::AtRung(words) => {
+                let rung = self.whole(&parts[0])?.clamp(0, words.len() as i64 - 1);
+                Ok(words[rung as usize].clone().into())
+            }
             Op::AsWord => Ok(Word::of_flag(self.test(&parts[0])?).into()),
             Op::Round(way) => self.round(*way, parts, place),
             Op::Abs => {
@@ -148,9 +156,7 @@ impl<H: Host> Machine<'_, H> {
                     .into())
             }
             Op::Throw(..) => self.total(formula),
-            Op::Reroll | Op::RerollKept(_) | Op::Turned | Op::Pool(_) => {
-                self.total_of_faces(formula)
-            }
+            _ if formula.is_throw() => self.total_of_faces(formula),
             Op::EachFace => self.each_face(&parts[0]),
             Op::Pairs => self.pairs(parts),
             Op::PairedFace => Ok(self.paired_face.clone()),

@@ -192,6 +192,7 @@ pub enum Event<'a> {
         rule: RoutineId,
         inputs: Vec<Value>,
     },
+    Revealed(Thing),
     /// With no side, it is a draw.
     Victory(Option<Thing>),
 }

@@ -19,7 +19,6 @@ fn supposed(options: &[Value], holds: &Type, declines: bool) -> usize {
 }
 
 impl<H: Host> Machine<'_, H> {
-    /// Nobody is asked unless there is something to choose between.
     pub(super) fn answer(&mut self, question: &Question, parts: &[Expr]) -> Result<Value> {
         let mut options = Vec::from_iter(self.value(&parts[0])?.items().iter().unique().cloned());
         self.spend(options.len())?;
@@ -29,7 +28,7 @@ impl<H: Host> Machine<'_, H> {
                 let way_out = "have the rule test for that first, or end the line with `or none`";
                 return Err(self.fault(parts[0].place, what, way_out));
             }
-            2.. if self.host.listens() => {
+            _ if self.host.listens() => {
                 let (side, text) = (self.value(&parts[1])?.thing(), self.text(&question.text)?);
                 self.host.choose(side, &text, &options, &question.holds)?
             }

@@ -7,7 +7,7 @@ use super::{Host, Machine, Wanted};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::dice::Aim;
-use crate::rulebook::program::{Dice, Expr, FaceSet, Faces, Member, Op, Type};
+use crate::rulebook::program::{Dice, Expr, FaceSet, Faces, Member, Op, Type, Value};
 
 #[derive(Clone, Copy)]
 pub(super) struct Reroll {
@@ -32,22 +32,22 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn throw_again(
         &mut self,
         faces: &mut Faces,
-        Reroll { faces: again, most }: Reroll,
+        picked: &[Reroll],
         label: &str,
         need: Option<FaceSet>,
     ) -> Result<()> {
-        let (pool, mut left, mut thrown) = (faces.dice.clone(), most, Vec::new());
-        self.spend(faces.sorting())?;
+        let (pool, mut picked, mut thrown) = (faces.dice.clone(), picked.to_vec(), Vec::new());
+        self.spend(faces.sorting() + picked.len())?;
         for Member { dice, faces: own, .. } in pool.members() {
-            let count = faces.take_out(again & own, left, &mut |dice, chance| {
-                self.host.successes(dice, chance)
-            })?;
-            left -= count;
-            if count == 0 {
-                continue;
+            let mut count = 0;
+            for Reroll { faces: again, most } in &mut picked {
+                let split = &mut |dice, chance| self.host.successes(dice, chance);
+                let taken = faces.take_out(*again & own, *most, split)?;
+                (count, *most) = (count + taken, *most - taken);
             }
             let wanted = Wanted { label, dice: &dice, count, counts: &[], need: None };
             thrown.push(match need.filter(|_| self.host.listens()) {
+                _ if count == 0 => continue,
                 Some(need) => {
                     let aim = Aim { need: Some(dice.spoken(need)), modifiers: String::new() };
                     self.aiming(aim, |machine| machine.host.throw(&wanted))?
@@ -57,6 +57,33 @@ impl<H: Host> Machine<'_, H> {
         }
         let split = &mut |dice, chance| self.host.successes(dice, chance);
         thrown.into_iter().try_for_each(|more| faces.join(more.in_pool(&pool), split))
+    }
+
+    /// Some kept dice, with one thrown again for each face in a list.
+    pub(super) fn with_listed_rerolled(
+        &mut self,
+        label: &Rc<str>,
+        parts: &[Expr],
+    ) -> Result<Faces> {
+        let listed = self.value(&parts[1])?;
+        let mut faces = self.with_faces(&parts[0], |machine, faces| {
+            faces.make_plain(&mut |dice, chance| machine.host.successes(dice, chance))?;
+            Ok(faces.clone())
+        })?;
+        let dice = faces.dice.clone();
+        let one = |value: &Value| Reroll {
+            faces: dice.those(|it| dice.value(it.value) == *value),
+            most: 1,
+        };
+        let label = self.label.clone().unwrap_or(label.clone());
+        self.throw_again(
+            &mut faces,
+            &Vec::from_iter(listed.items().iter().map(one)),
+            &label,
+            None,
+        )?;
+        faces.serial = self.work;
+        Ok(faces)
     }
 
     pub(super) fn pooled(&mut self, pool: &Rc<Dice>, parts: &[Expr]) -> Result<Faces> {
@@ -82,7 +109,7 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn with_kept_rerolled(&mut self, label: &Rc<str>, parts: &[Expr]) -> Result<Faces> {
         let (mut faces, picked) = self.picked_out(parts, &parts[3..])?;
         let label = self.label.clone().unwrap_or(label.clone());
-        self.throw_again(&mut faces, picked, &label, None).map(|()| faces)
+        self.throw_again(&mut faces, &[picked], &label, None).map(|()| faces)
     }
 
     pub(super) fn turned(&mut self, parts: &[Expr]) -> Result<Faces> {

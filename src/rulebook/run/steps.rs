@@ -109,6 +109,10 @@ impl<'a, H: Host> Machine<'a, H> {
                 let thing = self.thing(thing)?;
                 self.remove(thing, *kind)?;
             }
+            Action::Reveal(thing) => {
+                let thing = self.thing(thing)?;
+                self.host.tell(Event::Revealed(thing))?;
+            }
             Action::Shuffle(deck) => self.shuffle(*deck)?,
             Action::Discard(card, deck) => self.discard(card, *deck)?,
             Action::PassTime { length, is_months } => self.pass_time(length, *is_months)?,

@@ -57,7 +57,8 @@ impl<H: Host> Machine<'_, H> {
         }
         let value_of = |field| given.iter().find(|(of, _)| *of == field).map(|(_, value)| value);
         let part = program[kind].part;
-        let whole = part.map(|part| self.whole_given(part, value_of(part.link))).transpose()?;
+        let whole =
+            part.map(|part| self.whole_given(part, value_of(part.link))).transpose()?.flatten();
         let its_type = program[kind]
             .types
             .and_then(|(_, field)| value_of(field).filter(|_| program[field].secrecy.is_none()));
@@ -88,12 +89,18 @@ impl<H: Host> Machine<'_, H> {
         self.note_new(thing, kind).map(|()| thing)
     }
 
-    fn whole_given(&self, part: Part, given: Option<&Value>) -> Result<Thing> {
-        given.and_then(Value::thing).ok_or_else(|| {
-            let whole = &self.program[part.link];
-            let what = format!("a part must have a {}, and this has none", whole.name);
-            self.fault(whole.place, what, "have the rule test for none first, or `remove` the part")
-        })
+    fn whole_given(&self, part: Part, given: Option<&Value>) -> Result<Option<Thing>> {
+        let given = given.and_then(Value::thing);
+        if given.is_some() || part.may_be_alone {
+            return Ok(given);
+        }
+        let whole = &self.program[part.link];
+        let what = format!("a part must have a {}, and this has none", whole.name);
+        Err(self.fault(
+            whole.place,
+            what,
+            "have the rule test for none first, or `remove` the part",
+        ))
     }
 
     /// The thing that has it among its parts, or their parts; or itself.
@@ -251,10 +258,14 @@ impl<H: Host> Machine<'_, H> {
         let kind = self.program[link].kind;
         let Some(part) = self.program[kind].part else { return Ok(()) };
         let whole = self.whole_given(part, Some(to)).map_err(|_| {
-            self.fault(place, "a part cannot be a part of none", "`remove` it instead")
+            self.fault(
+                place,
+                "a part cannot be a part of none",
+                "`remove` it, or put `or none` after its whole's kind",
+            )
         })?;
         self.part_from_whole(thing, kind)?;
-        self.join(thing, kind, part, whole)
+        whole.map_or(Ok(()), |whole| self.join(thing, kind, part, whole))
     }
 
     fn join(&mut self, thing: Thing, kind: KindId, part: Part, whole: Thing) -> Result<()> {

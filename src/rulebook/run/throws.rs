@@ -67,7 +67,7 @@ impl<H: Host> Machine<'_, H> {
             return Ok(faces);
         }
         let label = format!("{} rerolled", handful.label);
-        self.throw_again(&mut faces, Reroll { faces: again, most }, &label, need)?;
+        self.throw_again(&mut faces, &[Reroll { faces: again, most }], &label, need)?;
         Ok(faces)
     }
 
@@ -88,6 +88,7 @@ impl<H: Host> Machine<'_, H> {
     ) -> Result<Faces> {
         match &throw.op {
             Op::RerollKept(label) => return self.with_kept_rerolled(label, &throw.parts),
+            Op::RerollListed(label) => return self.with_listed_rerolled(label, &throw.parts),
             Op::Turned => return self.turned(&throw.parts),
             Op::Pool(pool) => return self.pooled(pool, &throw.parts),
             _ => {}

@@ -100,7 +100,7 @@ pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values>
     if play.story.lines.iter().any(is_news) {
         play.outcome.weight = Weight::Event;
         if taken < most {
-            tip!(play, "Stopped after {}.", count(taken, "phase"));
+            tip!(play, "Stopped after {}, for this news.", count(taken, "phase"));
         }
     }
     play.outcome.major_if(play.game.changes().contains_key(&Victories::ID));

@@ -29,7 +29,7 @@ enum Turn {
 }
 
 /// That of each thing that has changed, and of each that has such a part.
-pub fn of(machine: &mut Live, is_clock: bool) -> Result<Vec<Fate>> {
+pub fn of(machine: &mut Live) -> Result<Vec<Fate>> {
     let (program, mut changed) = (machine.program, IndexMap::<_, Vec<_>>::new());
     for (spot, _) in &machine.position.changes {
         match *spot {
@@ -51,13 +51,9 @@ pub fn of(machine: &mut Live, is_clock: bool) -> Result<Vec<Fate>> {
             changed.entry(thing).or_default();
         }
     }
-    let (mut fates, news) = (Vec::new(), is_clock.then(|| flags_that_are_news(program)));
-    let is_told = |id: FieldId| {
-        let is_routine = program[id].holds == Type::Flag
-            && program[id].can_be_set()
-            && news.as_ref().is_some_and(|news| !news.contains(&id));
-        !is_routine && !program[id].is_internal
-    };
+    let routine = if machine.is_in_phase { routine_flags(program) } else { FxHashSet::default() };
+    let is_told = |id: FieldId| !routine.contains(&id) && !program[id].is_internal;
+    let mut fates = Vec::new();
     for ((thing, kind), fields) in changed {
         // What comes or goes with its whole needs no line of its own.
         let wholes = machine.wholes_of(thing, kind)?;
@@ -70,8 +66,8 @@ pub fn of(machine: &mut Live, is_clock: bool) -> Result<Vec<Fate>> {
 
 /// A phase sets flags afresh for every unit in every turn, which is not worth telling. But it is
 /// news when dice decide one, or when a test turns one from how it starts.
-fn flags_that_are_news(program: &Program) -> FxHashSet<FieldId> {
-    let mut news = FxHashSet::default();
+fn routine_flags(program: &Program) -> FxHashSet<FieldId> {
+    let (mut flags, mut news) = (FxHashSet::default(), FxHashSet::default());
     for code in program.reached_from(program.next()).into_iter().map(|it| &program[it].code) {
         // Where the steps end that are under a test, and those that dice may have decided.
         let (mut tested, mut thrown) = (0, 0);
@@ -83,6 +79,7 @@ fn flags_that_are_news(program: &Program) -> FxHashSet<FieldId> {
                         (tested.max(*end), if is_thrown { thrown.max(*end) } else { thrown });
                 }
                 Action::Change(change) if let Target::Field(_, field) = change.target => {
+                    flags.extend((program[field].holds == Type::Flag).then_some(field));
                     let is_reset = matches!(&program[field].origin, Origin::Start(start)
                         if start.as_constant().is_some() && start.as_constant() == change.value.as_constant());
                     news.extend(
@@ -94,7 +91,7 @@ fn flags_that_are_news(program: &Program) -> FxHashSet<FieldId> {
             }
         }
     }
-    news
+    &flags - &news
 }
 
 fn fate(

@@ -152,7 +152,7 @@ impl KindFields {
                 counted.map(|(row, [left, _])| (row.key().replace('-', "_").into(), left.into()));
             return Some(value::Value::Rows(Values(rows.collect())));
         }
-        let value = machine.field(thing, id).ok()?;
+        let value = machine.as_listed(thing, id).ok()?;
         machine.host.reader.shown(&value, &self.book.program[id].holds, machine.host.game)
     }
 
@@ -194,7 +194,7 @@ impl KindFields {
         let (program, whole) = (&self.book.program, game.named_thing(id).and_then(|it| it.owner()));
         match (program[self.kind].part, whole) {
             (Some(_), Some(whole)) => parts::join(id, whole, game),
-            (Some(part), None) if edit.is_new => {
+            (Some(part), None) if edit.is_new && !part.may_be_alone => {
                 let (name, whole) = (&program[self.kind].name, &program[part.link].name);
                 return Err(error!("a {name} is a part of some {whole}")
                     .hint(format!("say which: end with `{whole} NAME`")));

@@ -160,6 +160,8 @@ fn is_pure(op: &Op) -> bool {
             | Op::LookUp { .. }
             | Op::AsNumber
             | Op::AsWord
+            | Op::Rung(_)
+            | Op::AtRung(_)
             | Op::Arithmetic(_)
             | Op::Round(_)
             | Op::Abs

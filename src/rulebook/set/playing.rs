@@ -26,6 +26,8 @@ pub struct Playing<'a, 'p, 'g, 'd> {
     pub debts: Vec<(Debt, Duty)>,
     /// The debts from earlier commands that are to be taken back.
     pub cancelled: Vec<Debt>,
+    /// The things that are to be made public.
+    pub revealed: Vec<Id>,
     /// The side that a step has declared the winner; or no side, for a draw.
     pub victor: Option<Option<Thing>>,
     /// The rule that was typed has said something in the open.
@@ -60,6 +62,7 @@ impl<'a, 'p, 'g, 'd> Playing<'a, 'p, 'g, 'd> {
             is_trial: false,
             debts: Vec::new(),
             cancelled: Vec::new(),
+            revealed: Vec::new(),
             victor: None,
             has_spoken: false,
             has_told_anything: false,
@@ -394,6 +397,7 @@ impl Host for Playing<'_, '_, '_, '_> {
                 self.debts.retain(|(debt, _)| !debt.is_cancelled_by(&cancelled));
                 self.cancelled.push(cancelled);
             }
+            Event::Revealed(thing) => self.revealed.extend(self.reader.id(thing)),
             Event::Victory(side) => self.victor = Some(side),
             Event::Letter { side, text, delay } => {
                 self.count_line()?;

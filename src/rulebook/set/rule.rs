@@ -137,6 +137,17 @@ fn lead_with_first_line(play: &mut Play, book: &Book, rule: &str, has_news: bool
     }
 }
 
+fn reveal(host: &mut Playing) {
+    for id in std::mem::take(&mut host.revealed) {
+        if host.play.game.readers(id).is_everyone() {
+            continue;
+        }
+        host.seeing_all(|host| host.play.game.reveal(id));
+        host.play.openly(id, |play| alert!(play, "Revealed: {}.", play.game.thing(id)));
+        host.play.outcome.weight = Weight::Major;
+    }
+}
+
 /// Writes what a run has changed into the campaign, and tells of it.
 pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
     let changed = |spot| machine.position.changed(spot);
@@ -145,12 +156,13 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
         .any(|it| changed(it).is_some());
     let time = [true, false]
         .map(|is_months| changed(Spot::TimeToPass { is_months }).map_or(0, Value::index));
-    let fates = fates::of(machine, is_clock)?;
+    let fates = fates::of(machine)?;
     let clock = has_moved.then(|| clock::Reading::of(machine)).transpose()?;
     storing::store(machine)?;
 
     let Playing { play, notes, .. } = &mut machine.host;
     notes.drain(..).for_each(|note| say!(play, "{}", note));
+    reveal(&mut machine.host);
     fates.into_iter().try_for_each(|fate| fate.tell(&mut machine.host))?;
     storing::remove(machine);
     let Playing { reader, play, debts, cancelled, victor, cut_short, has_told_anything, .. } =

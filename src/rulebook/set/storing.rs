@@ -115,10 +115,10 @@ fn write_field(
         (Origin::Borrowed { .. }, Type::Thing(KindId::SIDE)) if field.name == "side" => {
             parts::give_side(id, value.thing().and_then(|it| reader.id(it)), &mut host.play.game);
         }
-        (Origin::Whole, _) => {
-            let whole = value.thing().and_then(|whole| reader.id(whole));
-            whole.into_iter().for_each(|whole| parts::join(id, whole, &mut host.play.game));
-        }
+        (Origin::Whole, _) => match value.thing().and_then(|whole| reader.id(whole)) {
+            Some(whole) => parts::join(id, whole, &mut host.play.game),
+            None => host.play.game.update_thing(id, |part| part.set_whole(None)),
+        },
         (Origin::Borrowed { .. }, holds) => {
             let text = book.program.spoken(value, holds, &mut |thing| host.name(thing));
             let (kind, game) = (&book.kinds[field.kind.0], &host.play.game);

@@ -257,7 +257,7 @@ pub fn summary(
     for &(id, shown) in fields {
         if matches!(program[id].origin, Origin::Parts { .. }) {
             items.extend(parts::folded(machine, thing, id).ok().map(|parts| (parts, None)));
-        } else if let Some((now, veil)) = machine.glimpse(|machine| machine.field(thing, id))
+        } else if let Some((now, veil)) = machine.glimpse(|machine| machine.as_listed(thing, id))
             && is_worth_telling(machine, thing, (id, shown), &now)
         {
             let told = change(&machine.host.reader, id, &Value::Unset, &now, machine.host.game);
@@ -292,7 +292,8 @@ fn is_worth_telling(
                 && (now.is_yes()
                     || start != Some(now)
                     || !field.holds.is_number()
-                    || is_vital(program, id))
+                    || is_vital(program, id)
+                    || program[field.kind].shown.iter().any(|(it, of)| *it == id && of.is_some()))
         }
         (Shown::IfChanged, _) if matches!(field.origin, Origin::Column { .. }) => {
             machine.of_its_type(thing, id).is_ok_and(|start| start != *now)

@@ -108,7 +108,8 @@ impl Playing<'_, '_, '_, '_> {
             }
             Event::CutShort(cut) if !self.is_in_secret() => self.note_cut_short(cut),
             Event::Aiming(aim) => self.play.story.aim = aim,
-            Event::CutShort(_) | Event::Concerning(_) | Event::Owed { .. } => {}
+            Event::CutShort(_) | Event::Concerning(_) | Event::Owed { .. } | Event::Revealed(_) => {
+            }
             Event::Veiled(_)
             | Event::Letter { .. }
             | Event::Victory(_)

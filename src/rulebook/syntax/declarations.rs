@@ -239,16 +239,14 @@ impl Parser<'_> {
         let way_out = format!("write `{example}`");
         self.at += 1;
         let name = self.name("a kind", if is_part { &way_out } else { "write `kind unit`" })?;
-        let mut after = |word: &str, what: &str, is_needed: bool| {
-            if !is_needed && self.word(0) != Some(word) {
-                return Ok(None);
-            }
-            self.expect(word, &way_out)?;
-            self.name(what, &way_out).map(Some)
+        let after = |parser: &mut Self, word: &str, what: &str| {
+            parser.expect(word, &way_out).and_then(|()| parser.name(what, &way_out))
         };
-        let whole = if is_part { after("of", "a kind", true)? } else { None };
-        let is_extension = sort == "extend";
-        let chart = if is_extension { None } else { after("from", "a chart", is_part)? };
+        let whole = is_part.then(|| after(self, "of", "a kind")).transpose()?;
+        let (may_be_alone, is_extension) =
+            (is_part && self.eat_all(&["or", "none"]), sort == "extend");
+        let has_chart = is_part || !is_extension && self.word(0) == Some("from");
+        let chart = has_chart.then(|| after(self, "from", "a chart")).transpose()?;
         let (fields, debts, shown, hidden, when_added, marches) = Default::default();
         Ok(Kind {
             name,
@@ -261,6 +259,7 @@ impl Parser<'_> {
             hidden,
             when_added,
             marches,
+            may_be_alone,
             internal: Vec::new(),
             orders: Vec::new(),
             victories: Vec::new(),

@@ -140,6 +140,9 @@ impl<'a> Parser<'a> {
             "'" | "‘" | "’" => {
                 "put words in double quotes; read a field with a dot: target.hits"
             }
+            _ if self.at > 0 && self.tokens[self.at - 1].sort == Sort::Name("do".into()) => {
+                "run a rule in a step of its own, like `shot = do fire(unit)`, and then read shot.hits"
+            }
             "unless" => "write `if not`",
             "when" => "write `if`",
             "else" | "otherwise" => {

@@ -10,10 +10,10 @@ use crate::base::matching::nearest;
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Arithmetic, Duty, Period, Skip};
 
-const KEYWORDS: [&str; 22] = [
+const KEYWORDS: [&str; 23] = [
     "if", "else", "repeat", "each", "refuse", "say", "do", "owe", "shuffle", "next", "stop",
     "give", "goal", "add", "remove", "tell", "advance", "offer", "victory", "reset", "discard",
-    "cancel",
+    "cancel", "reveal",
 ];
 const TWO_VALUES: &str = "put a sign between two values, and join the words of a name with hyphens";
 
@@ -144,7 +144,9 @@ impl Parser<'_> {
         let action = self.action(keyword)?;
         let mut step = Step { action, place: self.since(start), label: self.label()? };
         if !matches!(keyword, "give" | "goal") && self.eat("if") {
-            let (test, place) = (self.formula()?, step.place);
+            // `why` shows the step with its test.
+            let (test, place) = (self.formula()?, self.since(start));
+            step.place = place;
             let label = self.label()?;
             step = Step { action: Action::If(vec![(test, vec![step])], Vec::new()), place, label };
         }
@@ -169,6 +171,7 @@ impl Parser<'_> {
             "add" => Action::Add { result: None, addition: self.addition()? },
             "reset" => self.reset()?,
             "remove" => Action::Remove(self.formula()?),
+            "reveal" => Action::Reveal(self.formula()?),
             "advance" => self.advance()?,
             "discard" => self.discard()?,
             "shuffle" => Action::Shuffle(self.name("a deck", "write `shuffle bag`")?),

@@ -50,6 +50,8 @@ pub struct Kind {
     pub victories: Vec<Formula>,
     /// Four such parts are four things.
     pub is_one_by_one: bool,
+    /// Such a part may have no whole.
+    pub may_be_alone: bool,
 }
 
 /// `owe RULE(INPUTS) when FORMULA`, perhaps with `falls` or `rises`.
@@ -215,6 +217,7 @@ pub enum Action {
         addition: Addition,
     },
     Remove(Formula),
+    Reveal(Formula),
     /// Moves the date on by so many times a unit of days, or of months.
     Advance {
         length: Formula,

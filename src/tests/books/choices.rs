@@ -170,3 +170,15 @@ fn dice_can_be_changed_to_another_face() {
     assert!((all_hit - 7.0 / 27.0).abs() < 1e-9);
     assert!(table.refusal("fudge = 1 2").contains("these dice have no 7"));
 }
+
+#[test]
+fn a_player_picks_the_dice_to_reroll_and_needs_can_be_given_his_answer() {
+    let mut table = Table::with_rules(
+        "rule push\n  dice = 2 + ask \"Boost?\"\n  throw = dice d6\n  \
+         throw = reroll(throw where it < 4 and ask \"Reroll this {it}?\")\n  \
+         hits = count(throw >= 4)\n  give hits",
+    );
+    assert_eq!(table.line("push = yes 5 2 1 no yes 6").result["hits"], 2);
+    assert!(table.line("needs push = yes").report.plain().contains("3d6 for 4-6"));
+    assert!(table.line("needs push = no").report.plain().contains("2d6 for 4-6"));
+}

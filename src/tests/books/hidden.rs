@@ -146,3 +146,36 @@ fn discards_as_first_stored_are_shuffled_back() {
     let mut table = thawed_from("tests/format-1-discards", &["journal.jsonl"]);
     assert_eq!(table.line("odds deal").result["odds"]["card"], json!({"probe": 1.0}));
 }
+
+#[test]
+fn goes_choices_and_kept_strengths_give_no_hidden_value_away() {
+    let rules = "kind unit\n  men: 4\n  veiled: yes\n  fighting: men at start of melee\n  \
+        hide men from enemy while veiled\n  out when men = 0\n\
+        phase moving\nphase melee for each unit, simultaneous\n\
+        rule fight\n  unit, target: unit\n  throw = d6\n  hit = throw <= unit.fighting\n  give hit\n\
+        rule detach\n  unit: unit\n  unit.men -= ask \"How many?\" from 0 to unit.men - 3\n\
+        rule rush\n  best = best of every unit by men\n  give best";
+    let [mut one, mut other] = [3, 9].map(|men| {
+        let mut table = Table::with_rules(rules);
+        table.play(&format!("add unit Able men {men} side Red\nadd unit Baker side Blue"));
+        table
+    });
+    let lines = [
+        "next",
+        "why",
+        "needs fight Able Baker",
+        "fight Able Baker = 5",
+        "why",
+        "detach Able",
+        "detach Able = 0",
+        "odds detach Able",
+        "rush",
+        "why",
+        "show Able",
+        "show for Blue",
+        "journal 3 for Blue",
+    ];
+    for line in lines {
+        assert_eq!(seen(&mut one, line), seen(&mut other, line), "{line}");
+    }
+}

@@ -136,7 +136,8 @@ fn a_list_of_things_has_each_once_and_leaves_out_those_that_are_out_hidden_or_go
     table.play("secret add figure Shade thief\nsecret engage Shade Pip\nlose Rags 1");
     assert_eq!(table.line("show Pip").result["pressed"], 1);
     assert_eq!(table.line("secret show Pip").result["pressed"], 2);
-    table.play("remove Bones");
+    assert_eq!(table.line("show Pip").result["foes"], json!(["Bones"]));
+    table.play("remove Bones\ngain Rags 1");
     assert_eq!(table.line("show Pip").result["foes"], json!(["Rags"]));
 }
 

@@ -209,3 +209,76 @@ fn a_field_may_be_hidden_only_until_its_thing_is_seen() {
     assert!(table.line("journal").report.plain().contains("elan 4"));
     assert!(!table.line("journal").report.plain().contains("was 6"));
 }
+
+#[test]
+fn a_choice_of_words_is_a_ladder() {
+    let mut table = Table::with_rules(
+        "kind unit\n  order: steady, disrupted, fragmented, broken\n  out when order = broken\n\
+         rule test\n  unit: unit\n  unit.order += d3 - 1\n  bad = unit.order >= fragmented\n  give bad\n\
+         rule rally\n  unit: unit\n  unit.order -= 5",
+    );
+    table.line("add unit Able");
+    assert_eq!(
+        [2, 2].map(|die| table.line(&format!("test Able = {die}")).result["bad"].clone()),
+        [false, true]
+    );
+    let out = table.line("odds test Able").result["changes"]["Able out"]["true"].as_f64().unwrap();
+    assert!((out - 2.0 / 3.0).abs() < 1e-9);
+    table.line("rally Able");
+    assert_eq!(table.line("show Able").result["order"], "steady");
+}
+
+#[test]
+fn a_part_may_stand_alone_and_join_or_leave_a_whole() {
+    let charts = "## Models\n| Rank | Might |\n|---|---|\n| Trooper | 1 |\n| Hero | 3 |\n";
+    let rules = "kind unit\n  models: 2 trooper, hero\n  fled: no\n  out when fled\n\
+        part model of unit or none from Models, one by one\n\
+        rule leave\n  model: model\n  model.unit = none\nrule muster\n  all = sum((every model).might)\n  give all";
+    let mut table = Table::scratch();
+    table.import_book(&format!("{charts}\n{}", super::fenced(rules)));
+    table.play(
+        "add unit Able side Red\nadd model Conan hero side Red\nleave Able Hero\nset Able fled",
+    );
+    assert_eq!(table.line("muster").result["all"], 6);
+    let roster = table.line("show").report.plain();
+    assert!(
+        roster.contains("Conan")
+            && roster.contains("Able Hero")
+            && !roster.contains("Able Trooper"),
+        "{roster}"
+    );
+}
+
+#[test]
+fn a_step_reveals_a_hidden_thing() {
+    let mut table = Table::with_rules(
+        "kind stand\n  near: no\nrule search\n  each stand where near\n    reveal stand if d6 >= 1\n\
+         rule fire\n  stand: stand\n  reveal stand",
+    );
+    table.play("secret add stand Ivan near\nsecret add stand Olga\nsecret add stand Yuri");
+    for (line, name) in [("search", "Ivan"), ("fire Olga", "Olga")] {
+        let told = table.line(line).report.plain();
+        assert!(told.contains(&format!("Revealed: {name}")) && !told.contains("Yuri"), "{told}");
+        assert!(table.line("journal").report.plain().contains(name));
+    }
+    let roster = table.line("show").report.plain();
+    assert!(roster.contains("Ivan") && roster.contains("Olga") && !roster.contains("Yuri"));
+}
+
+#[test]
+fn a_phase_in_which_nobody_can_play_is_passed_over() {
+    let can_play = |gear| {
+        format!(
+            "alternating while count(every car where side = playing and gear >= {gear} and not done) > 0"
+        )
+    };
+    let mut table = Table::with_rules(&format!(
+        "kind car\n  gear: 1\n  done: no\nphase low {}\n  reset done of every car\nphase high {}",
+        can_play(1),
+        can_play(2)
+    ));
+    table.play("next\nnext\nadd car Viper side Red\nset Viper done");
+    let (before, after) = (table.line("next").result, table.line("set Viper done"));
+    assert_eq!(before["phase"], "low", "{}", after.report.plain());
+    assert_eq!(table.line("next").result["turn"], before["turn"].as_i64().unwrap() + 1);
+}

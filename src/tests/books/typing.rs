@@ -129,3 +129,18 @@ fn a_books_strike_is_its_own_unless_an_entry_follows() {
     table.play("fix 5 fix 50th\nstrike 50th\nfix 50th");
     assert_eq!(table.line("show 50th").result["hits"], 0);
 }
+
+#[test]
+fn a_field_is_not_taken_for_another_of_which_it_is_the_plural() {
+    let mut table =
+        Table::with_rules("kind unit\n  arm: foot, horse\n  arms: list of pike, swords");
+    table.line("add unit Able arms pike");
+    assert_eq!(table.line("show Able").result["arms"], "pike");
+}
+
+#[test]
+fn a_thing_that_lacks_the_word_before_it_is_told_that_word() {
+    let mut table = Table::with_rules("kind car\nrule explode\n  near: several car or none");
+    table.play("add car Viper\nadd car Hog");
+    assert!(table.refusal("explode Viper Hog").contains("near Viper"));
+}

@@ -269,6 +269,7 @@ impl Writer {
                             "V += count(throw R S)",
                             "V = highest(throw)",
                             "throw = reroll(throw R S)",
+                            "throw = reroll(throw where it R 2)",
                         ],
                     );
                 }
