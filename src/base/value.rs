@@ -123,6 +123,7 @@ impl fmt::Display for Value {
             }
             Self::Text(text) => text.fmt(f),
             Self::Date(date) => date.fmt(f),
+            Self::List(values) if values.is_empty() => "none".fmt(f),
             Self::List(values) => join(values, ", ").fmt(f),
         }
     }

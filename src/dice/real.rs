@@ -139,6 +139,9 @@ pub struct RealDice {
     thrown: Option<Vec<Thrown>>,
     used: Used,
     has_stopped: bool,
+    has_taken_an_only_answer: bool,
+    /// Typed faces have gone to this count, which none of them could add to.
+    idle_count: Option<String>,
     /// A throw was asked for, and no answer came.
     pub has_run_out: bool,
     /// The side that the next throws are credited to.
@@ -164,6 +167,8 @@ impl RealDice {
             thrown: Some(Vec::new()),
             used: Used::default(),
             has_stopped: false,
+            has_taken_an_only_answer: false,
+            idle_count: None,
             has_run_out: false,
             side: None,
             is_secret: false,
@@ -213,6 +218,12 @@ impl RealDice {
         };
         match self.given.iter().filter(is_die).count() {
             0 => Ok(thrown),
+            _ if self.has_taken_an_only_answer
+                && matches!(self.given.back(), Some(Given::Word(_))) =>
+            {
+                Err(error!("an answer is left over")
+                    .hint("leave it out where there is only one to give"))
+            }
             _ if open().next().is_none() => Err(error!("that throws no dice")
                 .hint("leave out the =, or say what is thrown for; `help` has the verb's form")),
             spare => Err(error!("too many dice: {spare} left over").hint(format!(
@@ -321,8 +332,16 @@ impl RealDice {
         }
     }
 
+    /// The dice have run short, so any that went to a hopeless throw were surely for a later one.
+    fn check_none_were_wasted(&self) -> Result<()> {
+        let Some(count) = &self.idle_count else { return Ok(()) };
+        Err(error!("too few dice, since some went to the {count}, for which no face will do")
+            .hint(format!("put `0 {count}` in their place")))
+    }
+
     /// Asks until the answer fits, so that a slip does not cost a chain of throws.
     fn ask(&mut self, handful: &Handful, had: u32, ask: Ask) -> Result<Vec<Given>> {
+        self.check_none_were_wasted()?;
         let left = handful.count - had;
         let counts_hits = matches!(handful.brief, Brief::Hits(_)) && had == 0;
         let picks = Picks::of(handful.die).or_counting(counts_hits.then_some("hits"), left);

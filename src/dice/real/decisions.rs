@@ -94,6 +94,7 @@ impl RealDice {
             return Err(error!("a hidden step cannot ask in the open").hint("put `secret` first"));
         }
         if options.len() == 1 {
+            self.has_taken_an_only_answer = true;
             return Ok(0);
         }
         let bag = options.iter().map(|option| (option.clone(), 1)).collect();

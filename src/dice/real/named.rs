@@ -175,6 +175,7 @@ impl RealDice {
             self.draw_on_series(&handful, ask)?;
         }
         if count > 0 && self.giver_is_wanted() {
+            self.check_none_were_wasted()?;
             let counted = counts.first().map(String::as_str).or(need.map(|_| "hits"));
             let picks = Picks::of(die).or_counting(counted, count);
             let mut wanted = Wanted::new(
@@ -303,11 +304,26 @@ impl RealDice {
         }
     }
 
-    /// Whether nothing has been given or kept for a throw, and the tool may not roll it.
-    pub fn has_none_for(&mut self, label: &str) -> bool {
-        match &self.kept {
-            Some(kept) => kept.throws.iter().all(|throw| throw.label != label),
-            None => self.giver_is_wanted(),
+    /// For a throw that cannot succeed: whether nothing has been given or kept for it, and the tool
+    /// may not roll it. Faces that are typed might be meant for the next throw, unless the dice on
+    /// the line must come out even.
+    pub fn has_none_for(&mut self, label: &str, count: &str) -> Result<bool> {
+        if let Some(kept) = &self.kept {
+            return Ok(kept.throws.iter().all(|throw| throw.label != label));
+        }
+        let is_wanted = self.giver_is_wanted();
+        match self.given.front() {
+            _ if self.is_secret && self.rolls_secrets => Ok(is_wanted),
+            Some(Given::Count(..)) => Ok(self.place_of_count(&[count.into()]).is_none()),
+            Some(Given::Face(_)) if self.rolls || self.given.contains(&Given::Roll) => Err(error!(
+                "no face will do for the {count}, so those dice may be for the next throw"
+            )
+            .hint(format!("put `0 {count}` before the dice of the next"))),
+            Some(Given::Face(_)) => {
+                self.idle_count = Some(count.into());
+                Ok(false)
+            }
+            _ => Ok(is_wanted),
         }
     }
 

@@ -100,7 +100,7 @@ fn hidden_verbs(book: &Book) -> impl Iterator<Item = String> {
         own.iter()
             .map(|own| &own.signature)
             .any(|own| own.verb == *verb && !own.yields_to_books && !own.is_a_correction)
-            || ["odds", "force", "secret"].contains(verb)
+            || ["odds", "force", "secret", "a", "an", "the"].contains(verb)
     };
     book.verbs().filter(is_hidden).map(|verb| {
         format!(

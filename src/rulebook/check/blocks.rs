@@ -83,15 +83,17 @@ impl Checker<'_> {
         let slot = self.begin_loop(times, site);
         let top = self.scope.add(Action::CountDown(slot, 0), site.place);
         self.body(steps, top, site, is_sure);
+        self.scope.land(top);
     }
 
     fn until(&mut self, test: &Formula, steps: &[Step], site: Site) {
         let slot = self.begin_loop(Expr::constant(0i64, site.place), site);
-        let top = self.leave_if(test, site);
+        let (top, done) = (self.scope.code.len(), self.leave_if(test, site));
         self.scope.add(Action::Pass(slot), site.place);
         let guards = self.scope.path.guards.clone();
         self.assume(test, false);
         self.body(steps, top, site, false);
+        self.scope.land(done);
         self.scope.path.guards.retain(|guard| guards.contains(guard));
     }
 
@@ -149,6 +151,7 @@ impl Checker<'_> {
         let guards = self.scope.path.guards.clone();
         test.into_iter().for_each(|test| self.assume_of(&name.key, test));
         self.body(steps, top, site, false);
+        self.scope.land(top);
         self.scope.path.guards.retain(|guard| guards.contains(guard));
         self.scope.each.truncate(outer_names);
         self.scope.path.put(item, None);
@@ -187,7 +190,6 @@ impl Checker<'_> {
         let before = self.scope.path.clone();
         self.steps(steps, site.rule, site.depth + 1);
         self.scope.add(Action::Again(top), site.place);
-        self.scope.land(top);
         let after = is_sure.then(|| self.scope.path.clone());
         self.scope.leave_loop(site.place, before);
         if let Some(after) = after {

@@ -1,11 +1,11 @@
 //! Rules that run or owe other rules.
 
-use super::{Checked, Checker, Noted, all};
+use super::{Checked, Checker, Noted, Typed, all};
 use crate::base::text::{count, join, list};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{self, Expr, KindId, RoutineId, Type};
-use crate::rulebook::syntax::{Action, Call, Name, Step};
+use crate::rulebook::program::{self, Expr, KindId, Op, RoutineId, Type};
+use crate::rulebook::syntax::{Action, Call, Formula, Name, Step};
 
 /// How far the search for circles has got with a routine.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,6 +53,11 @@ impl Checker<'_> {
 
     fn calls(&self, steps: &[Step], next: Option<RoutineId>) -> Vec<(RoutineId, Place)> {
         let mut calls = Vec::new();
+        Step::each(steps, &mut |step| {
+            calls.extend(
+                step.functions.iter().filter_map(|it| Some((self.inline_rule(it)?, it.place))),
+            );
+        });
         Step::each(steps, &mut |step| match &step.action {
             Action::Do { call, .. } => {
                 calls.extend(self.rule_called(&call.rule.key).map(|rule| (rule, call.rule.place)));
@@ -104,7 +109,7 @@ impl Checker<'_> {
         0
     }
 
-    fn rule_called(&self, name: &str) -> Option<RoutineId> {
+    pub(super) fn rule_called(&self, name: &str) -> Option<RoutineId> {
         self.tree.rules.iter().position(|rule| rule.name.key == name).map(RoutineId)
     }
 
@@ -141,9 +146,19 @@ impl Checker<'_> {
                 form,
             );
         }
-        all(call.inputs.iter().zip(&inputs).map(|(given, input)| {
-            self.fitting(given, &input.holds, &format!("the {} of {name}", input.name))
+        all(call.inputs.iter().zip(&inputs).map(|(given, input)| match &input.holds {
+            Type::Throw(_, words) => self.handed_dice(given, words.is_some()),
+            holds => self.fitting(given, holds, &format!("the {} of {name}", input.name)),
         }))
+    }
+
+    fn handed_dice(&mut self, given: &Formula, have_words: bool) -> Checked<Expr> {
+        let Typed { expr, holds } = self.every_face(given)?;
+        if matches!(holds, Type::Throw(_, Some(_))) != have_words || self.may_be_unusual(&expr) {
+            let way_out = "`dice` takes plain dice with numbers, and `NAME dice` those with words";
+            return Err(self.mistake(given.place, "that rule takes other dice", way_out));
+        }
+        Ok(Expr::new(Op::Packed, [expr], given.place))
     }
 
     /// Nobody is there to overrule a rule that runs by itself, or to move the clock within it.

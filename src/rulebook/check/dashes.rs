@@ -130,20 +130,21 @@ impl<'a> Search<'a> {
     /// A column that a book tests for none must have its dashes as that.
     fn tested_for_none(&mut self) -> Vec<Scores> {
         let worked = self.program.fields.iter().filter_map(Field::worked);
-        let mut waiting = Vec::from_iter(self.formulas().iter().map(|it| it.formula).chain(worked));
-        let mut found = Vec::new();
-        while let Some(formula) = waiting.pop().filter(|_| self.has_time()) {
-            waiting.extend(&formula.parts);
+        let (mut waiting, mut found) = (self.formulas(), Vec::new());
+        waiting.extend(worked.map(|formula| Within::rule(RoutineId(0), formula)));
+        while let Some(within @ Within { formula, .. }) = waiting.pop().filter(|_| self.has_time())
+        {
+            waiting.extend(formula.parts.iter().map(|formula| Within { formula, ..within }));
             if let (Op::Compare(Relation::Equal | Relation::Unequal), [one, two]) =
                 (&formula.op, &formula.parts[..])
                 && [one, two].iter().any(|side| side.as_constant() == Some(&Value::None))
             {
                 let tested = if one.as_constant().is_some() { two } else { one };
-                found.extend(self.dashes(
-                    Within::rule(RoutineId(0), tested),
-                    Relation::Equal,
-                    formula.place,
-                ));
+                let terms = self.terms(Within { formula: tested, ..within }, false);
+                let alone = terms.into_iter().filter(|term| !term.is_in_a_sum);
+                found.extend(
+                    alone.filter_map(|term| self.dashes(term, Relation::Equal, formula.place)),
+                );
             }
         }
         found

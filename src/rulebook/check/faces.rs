@@ -38,7 +38,7 @@ fn counted(dice: &Formula) -> Counted {
 }
 
 /// Whether a test reads the die that it is asked of. A test within it has a die of its own.
-fn reads_the_face(test: &Expr) -> bool {
+pub(super) fn reads_the_face(test: &Expr) -> bool {
     let has_its_own = matches!(test.op, Op::Count(_) | Op::RankedAmong(_) | Op::Pairs)
         || matches!(test.op, Op::Reroll | Op::RerollKept(_) | Op::Turned);
     let mut parts = test.parts.iter().enumerate().filter(|(at, _)| !(has_its_own && *at == 1));
@@ -93,7 +93,9 @@ impl Checker<'_> {
             Node::Arithmetic(..) | Node::Function(..) if self.worded_dice(formula).is_some() => {
                 true
             }
-            Node::Function(name, _) => matches!(&*name.key, "reroll" | "change"),
+            Node::Function(name, _) => {
+                matches!(&*name.key, "reroll" | "change") || self.dice_given_by(formula).is_some()
+            }
             Node::Name(name) => match self.scope.local(name) {
                 Some((_, local)) => matches!(local.holds, Type::Throw(..)),
                 None => self.dice.iter().any(|(die, _)| die == name),
@@ -240,7 +242,9 @@ impl Checker<'_> {
         let op = match expr.op {
             Op::Throw(..) => Op::Reroll,
             Op::Faces(_) => Op::RerollKept(format!("{} rerolled", self.written(dice.place)).into()),
-            Op::Pool(_) => Op::RerollKept(format!("{} rerolled", self.scope.label).into()),
+            Op::Pool(_) | Op::Unpacked => {
+                Op::RerollKept(format!("{} rerolled", self.scope.label).into())
+            }
             _ => {
                 let way_out = "join the two tests with `or`; or first give the dice a name";
                 return Err(self.mistake(dice.place, "a die is rerolled only once", way_out));
@@ -285,7 +289,7 @@ impl Checker<'_> {
     }
 
     /// Whether some dice may explode, be dropped or have very many faces.
-    fn may_be_unusual(&self, dice: &Expr) -> bool {
+    pub(super) fn may_be_unusual(&self, dice: &Expr) -> bool {
         let is_unusual = |dice: &Expr| matches!(&dice.op, Op::Throw(it, _) if !it.are_simple() || it.faces().is_none());
         let Op::Faces(kept) = dice.op else { return is_unusual(dice) };
         self.scope.code.iter().any(|step| {

@@ -5,7 +5,7 @@ use crate::base::matching::nearest;
 use crate::base::text::plural;
 use crate::rulebook::mistake::{Place, some_of};
 use crate::rulebook::program::{Clock, Expr, Handful, Op, Type, Word, Words};
-use crate::rulebook::read::Cell;
+use crate::rulebook::read::{Cell, Content};
 use crate::rulebook::syntax::{Formula, Node};
 
 impl Checker<'_> {
@@ -178,7 +178,10 @@ impl Checker<'_> {
                 let words = self.guarded(&words, formula.place);
                 if allowed.is_list
                     && !words.is_open
-                    && words.keywords().all(|it| allowed.keywords().any(|own| own.word == it.word))
+                    && words.keywords().all(|it| {
+                        !matches!(it.value, Some(Content::Dice(_)))
+                            && allowed.keywords().any(|own| own.word == it.word)
+                    })
                 {
                     return Ok(expr);
                 }

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use super::scope::Local;
 use super::scope::Scope;
 use super::{Checked, Checker, Typed};
 use crate::rulebook::mistake::{Place, suggest};
+use crate::rulebook::program::Handful;
 use crate::rulebook::program::{Action, Bounds, Expr, Input, Modifiers, Number, Op, Reading};
 use crate::rulebook::program::{KindId, Piece, Ruling, Slot, Type, Value, Word, Words, name_of};
 use crate::rulebook::read::Content;
@@ -48,7 +50,7 @@ impl Checker<'_> {
                 starting(Type::Thing(kind), Value::None)
             }
             Form::List(words)
-                if let [only] = &words[..]
+                if let Some((only, _)) = listed_kind(words)
                     && let Some(kind) = self
                         .program
                         .kinds
@@ -80,6 +82,11 @@ impl Checker<'_> {
             },
             Form::Bounded { start, ends } => self.bounded(start.as_ref(), ends)?,
             Form::PerRow { start, chart } => self.per_row(start, chart, place)?,
+            Form::Dice(None) => needed(Type::Throw(Handful::Varying, None)),
+            Form::Dice(Some(die)) => match self.throw(None, die, place)?.holds {
+                Type::Throw(_, words) => needed(Type::Throw(Handful::Varying, words)),
+                other => needed(other),
+            },
             Form::Snapshot { .. } => {
                 let what = "only a field can keep a value from the start of a phase";
                 return Err(self.mistake(place, what, "put this line under a kind"));
@@ -234,6 +241,14 @@ impl Checker<'_> {
                 let way_out = format!("write `list of {}`", self.program[kind].name);
                 return Err(self.mistake(field.place, "only an input can be `several`", way_out));
             }
+            Type::Throw(..) => {
+                let way_out = "keep how many show each face, in a `number per` field";
+                return Err(self.mistake(field.place, "a field cannot hold dice", way_out));
+            }
+            _ if field.takes_those_out => {
+                let way_out = "leave that out, and read it with `all of`";
+                return Err(self.mistake(field.place, "`even if out` is for an input", way_out));
+            }
             Type::Thing(_) | Type::Word(_) => Value::None,
             _ => Number::ZERO.into(),
         };
@@ -277,7 +292,7 @@ impl Checker<'_> {
         if matches!(bounds, Bounds::Between(_)) {
             self.scope.add(Action::Bound(slot, bounds), place);
         }
-        self.scope.path.set(slot, holds.clone());
+        self.begin_with(slot, &holds, field);
         let is_row = matches!(field.form, Form::Row(_));
         let unit = if let Form::Measure(unit) = field.form { unit } else { None };
         let input = Input {
@@ -287,6 +302,7 @@ impl Checker<'_> {
             start: constant,
             modifiers,
             is_selection,
+            takes_those_out: field.takes_those_out,
             is_row,
             unit,
         };
@@ -295,6 +311,32 @@ impl Checker<'_> {
             self.mistake(place, "this rule has a text already", way_out);
         }
         input
+    }
+
+    /// Gives an input's name what it holds as the rule begins.
+    fn begin_with(&mut self, slot: Slot, holds: &Type, field: &Field) {
+        let place = field.place;
+        match (holds, field.takes_those_out) {
+            (Type::Several(kind), true) => {
+                self.scope.path.set(slot, Type::List(Type::Thing(*kind).into()))
+            }
+            (Type::Throw(..), false) => {
+                let throw = Expr::new(Op::Unpacked, [Expr::new(Op::Slot(slot), [], place)], place);
+                self.scope
+                    .add(Action::Keep { slot, throw, counts: Vec::new(), aims: Vec::new() }, place);
+                self.scope.path.put(
+                    slot,
+                    Some(Local { holds: holds.clone(), is_sure: true, throws: vec![place] }),
+                );
+            }
+            (Type::Thing(_) | Type::Unknown, true) | (_, false) => {
+                self.scope.path.set(slot, holds.clone())
+            }
+            (_, true) => {
+                self.mistake(place, "only a thing can be out", "leave out `even if out`");
+                self.scope.path.set(slot, holds.clone());
+            }
+        }
     }
 
     fn default_step(&mut self, slot: Slot, value: Expr, place: Place) {
@@ -384,5 +426,14 @@ impl Checker<'_> {
                 Err(self.mistake(field.place, "a ruling cannot hold this", way_out))
             }
         }
+    }
+}
+
+/// The word after `list of`, which may be a kind's name; and whether `, mutual` follows.
+pub(super) fn listed_kind(words: &[Word]) -> Option<(&Word, bool)> {
+    match words {
+        [only] => Some((only, false)),
+        [kind, last] if last.key() == "mutual" => Some((kind, true)),
+        _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Checked, Checker, Typed, all};
 use crate::rulebook::limits;
-use crate::rulebook::mistake::Place;
+use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Arithmetic, Expr, Number, Op, Type, Word, Words};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
@@ -29,7 +29,7 @@ impl Checker<'_> {
         }
         match &formula.node {
             Node::Number(number) => Ok(number_at(*number, place)),
-            Node::Quoted(word) => Ok(word_at(word, words, place)),
+            Node::Quoted(word) => Ok(self.quoted(word, words, place)),
             Node::Name(key) => self.name(&Name { key: key.clone(), place }, words),
             Node::Dice { count, die } => self.throw(count.as_deref(), die, place),
             Node::Field(of, name) => self.field_of(of, name, place),
@@ -46,7 +46,7 @@ impl Checker<'_> {
             Node::And(parts) => self.joined(Op::And, parts, place),
             Node::Or(parts) => self.joined(Op::Or, parts, place),
             Node::Every { kind, with_out } => self.every(kind, *with_out, place),
-            Node::Where(_) | Node::By(_) => self.narrowed(formula, None),
+            Node::Where(_) | Node::By(_) | Node::As(..) => self.narrowed(formula, None),
             _ => self.rarer_node(formula, words),
         }
     }
@@ -73,6 +73,19 @@ impl Checker<'_> {
         }
     }
 
+    fn quoted(&mut self, word: &Word, words: Option<&Words>, place: Place) -> Typed {
+        let is_known = self.program.warnings.iter().any(|warning| warning.place == place);
+        if word.text().contains('{') && word.text().contains('}') && !is_known {
+            let way_out = "values are filled in only after `say`, `tell`, `refuse`, `ask`, `for` and `called`";
+            self.program.warnings.push(Mistake::new(
+                place,
+                "these braces stay as they are",
+                way_out,
+            ));
+        }
+        word_at(word, words, place)
+    }
+
     /// A word that is written like a number or like dice: `2`, `D2`.
     fn literal(&self, formula: &Formula, words: Option<&Words>) -> Option<Typed> {
         let is_literal = matches!(formula.node, Node::Number(_) | Node::Dice { count: None, .. });
@@ -81,8 +94,9 @@ impl Checker<'_> {
     }
 
     fn joined(&mut self, op: Op, parts: &[Formula; 2], place: Place) -> Checked<Typed> {
-        let left = self.test(&parts[0]);
-        let right = self.assuming(&parts[0], matches!(op, Op::And), |it| it.test(&parts[1]));
+        let left = self.test(&parts[0]).map(|test| self.settled_before(test, &parts[1..]));
+        let right =
+            self.provided((&parts[0], &left), matches!(op, Op::And), |it| it.test(&parts[1]));
         Ok(Typed::new(op, [left?, right?], place, Type::Flag))
     }
 

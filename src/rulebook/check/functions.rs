@@ -30,6 +30,10 @@ const FUNCTIONS: [(&str, usize, usize, &str); 19] = [
     ("reveal", 1, 1, "reveal(army.orders)"),
 ];
 
+pub fn is_a_function(name: &str) -> bool {
+    FUNCTIONS.iter().any(|(function, ..)| *function == name)
+}
+
 impl Checker<'_> {
     pub(super) fn function(
         &mut self,
@@ -40,7 +44,10 @@ impl Checker<'_> {
     ) -> Checked<Typed> {
         let Some((_, fewest, most, form)) = FUNCTIONS.iter().find(|(it, ..)| *it == name.key)
         else {
-            return Err(self.no_such_function(name));
+            return match self.inline_rule(name) {
+                Some(_) => self.inline_call(name, parts, None, place),
+                None => Err(self.no_such_function(name)),
+            };
         };
         if !(*fewest..=*most).contains(&parts.len()) {
             let amount = if parts.len() < *fewest { "few" } else { "many" };
@@ -83,9 +90,6 @@ impl Checker<'_> {
             _ if self.chart_called(key).is_some() => {
                 format!("a chart is read with square brackets: {written}[…]")
             }
-            _ if self.tree.rules.iter().any(|rule| rule.name.key == key) => {
-                format!("a rule is run by a step of its own: `result = do {key}(…)`")
-            }
             _ if self.is_value(key) => format!("to multiply, write {written} * (…)"),
             "floor" | "int" | "trunc" => "write rounddown".into(),
             "ceil" | "ceiling" => "write roundup".into(),
@@ -106,9 +110,9 @@ impl Checker<'_> {
         {
             return self.either_pool(parts, place);
         }
-        let test = self.test(&parts[0]);
-        let yes = self.assuming(&parts[0], true, |checker| checker.branch(&parts[1], words));
-        let no = self.assuming(&parts[0], false, |checker| checker.branch(&parts[2], words));
+        let test = self.test(&parts[0]).map(|test| self.settled_before(test, &parts[1..]));
+        let yes = self.provided((&parts[0], &test), true, |it| it.branch(&parts[1], words));
+        let no = self.provided((&parts[0], &test), false, |it| it.branch(&parts[2], words));
         let (test, yes, no) = (test?, yes?, no?);
         let holds = yes.holds.or(&no.holds);
         Ok(Typed::new(Op::If, [test, yes.expr, no.expr], place, holds))

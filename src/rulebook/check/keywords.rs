@@ -86,6 +86,18 @@ impl Checker<'_> {
         let (allowed, place) = (bare(words), keyword.place);
         let given = match self.plain(keyword, Some(&allowed))? {
             Typed { expr, holds: Type::Word(given) } if !given.is_open => {
+                let is_dice = |it: &Keyword| matches!(it.value, Some(Content::Dice(_)));
+                let is_foreign = |it: &Keyword| {
+                    !words.keywords().any(|own| is_dice(&own) && own.word == it.word)
+                };
+                if let Some(Keyword { word, .. }) =
+                    given.keywords().filter(is_dice).find(is_foreign)
+                {
+                    let (list, from) = (self.written(list.place), self.written(place));
+                    let way_out =
+                        format!("throw them once, with `{list}[{word}] += {from}[{word}]`");
+                    return Err(self.mistake(place, format!("its {word} can be dice"), way_out));
+                }
                 let given = bare(&self.guarded(&given, place));
                 if let Some(stranger) = given.iter().find(|word| !allowed.can_be(word)) {
                     let what =

@@ -177,7 +177,7 @@ impl<'a> Checker<'a> {
         if name == "out" {
             self.program[kind].out = Some(id);
         }
-        let (secrecy, hidden_while, shows_through, is_internal) = Default::default();
+        let (secrecy, hidden_while, shows_through, is_mutual, is_internal) = Default::default();
         let field = Field {
             name,
             kind,
@@ -187,6 +187,7 @@ impl<'a> Checker<'a> {
             secrecy,
             hidden_while,
             shows_through,
+            is_mutual,
             is_internal,
             place,
         };
@@ -343,7 +344,7 @@ impl<'a> Checker<'a> {
             }
             Form::Worked(formula) => (self.plain(formula, None)?, Bounds::Open, true),
             Form::Snapshot { field, phase } => {
-                (self.snapshot(id, field, phase)?, Bounds::Open, false)
+                (self.snapshot(id, field, phase.as_ref())?, Bounds::Open, false)
             }
             _ => self.field_form(written).map(|(start, bounds)| (start, bounds, false))?,
         };
@@ -356,6 +357,19 @@ impl<'a> Checker<'a> {
         }
         let ends = if let Bounds::Between(ends) = &bounds { &ends[..] } else { &[] };
         let depth = ends.iter().fold(typed.expr.depth, |depth, end| depth.max(end.depth));
+        if let (Form::List(words), Some(Type::Thing(kind))) = (&written.form, typed.holds.item())
+            && let Some((_, true)) = super::forms::listed_kind(words)
+        {
+            if kind != self.program[id].kind {
+                let what = "a list can be mutual only among things of one kind";
+                return Err(self.mistake(
+                    written.place,
+                    what,
+                    "work the other's list out with `where`",
+                ));
+            }
+            self.program[id].is_mutual = true;
+        }
         let field = &mut self.program[id];
         field.origin =
             if is_worked { Origin::Worked(typed.expr) } else { Origin::Start(typed.expr) };

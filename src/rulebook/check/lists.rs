@@ -33,8 +33,8 @@ impl Checker<'_> {
                 "add what settles a tie to the score; or take the `first of` a sorted list";
             return Err(self.mistake(place, "`best of` goes by one score", way_out));
         }
-        let (list, item) = self.list(list, None)?;
-        let score = self.of_each(&item, None, |checker| checker.number(score))?.expr;
+        let (called, (list, item)) = (name_after_as(list), self.list(list, None)?);
+        let score = self.of_each(&item, called, |checker| checker.number(score))?.expr;
         self.warn_if_the_same_for_all(&item, &score);
         let holds = if let Type::Word(_) = item { item.or(&Type::None) } else { item };
         Ok(Typed::new(Op::Best, [list, score], place, holds))
@@ -149,7 +149,7 @@ impl Checker<'_> {
             } else if reads_inner_field(each, &|field| program[field].name == *name) {
                 (
                     "a field of each in the inner list",
-                    format!("work it out under `extend {name}`, with `this`"),
+                    format!("give the outer one a name: `every {name} as outer where …`"),
                 )
             } else {
                 return;
@@ -160,9 +160,15 @@ impl Checker<'_> {
 
     /// `LIST where F` or `LIST by F`.
     pub(super) fn narrowed(&mut self, formula: &Formula, called: Option<&str>) -> Checked<Typed> {
-        let (Node::Where(parts) | Node::By(parts)) = &formula.node else {
-            return self.formula(formula, None);
+        let parts = match &formula.node {
+            Node::Where(parts) | Node::By(parts) => parts,
+            Node::As(list, _) => {
+                let (expr, item) = self.list(list, called)?;
+                return Ok(Typed { expr, holds: Type::List(item.into()) });
+            }
+            _ => return self.formula(formula, None),
         };
+        let called = name_after_as(formula).or(called);
         let (list, item) = self.list(&parts[0], called)?;
         let (op, each) = self.of_each(&item, called, |checker| match formula.node {
             Node::Where(_) => (Op::Where, checker.test(&parts[1])),
@@ -174,6 +180,14 @@ impl Checker<'_> {
             self.warn_if_only_those_out(*kind, &each, formula.place);
         }
         Ok(Typed::new(op, [list, each], formula.place, Type::List(item.into())))
+    }
+}
+
+fn name_after_as(list: &Formula) -> Option<&str> {
+    match &list.node {
+        Node::As(_, name) => Some(&name.key),
+        Node::Where(parts) | Node::By(parts) => name_after_as(&parts[0]),
+        _ => None,
     }
 }
 

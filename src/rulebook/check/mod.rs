@@ -19,6 +19,7 @@ mod forms;
 mod formulas;
 mod functions;
 mod guards;
+mod inline;
 mod keywords;
 mod kinds;
 mod ladders;
@@ -39,6 +40,7 @@ mod throws;
 mod triggers;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -75,6 +77,8 @@ struct Checker<'a> {
     progress: Vec<Progress<'a>>,
     dice: Vec<(&'a str, Rc<Dice>)>,
     pooled_die: OnceCell<Rc<Dice>>,
+    /// Where each rule that is run from within a formula is named.
+    inline_calls: BTreeSet<usize>,
     /// Those that need no quotes, by the name that a formula has for each.
     words: OnceCell<FxHashMap<String, Word>>,
     scope: Scope,
@@ -106,6 +110,7 @@ pub fn check(file: &str, text: &str, lender: Lender) -> Result<Program> {
         progress: Vec::new(),
         dice: Vec::new(),
         pooled_die: OnceCell::new(),
+        inline_calls: BTreeSet::new(),
         words: OnceCell::new(),
         scope: Scope::default(),
         mistakes,

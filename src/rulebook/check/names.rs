@@ -10,7 +10,7 @@ use crate::base::matching::nearest;
 use crate::rulebook::mistake::{Place, some_of};
 use crate::rulebook::program::{Clock, Expr, FieldId, KindId, Op, RulingId, Thing, Type, Value};
 use crate::rulebook::program::{Word, Words, name_of};
-use crate::rulebook::syntax::{Form, Formula, Name};
+use crate::rulebook::syntax::{Form, Formula, Name, Node};
 
 /// What any formula can read, unless the book has a better use for the name.
 const GIVEN: [&str; 9] =
@@ -340,6 +340,12 @@ impl Checker<'_> {
 
     /// `OF.NAME`.
     pub(super) fn field_of(&mut self, of: &Formula, name: &Name, place: Place) -> Checked<Typed> {
+        if let Node::Function(rule, parts) = &of.node
+            && let Some(gives) = self.inline_rule(rule).map(|rule| &self.program[rule].gives)
+            && (gives.len() != 1 || gives[0].name == name.key)
+        {
+            return self.inline_call(rule, parts, Some(name), place);
+        }
         if let Some(result) = of.as_name()
             && let Some((_, local)) = self.scope.local(&result.key)
             && local.holds == Type::Result

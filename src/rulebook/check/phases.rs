@@ -17,6 +17,7 @@ fn kind_of(actors: &Formula) -> Option<&Name> {
     match &actors.node {
         Node::Every { kind, .. } => Some(kind),
         Node::Where(parts) | Node::By(parts) => kind_of(&parts[0]),
+        Node::As(list, _) => kind_of(list),
         _ => None,
     }
 }
@@ -65,12 +66,25 @@ impl Checker<'_> {
 
     /// Makes a field keep what another had at the start of a phase. Until then, it has that one's
     /// first value, which is given.
-    pub(super) fn snapshot(&mut self, field: FieldId, of: &Name, phase: &Name) -> Checked<Typed> {
+    pub(super) fn snapshot(
+        &mut self,
+        field: FieldId,
+        of: &Name,
+        phase: Option<&Name>,
+    ) -> Checked<Typed> {
         let (kind, phases) = (self.program[field].kind, &self.tree.phases);
-        let Some(at) = phases.iter().position(|it| it.name.key == phase.key) else {
-            let what = format!("there is no phase called {}", self.written(phase.place));
-            return Err(self.unknown(phase, what, phases.iter().map(|it| &it.name.key), ""));
-        };
+        let at = phase.map(|phase| {
+            phases.iter().position(|it| it.name.key == phase.key).ok_or_else(|| {
+                let what = format!("there is no phase called {}", self.written(phase.place));
+                self.unknown(
+                    phase,
+                    what,
+                    phases.iter().map(|it| &it.name.key),
+                    "or write `each phase`",
+                )
+            })
+        });
+        let at = at.transpose()?;
         let source = self.own_field(kind, of)?;
         let first = self.read_field(Expr::new(Op::This, [], of.place), source, of.place)?;
         if first.holds.item().is_some() || first.expr.throws {

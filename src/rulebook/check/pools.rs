@@ -31,7 +31,10 @@ impl Checker<'_> {
                 // One die or another is a word.
                 ("if", [_, yes, no]) => both(yes, no).filter(|handful| *handful > Handful::One),
                 ("reroll" | "change", [test, ..]) => self.worded_dice_in(test),
-                _ => None,
+                _ => match self.dice_given_by(formula)? {
+                    Type::Throw(handful, Some(_)) => Some(*handful),
+                    _ => None,
+                },
             },
             _ => None,
         }
@@ -61,6 +64,10 @@ impl Checker<'_> {
 
     /// `if(TEST, 2 red, 2 white)`.
     pub(super) fn either_pool(&mut self, parts: &[Formula], place: Place) -> Checked<Typed> {
+        if let Some(call) = parts[1..].iter().find(|it| self.has_a_call(it)) {
+            let way_out = "write `if` and `else` on lines of their own";
+            return Err(self.mistake(call.place, "a rule cannot be run here", way_out));
+        }
         let test = self.test(&parts[0]);
         let mut pool = self.pool(&[&parts[1], &parts[2]], place)?;
         pool.expr.parts.insert(0, test?);

@@ -8,7 +8,7 @@ use crate::rulebook::syntax;
 impl Checker<'_> {
     pub(super) fn question(&mut self, asked: &syntax::Question, place: Place) -> Checked<Typed> {
         let side = asked.side.as_ref().map(|side| self.side_of(side));
-        let (text, options) = (self.label(&asked.text), self.options(asked, place));
+        let (text, options) = (self.label(&asked.text, true), self.options(asked, place));
         let (side, text, (options, holds)) = (side.transpose()?, text?, options?);
         if !matches!(holds, Type::Whole | Type::Flag | Type::Word(_) | Type::Thing(_)) {
             let way_out = "offer all whole numbers, all words, or all things of one kind";

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::scope::Scope;
 use super::steps::CLOCK;
-use super::{Checker, Noted};
+use super::{Checker, Noted, Typed};
 use crate::base::text::fold;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
@@ -41,6 +41,7 @@ impl<'a> Checker<'a> {
             routine.is_internal = rule.is_internal;
         }
         self.declare_phases();
+        self.note_inline_calls();
         let kinds = self.kinds_with_steps();
         for &kind in &kinds {
             self.program[kind].when_added = Some(RoutineId(self.program.routines.len()));
@@ -51,6 +52,14 @@ impl<'a> Checker<'a> {
         for (at, rule) in tree.rules.iter().enumerate() {
             self.named_once("input", rule.inputs.iter().map(|input| &input.name));
             let inputs = self.within(Scope::default(), |checker| checker.begin(&rule.inputs));
+            let dice = rule.inputs.iter().find(|input| matches!(input.form, syntax::Form::Dice(_)));
+            if let Some(dice) = dice.filter(|_| !rule.is_internal) {
+                self.mistake(
+                    dice.place,
+                    "dice can come only from another rule",
+                    "end the rule's first line with `, internal`",
+                );
+            }
             self.program.routines[at].inputs = inputs;
         }
         let next = self.program.next();
@@ -152,7 +161,7 @@ impl<'a> Checker<'a> {
             self.scope.path.join(&stopped);
         }
         let steps = blocks.first().copied().unwrap_or_default();
-        let (goal, gives) = (self.goal(steps), self.gives(steps));
+        let (goal, gives) = (self.goal(steps), self.gives(steps, self.program[id].is_internal));
         self.check_clock_names(steps, &gives);
         self.settle_throws();
         super::asking::look_ahead(&mut self.scope.code);
@@ -216,7 +225,10 @@ impl<'a> Checker<'a> {
         slot
     }
 
-    fn gives(&mut self, steps: &[Step]) -> Vec<Gift> {
+    fn gives(&mut self, steps: &[Step], is_internal: bool) -> Vec<Gift> {
+        if let Some(dice) = self.dice_given(steps).filter(|_| is_internal) {
+            return Vec::from_iter(self.gift_of_dice(dice));
+        }
         let (mut gives, mut sources) = (Vec::<Gift>::new(), BTreeMap::new());
         Step::each(steps, &mut |step| {
             let syntax::Action::Give(gifts) = &step.action else { return };
@@ -237,6 +249,26 @@ impl<'a> Checker<'a> {
             }
         });
         gives
+    }
+
+    /// The one thing that a rule gives, if that is dice.
+    fn dice_given<'s>(&self, steps: &'s [Step]) -> Option<&'s (Name, Formula)> {
+        let mut gifts = Vec::new();
+        Step::each(steps, &mut |step| {
+            if let syntax::Action::Give(more) = &step.action {
+                gifts.extend(more);
+            }
+        });
+        gifts.into_iter().exactly_one().ok().filter(|(_, value)| self.are_dice(value))
+    }
+
+    /// They keep their faces, for the rule that has run this one.
+    fn gift_of_dice(&mut self, (name, dice): &(Name, Formula)) -> Result<Gift, Noted> {
+        let Typed { expr, holds } = self.every_face(dice)?;
+        let (slot, value) =
+            (self.scope.hidden_slot("dice", 0), Expr::new(Op::Packed, [expr], name.place));
+        self.scope.add(Action::Set { slot, value, shown: None }, name.place);
+        Ok(Gift { name: name.key.clone(), slot, holds, is_always_set: true })
     }
 
     fn gift(&mut self, name: &Name, value: &Formula) -> Result<Gift, Noted> {

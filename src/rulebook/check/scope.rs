@@ -6,10 +6,16 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{Action, Address, Instruction, KindId, Piece, Slot, Type, Word};
+use crate::rulebook::program::{
+    Action, Address, Expr, Instruction, KindId, Piece, Slot, Type, Word,
+};
 
 #[derive(Default)]
 pub struct Scope {
+    /// The tests, each with a slot of its own, that must hold if this part of a formula is worked out.
+    pub conditions: Vec<Expr>,
+    /// What has been taken out of a formula, to be done before its step.
+    pub hoisted: Vec<Place>,
     /// The kind whose fields go by their bare names.
     pub this: Option<KindId>,
     /// In a kind's steps, the slot that has the thing itself.

@@ -3,7 +3,7 @@
 use super::scope::Local;
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Arithmetic, Call, Duty, Expr, KindId, Period};
+use crate::rulebook::program::{Action, Arithmetic, Call, Duty, Expr, KindId, Op, Period};
 use crate::rulebook::program::{Handful, Piece, Type, Value};
 use crate::rulebook::syntax::{self, Delay, Formula, Name, Node, Step};
 
@@ -16,7 +16,8 @@ impl Checker<'_> {
         for step in steps {
             self.scope.label = rule.into();
             let start = self.scope.code.len();
-            self.scope.purpose = step.label.as_ref().and_then(|label| self.label(label).ok());
+            self.scope.purpose =
+                step.label.as_ref().and_then(|label| self.label(label, false).ok());
             let spent = self.spend(step.place, 10 + self.scope.slots.len());
             let checked = spent.and_then(|()| self.step(step, rule, depth));
             let is_sound = checked.is_ok() && self.scope.mistakes.is_empty();
@@ -32,8 +33,19 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn label(&mut self, label: &[syntax::Piece]) -> Checked<Vec<Piece>> {
-        let pieces = self.pieces(label)?;
+    /// A player who is to decide must see each die, where a result gives their total.
+    pub(super) fn label(
+        &mut self,
+        label: &[syntax::Piece],
+        is_a_question: bool,
+    ) -> Checked<Vec<Piece>> {
+        let pieces = all(label.iter().map(|piece| match piece {
+            syntax::Piece::Value(dice) if is_a_question && self.are_dice(dice) => {
+                self.each_face(dice).map(|faces| vec![Piece::Value(faces.expr, faces.holds)])
+            }
+            _ => self.pieces(std::slice::from_ref(piece)),
+        }))?
+        .concat();
         Piece::formulas(&pieces).try_for_each(|formula| self.without_dice(formula))?;
         Ok(pieces)
     }
@@ -45,6 +57,13 @@ impl Checker<'_> {
     fn owe(&mut self, call: &syntax::Call, delay: Option<&Delay>, duty: Duty) -> Checked<Action> {
         let (delay, rule) = (self.delay(delay), self.rule(&call.rule)?);
         let inputs = self.inputs(rule, call, duty != Duty::Automatic)?;
+        if let Some(dice) = inputs.iter().find(|input| matches!(input.op, Op::Packed)) {
+            return Err(self.mistake(
+                dice.place,
+                "dice cannot be kept for later",
+                "hand on a count",
+            ));
+        }
         Ok(Action::Owe { rule, inputs, delay: delay?, duty })
     }
 
@@ -79,13 +98,13 @@ impl Checker<'_> {
                     && self.are_several(things)? =>
             {
                 let (target, value) = (Formula::of_each_one(field.clone()), value.clone());
-                let set = Step {
-                    action: Written::Set { target, change: None, value },
+                let set = Step::new(
+                    Written::Set { target, change: None, value },
                     place,
-                    label: step.label.clone(),
-                };
+                    step.label.clone(),
+                );
                 let action = Written::for_each_one((**things).clone(), vec![set]);
-                self.block(&Step { action, place, label: None }, rule, depth);
+                self.block(&Step::new(action, place, None), rule, depth);
                 return Ok(None);
             }
             Written::Set { target, change, value } => {
@@ -174,6 +193,16 @@ impl Checker<'_> {
             let is_known =
                 gives.is_some() || self.mistakes.is_empty() && self.scope.mistakes.is_empty();
             self.scope.path.set(slot, if is_known { Type::Result } else { Type::Unknown });
+            if let Some(dice) =
+                gives.iter().flatten().find(|gift| matches!(gift.holds, Type::Throw(..)))
+            {
+                let (what, rule) = (format!("its {} is dice", dice.name), &call.rule.key);
+                return Err(self.mistake(
+                    call.rule.place,
+                    what,
+                    format!("leave out `do`: {} = {rule}(…)", result.key),
+                ));
+            }
             for gift in gives.unwrap_or_default() {
                 let slot = self.scope.slot(&format!("{prefix}{}", gift.name));
                 let local =

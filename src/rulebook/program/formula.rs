@@ -150,6 +150,10 @@ pub enum Op {
     Turned,
     /// Dice with words, each perhaps under an `if`. With the die that has all their faces.
     Pool(Rc<Dice>),
+    /// Dice. It is a value that holds them, with every face seen, to go from one rule to another.
+    Packed,
+    /// Such a value. It is those dice again.
+    Unpacked,
     /// Dice. It is a list of their faces.
     EachFace,
     /// Dice; a test of two faces; the dice that they are paired with; the values held.
@@ -276,7 +280,10 @@ impl Expr {
 
     /// Whether it is dice that are made from others.
     pub fn remakes_dice(&self) -> bool {
-        matches!(self.op, Op::RerollKept(_) | Op::RerollListed(_) | Op::Turned | Op::Pool(_))
+        matches!(
+            self.op,
+            Op::RerollKept(_) | Op::RerollListed(_) | Op::Turned | Op::Pool(_) | Op::Unpacked
+        )
     }
 
     /// Whether it, or any part of it, meets a test.

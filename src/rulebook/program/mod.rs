@@ -152,6 +152,8 @@ pub struct Field {
     pub hidden_while: Option<Expr>,
     /// It is hidden, but something public is worked out from it.
     pub shows_through: bool,
+    /// It lists things of its own kind, each of which lists it too.
+    pub is_mutual: bool,
     /// No answer tells of its changes.
     pub is_internal: bool,
     pub place: Place,
@@ -220,6 +222,7 @@ pub struct Input {
     pub modifiers: Option<Modifiers>,
     /// It is `some of` a list.
     pub is_selection: bool,
+    pub takes_those_out: bool,
     /// It is `row of` a chart.
     pub is_row: bool,
     /// The words for what it is measured in, with commas between.
@@ -270,8 +273,8 @@ pub struct Phase {
 pub struct Snapshot {
     pub field: FieldId,
     pub of: FieldId,
-    /// By its place among the phases.
-    pub phase: usize,
+    /// By its place among the phases. With none, it is every phase.
+    pub phase: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -392,7 +395,7 @@ impl Input {
 
     /// Whether a debt lapses when all that it names are out.
     pub fn is_missed(&self) -> bool {
-        self.is_a_party() || self.is_selection
+        (self.is_a_party() || self.is_selection) && !self.takes_those_out
     }
 
     pub fn is_text(&self) -> bool {

@@ -54,8 +54,13 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     /// What some dice need, from the counts that will be made of them. One that cannot be worked
-    /// out is left to fail in its own step.
-    pub(super) fn aim_of(&mut self, dice: &Dice, counts: &[CountAhead]) -> Aim {
+    /// out is left to fail in its own step. The need is that of any count that is `offered` for them.
+    pub(super) fn aim_of(
+        &mut self,
+        dice: &Dice,
+        counts: &[CountAhead],
+        offered: Option<&String>,
+    ) -> Aim {
         let (mut needs, mut modifiers) = (IndexMap::<&str, FaceSet>::new(), None);
         for CountAhead { count, provided } in counts {
             let (Op::Count(name), [_, test, held @ ..]) = (&count.op, &count.parts[..]) else {
@@ -76,8 +81,10 @@ impl<'a, H: Host> Machine<'a, H> {
                 modifiers.get_or_insert(aim.modifiers);
             }
         }
-        let mut needs = needs.into_iter().map(|(name, faces)| (name, dice.spoken(faces)));
-        let need = needs.next().map(|(_, faces)| faces);
+        let mut needs =
+            needs.into_iter().map(|(name, faces)| (name, dice.spoken(faces))).peekable();
+        let need =
+            needs.next_if(|(name, _)| offered.is_none_or(|it| it == name)).map(|(_, faces)| faces);
         let others = needs.map(|(name, faces)| format!("{name} on {faces}"));
         let told = modifiers.into_iter().filter(|it| !it.is_empty()).chain(others);
         Aim { need, modifiers: join(told, "; ") }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Delay, Event, Host, Machine, Spot, Touch};
 use crate::base::error::Result;
-use crate::rulebook::program::{Duty, KindId, RoutineId, Thing, Trigger, Type, Value};
+use crate::rulebook::program::{Duty, Input, KindId, RoutineId, Thing, Trigger, Type, Value};
 
 impl<H: Host> Machine<'_, H> {
     pub(super) fn owe(
@@ -14,6 +14,12 @@ impl<H: Host> Machine<'_, H> {
         delay: Option<Delay>,
         duty: Duty,
     ) -> Result<()> {
+        let is_of_nobody = |(input, given): (&Input, &Value)| {
+            input.is_needed && matches!(input.holds, Type::Several(_)) && given.items().is_empty()
+        };
+        if self.program[rule].inputs.iter().zip(&inputs).any(is_of_nobody) {
+            return Ok(());
+        }
         let is_now =
             delay.is_none() && duty != Duty::Offered && self.host.campaign().follows_debts();
         match is_now.then(|| self.debt(rule, &inputs)).flatten() {

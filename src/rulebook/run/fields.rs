@@ -372,6 +372,9 @@ impl<H: Host> Machine<'_, H> {
                 if matches!(self.program[field].origin, Origin::Whole) {
                     self.move_part(thing, field, &value, place)?;
                 }
+                if self.program[field].is_mutual {
+                    self.answer_in_kind(thing, field, &value)?;
+                }
                 self.store(Spot::Field(thing, field), value)?;
             }
             (None, Target::Slot(slot)) => self.position.slots[self.frame + slot] = value,

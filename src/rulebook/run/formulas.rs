@@ -157,6 +157,7 @@ impl<H: Host> Machine<'_, H> {
             }
             Op::Throw(..) => self.total(formula),
             _ if formula.is_throw() => self.total_of_faces(formula),
+            Op::Packed => self.packed(&parts[0]),
             Op::EachFace => self.each_face(&parts[0]),
             Op::Pairs => self.pairs(parts),
             Op::PairedFace => Ok(self.paired_face.clone()),

@@ -110,8 +110,8 @@ pub trait Host {
     }
 
     /// Whether a throw would have to be asked for, which is needless if no face can pass.
-    fn has_no_dice_for(&mut self, _label: &str) -> bool {
-        false
+    fn has_no_dice_for(&mut self, _label: &str, _count: &str) -> Result<bool> {
+        Ok(false)
     }
 
     /// How many of so many unseen dice succeed, when each has this chance.

@@ -86,6 +86,24 @@ impl<H: Host> Machine<'_, H> {
         Ok(faces)
     }
 
+    /// They are put in a list, since a name that holds bare dice is read as their total.
+    pub(super) fn packed(&mut self, dice: &Expr) -> Result<Value> {
+        self.with_faces(dice, |machine, faces| {
+            machine.spend(faces.sorting())?;
+            let split = &mut |dice, chance| machine.host.successes(dice, chance);
+            faces.see(split)?;
+            faces.make_plain(split)?;
+            Ok([Value::Faces(faces.clone().into())].into_iter().collect())
+        })
+    }
+
+    pub(super) fn unpacked(&mut self, packed: &Expr) -> Result<Faces> {
+        match self.value(packed)?.items() {
+            [Value::Faces(faces)] => Ok(Faces::clone(faces)),
+            _ => Err(self.fault(packed.place, "these are not dice", "hand the rule a throw")),
+        }
+    }
+
     pub(super) fn pooled(&mut self, pool: &Rc<Dice>, parts: &[Expr]) -> Result<Faces> {
         let mut all = Faces::unseen(pool.clone(), 0, 0);
         for mut part in parts {

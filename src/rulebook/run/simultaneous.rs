@@ -10,7 +10,10 @@ impl<H: Host> Machine<'_, H> {
     /// Notes how things stand as a phase begins, hidden or not.
     pub(super) fn note_start_of(&mut self, phase: usize) -> Result<()> {
         let program = self.program;
-        for snapshot in program.snapshots.iter().filter(|snapshot| snapshot.phase == phase) {
+        let is_an_ending = program.phases.get(phase).is_some_and(|it| it.is_an_ending);
+        for snapshot in
+            program.snapshots.iter().filter(|it| it.phase.map_or(!is_an_ending, |own| own == phase))
+        {
             for thing in self.each_of(program[snapshot.field].kind)? {
                 let value = self.openly(|machine| machine.field(thing, snapshot.of))?;
                 self.openly(|machine| machine.store(Spot::Field(thing, snapshot.field), value))?;

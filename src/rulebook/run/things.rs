@@ -43,6 +43,9 @@ impl<H: Host> Machine<'_, H> {
         self.start_all()?;
         for (field, value) in given {
             let bounded = self.openly(|machine| machine.bounded(thing, field, value))?;
+            if self.program[field].is_mutual {
+                self.answer_in_kind(thing, field, &bounded)?;
+            }
             self.store(Spot::Field(thing, field), bounded)?;
         }
         Ok(thing)
@@ -307,6 +310,29 @@ impl<H: Host> Machine<'_, H> {
             at += 1;
         }
         self.spend(all.len()).map(|()| all)
+    }
+
+    /// Those that come into a thing's mutual list, or go from it, gain or lose it in their own.
+    pub(super) fn answer_in_kind(
+        &mut self,
+        thing: Thing,
+        list: FieldId,
+        new: &Value,
+    ) -> Result<()> {
+        let (old, this) = (self.stored(Spot::Field(thing, list))?, Value::Thing(thing));
+        self.spend(old.items().len() * new.items().len())?;
+        let gone = old.items().iter().filter(|other| !new.items().contains(other));
+        for (other, is_in) in
+            gone.map(|it| (it, false)).chain(new.items().iter().map(|it| (it, true)))
+        {
+            let Some(spot) = other.thing().map(|other| Spot::Field(other, list)) else { continue };
+            let theirs = self.stored(spot)?;
+            if theirs.items().contains(&this) != is_in {
+                let others = theirs.items().iter().filter(|it| **it != this).cloned();
+                self.store(spot, others.chain(is_in.then(|| this.clone())).collect())?;
+            }
+        }
+        Ok(())
     }
 
     /// The step `remove`.

@@ -89,6 +89,7 @@ impl<H: Host> Machine<'_, H> {
         match &throw.op {
             Op::RerollKept(label) => return self.with_kept_rerolled(label, &throw.parts),
             Op::RerollListed(label) => return self.with_listed_rerolled(label, &throw.parts),
+            Op::Unpacked => return self.unpacked(&throw.parts[0]),
             Op::Turned => return self.turned(&throw.parts),
             Op::Pool(pool) => return self.pooled(pool, &throw.parts),
             _ => {}
@@ -97,7 +98,7 @@ impl<H: Host> Machine<'_, H> {
         if !self.host.listens() {
             return self.thrown(&handful, counts, None);
         }
-        let aim = handful.aim(self.aim_of(&handful.dice, aims));
+        let aim = handful.aim(self.aim_of(&handful.dice, aims, counts.first()));
         let mut faces = self.aiming(aim, |machine| machine.thrown(&handful, counts, None))?;
         faces.serial = self.work;
         Ok(faces)
@@ -251,7 +252,11 @@ impl<H: Host> Machine<'_, H> {
         let (held, aim) = self.hold_aiming(held, test)?;
         self.holding(held, |machine| {
             let need = machine.need(&handful.dice, test)?;
-            if need == Some(0) && thrown.is_none() && machine.host.has_no_dice_for(&handful.label) {
+            if need == Some(0)
+                && handful.count > 0
+                && thrown.is_none()
+                && machine.host.has_no_dice_for(&handful.label, name)?
+            {
                 return Ok(0i64.into());
             }
             let throw = |this: &mut Self| this.thrown(&handful, &counts, need);

@@ -24,6 +24,8 @@ const MOST_FACTORS: usize = 20;
 pub struct Inputs {
     pub values: Vec<Value>,
     pub named: Vec<(Thing, KindId)>,
+    /// Those of them that may be out.
+    excused: Vec<Thing>,
 }
 
 pub fn row_key(input: &Input, row: &str) -> Text {
@@ -91,6 +93,9 @@ impl Inputs {
                     Arg::Text(word) => (reader.fresh(Word::new(word)), *kind),
                     Arg::Number(word) => (reader.fresh(Word::new(&word.to_string())), *kind),
                 }));
+                if input.takes_those_out {
+                    self.excused.extend(self.named[first..].iter().map(|(thing, _)| *thing));
+                }
                 let mut things = self.named[first..].iter().map(|(thing, _)| Value::Thing(*thing));
                 Ok(if let Type::Several(_) = input.holds {
                     things.collect()
@@ -131,7 +136,7 @@ impl Inputs {
             machine.host.refuse(refusal.hint("name another in one place"))?;
         }
         for &(thing, kind) in &self.named {
-            if machine.has_left_play(thing, kind)? {
+            if !self.excused.contains(&thing) && machine.has_left_play(thing, kind)? {
                 let refusal = error!("{} is out", machine.host.campaign().name(thing));
                 machine.host.refuse(refusal)?;
             }

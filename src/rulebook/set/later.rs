@@ -108,7 +108,7 @@ fn run(book: &Book, debt: &Debt, play: &mut Play) -> Result<()> {
         return Ok(());
     };
     let mut reader = Reader::new(book);
-    let inputs = Inputs::of(&mut reader, rule, &debt.args_left(&play.game))?;
+    let inputs = Inputs::of(&mut reader, rule, &debt.args_left(book, &play.game))?;
     why!(play, "{}.", inputs.attempt(&reader, rule, &play.game));
     let mut machine = Machine::new(&book.program, Playing::new(reader, play));
     machine.host.secret_of = debt.secret.then_some(debt.side);

@@ -173,7 +173,6 @@ fn shown(
     let mut shown = BTreeMap::new();
     for (value, chance) in chances {
         let value = match reader.shown(value, holds, game) {
-            Some(value::Value::List(items)) if items.is_empty() => "none".into(),
             Some(list @ (value::Value::List(_) | value::Value::Rows(_))) => list.spoken().into(),
             value => value.unwrap_or("none".into()),
         };

@@ -7,7 +7,7 @@ use super::campaign::Reader;
 use super::inputs::to_args;
 use super::records::{Clocks, Debt, Debts};
 use super::{Book, later, signatures};
-use crate::base::text::keyword;
+use crate::base::text::{Text, keyword};
 use crate::engine::command::{Arg, Args, Style};
 use crate::engine::prelude::*;
 use crate::model::{Audience, Readers};
@@ -62,16 +62,21 @@ impl Debt {
 
     /// Whether none is left in play of those that one of its inputs names.
     pub(super) fn has_lapsed(&self, book: &Book, game: &Game) -> bool {
-        let (left, rule) = (self.args_left(game), self.rule(book));
+        let (left, rule) = (self.args_left(book, game), self.rule(book));
         let mut inputs = rule.iter().flat_map(|rule| &book.program[*rule].inputs);
         let has_any = |args: &Args, input: &Input| args.all(&input.name).next().is_some();
-        inputs.any(|it| it.is_missed() && has_any(&self.args, it) && !has_any(&left, it))
+        inputs.any(|it| {
+            (it.is_missed() || it.takes_those_out) && has_any(&self.args, it) && !has_any(&left, it)
+        })
     }
 
     /// Its arguments, less the things that are out or gone.
-    pub(super) fn args_left(&self, game: &Game) -> Args {
-        let is_in_play = |id| game.thing(id).is_some() && !game.is_out(id);
-        let is_left = |given: &&(_, Arg)| given.1.id().is_none_or(is_in_play);
+    pub(super) fn args_left(&self, book: &Book, game: &Game) -> Args {
+        let inputs = self.rule(book).map_or(&[][..], |rule| &book.program[rule].inputs);
+        let is_left = |(key, arg): &&(Text, Arg)| {
+            let may_be_out = || inputs.iter().any(|it| it.takes_those_out && it.name == *key);
+            arg.id().is_none_or(|id| game.thing(id).is_some() && (!game.is_out(id) || may_be_out()))
+        };
         Args(self.args.0.iter().filter(is_left).cloned().collect())
     }
 
@@ -102,7 +107,7 @@ impl Debt {
             };
             arg.text() == Some("no") && routine.inputs.iter().any(is_unset)
         };
-        let args = self.args_left(game).0.into_iter().filter(|given| !is_as_ever(given));
+        let args = self.args_left(book, game).0.into_iter().filter(|given| !is_as_ever(given));
         Invocation::new(book.name.clone(), keyword(&routine.name), Args(args.collect()))
     }
 

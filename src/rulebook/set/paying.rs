@@ -97,7 +97,7 @@ fn may_be_owed(book: &Book, rule: RoutineId, game: &Game) -> bool {
 /// The arguments of a debt that a command does not give; or nothing, if the two disagree.
 fn left_out(book: &Book, rule: RoutineId, debt: &Debt, args: &Args, game: &Game) -> Option<Args> {
     let (mut reader, mut left_out) = (Reader::new(book), Args::default());
-    let (needed, left) = (debt.command(book, rule, game).args, debt.args_left(game));
+    let (needed, left) = (debt.command(book, rule, game).args, debt.args_left(book, game));
     for input in &book.program[rule].inputs {
         // The book may have changed since, so that what was owed is no longer one of its choices.
         let Some(owed) = given(&mut reader, input, &left) else { continue };

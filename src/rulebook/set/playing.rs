@@ -341,8 +341,8 @@ impl Host for Playing<'_, '_, '_, '_> {
         chosen
     }
 
-    fn has_no_dice_for(&mut self, label: &str) -> bool {
-        !self.is_trial && self.real(|dice, _| Ok(dice.has_none_for(label))).unwrap_or(false)
+    fn has_no_dice_for(&mut self, label: &str, count: &str) -> Result<bool> {
+        Ok(!self.is_trial && self.real(|dice, _| dice.has_none_for(label, count))?)
     }
 
     /// Real dice go unseen only when they are counted.

@@ -24,7 +24,13 @@ pub fn parse(text: &str, blocks: &[Vec<Place>], mistakes: &mut Vec<Mistake>) -> 
         Sort::Name(name) => Some(name.clone()),
         _ => None,
     });
-    let mut reader = Reader { text, dice: dice.collect(), tree: Tree::default(), mistakes };
+    let mut reader = Reader {
+        text,
+        dice: dice.collect(),
+        tree: Tree::default(),
+        functions: Vec::new(),
+        mistakes,
+    };
     for line in &lines {
         if reader.declaration(line).is_none() {
             reader.doubt(&line.under);
@@ -37,6 +43,8 @@ pub struct Reader<'a> {
     text: &'a str,
     dice: Vec<String>,
     pub tree: Tree,
+    /// Those of the line that was read last.
+    pub functions: Vec<Name>,
     pub mistakes: &'a mut Vec<Mistake>,
 }
 
@@ -46,7 +54,9 @@ impl Reader<'_> {
         line: &Line,
         how: impl FnOnce(&mut Parser) -> Parsed<T>,
     ) -> Option<T> {
-        let read = how(&mut Parser::new(self.text, &self.dice, &line.tokens));
+        let mut parser = Parser::new(self.text, &self.dice, &line.tokens);
+        let read = how(&mut parser);
+        self.functions = parser.functions;
         read.map_err(|mistake| {
             self.mistakes.push(mistake);
             self.doubt_names(line);
@@ -202,6 +212,14 @@ impl Reader<'_> {
             }
             rest = after;
         }
+        // Anywhere else, `dice` can only be the name of another input.
+        if is_internal && inputs.iter().all(|input: &Field| input.name.key != "dice") {
+            let is_dice = |form: &Form| matches!(form, Form::Default(it) if it.as_name().is_some_and(|it| it.key == "dice"));
+            inputs
+                .iter_mut()
+                .filter(|it| is_dice(&it.form))
+                .for_each(|it| it.form = Form::Dice(None));
+        }
         steps.extend(self.steps(rest));
         self.tree.rules.push(Rule { name, is_internal, inputs, hidden, steps });
         Some(())
@@ -213,7 +231,12 @@ impl Kind {
     fn goes_out(&mut self, name: Name, test: Formula) {
         match self.fields.iter_mut().find(|field| field.name.key == name.key) {
             Some(Field { form: Form::Out(earlier), .. }) => earlier.push(test),
-            _ => self.fields.push(Field { name, place: test.place, form: Form::Out(vec![test]) }),
+            _ => self.fields.push(Field {
+                name,
+                place: test.place,
+                form: Form::Out(vec![test]),
+                takes_those_out: false,
+            }),
         }
     }
 }

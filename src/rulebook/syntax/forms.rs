@@ -25,7 +25,8 @@ impl Parser<'_> {
     /// Several names may share one form: `firer, target: unit`.
     pub fn fields(&mut self, what: &str) -> Parsed<Vec<Field>> {
         let way_out = "write it like `hits: 0 to 15` or `cover: no`";
-        let names = self.names(what, way_out)?;
+        let (names, takes_those_out) =
+            (self.names(what, way_out)?, self.eat_last(&[",", "even", "if", "out"]));
         let form = if what == "a field" && names.len() == 1 && self.eat("=") {
             Form::Worked(self.formula()?)
         } else {
@@ -37,7 +38,12 @@ impl Parser<'_> {
         let forms = "after the colon comes a number, `0 to 6`, `no`, words with commas between, \
                      a kind, `row of CHART` or `any of CHART`";
         self.finish(forms)?;
-        let field = |name: Name| Field { place: self.since(name.place), name, form: form.clone() };
+        let field = |name: Name| Field {
+            place: self.since(name.place),
+            name,
+            form: form.clone(),
+            takes_those_out,
+        };
         Ok(names.into_iter().map(field).collect())
     }
 
@@ -70,6 +76,9 @@ impl Parser<'_> {
         } else if !is_alone && self.eat("several") {
             let kind = self.name("a kind", "write `several unit`")?;
             Ok(Form::Several { kind, may_be_none: self.eat_all(&["or", "none"]) })
+        } else if self.dice.iter().any(|die| self.word(0) == Some(die)) && self.eat_last(&["dice"])
+        {
+            self.name("a die", "").map(|die| Form::Dice(Some(die)))
         } else if self.word(1) == Some("at") {
             self.snapshot()
         } else if self.word(1) == Some("per") {
@@ -85,7 +94,11 @@ impl Parser<'_> {
         let way_out = "write it like `fighting: men at start of combat`";
         let field = self.name("a field", way_out)?;
         ["at", "start", "of"].into_iter().try_for_each(|word| self.expect(word, way_out))?;
-        Ok(Form::Snapshot { field, phase: self.name("a phase", way_out)? })
+        let is_every = self.eat_all(&["each", "phase"]) || self.eat_all(&["any", "phase"]);
+        Ok(Form::Snapshot {
+            field,
+            phase: (!is_every).then(|| self.name("a phase", way_out)).transpose()?,
+        })
     }
 
     fn unit(&mut self) -> Parsed<&'static str> {

@@ -57,7 +57,11 @@ impl Parser<'_> {
     pub fn narrowed(&mut self, mut list: Formula) -> Parsed<Formula> {
         loop {
             let start = list.place;
-            if self.eat("where") {
+            if self.word(2).is_some_and(|word| ["where", "by"].contains(&word)) && self.eat("as") {
+                let name =
+                    self.name("each in the list", "write it like `every side as army where …`")?;
+                list = self.made(start, Node::As(list.into(), name))?;
+            } else if self.eat("where") {
                 let test = self.either()?;
                 list = self.made(start, Node::Where([list, test].into()))?;
             } else if self.eat("by") {
@@ -172,7 +176,7 @@ impl Parser<'_> {
                     "join the words of a name with hyphens; put a sign between two values";
                 return Err(self.wanted(&format!("a comma or `{close}`"), way_out));
             }
-            items.push(self.nested(Self::formula)?);
+            items.push(self.nested(Self::list_or_range)?);
         }
         Ok(items)
     }
@@ -283,7 +287,10 @@ impl Parser<'_> {
         let start = name.place;
         let leads = matches!(self.peek(0), Some(Sort::Name(next)) if !JOINING.contains(&&**next));
         let node = match name.key.as_str() {
-            _ if self.word(0) == Some("(") => Node::Function(name, self.listed(")")?),
+            _ if self.word(0) == Some("(") => {
+                self.functions.push(name.clone());
+                Node::Function(name, self.listed(")")?)
+            }
             "every" if leads => Node::Every { kind: self.name("a kind", "")?, with_out: false },
             "all" if self.peek(1).is_some() && self.eat("of") => {
                 Node::AllOf(self.nested(Self::value)?.into())

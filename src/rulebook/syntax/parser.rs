@@ -15,11 +15,13 @@ pub struct Parser<'a> {
     /// What the line has used of its limits.
     pub brackets: usize,
     pub operators: usize,
+    /// The functions that it has met, any of which may be a rule.
+    pub functions: Vec<Name>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, dice: &'a [String], tokens: &'a [Token]) -> Self {
-        Self { text, dice, tokens, at: 0, brackets: 0, operators: 0 }
+        Self { text, dice, tokens, at: 0, brackets: 0, operators: 0, functions: Vec::new() }
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&'a Sort> {
@@ -60,6 +62,18 @@ impl<'a> Parser<'a> {
         let are_next = words.iter().enumerate().all(|(at, word)| self.word(at) == Some(word));
         self.at += if are_next { words.len() } else { 0 };
         are_next
+    }
+
+    /// The same, from the end of the line.
+    pub fn eat_last(&mut self, words: &[&str]) -> bool {
+        let Some(first) = (self.tokens.len() - self.at).checked_sub(words.len()) else {
+            return false;
+        };
+        let are_last = (first..).zip(words).all(|(ahead, word)| self.word(ahead) == Some(word));
+        if are_last {
+            self.tokens = &self.tokens[..self.at + first];
+        }
+        are_last
     }
 
     pub fn expect(&mut self, word: &str, way_out: &str) -> Parsed<()> {
@@ -141,7 +155,7 @@ impl<'a> Parser<'a> {
                 "put words in double quotes; read a field with a dot: target.hits"
             }
             _ if self.at > 0 && self.tokens[self.at - 1].sort == Sort::Name("do".into()) => {
-                "run a rule in a step of its own, like `shot = do fire(unit)`, and then read shot.hits"
+                "within a formula, leave out `do`: `2 + boost(unit)`, or `fire(unit).hits`"
             }
             "unless" => "write `if not`",
             "when" => "write `if`",

@@ -27,13 +27,17 @@ impl Reader<'_> {
             let keyword = line.keyword().unwrap_or_default();
             let is_block = ["if", "else", "repeat", "each"].contains(&keyword);
             let under = if is_block { self.steps(&line.under) } else { Vec::new() };
-            let step = match (keyword, steps.last_mut().map(|step| &mut step.action)) {
-                ("else", Some(Action::If(branches, otherwise))) if is_open => {
+            self.functions.clear();
+            let step = match (keyword, steps.last_mut()) {
+                ("else", Some(Step { action: Action::If(branches, otherwise), functions, .. }))
+                    if is_open =>
+                {
                     match self.read(line, |parser| parser.otherwise()) {
                         Some(Some(test)) => branches.push((test, under)),
                         Some(None) => (*otherwise, is_open) = (under, false),
                         None => {}
                     }
+                    functions.append(&mut self.functions);
                     self.wants_steps(line);
                     continue;
                 }
@@ -51,7 +55,10 @@ impl Reader<'_> {
             };
             is_open = keyword == "if";
             let is_read = step.is_some();
-            steps.extend(step.map(|step| Step { place: line.place, ..step }));
+            // A goal is worked out only for the odds, and so may run no rule.
+            let functions =
+                if keyword == "goal" { Vec::new() } else { std::mem::take(&mut self.functions) };
+            steps.extend(step.map(|step| Step { place: line.place, functions, ..step }));
             match (is_read, is_block) {
                 (true, true) => self.wants_steps(line),
                 (true, false) => self.wants_nothing(line),
@@ -106,7 +113,7 @@ impl Parser<'_> {
                 Action::Each { name, list, sharing: self.sharing()?, steps }
             }
         };
-        let step = Step { action, place: self.since(start), label: self.label()? };
+        let step = Step::new(action, self.since(start), self.label()?);
         self.finish("put the steps on the lines below, indented").map(|()| step)
     }
 
@@ -134,7 +141,7 @@ impl Parser<'_> {
         let place = self.here();
         self.at += 1;
         let action = Action::AgainUntil(steps, self.formula()?);
-        self.finish(TWO_VALUES).map(|()| Step { action, place, label: None })
+        self.finish(TWO_VALUES).map(|()| Step::new(action, place, None))
     }
 
     /// A step of one line, with any `for` and any closing `if`.
@@ -142,13 +149,13 @@ impl Parser<'_> {
         let start = self.here();
         self.at += usize::from(KEYWORDS.contains(&keyword));
         let action = self.action(keyword)?;
-        let mut step = Step { action, place: self.since(start), label: self.label()? };
+        let mut step = Step::new(action, self.since(start), self.label()?);
         if !matches!(keyword, "give" | "goal") && self.eat("if") {
             // `why` shows the step with its test.
             let (test, place) = (self.formula()?, self.since(start));
             step.place = place;
             let label = self.label()?;
-            step = Step { action: Action::If(vec![(test, vec![step])], Vec::new()), place, label };
+            step = Step::new(Action::If(vec![(test, vec![step])], Vec::new()), place, label);
         }
         self.finish(TWO_VALUES).map(|()| step)
     }
@@ -218,7 +225,7 @@ impl Parser<'_> {
         let step = |field: Name| {
             let (place, target) = (field.place, Formula::of_each_one(field));
             let value = Formula { node: Node::StartOf(target.clone().into()), place };
-            Step { action: Action::Set { target, change: None, value }, place, label: None }
+            Step::new(Action::Set { target, change: None, value }, place, None)
         };
         Ok(Action::for_each_one(list, fields.into_iter().map(step).collect()))
     }
@@ -392,6 +399,7 @@ impl Parser<'_> {
             pieces.push(Piece::Words(self.text[start..open].into()));
             pieces.push(Piece::Value(inner.formula()?));
             inner.finish(TWO_VALUES)?;
+            self.functions.append(&mut inner.functions);
             start = close + 1;
         }
         pieces.push(Piece::Words(self.text[start..end].into()));

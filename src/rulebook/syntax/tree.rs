@@ -83,6 +83,8 @@ pub struct March {
 pub struct Field {
     pub name: Name,
     pub form: Form,
+    /// `even if out`.
+    pub takes_those_out: bool,
     pub place: Place,
 }
 
@@ -117,10 +119,13 @@ pub enum Form {
         chart: Name,
         after: Option<Name>,
     },
+    /// Dice that a rule is handed, with the name of their die if that has words.
+    Dice(Option<Name>),
     /// `FIELD at start of PHASE`.
     Snapshot {
         field: Name,
-        phase: Name,
+        /// With none, it is every phase.
+        phase: Option<Name>,
     },
     /// `NAME = FORMULA`, in a kind.
     Worked(Formula),
@@ -171,6 +176,8 @@ pub struct Step {
     pub place: Place,
     /// What its dice are `for`.
     pub label: Option<Vec<Piece>>,
+    /// The functions in its own formulas, any of which may be a rule.
+    pub functions: Vec<Name>,
 }
 
 #[derive(Debug)]
@@ -299,6 +306,8 @@ pub enum Node {
     },
     Where(Box<[Formula; 2]>),
     By(Box<[Formula; 2]>),
+    /// A list, and what its item is called in the `where` and `by` that follow.
+    As(Box<Formula>, Name),
     /// A list, and how many chances each of its items has.
     OneOf(Box<Formula>, Option<Box<Formula>>),
     FirstOf(Box<Formula>),
@@ -344,6 +353,10 @@ impl Formula {
 }
 
 impl Step {
+    pub fn new(action: Action, place: Place, label: Option<Vec<Piece>>) -> Self {
+        Self { action, place, label, functions: Vec::new() }
+    }
+
     /// Visits steps and all that are under them, from the top down.
     pub fn each<'a>(steps: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
         for step in steps {

@@ -128,3 +128,16 @@ fn dice_that_cannot_pass_are_not_asked_for() {
         assert_eq!(table.line(line).result["saves"], 0);
     }
 }
+
+#[test]
+fn dice_that_may_be_for_the_next_throw_are_not_spent_on_one_that_cannot_pass() {
+    let mut table = Table::with_rules(
+        "rule protect\n  saves = count(2d6 >= 7)\n  wards = count((2 - saves) d6 >= 4)\n  give wards",
+    );
+    for line in ["protect = 6 6", "protect = 6 6 roll"] {
+        assert!(table.refusal(line).contains("put `0 saves`"), "{line}");
+    }
+    for line in ["protect = 2 wards", "protect = 0 saves 6 6", "protect = 1 1 6 6"] {
+        assert_eq!(table.line(line).result["wards"], 2);
+    }
+}

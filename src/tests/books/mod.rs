@@ -14,6 +14,7 @@ mod secrets;
 mod steps;
 mod triggers;
 mod typing;
+mod values;
 
 use std::fs;
 

@@ -162,7 +162,7 @@ fn keywords_are_summed_over_a_list_and_added_from_another() {
 #[test]
 fn a_dash_is_none_in_a_column_that_is_tested_for_that() {
     let charts = "## Units\n| Type | Courage |\n|---|---|\n| Trooper | 1 |\n| Lord | - |\n";
-    let rules = "kind unit from Units\n  pins: 1\n  cowed = courage <> none and pins >= courage";
+    let rules = "kind unit from Units\n  pins: 1\n  nerve = courage\n  cowed = nerve <> none and pins >= nerve";
     let mut table = Table::scratch();
     table.import_book(&format!("{charts}\n{}", super::fenced(rules)));
     table.play("add unit One trooper\nadd unit Two lord");
@@ -281,4 +281,41 @@ fn a_phase_in_which_nobody_can_play_is_passed_over() {
     let (before, after) = (table.line("next").result, table.line("set Viper done"));
     assert_eq!(before["phase"], "low", "{}", after.report.plain());
     assert_eq!(table.line("next").result["turn"], before["turn"].as_i64().unwrap() + 1);
+}
+
+#[test]
+fn a_mutual_list_is_kept_at_both_ends() {
+    let mut table = Table::with_rules(
+        "kind model\n  foes: list of model, mutual\nrule engage\n  model, foe: model\n  \
+         model.foes += foe\nrule flee\n  model: model\n  reset foes of model",
+    );
+    table
+        .play("add model Hans\nadd model Grok\nadd model Snag\nengage Hans Grok\nengage Snag Hans");
+    assert_eq!(table.line("show Hans").result["foes"], serde_json::json!(["Grok", "Snag"]));
+    table.line("flee Hans");
+    assert_eq!(table.line("show Grok").result["foes"], serde_json::json!([]));
+}
+
+#[test]
+fn an_input_may_take_a_thing_that_is_out_and_its_debt_then_stands() {
+    let mut table = Table::with_rules(
+        "kind model\n  dead: no\n  out when dead\n  owe mend when dead\n\
+         rule mend\n  model: model, even if out\n  model.dead = no if d6 >= 4\n\
+         rule tally\n  models: several model, even if out\n  all = count(models)\n  give all",
+    );
+    table.play("add model Hans\nadd model Grok\nset Hans dead");
+    assert_eq!(table.line("tally Hans Grok").result["all"], 2);
+    assert!(table.line("due").report.plain().contains("mend Hans"));
+    table.line("mend Hans = 5");
+    assert_eq!(table.line("show Hans").result["dead"], false);
+}
+
+#[test]
+fn the_item_of_an_outer_list_can_be_given_a_name() {
+    let mut table = Table::with_rules(
+        "kind unit\n  men: 1\nrule control\n  \
+         holder = best of every side as army by sum((every unit where side = army).men)\n  give holder",
+    );
+    table.play("add unit Able side Red\nadd unit Baker men 2 side Blue");
+    assert_eq!(table.line("control").result["holder"], "Blue");
 }

@@ -28,8 +28,21 @@ kind unit
   out when hits = 4
   marks: list of dazed
   foes: list of unit
+  rivals: list of unit, mutual
 part arm of unit from Kit
   edge: d2
+";
+
+/// Rules for formulas to run.
+const HELPERS: &str = "
+rule sting, internal
+  a: unit
+  a.hits += d2 - 1
+  give a.hits
+rule again, internal
+  throw: dice
+  throw = reroll(throw = 1, 1)
+  give throw
 ";
 
 struct Writer {
@@ -48,7 +61,7 @@ pub fn random(seed: u64) -> String {
         writer.steps(steps, 1);
         writer.text += "  z = x if y > 0\n  give x, y, z\n";
     }
-    writer.text + "```"
+    writer.text + HELPERS + "```"
 }
 
 /// Books whose dice are read in the ways that the odds have a strategy for, and in ways that are
@@ -213,6 +226,9 @@ impl Writer {
             "count(reroll(K R S, S) R S)",
             "lowest(reroll(K < 2))",
             "(first of T)",
+            "sting(U)",
+            "if(U.hits R S, sting(U), 0)",
+            "count(again(K) R S)",
             "count(battle + min(2, S) boon = flag)",
             "count(reroll(2 battle + boon <> flag, S) = flag)",
             "count(change(if(S R S, 2 battle, boon) <> foot, flag, 1) = flag)",
@@ -243,6 +259,8 @@ impl Writer {
             "U.marks -= dazed if F",
             "U.foes += one of all unit",
             "U.foes -= U if F",
+            "U.rivals += one of all unit",
+            "V += count(U.rivals)",
             "(every unit).hits = d2",
             "reset hits, foes of U if F",
             "discard draw pack to pack if count(pack) > 0",
