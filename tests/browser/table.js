@@ -14,6 +14,7 @@ import chrome from "selenium-webdriver/chrome.js";
 const HOST = "table.test";
 const PROGRAM = process.env.TABLESIDE_PROGRAM ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug", "tableside");
 const PATIENCE_MS = 20_000;
+const MOVED = [error.StaleElementReferenceError, error.ElementClickInterceptedError, error.ElementNotInteractableError];
 
 function onPath(program) {
   const found = process.env.PATH.split(delimiter).map((folder) => join(folder, program)).find(existsSync);
@@ -81,11 +82,15 @@ export class Device {
     return this.driver.executeScript(script, ...values);
   }
 
+  /** The last tap has been answered. Until then a panel may yet open over the board, or close. */
+  isSettled() {
+    return this.run(() => document.readyState === "complete" && !document.querySelector("[aria-busy], #adrift:not([hidden])"));
+  }
+
   /** Taps the button or the choice that begins with some words, once it is there. */
   async tap(words, within = "") {
     const find = (words, within) => {
       const panel = document.querySelector("dialog[open]");
-      if (panel?.hasAttribute("aria-busy") || !document.getElementById("adrift").hidden) return null;
       const all = (panel ?? document).querySelectorAll(`${within} :is(button:enabled, .chips label, summary)`);
       const says = (element) => (element.querySelector("b") ?? element).textContent.trim();
       const shown = [...all].filter((element) => element.checkVisibility());
@@ -95,11 +100,13 @@ export class Device {
     };
     const tapped = async () => {
       try {
+        if (!(await this.isSettled())) return false;
         const element = await this.run(find, words, within);
         await element?.click();
         return element !== null;
       } catch (fault) {
-        if (fault instanceof error.StaleElementReferenceError) return false;
+        // A new board came between finding it and tapping it, and no tap was made.
+        if (MOVED.some((sort) => fault instanceof sort)) return false;
         throw fault;
       }
     };
@@ -115,7 +122,7 @@ export class Device {
       found?.scrollIntoView({ block: "center", inline: "center" });
       return found ?? null;
     };
-    await this.waitFor(() => this.run(find, name), `to tap ${name} on the map`);
+    await this.waitFor(async () => (await this.isSettled()) && this.run(find, name), `to tap ${name} on the map`);
     await this.driver.actions().move({ origin: await this.run(find, name) }).click().perform();
     this.taps += 1;
   }
@@ -125,6 +132,7 @@ export class Device {
   }
 
   async type(id, text) {
+    await this.waitFor(() => this.isSettled(), `to type ${text}`);
     await (await this.driver.wait(until.elementLocated(By.id(id)), PATIENCE_MS)).sendKeys(text);
   }
 
@@ -138,7 +146,7 @@ export class Device {
 
   async waitFor(test, what) {
     await this.driver.wait(test, PATIENCE_MS, "", 50).catch(async (fault) => {
-      throw new Error(`Waited ${what} on:\n${await this.text()}`, { cause: fault });
+      throw new Error(`Waited ${what} (${fault.message}) on:\n${await this.text()}`, { cause: fault });
     });
   }
 

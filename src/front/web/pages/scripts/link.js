@@ -12,7 +12,6 @@ export const seat = location.pathname.replace(/\/+$/, "");
 /** @type {EventSource | undefined} */
 let stream;
 let watchdog = 0;
-let isSending = false;
 
 /** @param {boolean} isAdrift */
 function setAdrift(isAdrift) {
@@ -102,8 +101,8 @@ export async function post(path, body) {
  * @returns {Promise<boolean>} Whether it was done.
  */
 export async function send(deed) {
-  if (isSending) return false;
-  isSending = true;
+  if (document.body.hasAttribute("aria-busy")) return false;
+  document.body.setAttribute("aria-busy", "true");
   dismiss();
   const id = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => byte.toString(16).padStart(2, "0"));
   try {
@@ -118,7 +117,7 @@ export async function send(deed) {
     if (receipt.html) tell(parse(receipt.html));
     return receipt.done;
   } finally {
-    isSending = false;
+    document.body.removeAttribute("aria-busy");
   }
 }
 
