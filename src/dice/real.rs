@@ -224,8 +224,9 @@ impl RealDice {
                 Err(error!("an answer is left over")
                     .hint("leave it out where there is only one to give"))
             }
-            _ if open().next().is_none() => Err(error!("that throws no dice")
-                .hint("leave out the =, or say what is thrown for; `help` has the verb's form")),
+            _ if open().next().is_none() => Err(error!("that throws no dice").hint(
+                "leave out the =, or say what is thrown for; for hidden dice, put `secret` first",
+            )),
             spare => Err(error!("too many dice: {spare} left over").hint(format!(
                 "the rule took {}",
                 join(open().map(|throw| format!("{} ({})", throw.label, throw.typed())), ", ")

@@ -123,12 +123,12 @@ impl<'a> Namer<'a> {
         at: usize,
         passes: &dyn Fn(&Thing) -> bool,
     ) -> Option<Named<'a>> {
-        let before = self.kind_at(words, at).and_then(|(kind, end)| {
+        let before = self.mere_kind_at(words, at).and_then(|(kind, end)| {
             self.exact(words, end, &|thing| thing.kind == *kind && passes(thing))
         });
         before.map(|named| Named { start: at, ..named }).or_else(|| {
             let named = self.exact(words, at, passes)?;
-            let (kind, end) = self.kind_at(words, named.end)?;
+            let (kind, end) = self.mere_kind_at(words, named.end)?;
             let is_singular = is_singular(words.key(end - 1), kind);
             (named.things[0].kind == *kind && is_singular).then_some(Named { end, ..named })
         })
@@ -249,7 +249,7 @@ impl<'a> Namer<'a> {
         let mut next = words.after_idle(at + usize::from(quantifier.is_some()));
         let side = self.exact(words, next, &Thing::is_side);
         next = side.as_ref().map_or(next, |side| side.end);
-        let (kind, end) = self.kind_at(words, next)?;
+        let (kind, end) = self.mere_kind_at(words, next)?;
         let side = side.map(|side| side.things[0].id);
         let is_member = |thing: &&Thing| {
             side.is_none_or(|side| thing.side == Some(side)) && !self.game.is_out(thing.id)
@@ -275,6 +275,13 @@ impl<'a> Namer<'a> {
             Some((word.as_str(), at + length))
         })?;
         Some((self.game.kinds_in_play().into_iter().find(|kind| kind.word() == word)?, end))
+    }
+
+    /// The same beside a name. If a thing of the kind is called so, the word is that thing.
+    fn mere_kind_at(&self, words: Words, at: usize) -> Option<(&'a Kind, usize)> {
+        self.kind_at(words, at).filter(|(kind, end)| {
+            self.exact(words, at, &|thing| thing.kind == **kind).is_none_or(|it| it.end != *end)
+        })
     }
 
     /// Each word for a kind, with the kind's own.

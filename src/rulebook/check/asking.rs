@@ -35,10 +35,12 @@ fn reads_any(formula: &Expr, slots: &[Slot]) -> bool {
 fn score_of(throw: Slot, later: &[Instruction]) -> Option<(Relation, Expr)> {
     let (mut found, mut written, mut has_changes) = (None, vec![throw], false);
     for Instruction { action, .. } in later.iter().take(STEPS_IN_SIGHT) {
-        let mut formulas = action.formulas();
-        while let Some(formula) = formulas.pop() {
-            formulas.extend(&formula.parts);
+        let mut formulas = Vec::from_iter(action.formulas().into_iter().map(|it| (it, false)));
+        while let Some((formula, is_a_failure)) = formulas.pop() {
+            let parts = formula.parts.iter().enumerate();
+            formulas.extend(parts.map(|(at, it)| (it, is_a_failure != is_denied(formula, at))));
             let Some((relation, score)) = held_against(throw, formula) else { continue };
+            let relation = if is_a_failure { relation.opposite() } else { relation };
             let is_known = !score.throws && !reads_any(score, &written) && !has_changes;
             if !is_known || found.replace((relation, score.clone())).is_some() {
                 return None;
@@ -54,6 +56,17 @@ fn score_of(throw: Slot, later: &[Instruction]) -> Option<(Relation, Expr)> {
         );
     }
     found
+}
+
+/// Whether a part of a formula is a test that must fail for it to come to anything.
+fn is_denied(formula: &Expr, part: usize) -> bool {
+    let is_nothing =
+        |it: &Expr| it.as_constant().is_some_and(|it| [0i64.into(), false.into()].contains(it));
+    match formula.op {
+        Op::Not => true,
+        Op::If => part == 0 && is_nothing(&formula.parts[1]),
+        _ => false,
+    }
 }
 
 /// A test for one total, like a blunder on 12, is no score.

@@ -202,6 +202,7 @@ impl Checker<'_> {
                 let (row, _) = self.key(chart, Line::Row, key)?;
                 self.of_type(of.expr, types, row, place)
             }
+            (Type::Thing(kind), [key]) => self.chosen_field(of.expr, *kind, key, place),
             (Type::PerRow(..), _) => {
                 Err(self.mistake(place, "this needs one row", "name just one"))
             }
@@ -218,7 +219,7 @@ impl Checker<'_> {
     fn is_meant_for_a_chart(&self, name: &str, keys: &[Formula]) -> bool {
         match self.chart_called(name) {
             Some(_) => keys.len() > 1 || !self.is_list(name),
-            None => !self.is_list(name) && !self.holds_a_word(name),
+            None => !self.is_list(name) && !self.holds_a_word(name) && !self.holds_a_thing(name),
         }
     }
 
@@ -229,6 +230,10 @@ impl Checker<'_> {
         let only =
             [(rows == 1).then(|| only(Line::Row)), (columns == 1).then(|| only(Line::Column))];
         let label = std::mem::replace(&mut self.scope.label, title.as_str().into());
+        if let Some(row) = self.row_thrown(id, keys, place) {
+            self.scope.label = label;
+            return Ok(row);
+        }
         let keys = match (keys, only) {
             ([row], [_, Some(column)]) => Some((self.key(id, Line::Row, row), Ok(column), None)),
             ([column], [Some(row), _]) if columns > 0 && !self.names_row(id, column) => {
@@ -244,6 +249,25 @@ impl Checker<'_> {
         self.scope.label = label;
         let Some((row, column, shift)) = keys else { return Err(self.misread(id, place)) };
         self.cell(id, row?, column?, shift.transpose()?, place)
+    }
+
+    /// `Lands[d66]`, of a chart that has names first and throws in a column.
+    fn row_thrown(&mut self, chart: ChartId, keys: &[Formula], place: Place) -> Option<Typed> {
+        let (Some(_), [key], 2..) =
+            (&self.program[chart].throws, keys, self.program[chart].rows.len())
+        else {
+            return None;
+        };
+        let known = self.scope.mistakes.len();
+        match self.key(chart, Line::Row, key) {
+            Ok((expr @ Expr { op: Op::RowThrown(_), .. }, _)) => {
+                Some(Typed { expr: Expr { place, ..expr }, holds: Type::Word(self.rows_of(chart)) })
+            }
+            _ => {
+                self.scope.mistakes.truncate(known);
+                None
+            }
+        }
     }
 
     fn names_row(&self, chart: ChartId, key: &Formula) -> bool {
@@ -366,6 +390,12 @@ impl Checker<'_> {
                 key = self.as_number(key)?;
             }
             _ => {}
+        }
+        if let (Line::Row, Some(throws)) = (line, &self.program[chart].throws)
+            && key.holds.is_number()
+        {
+            self.mistakes.extend(throws.gaps_and_overlaps(line.word()));
+            return Ok((Expr::new(Op::RowThrown(chart), [key.expr], place), all));
         }
         let headings = line.of(&self.program[chart]);
         // Headings that could be names must fit together only if a number picks among them.

@@ -2,7 +2,7 @@
 
 use super::{Checked, Checker, Typed, all};
 use crate::rulebook::limits;
-use crate::rulebook::mistake::{Mistake, Place};
+use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Arithmetic, Expr, Number, Op, Type, Word, Words};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
@@ -29,7 +29,7 @@ impl Checker<'_> {
         }
         match &formula.node {
             Node::Number(number) => Ok(number_at(*number, place)),
-            Node::Quoted(word) => Ok(self.quoted(word, words, place)),
+            Node::Quoted(word) => Ok(word_at(word, words, place)),
             Node::Name(key) => self.name(&Name { key: key.clone(), place }, words),
             Node::Dice { count, die } => self.throw(count.as_deref(), die, place),
             Node::Field(of, name) => self.field_of(of, name, place),
@@ -60,6 +60,7 @@ impl Checker<'_> {
             Node::FirstOf(list) => self.first_of(list, place),
             Node::BestOf(parts) => self.best_of(parts, place),
             Node::List(items) => self.written_out(items, words, place),
+            Node::Text(pieces, written) => Ok(self.text_with_values(pieces, written, words, place)),
             Node::Range(ends) => {
                 let ends = all(ends.iter().map(|end| self.whole(end, "the end of a range")))?;
                 Ok(Typed::new(Op::Range, ends, place, Type::List(Type::Whole.into())))
@@ -71,19 +72,6 @@ impl Checker<'_> {
             Node::Draw(deck) => self.draw(deck, place),
             _ => self.node(formula, words),
         }
-    }
-
-    fn quoted(&mut self, word: &Word, words: Option<&Words>, place: Place) -> Typed {
-        let is_known = self.program.warnings.iter().any(|warning| warning.place == place);
-        if word.text().contains('{') && word.text().contains('}') && !is_known {
-            let way_out = "values are filled in only after `say`, `tell`, `refuse`, `ask`, `for` and `called`";
-            self.program.warnings.push(Mistake::new(
-                place,
-                "these braces stay as they are",
-                way_out,
-            ));
-        }
-        word_at(word, words, place)
     }
 
     /// A word that is written like a number or like dice: `2`, `D2`.

@@ -9,7 +9,7 @@ use crate::rulebook::syntax::{Formula, Name, Node};
 
 /// Each function, with the fewest and the most parts that it takes, and how it is written.
 const FUNCTIONS: [(&str, usize, usize, &str); 19] = [
-    ("if", 3, 3, "if(TEST, A, B)"),
+    ("if", 3, usize::MAX, "if(TEST, A, B), or if(TEST, A, TEST, B, C)"),
     ("min", 1, usize::MAX, "min(A, B)"),
     ("max", 1, usize::MAX, "max(A, B)"),
     ("sum", 1, usize::MAX, "sum(attackers.strength)"),
@@ -49,12 +49,20 @@ impl Checker<'_> {
                 None => Err(self.no_such_function(name)),
             };
         };
-        if !(*fewest..=*most).contains(&parts.len()) {
-            let amount = if parts.len() < *fewest { "few" } else { "many" };
+        let lacks_a_last_way = name.key == "if" && parts.len().is_multiple_of(2);
+        if !(*fewest..=*most).contains(&parts.len()) || lacks_a_last_way {
+            let amount = if parts.len() > *most { "many" } else { "few" };
             let what = format!("{} has too {amount} parts", name.key);
             return Err(self.mistake(place, what, format!("write it like {form}")));
         }
         match name.key.as_str() {
+            "if" if let [test, yes, rest @ ..] = parts
+                && rest.len() > 1 =>
+            {
+                let node = Node::Function(name.clone(), rest.into());
+                let no = Formula { node, place: (rest[0].place.start..place.end).into() };
+                self.either(&[test.clone(), yes.clone(), no], words, place)
+            }
             "if" => self.either(parts, words, place),
             "min" => self.over(Op::Extreme(Ordering::Less), parts, place),
             "max" => self.over(Op::Extreme(Ordering::Greater), parts, place),

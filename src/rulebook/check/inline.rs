@@ -53,10 +53,10 @@ impl Checker<'_> {
         let rule = self.rule(name)?;
         let depends_on_a_face = self.scope.conditions.iter().any(reads_the_face);
         if !self.inline_calls.contains(&name.place.start)
-            || !self.scope.items.is_empty()
+            || self.scope.is_within_a_list()
             || depends_on_a_face
         {
-            let way_out = "run it in a step, outside any `where` or `by`; for a list, use `each`";
+            let way_out = "only a step can run one; give what it comes to a name, in a step above";
             return Err(self.mistake(
                 place,
                 format!("{} is a rule, and cannot be run here", name.key),
@@ -118,21 +118,37 @@ impl Checker<'_> {
     }
 
     fn hoist(&mut self, action: Action, place: Place) {
-        let conditions = self.scope.conditions.clone().into_iter();
-        let skips =
-            Vec::from_iter(conditions.map(|test| self.scope.add(Action::Unless(test, 0), place)));
+        self.before_the_step(place, |checker| checker.scope.add(action, place));
+    }
+
+    /// Adds instructions that are passed over unless the formula would have come to this place. A
+    /// formula may be checked twice, but they are added once.
+    pub(super) fn before_the_step<T>(
+        &mut self,
+        place: Place,
+        add: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (start, conditions) =
+            (self.scope.code.len(), std::mem::take(&mut self.scope.conditions));
+        let skip = |test: &Expr| self.scope.add(Action::Unless(test.clone(), 0), place);
+        let skips = Vec::from_iter(conditions.iter().map(skip));
         // What the dice are `for` is said of the step's own.
         let purpose = self.scope.purpose.take();
-        self.scope.add(action, place);
-        self.scope.purpose = purpose;
+        let added = add(self);
+        (self.scope.purpose, self.scope.conditions) = (purpose, conditions);
         skips.into_iter().for_each(|skip| self.scope.land(skip));
-        self.scope.hoisted.push(place);
+        if self.scope.hoisted.contains(&place) {
+            self.scope.code.truncate(start);
+        } else {
+            self.scope.hoisted.push(place);
+        }
+        added
     }
 
     /// A test on which a rule's being run depends is settled first, since the rule may change it.
     pub(super) fn settled_before(&mut self, test: Expr, later: &[Formula]) -> Expr {
         if !later.iter().any(|it| self.has_a_call(it))
-            || !self.scope.items.is_empty()
+            || self.scope.is_within_a_list()
             || reads_the_face(&test)
         {
             return test;

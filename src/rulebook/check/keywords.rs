@@ -5,7 +5,7 @@ use crate::rulebook::mistake::Place;
 use crate::rulebook::program::keywords::Keyword;
 use crate::rulebook::program::{Arithmetic, Expr, Op, Type, Word, Words};
 use crate::rulebook::read::Content;
-use crate::rulebook::syntax::Formula;
+use crate::rulebook::syntax::{Formula, Node};
 
 impl Checker<'_> {
     /// Whether `in` looks past the values. It does not if `Tiger 2` is a name in its own right.
@@ -74,7 +74,7 @@ impl Checker<'_> {
         Ok(value)
     }
 
-    /// A list after `+=` or `-=`, with a keyword or another list.
+    /// A list after `+=` or `-=`, with a keyword, several in brackets, or another list.
     pub(super) fn with_keyword(
         &mut self,
         list: Expr,
@@ -82,6 +82,13 @@ impl Checker<'_> {
         by: Arithmetic,
         keyword: &Formula,
     ) -> Checked<Expr> {
+        if let Node::List(listed) = &keyword.node
+            && listed.iter().all(|it| it.test.is_none())
+        {
+            return listed
+                .iter()
+                .try_fold(list, |list, it| self.with_keyword(list, words, by, &it.item));
+        }
         let op = if by == Arithmetic::Add { Op::With } else { Op::Without };
         let (allowed, place) = (bare(words), keyword.place);
         let given = match self.plain(keyword, Some(&allowed))? {

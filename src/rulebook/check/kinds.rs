@@ -3,7 +3,7 @@
 use super::scope::Scope;
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::limits;
-use crate::rulebook::mistake::Place;
+use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Bounds, ChartId, Expr, Field, FieldId, Kind, KindId, Op};
 use crate::rulebook::program::{Origin, Reading, Relation, Type, Word, Words, name_of};
 use crate::rulebook::syntax::{self, Form, Formula, Name};
@@ -281,6 +281,12 @@ impl<'a> Checker<'a> {
             return;
         };
         let (corner, rows) = (self.program[chart].corner.clone(), self.rows_of(chart));
+        if self.program[chart].rows.are_throws() {
+            let what =
+                "this chart begins with dice, so every thing has the fields of its first row";
+            let way_out = "put the names first and the dice next; CHART[d6] is then a row";
+            self.program.warnings.push(Mistake::new(name.place, what, way_out));
+        }
         let first = rows.iter().next().cloned().unwrap_or_else(Word::none);
         let called = Some(name_of(corner.word.text())).filter(|name| !name.is_empty());
         let origin = Origin::Start(Expr::constant(first, corner.place));

@@ -1,9 +1,12 @@
 //! Lists of things.
 
+use std::slice;
+
+use super::scoring::Scoring;
 use super::{Checked, Checker, Typed, all};
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Expr, FieldId, KindId, Op, Relation, Type, Value, Words, name_of};
-use crate::rulebook::syntax::{Formula, Name, Node};
+use crate::rulebook::syntax::{Formula, Listed, Name, Node};
 
 impl Checker<'_> {
     pub(super) fn one_of(
@@ -34,27 +37,45 @@ impl Checker<'_> {
             return Err(self.mistake(place, "`best of` goes by one score", way_out));
         }
         let (called, (list, item)) = (name_after_as(list), self.list(list, None)?);
+        let holds = if let Type::Word(_) = item { item.or(&Type::None) } else { item.clone() };
+        if self.needs_a_loop(score) {
+            let scoring = Scoring { list, item: &item, called, score, is_a_test: false };
+            return Ok(Typed { expr: self.best_by_a_rule(scoring, place)?, holds });
+        }
         let score = self.of_each(&item, called, |checker| checker.number(score))?.expr;
         self.warn_if_the_same_for_all(&item, &score);
-        let holds = if let Type::Word(_) = item { item.or(&Type::None) } else { item };
         Ok(Typed::new(Op::Best, [list, score], place, holds))
     }
 
-    /// `(A, B, C)`.
+    /// `(A, B if TEST, C)`.
     pub(super) fn written_out(
         &mut self,
-        items: &[Formula],
+        listed: &[Listed],
         words: Option<&Words>,
         place: Place,
     ) -> Checked<Typed> {
-        let items = all(items.iter().map(|item| self.plain(item, words)))?;
-        let holds = items.iter().fold(items[0].holds.clone(), |all, item| all.or(&item.holds));
+        let items = all(listed.iter().map(|Listed { item, test }| {
+            let Some(written) = test else { return Ok((self.plain(item, words)?, None)) };
+            let test = self.test(written).map(|it| self.settled_before(it, slice::from_ref(item)));
+            let item = self.provided((written, &test), true, |it| it.plain(item, words));
+            Ok((item?, Some(test?)))
+        }))?;
+        let holds = items.iter().fold(items[0].0.holds.clone(), |all, (it, _)| all.or(&it.holds));
         if holds == Type::Mixed || holds.item().is_some() {
             let way_out = "list all numbers, all words, or all things of one kind";
             return Err(self.mistake(place, "these are not all of one sort", way_out));
         }
-        let items = Vec::from_iter(items.into_iter().map(|item| item.expr));
-        Ok(Typed::new(Op::List, items, place, Type::List(holds.into())))
+        let list = |items| Expr::new(Op::List, items, place);
+        let expr = if items.iter().all(|(_, test)| test.is_none()) {
+            list(items.into_iter().map(|(item, _)| item.expr).collect())
+        } else {
+            let lists = items.into_iter().map(|(item, test)| match test {
+                Some(test) => Expr::new(Op::If, [test, list(vec![item.expr]), list(vec![])], place),
+                None => list(vec![item.expr]),
+            });
+            Expr::new(Op::Flatten, [list(lists.collect::<Vec<_>>())], place)
+        };
+        Ok(Typed { expr, holds: Type::List(holds.into()) })
     }
 
     pub(super) fn all_of(&mut self, list: &Formula) -> Checked<Typed> {
@@ -170,6 +191,14 @@ impl Checker<'_> {
         };
         let called = name_after_as(formula).or(called);
         let (list, item) = self.list(&parts[0], called)?;
+        if self.needs_a_loop(&parts[1]) {
+            let is_a_test = matches!(formula.node, Node::Where(_));
+            let scoring = Scoring { list, item: &item, called, score: &parts[1], is_a_test };
+            let op = if is_a_test { Op::Where } else { Op::By };
+            let place = (formula.place.start..parts[1].place.end).into();
+            let expr = self.narrowed_by_a_rule(op, scoring, place)?;
+            return Ok(Typed { expr, holds: Type::List(item.into()) });
+        }
         let (op, each) = self.of_each(&item, called, |checker| match formula.node {
             Node::Where(_) => (Op::Where, checker.test(&parts[1])),
             _ => (Op::By, checker.number(&parts[1]).map(|key| key.expr)),

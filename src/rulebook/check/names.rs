@@ -70,6 +70,10 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn holds_a_thing(&self, name: &str) -> bool {
+        self.scope.local(name).is_some_and(|(_, local)| matches!(local.holds, Type::Thing(_)))
+    }
+
     /// Whether a bare name is a field, here, that holds a word.
     fn is_word_field(&self, name: &str) -> bool {
         let listed = self.scope.items.iter().filter_map(|(item, _)| match item {
@@ -150,7 +154,7 @@ impl Checker<'_> {
 
     fn value_called(&mut self, name: &Name) -> Checked<Option<Typed>> {
         let (key, place) = (name.key.as_str(), name.place);
-        let item = |out: usize, holds: &Type| Typed::new(Op::Item(out), [], place, holds.clone());
+        let item = |out, holds: &Type| Typed::new(self.scope.item(out), [], place, holds.clone());
         let items = || self.scope.items.iter().rev().enumerate();
         if let Some((out, (holds, _))) = items().find(|(_, (holds, _))| self.has_field(holds, key))
         {

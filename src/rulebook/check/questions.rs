@@ -26,6 +26,17 @@ impl Checker<'_> {
             let both = Value::from_iter([true.into(), false.into()]);
             return Ok((Expr::constant(both, place), Type::Flag));
         };
+        if written
+            .as_name()
+            .is_some_and(|it| ["measure", "number"].contains(&&*it.key) && !self.is_value(&it.key))
+        {
+            let way_out = "write `from 0 to 48`, and have a distance rounded up";
+            return Err(self.mistake(
+                written.place,
+                "a player chooses among whole numbers",
+                way_out,
+            ));
+        }
         let ((list, item), place) = (self.list(written, None)?, written.place);
         if !asked.or_none {
             return Ok((list, item));

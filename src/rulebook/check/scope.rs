@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{
-    Action, Address, Expr, Instruction, KindId, Piece, Slot, Type, Word,
+    Action, Address, Expr, Instruction, KindId, Op, Piece, Slot, Type, Word,
 };
 
 #[derive(Default)]
@@ -27,6 +27,8 @@ pub struct Scope {
     pub each: Vec<(String, Slot)>,
     /// The item of each `where` or `by` that is open, with the names that it goes by.
     pub items: Vec<(Type, Vec<String>)>,
+    /// The slots of the first of those, whose lists are gone through by loops.
+    pub item_slots: Vec<Slot>,
     /// Within a test of each die: the dice that stand for one face, and what a face is.
     pub faces: Vec<(Counted, Type)>,
     /// What dice thrown here are called when they are asked for.
@@ -82,6 +84,16 @@ pub struct Reads {
 impl Scope {
     pub fn of_kind(kind: KindId, label: &str) -> Self {
         Self { this: Some(kind), label: label.into(), ..Self::default() }
+    }
+
+    /// Whether this part of a formula is worked out for each item of a list, all in one step.
+    pub fn is_within_a_list(&self) -> bool {
+        self.items.len() > self.item_slots.len()
+    }
+
+    /// How to read the item of the list that is so many further out.
+    pub fn item(&self, out: usize) -> Op {
+        self.item_slots.get(self.items.len() - 1 - out).map_or(Op::Item(out), |it| Op::Slot(*it))
     }
 
     pub fn slot(&mut self, name: &str) -> Slot {

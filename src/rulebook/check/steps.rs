@@ -108,6 +108,10 @@ impl Checker<'_> {
                 return Ok(None);
             }
             Written::Set { target, change, value } => {
+                if let Some(steps) = self.setting_chosen_field(step, (target, *change, value))? {
+                    self.steps(&steps, rule, depth);
+                    return Ok(None);
+                }
                 let set = self.set(target, *change, value, place);
                 self.reassign(target, value);
                 set?

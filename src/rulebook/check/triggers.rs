@@ -40,7 +40,10 @@ impl Checker<'_> {
         };
         let watched = match onset {
             Onset::Holds => self.test(watched)?,
-            Onset::Falls | Onset::Rises => self.number(watched)?.expr,
+            Onset::Moves { counts_points: true, .. } => {
+                self.whole(watched, "a number of points")?
+            }
+            Onset::Moves { .. } => self.number(watched)?.expr,
         };
         self.without_dice(&watched)?;
         let rule = rule?;

@@ -53,6 +53,10 @@ pub enum Op {
     Rung(Rc<[Word]>),
     /// A place among these words, which stops at their ends.
     AtRung(Rc<[Word]>),
+    /// The values in a text. It is that text, as a word.
+    Text(Rc<[Piece]>),
+    /// A total. It is the row that has it, in the chart's column of throws.
+    RowThrown(ChartId),
     /// A word that reads as a number.
     AsNumber,
     /// A flag.
@@ -237,6 +241,17 @@ impl Relation {
             Self::More => Self::Less,
             Self::AtLeast => Self::AtMost,
             Self::Equal | Self::Unequal => self,
+        }
+    }
+
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::More,
+            Self::More => Self::AtMost,
+            Self::AtLeast => Self::Less,
         }
     }
 

@@ -1,6 +1,7 @@
 //! `owe RULE when …`: a debt that a thing comes to owe, whichever command brings that about.
 
 use super::{Duty, Expr, Program, RoutineId, Thing, Type, Value};
+use crate::rulebook::limits;
 
 #[derive(Debug)]
 pub struct Trigger {
@@ -16,8 +17,11 @@ pub struct Trigger {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Onset {
     Holds,
-    Falls,
-    Rises,
+    /// A number rises, or else falls.
+    Moves {
+        rises: bool,
+        counts_points: bool,
+    },
 }
 
 impl Onset {
@@ -26,17 +30,20 @@ impl Onset {
     pub fn reading(self, value: Option<Value>) -> Value {
         match self {
             Self::Holds => value.is_some_and(|value| value.is_yes()).into(),
-            Self::Falls | Self::Rises => value.unwrap_or(Value::None),
+            Self::Moves { .. } => value.unwrap_or(Value::None),
         }
     }
 
-    /// Whether it has come about between two readings.
-    pub fn is_between(self, was: &Value, is: &Value) -> bool {
+    /// How many times it has come about between two readings.
+    pub fn times_between(self, was: &Value, is: &Value) -> usize {
         match (self, was, is) {
-            (Self::Holds, ..) => is.is_yes() && !was.is_yes(),
-            (Self::Falls, Value::Number(was), Value::Number(is)) => is < was,
-            (Self::Rises, Value::Number(was), Value::Number(is)) => is > was,
-            _ => false,
+            (Self::Holds, ..) => (is.is_yes() && !was.is_yes()).into(),
+            (Self::Moves { rises, counts_points }, Value::Number(was), Value::Number(is)) => {
+                let (low, high) = if rises { (was, is) } else { (is, was) };
+                let points = high.minus(*low).filter(|_| counts_points).map(Value::from);
+                points.map_or((high > low).into(), |points| points.index().min(limits::PASSES))
+            }
+            _ => 0,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A table of a book.
 
+use itertools::Itertools;
+
 use super::{Cell, Content, Headings};
 use crate::dice::notation::{Roll, looks_like_dice};
 use crate::rulebook::limits;
@@ -19,6 +21,8 @@ pub struct Chart {
     pub rows: Headings,
     /// Those after the first.
     pub columns: Headings,
+    /// The cells of a column that is headed by dice, if the rows have names.
+    pub throws: Option<Headings>,
     cells: Vec<Vec<Cell>>,
 }
 
@@ -43,7 +47,9 @@ impl Chart {
         let columns = Headings::new(header, dice.filter(|_| !rows.are_bare_numbers()));
         let heading_name = name_of(&heading);
         let title = caption.unwrap_or(heading);
-        Ok(Self { name: name_of(&title), title, heading_name, corner, rows, columns, cells: lines })
+        let throws = throws_in(&columns, &lines).filter(|_| !rows.are_numbers());
+        let name = name_of(&title);
+        Ok(Self { name, title, heading_name, corner, rows, columns, throws, cells: lines })
     }
 
     pub fn cell(&self, row: usize, column: usize) -> &Cell {
@@ -77,6 +83,13 @@ impl Chart {
         };
         lines.map(texts).collect()
     }
+}
+
+fn throws_in(columns: &Headings, cells: &[Vec<Cell>]) -> Option<Headings> {
+    let dice = columns.cells.iter().map(|heading| dice_of(heading.word.text())).enumerate();
+    let (column, dice) = dice.filter(|(_, dice)| dice.is_some()).exactly_one().ok()?;
+    let throws = Headings::new(cells.iter().map(|row| row[column].clone()).collect(), dice);
+    throws.are_numbers().then_some(throws)
 }
 
 /// The dice of a heading like `2d6`, `D6 + bonus` or `Roll (d100)`.

@@ -56,6 +56,10 @@ impl Headings {
         self.scale.as_ref().filter(|scale| scale.odd_one_out().is_none())
     }
 
+    pub fn are_throws(&self) -> bool {
+        self.dice.is_some() && self.are_numbers()
+    }
+
     pub fn are_numbers(&self) -> bool {
         self.whole_scale().is_some()
     }

@@ -65,6 +65,13 @@ impl<H: Host> Machine<'_, H> {
         Ok(self.heading(chart, &chart.rows, key)?.1.at())
     }
 
+    pub(super) fn row_thrown(&mut self, chart: ChartId, total: &Expr) -> Result<Value> {
+        let chart = &self.program[chart];
+        let (_, found) =
+            self.heading(chart, chart.throws.as_ref().unwrap_or(&chart.rows), total)?;
+        Ok(chart.rows.cells[found.at()].as_word().into())
+    }
+
     fn heading(&mut self, chart: &Chart, among: &Headings, key: &Expr) -> Result<(Value, Found)> {
         let value = self.value(key)?;
         let by_word = || among.of_word(&value.word()).map(Found::At);
@@ -75,7 +82,7 @@ impl<H: Host> Machine<'_, H> {
             }
             _ => by_word(),
         };
-        let line = if std::ptr::eq(among, &chart.rows) { "row" } else { "column" };
+        let line = if std::ptr::eq(among, &chart.columns) { "column" } else { "row" };
         match found {
             Some(Found::Outside(nearest)) => {
                 let refusal = error!("{} has no {line} for {}", chart.title, value.number())

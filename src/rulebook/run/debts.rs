@@ -126,19 +126,18 @@ impl<H: Host> Machine<'_, H> {
     ) -> Result<()> {
         for (at, trigger) in self.program[kind].debts.iter().enumerate() {
             let (was, is) = self.was_and_is(thing, kind, at)?;
-            let has_come = trigger.onset.is_between(&was, &is);
+            let times = trigger.onset.times_between(&was, &is);
             if was != is {
                 self.store(Spot::Noticed(thing, at), is)?;
             }
-            if !has_come {
-                continue;
-            }
-            let inputs = self.inputs_owed(thing, trigger);
-            // A step that has owed just the same means the one debt.
-            let debt = self.debt(trigger.rule, &inputs);
-            match by_steps.iter().position(|owed| Some(owed) == debt.as_ref()) {
-                Some(same) => drop(by_steps.remove(same)),
-                None => self.owe(trigger.rule, inputs, None, trigger.duty)?,
+            for _ in 0..times {
+                let inputs = self.inputs_owed(thing, trigger);
+                // A step that has owed just the same means the one debt.
+                let debt = self.debt(trigger.rule, &inputs);
+                match by_steps.iter().position(|owed| Some(owed) == debt.as_ref()) {
+                    Some(same) => drop(by_steps.remove(same)),
+                    None => self.owe(trigger.rule, inputs, None, trigger.duty)?,
+                }
             }
         }
         Ok(())
@@ -168,7 +167,7 @@ impl<H: Host> Machine<'_, H> {
     pub fn has_unnoticed_debt(&mut self, thing: Thing, kind: KindId) -> Result<bool> {
         for (at, trigger) in self.program[kind].debts.iter().enumerate() {
             let (was, is) = self.was_and_is(thing, kind, at)?;
-            if trigger.onset.is_between(&was, &is) {
+            if trigger.onset.times_between(&was, &is) > 0 {
                 return Ok(true);
             }
         }

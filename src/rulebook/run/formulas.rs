@@ -105,6 +105,8 @@ impl<H: Host> Machine<'_, H> {
                 Ok(rows.items()[self.row(*chart, &parts[1])?].clone())
             }
             Op::LookUp { chart, reading, .. } => self.look_up(*chart, *reading, parts),
+            Op::RowThrown(chart) => self.row_thrown(*chart, &parts[0]),
+            Op::Text(pieces) => Ok(Word::new(&self.text(pieces)?).into()),
             Op::AsNumber => {
                 Ok(Number::read(self.value(&parts[0])?.word().text())
                     .map_or(Value::None, Value::from))

@@ -67,7 +67,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 _ => return Ok(Flow::To(*done)),
             },
             Action::Call(call) => {
-                let inputs = self.values(&call.inputs)?;
+                let inputs = self.handed_over(&call.inputs)?;
                 let slots = self.program[call.routine].slots;
                 self.spend(slots)?;
                 let end = self.position.slots.len() + slots;
@@ -154,7 +154,7 @@ impl<'a, H: Host> Machine<'a, H> {
         Ok(Some(Delay { length, period, turn }))
     }
 
-    fn values(&mut self, formulas: &[Expr]) -> Result<Vec<Value>> {
+    pub(super) fn values(&mut self, formulas: &[Expr]) -> Result<Vec<Value>> {
         formulas.iter().map(|formula| self.value(formula)).collect()
     }
 

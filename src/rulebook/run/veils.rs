@@ -36,6 +36,8 @@ pub struct Veils {
     now: Veil,
     /// Of the names of every rule that is running. It is empty if the book hides nothing.
     slots: Vec<Veil>,
+    /// Of the inputs of a rule that is about to run.
+    handed: Vec<Veil>,
     /// What is being worked out is public, whatever it is worked out from.
     is_lifted: bool,
 }
@@ -165,9 +167,21 @@ impl<'a, H: Host> Machine<'a, H> {
         self.set_veil(self.veils.now.and(self.veil_of_slot(slot)))
     }
 
+    /// The inputs of another rule. A hidden one veils only the steps there that read it.
+    pub(super) fn handed_over(&mut self, inputs: &[Expr]) -> Result<Vec<Value>> {
+        if self.veils.slots.is_empty() {
+            return self.values(inputs);
+        }
+        let read = |input| self.apart(|it| Ok((it.value(input)?, it.veils.now)));
+        let (values, veils) = inputs.iter().map(read).collect::<Result<_>>()?;
+        self.veils.handed = veils;
+        Ok(values)
+    }
+
     /// All of a rule is as veiled as the step that runs it.
     pub(super) fn veiled_course(&mut self, routine: &'a Routine) -> Course<'a> {
         self.veils.slots.resize(self.frame, Veil::Open);
+        self.veils.slots.append(&mut self.veils.handed);
         self.veils.slots.resize(self.frame + routine.slots, self.veils.now);
         Course { routine, stretches: vec![(0..routine.code.len(), self.veils.now)] }
     }

@@ -3,7 +3,7 @@
 use super::campaign::{Looking, Reader};
 use super::playing::Playing;
 use super::rule::{carry_out, conclude};
-use super::{Book, later, map};
+use super::{Book, later, map, owed};
 use crate::base::text::join;
 use crate::engine::Victories;
 use crate::engine::clock::{run_on, steps};
@@ -93,15 +93,15 @@ pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values>
         results = Values::default().with("turn", reading.turn);
         results.0.extend(phase.into_iter().chain(playing));
         later::catch_up(book, play)?;
-        super::owed::announce_fallen_due(book, play);
-        // The next phase must not hide what this one has told.
-        Ok(play.story.lines.iter().any(is_news))
+        owed::announce_fallen_due(book, play);
+        // The next phase must not hide what this one has told, or end what it has offered.
+        Ok(play.story.lines.iter().any(is_news) || owed::has_a_new_offer(book, &play.game))
     })?;
     if play.story.lines.iter().any(is_news) {
         play.outcome.weight = Weight::Event;
-        if taken < most {
-            tip!(play, "Stopped after {}, for this news.", count(taken, "phase"));
-        }
+    }
+    if taken < most {
+        tip!(play, "Stopped after {}, for this news.", count(taken, "phase"));
     }
     play.outcome.major_if(play.game.changes().contains_key(&Victories::ID));
     Ok(results)

@@ -78,6 +78,9 @@ fn routine_flags(program: &Program) -> FxHashSet<FieldId> {
                     (tested, thrown) =
                         (tested.max(*end), if is_thrown { thrown.max(*end) } else { thrown });
                 }
+                Action::Take { done, .. } if picks_some(program, &code[at - 1].action) => {
+                    tested = tested.max(*done);
+                }
                 Action::Change(change) if let Target::Field(_, field) = change.target => {
                     flags.extend((program[field].holds == Type::Flag).then_some(field));
                     let is_reset = matches!(&program[field].origin, Origin::Start(start)
@@ -92,6 +95,16 @@ fn routine_flags(program: &Program) -> FxHashSet<FieldId> {
         }
     }
     &flags - &news
+}
+
+/// Whether a step makes a list of the things that pass a test, other than for their side.
+fn picks_some(program: &Program, listing: &Action) -> bool {
+    let Action::Set { value: list, .. } = listing else { return false };
+    let is_a_test = |field: FieldId| {
+        program[field].name != "side" && program[program[field].kind].out != Some(field)
+    };
+    matches!(list.op, Op::Where)
+        && list.parts[1].any(&mut |op| matches!(op, Op::Field(field) if is_a_test(*field)))
 }
 
 fn fate(

@@ -158,6 +158,7 @@ fn is_pure(op: &Op) -> bool {
             | Op::Item(_)
             | Op::Row(_)
             | Op::LookUp { .. }
+            | Op::RowThrown(_)
             | Op::AsNumber
             | Op::AsWord
             | Op::Rung(_)

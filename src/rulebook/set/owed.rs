@@ -210,6 +210,16 @@ pub fn list(book: &Book, game: &Game, agenda: &mut Agenda) -> Result<()> {
     Ok(())
 }
 
+/// Whether this command has offered something that everyone may know of.
+pub fn has_a_new_offer(book: &Book, game: &Game) -> bool {
+    let offers = |game: &Game| {
+        let is_one = |it: &&Debt| it.optional && it.book == book.name && !it.secret;
+        let is_open = |it: &&Debt| it.args.ids().all(|id| game.readers(id).is_everyone());
+        game.single::<Debts>().0.iter().filter(is_one).filter(is_open).count()
+    };
+    offers(game) > offers(&game.before())
+}
+
 /// Tells of those that were put off until now.
 pub fn announce_fallen_due(book: &Book, play: &mut Play) {
     let (before, debts) = (play.game.before(), play.game.single::<Debts>());

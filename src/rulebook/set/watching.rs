@@ -154,8 +154,8 @@ fn newly_true(
         let (is, veil) = read(&mut now).filter(|(is, _)| onset != Onset::Holds || is.is_yes())?;
         let was_there = kind <= KindId::GAME || before.thing(id).is_some();
         let was = was_there.then(|| read(&mut then)).flatten().map(|(was, _)| was);
-        let has_come = onset.is_between(&onset.reading(was), &is);
-        has_come.then(|| (id, test, now.host.reader.readers(veil)))
+        let times = onset.times_between(&onset.reading(was), &is);
+        (times > 0).then(|| vec![(id, test, now.host.reader.readers(veil)); times])
     };
-    pairs.filter_map(has_become).collect()
+    pairs.filter_map(has_become).flatten().collect()
 }

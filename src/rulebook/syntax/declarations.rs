@@ -358,12 +358,12 @@ impl Parser<'_> {
         let duty = if is_offered { Duty::Offered } else { self.owing() };
         self.expect("when", way_out)?;
         let watched = self.formula()?;
-        let onset = match self.word(0) {
-            Some("falls" | "fall") => Onset::Falls,
-            Some("rises" | "rise") => Onset::Rises,
-            _ => Onset::Holds,
+        let rises = self.eat("rises") || self.eat("rise");
+        let onset = if rises || self.eat("falls") || self.eat("fall") {
+            Onset::Moves { rises, counts_points: self.eat_all(&[",", "for", "each", "point"]) }
+        } else {
+            Onset::Holds
         };
-        self.at += usize::from(onset != Onset::Holds);
         self.finish(way_out).map(|()| Trigger { call: Call { rule, inputs }, duty, watched, onset })
     }
 

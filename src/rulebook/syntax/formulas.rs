@@ -2,7 +2,7 @@
 
 use super::parser::{Parsed, Parser};
 use super::tokens::Sort;
-use super::{Formula, Name, Node};
+use super::{Formula, Listed, Name, Node};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Arithmetic, Relation, Word};
@@ -163,6 +163,10 @@ impl Parser<'_> {
 
     /// Formulas with commas between, from an opening bracket to its closing one.
     pub fn listed(&mut self, close: &str) -> Parsed<Vec<Formula>> {
+        self.with_commas(close, Self::list_or_range)
+    }
+
+    fn with_commas<T>(&mut self, close: &str, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let open = self.here();
         self.at += 1;
         let mut items = Vec::new();
@@ -176,7 +180,7 @@ impl Parser<'_> {
                     "join the words of a name with hyphens; put a sign between two values";
                 return Err(self.wanted(&format!("a comma or `{close}`"), way_out));
             }
-            items.push(self.nested(Self::list_or_range)?);
+            items.push(self.nested(item)?);
         }
         Ok(items)
     }
@@ -239,7 +243,7 @@ impl Parser<'_> {
             Some(Sort::Name(_)) => return self.named(),
             Some(Sort::Sign("(")) => return self.bracket(),
             Some(Sort::Number(number)) => Node::Number(*number),
-            Some(Sort::Quoted) => Node::Quoted(Word::new(self.between_quotes().of(self.text))),
+            Some(Sort::Quoted) => return Ok(self.quoted()),
             Some(Sort::Dice(die)) => {
                 Node::Dice { count: None, die: Name { key: die.clone(), place: start } }
             }
@@ -268,14 +272,27 @@ impl Parser<'_> {
 
     fn bracket(&mut self) -> Parsed<Formula> {
         let start = self.here();
-        match <[Formula; 1]>::try_from(self.listed(")")?) {
-            Ok([inner]) => Ok(Formula { place: self.since(start), ..inner }),
-            Err(none) if none.is_empty() => Err(Mistake::new(
-                self.since(start),
-                "these brackets are empty",
-                "put a value in them",
-            )),
-            Err(several) => self.made(start, Node::List(several)),
+        let mut items = self.with_commas(")", |parser| {
+            let item = parser.list_or_range()?;
+            Ok(Listed { item, test: parser.eat("if").then(|| parser.formula()).transpose()? })
+        })?;
+        let place = self.since(start);
+        match &items[..] {
+            [] => Err(Mistake::new(place, "these brackets are empty", "put a value in them")),
+            [Listed { test: None, .. }] => Ok(Formula { place, ..items.remove(0).item }),
+            _ => self.made(start, Node::List(items)),
+        }
+    }
+
+    /// Braces that hold no formula are only letters.
+    fn quoted(&mut self) -> Formula {
+        let (place, at) = (self.here(), self.at);
+        let word = Word::new(self.between_quotes().of(self.text));
+        let pieces = self.pieces("").ok().filter(|pieces| pieces.len() > 1);
+        self.at = at + 1;
+        match pieces {
+            Some(pieces) => Formula { node: Node::Text(pieces, word), place },
+            None => Formula { node: Node::Quoted(word), place },
         }
     }
 

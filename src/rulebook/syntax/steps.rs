@@ -366,6 +366,10 @@ impl Parser<'_> {
     }
 
     fn delay(&mut self) -> Parsed<Option<Delay>> {
+        let place = self.here();
+        if self.eat("afterwards") {
+            return Ok(Some((Formula { node: Node::Number(0i64.into()), place }, Period::Turns)));
+        }
         if !self.eat("in") {
             return Ok(None);
         }

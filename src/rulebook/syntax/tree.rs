@@ -313,8 +313,10 @@ pub enum Node {
     FirstOf(Box<Formula>),
     /// A list, and a score for each in it.
     BestOf(Box<[Formula; 2]>),
-    /// `(A, B, C)`.
-    List(Vec<Formula>),
+    /// `(A, B if TEST, C)`.
+    List(Vec<Listed>),
+    /// Quoted words with values in braces; and the same as they are written.
+    Text(Vec<Piece>, Word),
     /// `1 to 6`.
     Range(Box<[Formula; 2]>),
     /// A list, with those that are out.
@@ -325,6 +327,13 @@ pub enum Node {
     /// A list, or one thing in place of a list.
     AsList(Box<Formula>),
     Draw(Name),
+}
+
+/// One item of a list that is written out.
+#[derive(Debug, Clone)]
+pub struct Listed {
+    pub item: Formula,
+    pub test: Option<Formula>,
 }
 
 /// The item of a loop that a book has not written out. No book can write a name with a space in it.

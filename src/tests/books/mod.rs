@@ -1,6 +1,7 @@
 //! Rulebooks, through the referee: those that ship, those of the manual, and a referee's own.
 
 mod asking;
+mod campaigns;
 mod choices;
 mod editing;
 mod goes;

@@ -39,7 +39,7 @@ fn dice_keep_their_faces_from_one_rule_to_another() {
 #[test]
 fn a_rule_that_cannot_be_run_where_it_stands_is_a_mistake() {
     for (more, mistake) in [
-        ("rule go\n  n = count(every unit where hurt(it) > 0)", "cannot be run here"),
+        ("phase go for each unit where hurt(it) > 0", "cannot be run here"),
         ("extend side\n  luck = hurt(first of every unit)", "cannot be run here"),
         ("rule go\n  n = test(3)", "as in test(…).passed"),
         ("rule go\n  n = 1 + go()\n  give n", "go runs itself"),
@@ -50,4 +50,50 @@ fn a_rule_that_cannot_be_run_where_it_stands_is_a_mistake() {
         let refusal = table.refusal(&format!("check {path}"));
         assert!(refusal.contains(mistake), "{refusal}");
     }
+}
+
+#[test]
+fn a_rule_picks_sorts_and_scores_the_things_of_a_list() {
+    let mut table = Table::with_rules(&format!(
+        "{RULES}\nrule rank, internal\n  face, skill: number\n  score = if(face <= skill, face, 0)\n  give score\n\
+         rule sift\n  wanted: yes\n  n = if(wanted, count(every unit where test(men).passed), 9)\n  give n\n\
+         rule sort\n  last = first of every unit by -rank(men, 4)\n  give last\n\
+         rule roll-off\n  winner = best of every unit by rank(d6, men)\n  give winner"
+    ));
+    for line in ["add unit Able men 2", "add unit Baker men 4", "add unit Dog men 5"] {
+        table.line(line);
+    }
+    assert_eq!(table.line("sift = 2 3 6").result["n"], 2);
+    assert!(table.line("sift no wanted").dice.is_empty());
+    assert_eq!(table.line("sort").result["last"], "Baker");
+    let won = table.line("roll-off = 3 4 4 5 1");
+    assert_eq!((&won.result["winner"], &*won.dice[3].label), (&"Dog".into(), "Baker"));
+    let all = table.line("odds sift").result["odds"]["n"]["3"].as_f64().unwrap();
+    assert!((all - 5.0 * 3.0 * 2.0 / 216.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_hidden_input_veils_only_the_steps_that_read_it() {
+    let mut table = Table::with_rules(
+        "kind unit\n  skill: 3\n  hide skill from enemy\nrule aim, internal\n  skill: number\n  \
+         arm = ask \"With what?\" from (\"rifle\", \"pistol\")\n  say \"He draws a {arm}.\"\n  \
+         say \"His skill is {skill}.\"\nrule shoot\n  unit: unit\n  do aim(unit.skill)",
+    );
+    table.line("add unit Able side Red");
+    let told = table.line("shoot Able = pistol").report.plain();
+    assert!(told.contains("draws a pistol") && !told.contains("skill"), "{told}");
+}
+
+#[test]
+fn a_rule_that_is_done_afterwards_leaves_the_other_steps_as_they_were() {
+    let mut table = Table::with_rules(
+        "kind unit\n  men: 5\nrule cut, internal\n  unit: unit\n  lost: number\n  unit.men -= lost\n\
+         rule fight\n  one, two: unit\n  do cut(two, one.men - 2) afterwards\n  \
+         do cut(one, two.men - 2) afterwards",
+    );
+    for line in ["add unit Able", "add unit Baker", "fight Able Baker"] {
+        table.line(line);
+    }
+    assert_eq!(table.line("show Able").result["men"], 2);
+    assert_eq!(table.line("show Baker").result["men"], 2);
 }

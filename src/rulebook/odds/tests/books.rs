@@ -39,6 +39,9 @@ rule sting, internal
   a: unit
   a.hits += d2 - 1
   give a.hits
+rule spare, internal
+  a: unit
+  give a.left
 rule again, internal
   throw: dice
   throw = reroll(throw = 1, 1)
@@ -229,6 +232,12 @@ impl Writer {
             "sting(U)",
             "if(U.hits R S, sting(U), 0)",
             "count(again(K) R S)",
+            "count(all unit where sting(it) R S)",
+            "(first of all unit by sting(it) - S).hits",
+            "(best of all unit by spare(it)).hits",
+            "sum((1, 2 if S R S, S if U.out))",
+            "if(S R S, 1, S R S, d2, 3)",
+            "U[if(S R S, \"hits\", \"left\")]",
             "count(battle + min(2, S) boon = flag)",
             "count(reroll(2 battle + boon <> flag, S) = flag)",
             "count(change(if(S R S, 2 battle, boon) <> foot, flag, 1) = flag)",

@@ -1,0 +1,110 @@
+//! What a game needs between its battles: lands, injuries and advances.
+
+use super::{Table, fenced};
+
+const CHARTS: &str = "## Lands\n\n| Land | d6 | Income |\n|---|---|---|\n| Slag | 1-4 | 15 |\n\
+    | Mine | 5-6 | 50 |\n\n## Injuries\n\n| d6 | Stat |\n|---|---|\n| 1-2 | Move |\n\
+    | 3-4 | Strength |\n| 5-6 | - |\n\n## Tests\n\n| d6 | Foot melee | Horse melee | any |\n\
+    |---|---|---|---|\n| 1-6 | retires | flees | holds |\n\n";
+
+const KINDS: &str = "kind holding from Lands\nkind unit\n  move: 4\n  strength: 3\n  level: 0\n  \
+    arm: foot, horse\n  marks: list of lame, blind, deaf\n";
+
+fn book(rules: &str) -> String {
+    format!("{CHARTS}{}", fenced(&format!("{KINDS}{rules}")))
+}
+
+fn with(rules: &str) -> Table {
+    let mut table = Table::scratch();
+    table.import_book(&book(rules));
+    table.line("add unit Able");
+    table
+}
+
+fn mistake_in(rules: &str) -> String {
+    let mut table = Table::scratch();
+    let path = table.save("club.md", &book(rules));
+    table.refusal(&format!("check {path}"))
+}
+
+#[test]
+fn a_column_of_throws_picks_a_named_row() {
+    let mut table =
+        with("rule found\n  new = add holding with land = Lands[d6]\n  give new.income");
+    assert_eq!(table.line("found = 5").result["income"], 50);
+    assert_eq!(table.line("found = 4").result["income"], 15);
+    let rich = table.line("odds found").result["odds"]["income"]["50"].as_f64().unwrap();
+    assert!((rich - 1.0 / 3.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_word_chooses_the_field_that_a_step_changes() {
+    let hurt = "rule hurt\n  unit: unit\n  stat = Injuries[d6]\n  unit[stat] -= d2";
+    let mut table = with(&format!("{hurt} if stat <> none"));
+    for line in ["hurt Able = 3 2", "hurt Able = 1 1", "hurt Able = 6"] {
+        table.line(line);
+    }
+    let able = table.line("show Able").result;
+    assert_eq!((&able["move"], &able["strength"]), (&3.into(), &1.into()));
+    assert!(mistake_in(hurt).contains("stat can be none"));
+}
+
+#[test]
+fn a_debt_comes_for_each_point_of_a_rise() {
+    let mut table = with(
+        "  owe improve when level rises, for each point\nrule improve\n  unit: unit\n  \
+         stat = ask \"Which?\" from (\"move\", \"strength\" if unit.strength < 4)\n  unit[stat] += 1",
+    );
+    table.line("set Able level 2");
+    assert_eq!(table.line("due").result["commands"].as_array().unwrap().len(), 2);
+    table.line("improve Able = strength");
+    // Only one answer is left, so nobody is asked.
+    table.line("improve Able");
+    assert_eq!(table.line("show Able").result["move"], 5);
+}
+
+#[test]
+fn a_text_with_values_in_it_names_a_heading() {
+    let mut table = with(
+        "rule test\n  unit: unit\n  result = Tests[d6, \"{unit.arm} melee\"]\n  \
+         word = \"{no such}\"\n  give result, word",
+    );
+    table.line("set Able arm horse");
+    let result = table.line("test Able = 1").result;
+    assert_eq!((&result["result"], &result["word"]), (&"flees".into(), &"{no such}".into()));
+}
+
+#[test]
+fn several_keywords_come_and_go_at_once() {
+    let mut table = with(
+        "rule maim\n  unit: unit\n  unit.marks += (lame, blind, deaf)\n  unit.marks -= (lame, deaf)\n  \
+         give unit.marks",
+    );
+    assert_eq!(table.line("maim Able").result["marks"], "blind");
+}
+
+#[test]
+fn a_thing_that_is_called_after_its_kind_is_not_dropped_from_a_list() {
+    let mut table = with("rule muster\n  units: several unit\n  n = count(units)\n  give n");
+    table.line("add unit \"Unit\"");
+    assert_eq!(table.line("muster Unit Able").result["n"], 2);
+    assert_eq!(table.line("muster Able Unit").result["n"], 2);
+}
+
+#[test]
+fn the_clock_stops_for_an_offer_and_tells_of_a_flag_that_some_have_earned() {
+    let mut table = with(
+        "  tired: no\nphase march\nphase rally\n  offer rest(first of every unit)\nphase night\n  \
+         each unit where move < 5\n    unit.tired = yes\nrule rest\n  unit: unit\n  unit.tired = no",
+    );
+    assert_eq!(table.line("next 3 phases").result["phase"], "rally");
+    assert!(table.line("next").report.plain().contains("Able: tired"));
+}
+
+#[test]
+fn the_score_that_is_needed_is_the_one_that_gets_something() {
+    for step in ["moves = if(throw > 8, 0, 2)", "moves = not throw > 8", "moves = throw <= 8"] {
+        let mut table = with(&format!("rule command\n  throw = 2d6\n  {step}\n  give moves"));
+        assert!(table.line("needs command").report.plain().contains("8 or less"), "{step}");
+    }
+}
