@@ -282,6 +282,7 @@ impl<'a, 'dice> Play<'a, 'dice> {
         if fault.cause != crate::base::error::Cause::Refused {
             return fault;
         }
-        error!("refused, and the reason touches a secret").hint("put `secret` first to see it")
+        error!("refused, and the reason touches a secret")
+            .hint("put `secret` first, to do it in secret or see why not")
     }
 }

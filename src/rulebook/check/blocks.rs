@@ -140,8 +140,14 @@ impl Checker<'_> {
             slot
         });
         self.scope.path.put(item, None);
-        let list = self.begin_loop(site.or_nothing(list), site);
+        let mut list = site.or_nothing(list);
+        let hidden_test = (test.is_some() && sharing.is_none())
+            .then(|| self.take_off_hidden_test(&mut list, site.depth))
+            .flatten();
+        let list = self.begin_loop(list, site);
         let top = self.scope.add(Action::Take { list, item, done: 0 }, site.place);
+        let skip =
+            hidden_test.map(|it| self.scope.add(Action::Unless(it.of(item, list), 0), site.place));
         let outer_names = self.scope.each.len();
         self.scope.each.push((name.key.clone(), item));
         self.scope.path.set(item, holds);
@@ -151,6 +157,7 @@ impl Checker<'_> {
         let guards = self.scope.path.guards.clone();
         test.into_iter().for_each(|test| self.assume_of(&name.key, test));
         self.body(steps, top, site, false);
+        skip.into_iter().for_each(|skip| self.scope.land_on_the_last(skip));
         self.scope.land(top);
         self.scope.path.guards.retain(|guard| guards.contains(guard));
         self.scope.each.truncate(outer_names);

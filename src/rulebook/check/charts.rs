@@ -3,11 +3,13 @@
 use super::formulas::word_at;
 use super::{Checked, Checker, Noted, Typed};
 use crate::base::text::{capital, join};
-use crate::rulebook::mistake::{Place, some_of};
-use crate::rulebook::program::{ChartId, Clock, Expr, KindId, Number, Op, Reading, Type, Value};
+use crate::rulebook::mistake::{Mistake, Place, some_of};
+use crate::rulebook::program::{
+    Arithmetic, ChartId, Clock, Expr, KindId, Number, Op, Reading, Type, Value,
+};
 use crate::rulebook::program::{Word, Words, name_of};
 use crate::rulebook::read::{Cell, Chart, Content, Headings};
-use crate::rulebook::syntax::{Formula, Name, Node};
+use crate::rulebook::syntax::{Field, Form, Formula, Name, Node};
 
 /// What some cells come to.
 pub struct Cells {
@@ -174,6 +176,7 @@ impl Checker<'_> {
                 return Err(Noted);
             }
             let chart = self.chart(&name)?;
+            self.warn_if_meant_for_modifiers(&name, chart);
             return self.look_up(chart, keys, place);
         }
         let of = self.plain(of, None)?;
@@ -212,6 +215,23 @@ impl Checker<'_> {
                                keywords, or a thing's parts";
                 Err(self.mistake(place, what, way_out))
             }
+        }
+    }
+
+    /// Only the sum of an `any of` input is kept, so it cannot say which rows were typed.
+    fn warn_if_meant_for_modifiers(&mut self, name: &Name, chart: ChartId) {
+        let is_spelt_as_the_chart = self.written(name.place) == self.program[chart].title;
+        let mut inputs = self.tree.rules.iter().flat_map(|rule| &rule.inputs);
+        let is_it =
+            |it: &Field| it.name.key == name.key && matches!(it.form, Form::Modifiers { .. });
+        if self.scope.local(&name.key).is_some()
+            && !is_spelt_as_the_chart
+            && inputs.any(is_it)
+            && self.program.warnings.iter().all(|it| it.place != name.place)
+        {
+            let way_out = "to know which rows were typed, make the input a `number per` that chart";
+            let what = "this reads the chart, and not the input";
+            self.program.warnings.push(Mistake::new(name.place, what, way_out));
         }
     }
 
@@ -326,6 +346,28 @@ impl Checker<'_> {
             None,
             place,
         )
+    }
+
+    /// `fighter.injuries.slows`: each row's number, times its cell in a column.
+    pub(super) fn weighed_by_rows(
+        &mut self,
+        chart: ChartId,
+        numbers: Typed,
+        name: &Name,
+        place: Place,
+    ) -> Checked<Typed> {
+        let (rows, row) = (self.rows(chart, place).expr, Expr::new(Op::Item(0), [], place));
+        let holds = Type::Word(self.rows_of(chart));
+        let cell = self.cell_of_row(chart, Typed { expr: row.clone(), holds }, name, place)?;
+        let cell = self.as_number(cell)?;
+        if cell.expr.throws || numbers.expr.throws || !self.scope.items.is_empty() {
+            let way_out = "take the rows in turn, under `each`, outside any `where`";
+            return Err(self.mistake(place, "these cannot be multiplied here", way_out));
+        }
+        let holds = Type::List(cell.holds.or(&numbers.holds.item().unwrap_or(Type::Whole)).into());
+        let number = Expr::new(Op::Row(chart), [numbers.expr, row], place);
+        let product = Expr::new(Op::Arithmetic(Arithmetic::Multiply), [number, cell.expr], place);
+        Ok(Typed::new(Op::Map, [rows, product], place, holds))
     }
 
     fn named_key(&mut self, chart: ChartId, name: &Name) -> Checked<Key> {

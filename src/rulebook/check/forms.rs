@@ -162,6 +162,9 @@ impl Checker<'_> {
             "true" | "false" | "flag" | "boolean" => {
                 "write `no` for a flag that starts as no".into()
             }
+            "dice" => {
+                "only an `internal` rule's input can be dice; keep a count, or one face".into()
+            }
             "integer" | "int" | "whole" => "write `number`".into(),
             "inches" | "distance" | "decimal" => "write `measure`".into(),
             _ if self.chart_called(&name.key).is_some() => {

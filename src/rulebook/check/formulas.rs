@@ -157,7 +157,7 @@ impl Checker<'_> {
     }
 }
 
-fn as_a_list(things: Typed) -> Typed {
+pub fn as_a_list(things: Typed) -> Typed {
     match things.holds {
         Type::Thing(_) => {
             let place = things.expr.place;

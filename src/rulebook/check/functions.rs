@@ -2,9 +2,12 @@
 
 use std::cmp::Ordering;
 
+use super::formulas::as_a_list;
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::{Place, suggest};
-use crate::rulebook::program::{Arithmetic, Expr, Handful, Op, Rounding, Type, Words};
+use crate::rulebook::program::{
+    Arithmetic, Expr, Handful, Number, Op, Rounding, Type, Value, Words,
+};
 use crate::rulebook::syntax::{Formula, Name, Node};
 
 /// Each function, with the fewest and the most parts that it takes, and how it is written.
@@ -66,6 +69,9 @@ impl Checker<'_> {
             "if" => self.either(parts, words, place),
             "min" => self.over(Op::Extreme(Ordering::Less), parts, place),
             "max" => self.over(Op::Extreme(Ordering::Greater), parts, place),
+            "total" if parts.len() == 1 && self.worded_dice(&parts[0]).is_some() => {
+                self.total_of_worded_dice(&parts[0], place)
+            }
             "sum" | "total" => self.over(Op::Sum, parts, place),
             "abs" => {
                 self.number(&parts[0]).map(|it| Typed::new(Op::Abs, [it.expr], place, it.holds))
@@ -121,7 +127,10 @@ impl Checker<'_> {
         let test = self.test(&parts[0]).map(|test| self.settled_before(test, &parts[1..]));
         let yes = self.provided((&parts[0], &test), true, |it| it.branch(&parts[1], words));
         let no = self.provided((&parts[0], &test), false, |it| it.branch(&parts[2], words));
-        let (test, yes, no) = (test?, yes?, no?);
+        let (test, mut yes, mut no) = (test?, yes?, no?);
+        if yes.holds.item().or(no.holds.item()).is_some() {
+            (yes, no) = (as_a_list(yes), as_a_list(no));
+        }
         let holds = yes.holds.or(&no.holds);
         Ok(Typed::new(Op::If, [test, yes.expr, no.expr], place, holds))
     }
@@ -164,6 +173,25 @@ impl Checker<'_> {
             place,
             holds,
         ))
+    }
+
+    /// Faces that are not numbers, like a jam, add nothing.
+    fn total_of_worded_dice(&mut self, dice: &Formula, place: Place) -> Checked<Typed> {
+        let Typed { expr, holds } = self.each_face(dice)?;
+        let faces =
+            if let Some(Type::Word(words)) = holds.item() { words } else { Words::default() };
+        let numbers = faces.without(|face| Number::read(face.text()).is_none());
+        let Some(holds) = numbers.as_numbers().filter(|_| numbers.iter().len() > 0) else {
+            return Err(self.mistake(place, "these dice have no numbers", "`count` their faces"));
+        };
+        let formula = |op, parts: Vec<Expr>| Expr::new(op, parts, place);
+        let (face, wanted) =
+            (formula(Op::Item(0), vec![]), numbers.iter().cloned().map(Value::from));
+        let among = vec![face.clone(), Expr::constant(wanted.collect::<Value>(), place)];
+        let numbered =
+            formula(Op::Where, vec![expr, formula(Op::In { ignores_values: false }, among)]);
+        let each = formula(Op::Map, vec![numbered, formula(Op::AsNumber, vec![face])]);
+        Ok(Typed::new(Op::Sum, [each], place, holds))
     }
 
     fn round(&mut self, way: Rounding, parts: &[Formula], place: Place) -> Checked<Typed> {

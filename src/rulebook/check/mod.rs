@@ -20,6 +20,7 @@ mod forms;
 mod formulas;
 mod functions;
 mod guards;
+mod hidden_tests;
 mod inline;
 mod keywords;
 mod kinds;

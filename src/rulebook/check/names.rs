@@ -36,9 +36,9 @@ impl Checker<'_> {
         if let Some(value) = self.value_called(name)? {
             return Ok(value);
         }
-        if let Some(chart) =
-            self.chart_called(&name.key).filter(|_| !self.book_words().contains_key(&name.key))
-        {
+        let is_a_word =
+            || self.book_words().contains_key(&name.key) && self.owner_of(&name.key).is_none();
+        if let Some(chart) = self.chart_called(&name.key).filter(|_| !is_a_word()) {
             return Ok(self.rows(chart, name.place));
         }
         if self.dice.iter().any(|(die, _)| *die == name.key) {
@@ -370,6 +370,9 @@ impl Checker<'_> {
         let mut of = self.plain(of, None)?;
         if matches!(&of.holds, Type::Word(words) if words.lists_rows_of.is_some()) {
             of = self.as_keywords(of);
+        }
+        if let Type::PerRow(chart, _) = of.holds {
+            return self.weighed_by_rows(chart, of, name, place);
         }
         self.of_one_or_each(of, place, |checker, one| checker.part(one, name, place))
     }

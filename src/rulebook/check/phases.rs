@@ -4,10 +4,10 @@ use std::mem::take;
 
 use super::scope::Scope;
 use super::{Checked, Checker, Noted, Typed};
-use crate::rulebook::mistake::Place;
+use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Action, Call, Clock, Expr, KindId, Op, Phase, Relation};
 use crate::rulebook::program::{FieldId, RoutineId, Slot, Snapshot};
-use crate::rulebook::syntax::{self, Formula, Name, Node};
+use crate::rulebook::syntax::{self, Formula, Name, Node, Step};
 
 /// The slot of a phase that says whether it went on to the next.
 const GOES_ON: Slot = 0;
@@ -54,6 +54,7 @@ impl Checker<'_> {
             });
         }
         self.order_of_play();
+        self.warn_of_early_nexts();
     }
 
     /// What must be known of the phases before any field is checked.
@@ -72,19 +73,8 @@ impl Checker<'_> {
         of: &Name,
         phase: Option<&Name>,
     ) -> Checked<Typed> {
-        let (kind, phases) = (self.program[field].kind, &self.tree.phases);
-        let at = phase.map(|phase| {
-            phases.iter().position(|it| it.name.key == phase.key).ok_or_else(|| {
-                let what = format!("there is no phase called {}", self.written(phase.place));
-                self.unknown(
-                    phase,
-                    what,
-                    phases.iter().map(|it| &it.name.key),
-                    "or write `each phase`",
-                )
-            })
-        });
-        let at = at.transpose()?;
+        let kind = self.program[field].kind;
+        let at = phase.map(|it| self.phase_called(it, "or write `each phase`")).transpose()?;
         let source = self.own_field(kind, of)?;
         let first = self.read_field(Expr::new(Op::This, [], of.place), source, of.place)?;
         if first.holds.item().is_some() || first.expr.throws {
@@ -94,6 +84,15 @@ impl Checker<'_> {
         self.program[field].is_internal = true;
         self.program.snapshots.push(Snapshot { field, of: source, phase: at });
         Ok(first)
+    }
+
+    /// Its place in the turn.
+    pub(super) fn phase_called(&mut self, name: &Name, otherwise: &str) -> Checked<usize> {
+        let phases = &self.tree.phases;
+        phases.iter().position(|it| it.name.key == name.key).ok_or_else(|| {
+            let what = format!("there is no phase called {}", self.written(name.place));
+            self.unknown(name, what, phases.iter().map(|it| &it.name.key), otherwise)
+        })
     }
 
     fn actors(&mut self, written: &Formula) -> Checked<Expr> {
@@ -163,19 +162,63 @@ impl Checker<'_> {
 
     pub(super) fn begin_phase(&mut self, phase: &syntax::Phase) {
         let (slot, place) = (self.scope.hidden_slot("next", GOES_ON), phase.name.place);
-        let go_on = || Action::Set { slot, value: Expr::constant(true, place), shown: None };
         self.scope.goes_on = Some(slot);
         if phase.is_an_ending {
-            self.scope.add(go_on(), place);
+            self.go_on(place);
         }
         if phase.is_once {
             let turns = [Expr::new(Op::Clock(Clock::Turn), [], place), Expr::constant(1i64, place)];
-            let is_past = Expr::new(Op::Compare(Relation::More), turns, place);
-            let first_turn = self.scope.add(Action::Unless(is_past, 0), place);
-            self.scope.add(go_on(), place);
-            let stop = self.scope.add(Action::Jump(0), place);
-            self.scope.stops.push(stop);
-            self.scope.land(first_turn);
+            self.pass_over_if(Expr::new(Op::Compare(Relation::More), turns, place), false);
+        }
+        if let Some(Ok(test)) = phase.provided.as_ref().map(|test| self.test(test)) {
+            // Everyone can see what phase it is.
+            let test = Expr::new(Op::Reveal, [test], place);
+            let has_an_ending = self.has_an_ending(phase);
+            self.pass_over_if(Expr::new(Op::Not, [test], place), has_an_ending);
+        }
+    }
+
+    fn go_on(&mut self, place: Place) {
+        let value = Expr::constant(true, place);
+        self.scope.add(Action::Set { slot: GOES_ON, value, shown: None }, place);
+    }
+
+    fn pass_over_if(&mut self, test: Expr, and_its_ending: bool) {
+        let place = test.place;
+        let is_played = self.scope.add(Action::Unless(test, 0), place);
+        self.go_on(place);
+        if and_its_ending {
+            self.scope.add(Action::Advance, place);
+        }
+        let stop = self.scope.add(Action::Jump(0), place);
+        self.scope.stops.push(stop);
+        self.scope.land(is_played);
+    }
+
+    fn has_an_ending(&mut self, phase: &syntax::Phase) -> bool {
+        let mut from_it = self.tree.phases.iter().skip_while(|it| !std::ptr::eq(*it, phase));
+        let ending = from_it.nth(1).filter(|next| next.is_an_ending);
+        if let (Some(ending), true) = (ending, phase.stands_alone) {
+            let what = "an `in turn` phase with an `if` cannot have steps at its end";
+            self.mistake(ending.name.place, what, "put them in a phase of their own, with `next`");
+        }
+        ending.is_some()
+    }
+
+    /// It reads as if it ended the phase, but `next` waits for the steps below it.
+    pub(super) fn warn_of_early_nexts(&mut self) {
+        for phase in &self.tree.phases {
+            let is_one = |step: &Step| {
+                matches!(&step.action, syntax::Action::If(branches, _)
+                    if matches!(branches[0].1[..], [Step { action: syntax::Action::Next(None), .. }]))
+            };
+            if let [step, _, ..] = &phase.steps[..]
+                && is_one(step)
+            {
+                let way_out = format!("to pass them over, write `phase {} if TEST`", phase.word);
+                let what = "the steps below are taken even if this goes on to the next phase";
+                self.program.warnings.push(Mistake::new(step.place, what, way_out));
+            }
         }
     }
 
@@ -198,8 +241,9 @@ impl Checker<'_> {
         let top = scope.add(Action::Pass(passes), place);
         scope.add(set(goes_on, 0), place);
         scope.add(Action::Advance, place);
+        // Last first, since a phase that is passed over moves the clock on to its own ending.
         for phase in
-            self.program.phases.iter().filter(|it| !self.program[it.routine].code.is_empty())
+            self.program.phases.iter().rev().filter(|it| !self.program[it.routine].code.is_empty())
         {
             let now = Expr::new(Op::Clock(Clock::Phase), [], place);
             let parts = [now, Expr::constant(phase.word.clone(), place)];

@@ -16,7 +16,9 @@ impl Checker<'_> {
         }
         let mut parts = vec![options, side.unwrap_or(Expr::constant(Value::None, place))];
         parts.extend(Piece::formulas(&text).cloned());
-        let question = Question { text, holds: holds.clone() };
+        let is_for_several = asked.is_for_several;
+        let question = Question { text, holds: holds.clone(), is_for_several };
+        let holds = if is_for_several { Type::List(holds.into()) } else { holds };
         Ok(Typed::new(Op::Ask(question.into()), parts, place, holds))
     }
 
@@ -38,7 +40,14 @@ impl Checker<'_> {
             ));
         }
         let ((list, item), place) = (self.list(written, None)?, written.place);
-        if !asked.or_none {
+        if asked.is_for_several && item.is_number() {
+            return Err(self.mistake(
+                place,
+                "several numbers cannot be chosen",
+                "ask for each in a loop",
+            ));
+        }
+        if !asked.or_none || asked.is_for_several {
             return Ok((list, item));
         }
         if item.is_number() {

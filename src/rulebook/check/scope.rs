@@ -129,7 +129,14 @@ impl Scope {
 
     /// Has an earlier jump land on the next instruction.
     pub fn land(&mut self, jump: Address) {
-        let here = self.code.len();
+        self.land_at(jump, self.code.len());
+    }
+
+    pub fn land_on_the_last(&mut self, jump: Address) {
+        self.land_at(jump, self.code.len() - 1);
+    }
+
+    fn land_at(&mut self, jump: Address, here: Address) {
         if let Action::Unless(_, to)
         | Action::Jump(to)
         | Action::CountDown(_, to)

@@ -10,11 +10,13 @@ use crate::rulebook::program::{Routine, RoutineId};
 pub fn add_settled_rules(program: &mut Program) {
     let by_steps =
         program.routines.iter().flat_map(|it| &it.code).filter_map(|it| match it.action {
-            Action::Owe { rule, delay: None, duty: Duty::Owed | Duty::OwedOnce, .. } => Some(rule),
+            Action::Owe { rule, delay: None, duty, .. } if duty != Duty::Offered => Some(rule),
             _ => None,
         });
     let by_kinds = program.kinds.iter().flat_map(|kind| &kind.debts);
-    let by_kinds = by_kinds.filter(|it| it.duty != Duty::Offered).map(|trigger| trigger.rule);
+    let by_kinds = by_kinds
+        .filter(|it| it.duty != Duty::Offered && it.phase.is_none())
+        .map(|trigger| trigger.rule);
     let owed = by_steps.chain(by_kinds).unique().filter(|&rule| program.can_be_followed(rule));
     let owed = owed.collect_vec();
     if owed.is_empty() {

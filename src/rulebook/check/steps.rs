@@ -4,7 +4,7 @@ use super::scope::Local;
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Arithmetic, Call, Duty, Expr, KindId, Op, Period};
-use crate::rulebook::program::{Handful, Piece, Type, Value};
+use crate::rulebook::program::{Handful, Piece, Type, Value, name_of};
 use crate::rulebook::syntax::{self, Delay, Formula, Name, Node, Step};
 
 /// A rule may take one of these names for a value of its own, but that moves no clock.
@@ -51,7 +51,13 @@ impl Checker<'_> {
     }
 
     fn delay(&mut self, delay: Option<&Delay>) -> Checked<Option<(Expr, Period)>> {
-        delay.map(|(length, period)| Ok((self.whole(length, "a delay")?, *period))).transpose()
+        Ok(match delay {
+            Some(Delay::For(length, period)) => Some((self.whole(length, "a delay")?, *period)),
+            Some(Delay::Until(phase)) => {
+                Some((Expr::constant(self.phase_called(phase, "")?, phase.place), Period::Phase))
+            }
+            None => None,
+        })
     }
 
     fn owe(&mut self, call: &syntax::Call, delay: Option<&Delay>, duty: Duty) -> Checked<Action> {
@@ -128,6 +134,10 @@ impl Checker<'_> {
                 Action::Victory(Expr::constant(Value::None, winner.place))
             }
             Written::Victory(winner) => Action::Victory(self.side_of(winner)?),
+            Written::Tell { delay: Some(Delay::Until(phase)), .. } => {
+                let way_out = "write it like `in 2 turns`";
+                return Err(self.mistake(phase.place, "a letter cannot wait for a phase", way_out));
+            }
             Written::Tell { to, pieces, delay } => {
                 let (side, pieces) = (self.side_of(to), self.pieces(pieces));
                 Action::Tell { delay: self.delay(delay.as_ref())?, side: side?, pieces: pieces? }
@@ -228,7 +238,11 @@ impl Checker<'_> {
         let Some(name) = target.as_name().filter(|name| !self.is_own_field(name)) else {
             return self.change(target, by, value);
         };
-        self.scope.label = name.key.as_str().into();
+        // What is taken from the hits is not hits.
+        self.scope.label = match (by, self.scope.purpose.as_deref()) {
+            (Some(Arithmetic::Subtract), Some([Piece::Words(what)])) => name_of(what).into(),
+            _ => name.key.as_str().into(),
+        };
         if by.is_none() && self.gives_the_turn(&name) {
             return Ok(Action::GiveTurn(self.fitting(
                 value,

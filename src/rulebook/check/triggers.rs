@@ -33,7 +33,8 @@ impl Checker<'_> {
     }
 
     fn trigger(&mut self, kind: KindId, written: &syntax::Trigger) -> Checked<Trigger> {
-        let syntax::Trigger { call, duty, watched, onset } = written;
+        let syntax::Trigger { call, duty, phase, watched, onset } = written;
+        let phase = phase.as_ref().map(|phase| self.phase_called(phase, "")).transpose()?;
         let rule = match call.inputs[..] {
             [] => self.owed_by(kind, &call.rule),
             _ => self.rule(&call.rule),
@@ -53,6 +54,6 @@ impl Checker<'_> {
         }
         let inputs = self.inputs(rule, call, true)?;
         inputs.iter().try_for_each(|input| self.without_dice(input))?;
-        Ok(Trigger { rule, duty: *duty, inputs, watched, onset: *onset })
+        Ok(Trigger { rule, duty: *duty, phase, inputs, watched, onset: *onset })
     }
 }

@@ -169,6 +169,8 @@ pub enum Piece {
 pub enum Period {
     Turns,
     Days,
+    /// Its length is the place of a phase in the turn, and it lasts until that phase.
+    Phase,
 }
 
 impl Piece {

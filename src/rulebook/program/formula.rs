@@ -111,6 +111,8 @@ pub enum Op {
     Unique,
     /// A list, of which this item is wanted. Past its end that is none.
     Nth(usize),
+    /// A list; how many of its items come after the one that is wanted.
+    FromEnd,
     /// A card, which is none unless it is a thing's.
     AsThing,
     /// Within a phase, gives the go to a side or a thing that can have it. Says whether there is one.
@@ -171,6 +173,8 @@ pub struct Question {
     pub text: Vec<Piece>,
     /// What each answer is.
     pub holds: Type,
+    /// He goes on answering until he says none.
+    pub is_for_several: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,6 +7,8 @@ use crate::rulebook::limits;
 pub struct Trigger {
     pub rule: RoutineId,
     pub duty: Duty,
+    /// The phase that it waits for, by its place in the turn.
+    pub phase: Option<usize>,
     /// If the book gives none, the rule is owed by the thing itself.
     pub inputs: Vec<Expr>,
     pub watched: Expr,

@@ -24,11 +24,12 @@ impl<H: Host> Machine<'_, H> {
             delay.is_none() && duty != Duty::Offered && self.host.campaign().follows_debts();
         match is_now.then(|| self.debt(rule, &inputs)).flatten() {
             Some(debt) => {
-                let debts = self.stored(Spot::Debts)?;
+                let spot = if duty == Duty::Automatic { Spot::Afterwards } else { Spot::Debts };
+                let debts = self.stored(spot)?;
                 if duty == Duty::OwedOnce && debts.items().contains(&debt) {
                     return Ok(());
                 }
-                self.store(Spot::Debts, debts.items().iter().cloned().chain([debt]).collect())
+                self.store(spot, debts.items().iter().cloned().chain([debt]).collect())
             }
             None => self.host.tell(Event::Owed { rule, inputs, delay, duty }),
         }
@@ -37,10 +38,11 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn cancel(&mut self, rule: RoutineId, inputs: Vec<Value>) -> Result<()> {
         if self.host.campaign().follows_debts() {
             let begins = Vec::from_iter([rule.0.into()].into_iter().chain(inputs.iter().cloned()));
-            let debts = self.stored(Spot::Debts)?;
-            let left = debts.items().iter().filter(|debt| !debt.items().starts_with(&begins));
-            let left: Value = left.cloned().collect();
-            self.store(Spot::Debts, if left.items().is_empty() { Value::Unset } else { left })?;
+            for spot in [Spot::Debts, Spot::Afterwards] {
+                let mut left = self.stored(spot)?.items().to_vec();
+                left.retain(|debt| !debt.items().starts_with(&begins));
+                self.leave_owed(spot, &left)?;
+            }
         }
         self.host.tell(Event::Cancelled { rule, inputs })
     }
@@ -59,6 +61,9 @@ impl<H: Host> Machine<'_, H> {
 
     /// The first debt that has not lapsed, once any `owe … when` that has come true is among them.
     pub(super) fn next_debt(&mut self) -> Result<Value> {
+        if let Some(next) = self.next_for_afterwards()? {
+            return Ok(next);
+        }
         let mut by_steps = self.stored(Spot::Debts)?.items().to_vec();
         for (thing, kind) in self.touched()? {
             self.notice_debts(thing, kind, &mut by_steps)?;
@@ -72,8 +77,25 @@ impl<H: Host> Machine<'_, H> {
                 next = debt.clone();
             }
         }
-        let left = if left.is_empty() { Value::Unset } else { left.iter().cloned().collect() };
-        self.store(Spot::Debts, left).map(|()| next)
+        self.leave_owed(Spot::Debts, left).map(|()| next)
+    }
+
+    fn leave_owed(&mut self, spot: Spot, left: &[Value]) -> Result<()> {
+        self.store(
+            spot,
+            if left.is_empty() { Value::Unset } else { left.iter().cloned().collect() },
+        )
+    }
+
+    /// It does not lapse when its things are out, but only when one has been removed.
+    fn next_for_afterwards(&mut self) -> Result<Option<Value>> {
+        while let [next, rest @ ..] = self.stored(Spot::Afterwards)?.items() {
+            self.leave_owed(Spot::Afterwards, rest)?;
+            if !next.items().iter().filter_map(Value::thing).any(|it| self.is_removed(it)) {
+                return Ok(Some(next.clone()));
+            }
+        }
+        Ok(None)
     }
 
     /// One that is owed by several things stands while any of them does.
@@ -136,7 +158,12 @@ impl<H: Host> Machine<'_, H> {
                 let debt = self.debt(trigger.rule, &inputs);
                 match by_steps.iter().position(|owed| Some(owed) == debt.as_ref()) {
                     Some(same) => drop(by_steps.remove(same)),
-                    None => self.owe(trigger.rule, inputs, None, trigger.duty)?,
+                    None => self.owe(
+                        trigger.rule,
+                        inputs,
+                        trigger.phase.map(Delay::until),
+                        trigger.duty,
+                    )?,
                 }
             }
         }

@@ -136,6 +136,10 @@ impl<H: Host> Machine<'_, H> {
             Op::Nth(at) => {
                 Ok(self.value(&parts[0])?.items().get(*at).cloned().unwrap_or(Value::None))
             }
+            Op::FromEnd => {
+                let (list, after) = (self.value(&parts[0])?, self.value(&parts[1])?.index());
+                Ok(list.items().iter().nth_back(after).cloned().unwrap_or(Value::None))
+            }
             Op::AsThing => Ok(self.value(&parts[0])?.thing().map_or(Value::None, Value::Thing)),
             Op::HandOver { may_stay } => self.hand_over(*may_stay).map(Value::from),
             Op::NextDebt => self.next_debt(),

@@ -205,6 +205,12 @@ pub struct Delay {
     pub turn: usize,
 }
 
+impl Delay {
+    pub fn until(phase: usize) -> Self {
+        Self { length: phase, period: Period::Phase, turn: 0 }
+    }
+}
+
 /// A change to a field has stopped at one of its bounds.
 pub struct CutShort {
     pub thing: Thing,

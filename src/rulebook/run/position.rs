@@ -22,6 +22,8 @@ pub enum Spot {
     Removed(Thing),
     /// For the odds: the debts that are still to be followed.
     Debts,
+    /// For the odds: the rules that are to be done `afterwards`, in the same form.
+    Afterwards,
     /// For the odds: what one of a thing's `owe … when` came to when it was last looked at.
     Noticed(Thing, usize),
     /// The miles by road between two things.

@@ -23,6 +23,9 @@ impl<H: Host> Machine<'_, H> {
         let mut options = Vec::from_iter(self.value(&parts[0])?.items().iter().unique().cloned());
         self.spend(options.len())?;
         let chosen = match options.len() {
+            _ if question.is_for_several => {
+                return self.several_answers(question, &parts[1], options);
+            }
             0 => {
                 let what = format!("{} has nothing to choose from", self.written(parts[0].place));
                 let way_out = "have the rule test for that first, or end the line with `or none`";
@@ -36,6 +39,30 @@ impl<H: Host> Machine<'_, H> {
             _ => supposed(&options, &question.holds, self.host.campaign().declines()),
         };
         Ok(options.swap_remove(chosen))
+    }
+
+    /// The odds take it that he picks them all, or else none.
+    fn several_answers(
+        &mut self,
+        question: &Question,
+        side: &Expr,
+        mut left: Vec<Value>,
+    ) -> Result<Value> {
+        if !self.host.listens() {
+            return Ok(left.into_iter().filter(|_| !self.host.campaign().declines()).collect());
+        }
+        let (side, first) = (self.value(side)?.thing(), self.text(&question.text)?);
+        let (again, mut picked) = (format!("{first} Another?"), Vec::new());
+        left.push(Value::None);
+        while left.len() > 1 {
+            self.spend(left.len())?;
+            let text = if picked.is_empty() { &first } else { &again };
+            match left.remove(self.host.choose(side, text, &left, &question.holds)?) {
+                Value::None => break,
+                answer => picked.push(answer),
+            }
+        }
+        Ok(picked.into_iter().collect())
     }
 
     pub(super) fn range(&mut self, ends: &[Expr], place: Place) -> Result<Value> {

@@ -71,6 +71,10 @@ pub fn order(book: &Book) -> String {
 
 pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values> {
     let is_news = |line: &Line| line.role == Role::Plain && line.readers.is_everyone();
+    // The next phase must not hide what this one has told, or end what it has offered.
+    let has_news = |play: &Play| {
+        play.story.lines.iter().any(is_news) || owed::has_a_new_offer(book, &play.game)
+    };
     let (mut results, mut work) = (Values::default(), 0);
     let most = steps(phases, "phases")?.unwrap_or(1);
     let taken = run_on(play, most, "phase", |play| {
@@ -94,13 +98,12 @@ pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values>
         results.0.extend(phase.into_iter().chain(playing));
         later::catch_up(book, play)?;
         owed::announce_fallen_due(book, play);
-        // The next phase must not hide what this one has told, or end what it has offered.
-        Ok(play.story.lines.iter().any(is_news) || owed::has_a_new_offer(book, &play.game))
+        Ok(has_news(play))
     })?;
     if play.story.lines.iter().any(is_news) {
         play.outcome.weight = Weight::Event;
     }
-    if taken < most {
+    if taken < most && has_news(play) {
         tip!(play, "Stopped after {}, for this news.", count(taken, "phase"));
     }
     play.outcome.major_if(play.game.changes().contains_key(&Victories::ID));

@@ -132,7 +132,11 @@ fn fate(
     let is_used_up = |part: Part| fate.turn.is_some() && fields == [part.count];
     let fields = if program[kind].part.is_some_and(is_used_up) { &[] } else { fields };
     let conditions = summary::conditions(program, kind).filter(|_| kind > KindId::GAME);
-    for field in fields.iter().copied().chain(conditions).filter(|&field| is_told(field)) {
+    let is_retyped = program[kind].types.is_some_and(|(_, field)| fields.contains(&field));
+    let is_a_column = |field: &FieldId| matches!(program[*field].origin, Origin::Column { .. });
+    let columns = program[kind].fields.iter().copied().filter(|it| is_retyped && is_a_column(it));
+    let fields = fields.iter().copied().chain(columns).chain(conditions).unique();
+    for field in fields.filter(|&field| is_told(field)) {
         let glimpsed = machine.glimpse(|machine| {
             let now = machine.field(thing, field)?;
             Ok((machine.as_before(|it| it.field(thing, field)).unwrap_or_default(), now))
@@ -151,6 +155,10 @@ fn fate(
 }
 
 impl Fate {
+    pub fn is_of(&self, thing: Thing) -> bool {
+        self.thing == thing
+    }
+
     /// A change that anyone can see is told to everyone, though the rule's inputs are a secret.
     pub fn tell(self, host: &mut Playing) -> Result<()> {
         let Self { thing, kind, news, turn } = self;

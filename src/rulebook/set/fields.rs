@@ -10,7 +10,7 @@ use super::cells::{free_text, is_free_text, row_numbers};
 use super::playing::Playing;
 use super::summary::{Shown, line_of, summary};
 use super::values::{typed, typed_dice, typed_number};
-use super::{Book, is_the_books, owed, parts, rule, starts, storing};
+use super::{Book, fates, is_the_books, owed, parts, rule, starts, storing};
 use crate::base::name::quote;
 use crate::base::text::{Text, capital, fold, plural, tidy};
 use crate::base::value;
@@ -328,7 +328,11 @@ impl FieldSet for KindFields {
                     .refuse(error!("{} cannot be {number}", program[field].name).hint(way_out))?;
             }
         }
+        let has_taken_steps = edit.is_new && is_own && program[self.kind].when_added.is_some();
+        let mut others = if has_taken_steps { fates::of(&mut machine)? } else { Vec::new() };
+        others.retain(|fate| !fate.is_of(thing));
         storing::store(&mut machine)?;
+        others.into_iter().try_for_each(|fate| fate.tell(&mut machine.host))?;
         storing::remove(&mut machine);
         owed::add(&self.book, machine.host.debts, play)?;
         starts::keep(&self.book, self.kind, id, &mut play.game);

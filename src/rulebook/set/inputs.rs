@@ -171,8 +171,17 @@ impl Inputs {
         let routine = &reader.book.program[rule];
         let inputs = routine.inputs.iter().zip(&self.values);
         let things = inputs.filter(|(input, value)| input.is_a_party() && **value != Value::Unset);
-        let things = things.map(|(input, value)| reader.told(value, &input.holds, game));
-        Phrase::join([capital(&routine.name).into(), Phrase::join(things, " against ")], ": ")
+        let is_a_part = |kind: KindId| reader.book.program[kind].part.is_some();
+        let (parts, wholes): (Vec<_>, _) =
+            things.partition(|(it, _)| it.names().is_some_and(is_a_part));
+        let told = |things: Vec<(&Input, &Value)>, between| {
+            Phrase::join(
+                things.into_iter().map(|(it, value)| reader.told(value, &it.holds, game)),
+                between,
+            )
+        };
+        let things = Phrase::join([told(wholes, " against "), told(parts, " and ")], ", with ");
+        Phrase::join([capital(&routine.name).into(), things], ": ")
     }
 
     /// A line of `why` for each input that has modifiers, and one for the rest.

@@ -12,7 +12,7 @@ use crate::engine::command::{Arg, Args, Style};
 use crate::engine::prelude::*;
 use crate::model::{Audience, Readers};
 use crate::rulebook::program::{Duty, Input, Period, RoutineId};
-use crate::rulebook::program::{Type, Value};
+use crate::rulebook::program::{Type, Value, Word};
 use crate::rulebook::run::Delay;
 
 /// How many unpaid debts a clock names as it passes them.
@@ -37,7 +37,10 @@ pub fn debt(
         secret: game.audience() != Audience::Public,
         ..Debt::default()
     };
-    match delay.filter(|delay| delay.length > 0) {
+    match delay.filter(|delay| delay.length > 0 || delay.period == Period::Phase) {
+        Some(Delay { length, period: Period::Phase, .. }) => {
+            debt.phase = book.program.phases[length].word.to_string()
+        }
         Some(Delay { length, period: Period::Turns, turn }) => {
             debt.turn = Some(turn.saturating_add(length))
         }
@@ -49,8 +52,21 @@ pub fn debt(
 
 impl Debt {
     pub(super) fn is_due(&self, book: &Book, game: &Game) -> bool {
-        self.turn.is_none_or(|due| due <= turn(book, game))
+        !self.waits_for_its_phase(book, game)
+            && self.turn.is_none_or(|due| due <= turn(book, game))
             && self.date.is_none_or(|due| game.date().is_some_and(|today| due <= today))
+    }
+
+    /// It does not wait for one that the book no longer has.
+    fn waits_for_its_phase(&self, book: &Book, game: &Game) -> bool {
+        let place_of =
+            |name: &str| book.program.phases.iter().position(|it| it.word == Word::new(name));
+        let now = || game.single::<Clocks>().0.get(&book.name).and_then(|it| place_of(&it.phase));
+        !self.phase.is_empty() && place_of(&self.phase).is_some_and(|it| it != now().unwrap_or(0))
+    }
+
+    fn is_put_off(&self) -> bool {
+        self.turn.is_some() || self.date.is_some() || !self.phase.is_empty()
     }
 
     /// Whether it may be looked at, and has not lapsed.
@@ -74,7 +90,10 @@ impl Debt {
     pub(super) fn args_left(&self, book: &Book, game: &Game) -> Args {
         let inputs = self.rule(book).map_or(&[][..], |rule| &book.program[rule].inputs);
         let is_left = |(key, arg): &&(Text, Arg)| {
-            let may_be_out = || inputs.iter().any(|it| it.takes_those_out && it.name == *key);
+            let is_for_afterwards = self.automatic && !self.is_put_off();
+            let may_be_out = || {
+                is_for_afterwards || inputs.iter().any(|it| it.takes_those_out && it.name == *key)
+            };
             arg.id().is_none_or(|id| game.thing(id).is_some() && (!game.is_out(id) || may_be_out()))
         };
         Args(self.args.0.iter().filter(is_left).cloned().collect())
@@ -90,7 +109,8 @@ impl Debt {
     pub(super) fn is_met_by(&self, other: &Self) -> bool {
         (&self.book, &self.rule) == (&other.book, &other.rule)
             && self.args == other.args
-            && (other.turn, other.date, other.optional) == (None, None, false)
+            && (other.turn, other.date, &other.phase, other.optional)
+                == (None, None, &self.phase, false)
             && (self.secret || !other.secret)
     }
 
@@ -116,6 +136,7 @@ impl Debt {
         let rule = self.rule(book)?;
         let when = match (self.turn, self.date) {
             _ if self.is_due(book, game) => None,
+            _ if !self.phase.is_empty() => Some(format!(", in {}", self.phase)),
             (Some(turn), _) => Some(format!(", in turn {turn}")),
             (None, date) => date.map(|date| format!(", on {}", date.spoken())),
         };

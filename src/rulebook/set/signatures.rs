@@ -119,8 +119,11 @@ fn dice_words(program: &Program, rule: RoutineId) -> Vocabulary {
         Action::Owe { rule, duty: Duty::Automatic, .. } => Some(*rule),
         _ => None,
     });
-    let moves_the_clock = program.reached_from(rule).contains(&program.next());
-    let rules = [rule].into_iter().chain(automatic.filter(|_| moves_the_clock).unique());
+    let sets_them_off = program.reached_from(rule).contains(&program.next())
+        || program
+            .actions_from(rule)
+            .any(|it| matches!(it, Action::Owe { duty: Duty::Automatic, .. }));
+    let rules = [rule].into_iter().chain(automatic.filter(|_| sets_them_off).unique());
     for formula in rules.flat_map(|rule| program.actions_from(rule)).flat_map(Action::formulas) {
         formula.any(&mut |op| {
             match op {
@@ -128,6 +131,7 @@ fn dice_words(program: &Program, rule: RoutineId) -> Vocabulary {
                 Op::Ask(question) => {
                     words.has_questions = true;
                     words.faces.extend(answers(&question.holds));
+                    words.faces.extend(question.is_for_several.then(|| "none".into()));
                 }
                 Op::Draw(deck) => words.faces.extend(bag(&program[*deck].cards)),
                 Op::Throw(dice, _) if let Shape::Worded(_, faces) = &dice.shape => {

@@ -108,10 +108,10 @@ pub fn line_of(program: &Program, kind: KindId) -> Vec<(FieldId, Shown)> {
     if !program[kind].shown.is_empty() {
         let listed = program[kind].shown.iter().map(|(field, _)| (*field, Shown::Listed));
         // Those who may know a hidden field have nowhere else to see them all.
-        let hidden = program[kind]
-            .fields
-            .iter()
-            .filter(|&&it| program[it].secrecy.is_some() && !program[it].is_internal);
+        let is_always_hidden = |it: &Field| it.secrecy.is_some() && it.hidden_while.is_none();
+        let fields = program[kind].fields.iter();
+        let hidden =
+            fields.filter(|&&it| is_always_hidden(&program[it]) && !program[it].is_internal);
         return listed
             .chain(hidden.map(|field| (*field, Shown::AsState)))
             .unique_by(|it| it.0)

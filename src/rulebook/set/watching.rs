@@ -129,7 +129,9 @@ fn owed_by(book: &Book, trigger: &Trigger, (id, kind): (Id, KindId), game: &Game
     let tells_of_the_hidden = !args.ids().contains(&id) && !game.readers(id).is_everyone();
     let secret = tells_of_the_hidden || !reader.readers(veil).is_everyone();
     let (name, rule) = (book.name.clone(), book.program[trigger.rule].name.clone());
-    Debt { book: name, rule, args, secret, ..Debt::default() }
+    let phase =
+        trigger.phase.map(|at| book.program.phases[at].word.to_string()).unwrap_or_default();
+    Debt { book: name, rule, args, phase, secret, ..Debt::default() }
 }
 
 /// Each thing with each test that has become true of it, and who may know that. One that cannot be

@@ -356,6 +356,7 @@ impl Parser<'_> {
         let has_inputs = !self.eat_all(&["(", "this", ")"]) && self.word(0) == Some("(");
         let inputs = if has_inputs { self.listed(")")? } else { Vec::new() };
         let duty = if is_offered { Duty::Offered } else { self.owing() };
+        let phase = self.in_phase()?;
         self.expect("when", way_out)?;
         let watched = self.formula()?;
         let rises = self.eat("rises") || self.eat("rise");
@@ -364,7 +365,13 @@ impl Parser<'_> {
         } else {
             Onset::Holds
         };
-        self.finish(way_out).map(|()| Trigger { call: Call { rule, inputs }, duty, watched, onset })
+        self.finish(way_out).map(|()| Trigger {
+            call: Call { rule, inputs },
+            duty,
+            phase,
+            watched,
+            onset,
+        })
     }
 
     fn out(&mut self) -> Parsed<(Name, Formula)> {

@@ -30,6 +30,7 @@ impl Reader<'_> {
             stands_alone: false,
             is_once: phase.is_once,
             is_an_ending: true,
+            provided: None,
             alternating: None,
             is_simultaneous: false,
             actors: None,
@@ -58,6 +59,7 @@ impl Parser<'_> {
             _ => ONE_WORD,
         };
         let (word, is_once) = (Word::new(name.place.of(self.text)), is_once || self.eat("once"));
+        let provided = self.eat("if").then(|| self.formula()).transpose()?;
         let is_simultaneous = self.eat_all(&[",", "simultaneous"]) || self.eat("simultaneous");
         self.finish(way_out).map(|()| Phase {
             is_simultaneous,
@@ -67,6 +69,7 @@ impl Parser<'_> {
             stands_alone,
             is_once,
             is_an_ending: false,
+            provided,
             alternating,
             actors: actors.map(|(_, list)| list),
             steps: Vec::new(),

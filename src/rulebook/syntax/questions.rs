@@ -25,11 +25,14 @@ impl Parser<'_> {
     pub fn question(&mut self) -> Parsed<Question> {
         let side = (self.peek(0) != Some(&Sort::Quoted)).then(|| self.value()).transpose()?;
         let text = self.pieces("ask \"Reroll?\"")?;
-        let mut options = self.eat("from").then(|| self.list_or_range()).transpose()?;
+        let has_options = self.eat("from");
+        let is_for_several = has_options && self.eat_all(&["some", "of"]);
+        let mut options = has_options.then(|| self.list_or_range()).transpose()?;
         Ok(Question {
             side,
             text,
             or_none: options.as_mut().is_some_and(take_off_or_none),
+            is_for_several,
             options,
         })
     }

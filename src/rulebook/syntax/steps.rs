@@ -169,6 +169,9 @@ impl Parser<'_> {
             "tell" => self.telling()?,
             "do" => match (self.call()?, self.delay()?) {
                 (call, delay @ Some(_)) => Action::Owe { call, delay, duty: Duty::Automatic },
+                (call, None) if self.eat("afterwards") => {
+                    Action::Owe { call, delay: None, duty: Duty::Automatic }
+                }
                 (call, None) => Action::Do { result: None, call },
             },
             "owe" => Action::Owe { call: self.call()?, duty: self.owing(), delay: self.delay()? },
@@ -366,9 +369,8 @@ impl Parser<'_> {
     }
 
     fn delay(&mut self) -> Parsed<Option<Delay>> {
-        let place = self.here();
-        if self.eat("afterwards") {
-            return Ok(Some((Formula { node: Node::Number(0i64.into()), place }, Period::Turns)));
+        if let Some(phase) = self.in_phase()? {
+            return Ok(Some(Delay::Until(phase)));
         }
         if !self.eat("in") {
             return Ok(None);
@@ -380,7 +382,12 @@ impl Parser<'_> {
             _ => return Err(self.wanted("`turns` or `days`", "write it like `in 2 turns`")),
         };
         self.at += 1;
-        Ok(Some((length, period)))
+        Ok(Some(Delay::For(length, period)))
+    }
+
+    pub fn in_phase(&mut self) -> Parsed<Option<Name>> {
+        let way_out = "write it like `in phase morale`";
+        self.eat_all(&["in", "phase"]).then(|| self.name("a phase", way_out)).transpose()
     }
 
     pub fn pieces(&mut self, example: &str) -> Parsed<Vec<Piece>> {

@@ -59,6 +59,7 @@ pub struct Kind {
 pub struct Trigger {
     pub call: Call,
     pub duty: Duty,
+    pub phase: Option<Name>,
     pub watched: Formula,
     pub onset: Onset,
 }
@@ -151,6 +152,8 @@ pub struct Phase {
     pub stands_alone: bool,
     pub is_once: bool,
     pub is_an_ending: bool,
+    /// It is passed over unless this holds.
+    pub provided: Option<Formula>,
     /// The test of `alternating while`.
     pub alternating: Option<Formula>,
     pub is_simultaneous: bool,
@@ -240,7 +243,12 @@ pub enum Action {
     Goal(Formula),
 }
 
-pub type Delay = (Formula, Period);
+#[derive(Debug, Clone)]
+pub enum Delay {
+    For(Formula, Period),
+    /// `in phase NAME`.
+    Until(Name),
+}
 
 /// `add KIND called "NAME" with FIELD = VALUE`.
 #[derive(Debug)]
@@ -271,6 +279,8 @@ pub struct Question {
     /// A list. With none, the answer is yes or no.
     pub options: Option<Formula>,
     pub or_none: bool,
+    /// `from some of LIST`.
+    pub is_for_several: bool,
 }
 
 #[derive(Debug, Clone)]

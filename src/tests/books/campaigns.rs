@@ -108,3 +108,51 @@ fn the_score_that_is_needed_is_the_one_that_gets_something() {
         assert!(table.line("needs command").report.plain().contains("8 or less"), "{step}");
     }
 }
+
+#[test]
+fn a_phase_with_a_test_is_passed_over_with_its_ending() {
+    let mut table = with(
+        "phase day\nphase night by side if turn = 2 and playing.name = \"Blue\"\n  game.nights += 1\n  \
+         at end\n    game.nights += 10\nextend game\n  nights: 0",
+    );
+    for line in ["add side Red", "add side Blue"] {
+        table.line(line);
+    }
+    assert_eq!(table.line("next").result["turn"], 2);
+    assert_eq!(table.line("next").result["playing"], "Blue");
+    table.line("next 3 phases");
+    assert_eq!(table.line("show game").result["nights"], 11);
+}
+
+#[test]
+fn a_player_picks_several_and_ends_with_none() {
+    let mut table = with(
+        "rule blast\n  caught = ask \"Who is under it?\" from some of every unit\n  \
+         caught.move = 0\n  n = count(caught) + d2\n  give n",
+    );
+    for line in ["add unit Baker", "add unit Dog"] {
+        table.line(line);
+    }
+    assert_eq!(table.line("blast = Dog Able none 1").result["n"], 3);
+    assert_eq!(table.line("show Baker").result["move"], 4);
+    assert_eq!(table.line("blast = none 2").result["n"], 2);
+    assert_eq!(table.line("odds blast").result["odds"]["n"]["5"], 0.5);
+}
+
+#[test]
+fn a_number_for_each_row_is_multiplied_by_a_column() {
+    let mut table =
+        with("rule work\n  held: number per Lands\n  cash = sum(held.income)\n  give cash");
+    assert_eq!(table.line("work 2 slag 1 mine").result["cash"], 80);
+}
+
+#[test]
+fn what_follows_from_a_new_type_or_a_new_thing_is_told() {
+    let mut table = with(
+        "  when added\n    game.recruits += 1\nextend game\n  recruits: 0\n\
+         rule dig\n  holding: holding\n  holding.land = mine",
+    );
+    assert!(table.line("add unit Baker").report.plain().contains("recruits 2 (was 1)"));
+    table.line("add holding Heap");
+    assert!(table.line("dig Heap").report.plain().contains("income 50 (was 15)"));
+}

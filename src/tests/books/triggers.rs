@@ -110,6 +110,17 @@ fn an_offer_as_first_stored_can_still_be_taken() {
     assert_eq!(table.line("pursue Levy").result["inches"], 4);
 }
 
+/// Never edit that journal: every later release must open it, and play on.
+#[test]
+fn a_debt_as_first_stored_waits_for_its_phase() {
+    let mut table = thawed_from("tests/format-1-phase-debts", &["journal.jsonl"]);
+    table.play("lose Levy 1 men");
+    assert_eq!(table.line("due").result["owed"], json!([]));
+    assert!(table.line("next 2 phases").report.plain().contains("Owed: morale Levy."));
+    assert_eq!(table.line("morale Levy = 2").result["holds"], true);
+    assert_eq!(table.line("due").result["owed"], json!([]));
+}
+
 #[test]
 fn a_step_may_declare_the_winner() {
     let mut table = Table::with_rules(

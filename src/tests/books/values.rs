@@ -97,3 +97,53 @@ fn a_rule_that_is_done_afterwards_leaves_the_other_steps_as_they_were() {
     assert_eq!(table.line("show Able").result["men"], 2);
     assert_eq!(table.line("show Baker").result["men"], 2);
 }
+
+#[test]
+fn a_blow_that_is_done_afterwards_lands_though_its_striker_has_fallen() {
+    let mut table = Table::with_rules(
+        "kind unit\n  men: 1\n  out when men = 0\nrule cut, internal\n  striker, target: unit\n  \
+         target.men -= ask \"Strike?\"\nrule duel\n  one, two: unit\n  \
+         do cut(one, two) afterwards if d6 >= 4\n  do cut(two, one) afterwards if d6 >= 4",
+    );
+    for line in ["add unit Able", "add unit Baker"] {
+        table.line(line);
+    }
+    let changes = &table.line("odds duel Able Baker").result["changes"];
+    assert_eq!([&changes["Able out"]["true"], &changes["Baker out"]["true"]], [0.5, 0.5]);
+    table.line("duel Able Baker = 4 4 yes yes");
+    assert_eq!(table.line("show Able").result["men"], 0);
+}
+
+#[test]
+fn a_hidden_thing_in_a_loop_hides_only_its_own_pass() {
+    let rules = "kind unit\n  wild, masked: no\n  hide wild from enemy while masked\nrule stir\n  \
+        each unit where wild\n    (every unit).wild = no\n    say \"{unit} rushes.\"";
+    let told = ["", "wild"].map(|secret| {
+        let mut table = Table::with_rules(rules);
+        table.line(&format!("add unit Ghost masked {secret}"));
+        for line in ["add unit Monk wild", "add unit Clerk", "add unit Friar wild"] {
+            table.line(line);
+        }
+        table.line("stir").report.plain()
+    });
+    assert!(told.iter().all(|it| it.contains("Friar rushes") && !it.contains("Clerk")), "{told:?}");
+    assert!(!told[1].contains("Ghost"), "{}", told[1]);
+}
+
+#[test]
+fn dice_with_numbers_among_their_words_have_a_total() {
+    let mut table = Table::with_rules(
+        "die burst: 1, 2, 3, jam\nrule fire\n  shots = total(3 burst)\n  give shots",
+    );
+    assert_eq!(table.line("fire = 3 jam 2").result["shots"], 5);
+    let none = table.line("odds fire").result["odds"]["shots"]["0"].as_f64().unwrap();
+    assert!((none - 1.0 / 64.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_count_that_is_taken_away_goes_by_what_it_is_for() {
+    let mut table = Table::with_rules(
+        "rule fire\n  hits = count(4d6 >= 4)\n  hits -= count(hits d6 >= 5) for \"Saves\"\n  give hits",
+    );
+    assert_eq!(table.line("fire = 3 hits 2 saves").result["hits"], 1);
+}

@@ -235,6 +235,8 @@ impl Writer {
             "count(all unit where sting(it) R S)",
             "(first of all unit by sting(it) - S).hits",
             "(best of all unit by spare(it)).hits",
+            "count(if(S R S, U, U.foes))",
+            "count(ask \"whom?\" from some of every unit)",
             "sum((1, 2 if S R S, S if U.out))",
             "if(S R S, 1, S R S, d2, 3)",
             "U[if(S R S, \"hits\", \"left\")]",
