@@ -254,6 +254,13 @@ impl<'a, 'dice> Play<'a, 'dice> {
         self.address(Readers::EVERYONE, tell);
     }
 
+    /// Tells of something that nobody at the table could miss, whatever secrets have led to it.
+    pub fn proclaim(&mut self, tell: impl FnOnce(&mut Self)) {
+        let earlier = self.story.told;
+        self.address(Readers::EVERYONE, tell);
+        self.story.proclaimed.extend(earlier + 1..=self.story.told);
+    }
+
     /// Tells some readers what has befallen them, though they may not know whose doing it is.
     pub fn address(&mut self, readers: Readers, tell: impl FnOnce(&mut Self)) {
         let is_public = readers.is_everyone();

@@ -186,7 +186,9 @@ impl<'a> Namer<'a> {
     ) -> Option<Named<'a>> {
         let top = self.game.top_of(whole).name.key();
         let own_name = |part: &'a Thing| {
-            let own = part.name.key().strip_prefix(top).unwrap_or(part.name.key());
+            let name = part.name.key();
+            let own =
+                name.strip_prefix(top).or(name.strip_prefix(whole.name.key())).unwrap_or(name);
             Some((part, keyword(own.trim()))).filter(|_| passes(part))
         };
         let parts = self.game.components(whole.id).into_iter();

@@ -171,6 +171,17 @@ impl Draft<'_> {
         Ok(())
     }
 
+    /// Calls a component after the thing that has it now, if it was called after another.
+    pub fn rename_moved(&mut self, id: Id, old: &str, new: &str) {
+        let own = self.any_thing(id).and_then(|part| part.name.as_str().strip_prefix(old));
+        if let Some(own) = own.filter(|own| own.starts_with(' ') && old != new)
+            && let Ok(name) = Name::new(&format!("{new}{own}"))
+        {
+            let name = self.make_room_for(name.as_str());
+            self.update_thing(id, |part| part.name = name);
+        }
+    }
+
     fn make_room_for(&mut self, name: &str) -> Name {
         let (name, hidden) = self.numbered(name, |thing| self.knows(thing));
         // A hidden thing gives way, or the gap in the numbers would tell of it.

@@ -64,7 +64,8 @@ impl<'a> Ran<'a> {
     fn keep_back_what_differs(&mut self, blind: &Self) {
         let informed = self.informed(blind);
         let open = BTreeSet::from_iter(blind.story.lines.iter().map(Line::text));
-        for line in &mut self.story.lines {
+        let lines = self.story.lines.iter_mut();
+        for line in lines.filter(|line| !self.story.proclaimed.contains(&line.number)) {
             if line.readers.is_everyone() && !open.contains(&line.text()) {
                 line.readers = informed.clone();
             }

@@ -28,6 +28,8 @@ pub struct Param {
     /// Few commands give it, so a form folds it away.
     pub is_seldom: bool,
     pub tie: Tie,
+    /// The parameter that names the thing which this is a component of.
+    pub whole: Option<Text>,
     /// What it is one row of: an input of a rulebook, or a field with a number for each row.
     pub group: Option<Text>,
     /// In a sentence it would mean something else: `7th loses 2 casualties` is no cure.
@@ -190,6 +192,7 @@ impl Param {
             bare: Bare::Possible,
             is_seldom: false,
             tie: Tie::Nobody,
+            whole: None,
             group: None,
             is_only_for_commands: false,
             suggests: Suggests::Nothing,

@@ -48,6 +48,8 @@ pub struct Story {
     pub has_free_text: bool,
     /// The numbers of the lines that everyone may read, though the entry is secret.
     pub public_results: Vec<u32>,
+    /// Those among them that are told even if something hidden has brought them about.
+    pub proclaimed: Vec<u32>,
     /// The numbers of the lines that are for their own readers, whoever's doing they tell of.
     pub addressed: Vec<u32>,
     /// The numbers of the lines that warn of what is to come.

@@ -120,7 +120,18 @@ impl<'a> Search<'a> {
         let exact = namer.exact(words, at, &passes);
         let of_a_whole = match &exact {
             Some(named) => self.whole_before(named, &open, progress),
-            None => self.components(at, &open, progress),
+            None => match self.components(at, &open, progress) {
+                Ok(named) => named,
+                Err(error) => {
+                    // It is the cause, however far another reading has got.
+                    let reached = usize::MAX;
+                    self.fail_with(Box::new(Failure {
+                        reached,
+                        ..*Failure::in_word(&words[at], error)
+                    }));
+                    return true;
+                }
+            },
         };
         if of_a_whole
             .is_some_and(|it| self.arrives(|search| search.place(&it, progress, introduced)))
@@ -163,19 +174,49 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Components of a thing that the line has named. After a preposition like `with` they are the
-    /// first such thing's, and otherwise the last one's.
-    fn components(&self, at: usize, open: &[&Param], progress: &Progress) -> Option<Named<'a>> {
-        let named = progress.clause.args.ids().filter_map(|id| self.namer.game.thing(id));
-        let mut wholes = named.collect_vec();
-        if !open.iter().any(|param| param.is_marked()) {
-            wholes.reverse();
-        }
+    /// Components of a thing that the line has named. After `with` they are the first such thing's,
+    /// and after `into` the last one's. Otherwise only one may have them.
+    fn components(
+        &self,
+        at: usize,
+        open: &[&Param],
+        progress: &Progress,
+    ) -> Result<Option<Named<'a>>> {
         // What takes any kind, like `show`, has no use for a thing and its part together.
         let is_particular = |param: &Param| param.names().is_some_and(|it| !it.kinds.is_empty());
-        let passes =
-            |part: &Thing| open.iter().any(|it| is_particular(it) && it.accepts(&part.kind));
-        wholes.into_iter().find_map(|whole| self.namer.components(self.words, at, whole, &passes))
+        let args = &progress.clause.args;
+        let of_whole = |whole: &'a Thing| {
+            let is_its_whole = |key: &Text| args.all(key).any(|arg| arg.id() == Some(whole.id));
+            let open = open
+                .iter()
+                .filter(|it| is_particular(it) && it.whole.as_ref().is_none_or(is_its_whole));
+            let passes = |part: &Thing| open.clone().any(|param| param.accepts(&part.kind));
+            self.namer.components(self.words, at, whole, &passes)
+        };
+        let wholes = args.ids().filter_map(|id| self.namer.game.thing(id));
+        let wholes = wholes.filter(|whole| {
+            !whole.is_component() || open.iter().all(|it| !it.accepts(&whole.kind))
+        });
+        let mut found = wholes.filter_map(of_whole).collect_vec();
+        let before = (0..at)
+            .rev()
+            .map(|at| self.words.key(at))
+            .find(|word| !["the", "its", "his"].contains(word));
+        match &found[..] {
+            _ if open.iter().any(|it| it.is_marked())
+                || matches!(before, Some("with" | "using")) =>
+            {
+                Ok(found.into_iter().next())
+            }
+            [one, .., other]
+                if before != Some("into") && one.things[0].id != other.things[0].id =>
+            {
+                let [one, other] = [one, other].map(|named| named.things[0].name.typed());
+                Err(error!("that could be {one} or {other}")
+                    .hint("put `with` before the first one's, and `into` before the other's"))
+            }
+            _ => Ok(found.pop()),
+        }
     }
 
     /// In `hit Atlas Left Arm`, the whole that a component's name begins with, if that is wanted first.
@@ -334,7 +375,7 @@ impl<'a> Search<'a> {
         let at = if namer.exact(words, at, &passes).is_some() { at } else { words.after_idle(at) };
         let named = namer.run(words, at, &passes).or_else(|| namer.with_kind(words, at, &passes));
         let named = named.or_else(|| namer.exact(words, at, &passes));
-        let named = named.or_else(|| self.components(at, &[param], progress));
+        let named = named.or_else(|| self.components(at, &[param], progress).ok().flatten());
         let is_keyword = self.senses(at, progress, None).is_some();
         let begun = || namer.begun(words, at, &passes).ok().flatten().filter(|_| !is_keyword);
         let Some(named) = named.or_else(begun) else { return false };

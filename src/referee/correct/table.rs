@@ -84,14 +84,15 @@ fn difference(id: Id, before: &Game, after: &Game) -> Option<String> {
     let (was, is) = (before.values_shown(old).ok()?, after.values_shown(new).ok()?);
     let spoken = |value: Option<&Value>| value.map_or("none".into(), Value::spoken);
     let fields = is.0.iter().chain(&was.0).map(|(field, _)| field).unique();
-    let fields = fields.filter(|field| was.get(field) != is.get(field)).map(|field| {
-        let word = field.replace('_', "-");
-        match (is.get(field), was.get(field)) {
-            (Some(Value::Flag(true)), _) => format!("now {word}"),
-            (_, Some(Value::Flag(true))) => format!("no longer {word}"),
-            (is, was) => format!("{word} {}, not {}", spoken(is), spoken(was)),
-        }
-    });
+    let fields =
+        fields.filter(|field| spoken(was.get(field)) != spoken(is.get(field))).map(|field| {
+            let word = field.replace('_', "-");
+            match (is.get(field), was.get(field)) {
+                (Some(Value::Flag(true)), _) => format!("now {word}"),
+                (_, Some(Value::Flag(true))) => format!("no longer {word}"),
+                (is, was) => format!("{word} {}, not {}", spoken(is), spoken(was)),
+            }
+        });
     let fields = join(fields, "; ");
     (!fields.is_empty()).then(|| format!("{}: {fields}.", new.name))
 }

@@ -37,6 +37,9 @@ fn score_of(throw: Slot, later: &[Instruction]) -> Option<(Relation, Expr)> {
     for Instruction { action, .. } in later.iter().take(STEPS_IN_SIGHT) {
         let mut formulas = Vec::from_iter(action.formulas().into_iter().map(|it| (it, false)));
         while let Some((formula, is_a_failure)) = formulas.pop() {
+            if has_several_scores(throw, formula) {
+                return None;
+            }
             let parts = formula.parts.iter().enumerate();
             formulas.extend(parts.map(|(at, it)| (it, is_a_failure != is_denied(formula, at))));
             let Some((relation, score)) = held_against(throw, formula) else { continue };
@@ -56,6 +59,17 @@ fn score_of(throw: Slot, later: &[Instruction]) -> Option<(Relation, Expr)> {
         );
     }
     found
+}
+
+/// Whether an `if(…)` tests a throw in one of its ways, or takes a word according to it.
+fn has_several_scores(throw: Slot, formula: &Expr) -> bool {
+    fn is_tested(throw: Slot, formula: &Expr) -> bool {
+        held_against(throw, formula).is_some()
+            || formula.parts.iter().any(|it| is_tested(throw, it))
+    }
+    let (Op::If, [test, ways @ ..]) = (&formula.op, &formula.parts[..]) else { return false };
+    let is_a_word = |way: &Expr| matches!(way.as_constant(), Some(Value::Word(_)));
+    ways.iter().any(|way| is_tested(throw, way) || is_a_word(way) && is_tested(throw, test))
 }
 
 /// Whether a part of a formula is a test that must fail for it to come to anything.
@@ -86,19 +100,21 @@ fn counts_of(throw: Slot, later: &[Instruction], from: Address) -> Vec<CountAhea
     let (mut known, mut written) = (Vec::<CountAhead>::new(), vec![throw]);
     // Each test that the step is under, how it must come out, and where its steps end.
     let mut tests: Vec<(&Expr, bool, Address)> = Vec::new();
-    let mut is_in_sight = true;
+    let (mut is_in_sight, mut has_others) = (true, false);
     for (at, Instruction { action, .. }) in (from..).zip(later) {
         tests.retain(|(.., end)| at < *end);
         let is_known = |held: &Expr| !held.throws && !reads_any(held, &written);
         for count in counts_in(action, throw) {
             if is_in_sight && count.parts[2..].iter().all(is_known) {
                 let provided = tests.iter().map(|&(test, holds, _)| (test.clone(), holds));
-                known.push(CountAhead { count: count.clone(), provided: provided.collect() });
+                let (count, provided) = (count.clone(), provided.collect());
+                known.push(CountAhead { count, provided, has_others: false });
             } else {
                 // To tell only some of the faces that it counts would mislead.
                 known.retain(|other| name_of(&other.count) != name_of(count));
             }
         }
+        has_others |= action.formulas().iter().any(|it| is_counted_sometimes(it, throw, false));
         match (action, tests.last_mut()) {
             // What they need is the same after some have been thrown again.
             (Action::Keep { slot, throw: again, .. }, _)
@@ -112,7 +128,16 @@ fn counts_of(throw: Slot, later: &[Instruction], from: Address) -> Vec<CountAhea
             _ => is_in_sight = false,
         }
     }
-    known
+    known.into_iter().map(|count| CountAhead { has_others, ..count }).collect()
+}
+
+/// Whether a formula counts a throw in a way of an `if(…)`.
+fn is_counted_sometimes(formula: &Expr, throw: Slot, is_in_a_way: bool) -> bool {
+    let mut parts = formula.parts.iter().enumerate();
+    is_in_a_way && matches!(formula.op, Op::Faces(slot) if slot == throw)
+        || parts.any(|(at, part)| {
+            is_counted_sometimes(part, throw, is_in_a_way || at > 0 && matches!(formula.op, Op::If))
+        })
 }
 
 /// Those that a step is sure to make of a throw.

@@ -44,6 +44,10 @@ impl Checker<'_> {
                 self.without_dice(&old)?;
                 (None, self.with_keyword(old, words, by, value)?)
             }
+            (Type::List(item), _) if item.is_number() => {
+                self.without_dice(&old)?;
+                (None, self.with_numbers(old, by, value)?)
+            }
             (Type::List(item), _) => {
                 self.without_dice(&old)?;
                 (None, self.with_things(with_those_out(old), item, by, value)?)
@@ -122,6 +126,36 @@ impl Checker<'_> {
             None => vec![given],
         };
         Ok(formula(Op::Unique, vec![formula(Op::Flatten, vec![formula(Op::List, lists)])]))
+    }
+
+    /// A list of numbers with the faces of some dice, a list or one number added to it or in its place.
+    fn with_numbers(
+        &mut self,
+        old: Expr,
+        by: Option<Arithmetic>,
+        value: &Formula,
+    ) -> Checked<Expr> {
+        let Typed { expr, holds } =
+            if self.are_dice(value) { self.each_face(value)? } else { self.plain(value, None)? };
+        let formula = |op, parts: Vec<Expr>| Expr::new(op, parts, value.place);
+        let given = match holds.item() {
+            _ if by == Some(Arithmetic::Subtract) => {
+                let way_out = "set it to those that stay, with `where`";
+                return Err(self.mistake(
+                    value.place,
+                    "a number cannot be taken from a list",
+                    way_out,
+                ));
+            }
+            Some(Type::Whole) => expr,
+            None if holds == Type::Whole => formula(Op::List, vec![expr]),
+            None if holds == Type::None => formula(Op::List, vec![]),
+            _ => return Err(self.misfit(value.place, &holds, &Type::Whole)),
+        };
+        Ok(match by {
+            Some(_) => formula(Op::Flatten, vec![formula(Op::List, vec![old, given])]),
+            None => given,
+        })
     }
 
     fn check_is_plain_to_read(&mut self, things: &Expr) -> Checked<()> {

@@ -59,6 +59,9 @@ impl Checker<'_> {
             {
                 starting(Type::List(Type::Thing(KindId(kind)).into()), Value::List(Rc::default()))
             }
+            Form::List(words) if matches!(&words[..], [only] if ["number", "numbers"].contains(&only.key())) => {
+                starting(Type::List(Type::Whole.into()), Value::List(Rc::default()))
+            }
             Form::List(words) => starting(Type::Word(self.list_of(words)), Value::None),
             Form::Some(things) => self.selection(things)?,
             Form::Choice(words) => choice(words.iter().cloned().collect()),
@@ -87,6 +90,14 @@ impl Checker<'_> {
                 Type::Throw(_, words) => needed(Type::Throw(Handful::Varying, words)),
                 other => needed(other),
             },
+            Form::PartOf { .. } if self.scope.this.is_some() => {
+                return Err(self.mistake(
+                    place,
+                    "only an input can say whose it is",
+                    "name the kind alone",
+                ));
+            }
+            Form::PartOf { kind, .. } => needed(Type::Thing(self.kind(kind)?)),
             Form::Snapshot { .. } => {
                 let what = "only a field can keep a value from the start of a phase";
                 return Err(self.mistake(place, what, "put this line under a kind"));
@@ -163,7 +174,7 @@ impl Checker<'_> {
                 "write `no` for a flag that starts as no".into()
             }
             "dice" => {
-                "only an `internal` rule's input can be dice; keep a count, or one face".into()
+                "only an `internal` rule's input can be dice; a field keeps them as a `list of numbers`".into()
             }
             "integer" | "int" | "whole" => "write `number`".into(),
             "inches" | "distance" | "decimal" => "write `measure`".into(),
@@ -295,6 +306,17 @@ impl Checker<'_> {
         if matches!(bounds, Bounds::Between(_)) {
             self.scope.add(Action::Bound(slot, bounds), place);
         }
+        let whole = match (&field.form, &holds) {
+            (Form::PartOf { whole, .. }, Type::Thing(kind)) => {
+                self.keep_to_its_whole((slot, *kind), whole, earlier).ok()
+            }
+            (Form::Some(things), _) => first_name_in(things).and_then(|name| {
+                earlier
+                    .iter()
+                    .position(|it| it.name == name.key && matches!(it.holds, Type::Thing(_)))
+            }),
+            _ => None,
+        };
         self.begin_with(slot, &holds, field);
         let is_row = matches!(field.form, Form::Row(_));
         let unit = if let Form::Measure(unit) = field.form { unit } else { None };
@@ -305,6 +327,7 @@ impl Checker<'_> {
             start: constant,
             modifiers,
             is_selection,
+            whole,
             takes_those_out: field.takes_those_out,
             is_row,
             unit,
@@ -437,6 +460,15 @@ pub(super) fn listed_kind(words: &[Word]) -> Option<(&Word, bool)> {
     match words {
         [only] => Some((only, false)),
         [kind, last] if last.key() == "mutual" => Some((kind, true)),
+        _ => None,
+    }
+}
+
+/// `firer`, in `firer.weapons where ready`.
+fn first_name_in(list: &Formula) -> Option<Name> {
+    match &list.node {
+        Node::Field(of, _) => of.as_name(),
+        Node::Where(parts) | Node::By(parts) => first_name_in(&parts[0]),
         _ => None,
     }
 }

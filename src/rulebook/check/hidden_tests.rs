@@ -4,7 +4,7 @@
 //! them all, and each pass is under a test that is only as secret as that one thing's.
 
 use super::Checker;
-use crate::rulebook::program::{Action, Expr, FieldId, Op, Origin, Relation, Slot};
+use crate::rulebook::program::{Action, Expr, Op, Origin, Relation, Slot};
 
 pub struct HiddenTest {
     test: Expr,
@@ -36,7 +36,7 @@ impl Checker<'_> {
         let (Op::Where, [all, test], false) = (&list.op, &list.parts[..], list.throws) else {
             return None;
         };
-        if !self.reads_the_hidden(test, &mut Vec::new()) {
+        if !self.reads_the_hidden(test) {
             return None;
         }
         let (all, test, place) = (all.clone(), test.clone(), list.place);
@@ -48,15 +48,13 @@ impl Checker<'_> {
         Some(HiddenTest { test, verdicts })
     }
 
-    fn reads_the_hidden(&self, formula: &Expr, seen: &mut Vec<FieldId>) -> bool {
-        formula.any(&mut |op| match *op {
-            Op::Field(id) if !seen.contains(&id) => {
-                seen.push(id);
-                let field = &self.program[id];
-                field.secrecy.is_some()
-                    || matches!(&field.origin, Origin::Worked(it) if self.reads_the_hidden(it, seen))
-            }
-            _ => false,
+    /// A column is as hidden as the type that it comes from.
+    fn reads_the_hidden(&self, test: &Expr) -> bool {
+        let program = &self.program;
+        program.fields_behind(test).into_iter().map(|id| &program[id]).any(|field| {
+            let types =
+                program[field.kind].types.filter(|_| matches!(field.origin, Origin::Column { .. }));
+            field.secrecy.or(types.and_then(|(_, its_type)| program[its_type].secrecy)).is_some()
         })
     }
 }

@@ -3,9 +3,9 @@
 use super::{Checked, Checker, Typed};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::keywords::Keyword;
-use crate::rulebook::program::{Arithmetic, Expr, Op, Type, Word, Words};
+use crate::rulebook::program::{Arithmetic, Expr, Op, Type, Value, Word, Words};
 use crate::rulebook::read::Content;
-use crate::rulebook::syntax::{Formula, Node};
+use crate::rulebook::syntax::{Formula, Listed, Node};
 
 impl Checker<'_> {
     /// Whether `in` looks past the values. It does not if `Tiger 2` is a name in its own right.
@@ -82,12 +82,14 @@ impl Checker<'_> {
         by: Arithmetic,
         keyword: &Formula,
     ) -> Checked<Expr> {
-        if let Node::List(listed) = &keyword.node
-            && listed.iter().all(|it| it.test.is_none())
-        {
-            return listed
-                .iter()
-                .try_fold(list, |list, it| self.with_keyword(list, words, by, &it.item));
+        if let Node::List(listed) = &keyword.node {
+            return listed.iter().try_fold(list, |list, Listed { item, test }| {
+                let Some(test) = test else { return self.with_keyword(list, words, by, item) };
+                let (test, none) = (self.test(test)?, Expr::constant(Value::None, item.place));
+                let mut with = self.with_keyword(list, words, by, item)?;
+                let given = Expr::new(Op::If, [test, with.parts.remove(1), none], item.place);
+                Ok(Expr::new(with.op, [with.parts.remove(0), given], item.place))
+            });
         }
         let op = if by == Arithmetic::Add { Op::With } else { Op::Without };
         let (allowed, place) = (bare(words), keyword.place);

@@ -6,6 +6,7 @@ use super::{Checked, Checker, Typed};
 use crate::base::text::{is_noun, join, plural};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
+use crate::rulebook::program::{Action, Input, Piece, Slot};
 use crate::rulebook::program::{Bounds, ChartId, Expr, FieldId, KindId, Op, Origin, Part, Reading};
 use crate::rulebook::program::{Relation, Type, Value, Word, name_of};
 use crate::rulebook::syntax::{self, Form, Name};
@@ -50,6 +51,37 @@ impl<'a> Checker<'a> {
             is_one_by_one: written.is_one_by_one,
             may_be_alone: written.may_be_alone,
         })
+    }
+
+    /// `gun: weapon of firer` refuses a part of anything else. Gives the slot of that earlier input.
+    pub(super) fn keep_to_its_whole(
+        &mut self,
+        (slot, kind): (Slot, KindId),
+        name: &Name,
+        earlier: &[Input],
+    ) -> Checked<Slot> {
+        let (place, wholes) = (name.place, Vec::from_iter(self.program.wholes_of(kind)));
+        let found = earlier.iter().position(|input| input.name == name.key).and_then(|at| {
+            Some((at, wholes.iter().position(|part| earlier[at].holds == Type::Thing(part.whole))?))
+        });
+        let Some((whole, depth)) = found else {
+            let what = format!("a {} cannot be a part of {}", self.program[kind].name, name.key);
+            return Err(self.mistake(
+                place,
+                what,
+                "name an input above, which can have such parts",
+            ));
+        };
+        let read = |slot| Expr::new(Op::Slot(slot), [], place);
+        let link = |of, part: &Part| Ok(self.read_field(of, part.link, place)?.expr);
+        let its_own = wholes[..=depth].iter().try_fold(read(slot), link)?;
+        let is_another = Expr::new(Op::Compare(Relation::Unequal), [its_own, read(whole)], place);
+        let skip = self.scope.add(Action::Unless(is_another, 0), place);
+        let [part, whole_named] = [slot, whole].map(|it| Piece::Value(read(it), Type::Mixed));
+        let refusal = vec![part, Piece::Words(" is no part of ".into()), whole_named];
+        self.scope.add(Action::Refuse(refusal), place);
+        self.scope.land(skip);
+        Ok(whole)
     }
 
     fn check_nesting(&mut self, kind: KindId, whole: KindId, of: &Name) -> Checked<()> {

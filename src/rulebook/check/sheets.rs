@@ -14,6 +14,7 @@ impl Checker<'_> {
                     self.within(Scope::of_kind(id, ""), |it| it.shown(id, name, whole.as_ref()));
                 self.program[id].shown.extend(shown);
             }
+            self.program[id].is_internal |= kind.is_internal;
             for name in &kind.internal {
                 if let Ok(field) = self.own_field(id, name) {
                     self.program[field].is_internal = true;

@@ -86,11 +86,19 @@ impl Checker<'_> {
         }
     }
 
-    fn are_several(&mut self, things: &Formula) -> Checked<bool> {
+    fn kind_of_several(&mut self, things: &Formula) -> Checked<Option<KindId>> {
         if things.as_name().is_some_and(|name| !self.is_list(&name.key)) {
-            return Ok(false);
+            return Ok(None);
         }
-        Ok(matches!(self.formula(things, None)?.holds.item(), Some(Type::Thing(_))))
+        Ok(match self.formula(things, None)?.holds.item() {
+            Some(Type::Thing(kind)) => Some(kind),
+            _ => None,
+        })
+    }
+
+    fn lists_keywords(&self, kind: KindId, field: &Name) -> bool {
+        let field = self.program.field_of(kind, &field.key).map(|field| &self.program[field].holds);
+        matches!(field, Some(Type::Word(words)) if words.is_list)
     }
 
     /// Gives its last instruction, if that is still to be added.
@@ -99,13 +107,14 @@ impl Checker<'_> {
         let place = step.place;
         Ok(Some(match &step.action {
             // An amount that is added or taken might be meant for each, or for them all together.
-            Written::Set { target, change: None, value }
+            Written::Set { target, change, value }
                 if let Node::Field(things, field) = &target.node
-                    && self.are_several(things)? =>
+                    && let Some(kind) = self.kind_of_several(things)?
+                    && (change.is_none() || self.lists_keywords(kind, field)) =>
             {
                 let (target, value) = (Formula::of_each_one(field.clone()), value.clone());
                 let set = Step::new(
-                    Written::Set { target, change: None, value },
+                    Written::Set { target, change: *change, value },
                     place,
                     step.label.clone(),
                 );

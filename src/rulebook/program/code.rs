@@ -112,6 +112,8 @@ pub enum Action {
 pub struct CountAhead {
     pub count: Expr,
     pub provided: Vec<(Expr, bool)>,
+    /// The throw may be counted in other ways too, so this is not all that it needs.
+    pub has_others: bool,
 }
 
 /// How a rule that is left for later comes to be played.

@@ -104,6 +104,8 @@ pub struct Kind {
     pub name: String,
     /// It is the book's own, and not one that it borrows or extends.
     pub is_own: bool,
+    /// Its things are only for the book's own working, so what becomes of them is not told.
+    pub is_internal: bool,
     pub fields: Vec<FieldId>,
     /// Its chart, and the field that says which row a thing is.
     pub types: Option<(ChartId, FieldId)>,
@@ -222,6 +224,8 @@ pub struct Input {
     pub modifiers: Option<Modifiers>,
     /// It is `some of` a list.
     pub is_selection: bool,
+    /// The input that it is a part of, if the book says.
+    pub whole: Option<Slot>,
     pub takes_those_out: bool,
     /// It is `row of` a chart.
     pub is_row: bool,

@@ -62,7 +62,7 @@ impl<'a, H: Host> Machine<'a, H> {
         offered: Option<&String>,
     ) -> Aim {
         let (mut needs, mut modifiers) = (IndexMap::<&str, FaceSet>::new(), None);
-        for CountAhead { count, provided } in counts {
+        for CountAhead { count, provided, .. } in counts {
             let (Op::Count(name), [_, test, held @ ..]) = (&count.op, &count.parts[..]) else {
                 continue;
             };
@@ -83,8 +83,9 @@ impl<'a, H: Host> Machine<'a, H> {
         }
         let mut needs =
             needs.into_iter().map(|(name, faces)| (name, dice.spoken(faces))).peekable();
-        let need =
-            needs.next_if(|(name, _)| offered.is_none_or(|it| it == name)).map(|(_, faces)| faces);
+        let is_all = counts.iter().all(|count| !count.has_others);
+        let need = needs.next_if(|(name, _)| offered.map_or(is_all, |it| it == name));
+        let need = need.map(|(_, faces)| faces);
         let others = needs.map(|(name, faces)| format!("{name} on {faces}"));
         let told = modifiers.into_iter().filter(|it| !it.is_empty()).chain(others);
         Aim { need, modifiers: join(told, "; ") }

@@ -164,7 +164,7 @@ impl<H: Host> Machine<'_, H> {
             Value::List(things)
                 if matches!(
                     self.program[field],
-                    Field { origin: Origin::Start(_), holds: Type::List(_), .. }
+                    Field { origin: Origin::Start(_), holds: Type::List(ref item), .. } if !item.is_number()
                 ) =>
             {
                 self.spend(things.len())?;
@@ -292,6 +292,21 @@ impl<H: Host> Machine<'_, H> {
         Ok(number.clamp(least, most).into())
     }
 
+    /// The same, telling of what is lost by it.
+    pub(super) fn cut_to_bounds(
+        &mut self,
+        thing: Thing,
+        field: FieldId,
+        value: Value,
+    ) -> Result<Value> {
+        let (asked, value) = (value.number(), self.bounded(thing, field, value)?);
+        let end = value.number();
+        if let Some(excess) = asked.minus(end).filter(|_| asked != end && self.host.listens()) {
+            self.host.tell(Event::CutShort(CutShort { thing, field, end, excess }))?;
+        }
+        Ok(value)
+    }
+
     /// The thing that a formula comes to, which must not be `none`.
     pub(super) fn thing(&mut self, formula: &Expr) -> Result<Thing> {
         let value = self.value(formula)?;
@@ -346,12 +361,7 @@ impl<H: Host> Machine<'_, H> {
             value = self.arithmetic(by, was.number(), value.number(), place)?.into();
         }
         if let Some((thing, field)) = spot {
-            let asked = value.number();
-            value = self.bounded(thing, field, value)?;
-            let end = value.number();
-            if let Some(excess) = asked.minus(end).filter(|_| asked != end && self.host.listens()) {
-                self.host.tell(Event::CutShort(CutShort { thing, field, end, excess }))?;
-            }
+            value = self.cut_to_bounds(thing, field, value)?;
             let holds = &self.program[field].holds;
             if let (Type::Word(words), Value::Word(word)) = (holds, &value) {
                 value = words.get(word).unwrap_or(word).clone().into();

@@ -42,7 +42,13 @@ impl<H: Host> Machine<'_, H> {
         let thing = self.make(addition.kind, name, &given)?;
         self.start_all()?;
         for (field, value) in given {
-            let bounded = self.openly(|machine| machine.bounded(thing, field, value))?;
+            // What a hidden field loses would tell of it.
+            let bound = if self.program[field].secrecy.is_some() {
+                Self::bounded
+            } else {
+                Self::cut_to_bounds
+            };
+            let bounded = self.openly(|machine| bound(machine, thing, field, value))?;
             if self.program[field].is_mutual {
                 self.answer_in_kind(thing, field, &bounded)?;
             }

@@ -54,7 +54,9 @@ pub fn of(machine: &mut Live) -> Result<Vec<Fate>> {
     let routine = if machine.is_in_phase { routine_flags(program) } else { FxHashSet::default() };
     let is_told = |id: FieldId| !routine.contains(&id) && !program[id].is_internal;
     let mut fates = Vec::new();
-    for ((thing, kind), fields) in changed {
+    for ((thing, kind), fields) in
+        changed.into_iter().filter(|((_, it), _)| !program[*it].is_internal)
+    {
         // What comes or goes with its whole needs no line of its own.
         let wholes = machine.wholes_of(thing, kind)?;
         if wholes.iter().all(|&(whole, _)| !machine.is_new(whole) && !machine.is_removed(whole)) {
@@ -65,7 +67,7 @@ pub fn of(machine: &mut Live) -> Result<Vec<Fate>> {
 }
 
 /// A phase sets flags afresh for every unit in every turn, which is not worth telling. But it is
-/// news when dice decide one, or when a test turns one from how it starts.
+/// news when dice decide one, when a test turns one from how it starts, or when only a phase does.
 fn routine_flags(program: &Program) -> FxHashSet<FieldId> {
     let (mut flags, mut news) = (FxHashSet::default(), FxHashSet::default());
     for code in program.reached_from(program.next()).into_iter().map(|it| &program[it].code) {
@@ -85,16 +87,23 @@ fn routine_flags(program: &Program) -> FxHashSet<FieldId> {
                     flags.extend((program[field].holds == Type::Flag).then_some(field));
                     let is_reset = matches!(&program[field].origin, Origin::Start(start)
                         if start.as_constant().is_some() && start.as_constant() == change.value.as_constant());
-                    news.extend(
-                        (change.value.throws || at < thrown || at < tested && !is_reset)
-                            .then_some(field),
-                    );
+                    let is_a_verdict =
+                        change.value.as_constant().is_none() && !is_played(program, field);
+                    let is_decided = change.value.throws || at < thrown || at < tested && !is_reset;
+                    news.extend((is_decided || is_a_verdict).then_some(field));
                 }
                 _ => {}
             }
         }
     }
     &flags - &news
+}
+
+/// Whether a command changes a field, so that a phase may be only putting it back.
+fn is_played(program: &Program, field: FieldId) -> bool {
+    program.commands().flat_map(|rule| &program[rule].code).any(|step| {
+        matches!(&step.action, Action::Change(it) if matches!(it.target, Target::Field(_, of) if of == field))
+    })
 }
 
 /// Whether a step makes a list of the things that pass a test, other than for their side.

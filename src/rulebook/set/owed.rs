@@ -234,7 +234,8 @@ pub fn list(book: &Book, game: &Game, agenda: &mut Agenda) -> Result<()> {
 /// Whether this command has offered something that everyone may know of.
 pub fn has_a_new_offer(book: &Book, game: &Game) -> bool {
     let offers = |game: &Game| {
-        let is_one = |it: &&Debt| it.optional && it.book == book.name && !it.secret;
+        let is_one =
+            |it: &&Debt| it.optional && it.book == book.name && !it.secret && it.is_due(book, game);
         let is_open = |it: &&Debt| it.args.ids().all(|id| game.readers(id).is_everyone());
         game.single::<Debts>().0.iter().filter(is_one).filter(is_open).count()
     };
@@ -246,8 +247,10 @@ pub fn announce_fallen_due(book: &Book, play: &mut Play) {
     let (before, debts) = (play.game.before(), play.game.single::<Debts>());
     let is_new = |debt: &&Debt| debt.is_due(book, &play.game) && !debt.is_due(book, &before);
     for debt in counted(debts.0.iter().filter(is_new)) {
-        if let Some(phrase) = told(book, debt, &play.game) {
-            alert!(play, "Owed: {}.", phrase);
+        match told(book, debt, &play.game) {
+            Some(phrase) if debt.0.optional => tip!(play, "If wanted: {}.", phrase),
+            Some(phrase) => alert!(play, "Owed: {}.", phrase),
+            None => {}
         }
     }
 }

@@ -20,7 +20,9 @@ pub fn of(book: &Book, inputs: &[Input]) -> Vec<Param> {
     let likely = last_named.map_or(Tie::Nobody, |input| Tie::Likely(input.name.clone().into()));
     let params = |input: &Input| match (&input.holds, &input.modifiers) {
         (Type::Thing(kind) | Type::Several(kind), _) => {
-            vec![things(book, input, *kind, Some(&input.name) == actor)]
+            let whole = input.whole.filter(|_| book.program[*kind].part.is_some());
+            let whole = whole.map(|slot| inputs[slot].name.clone().into());
+            vec![Param { whole, ..things(book, input, *kind, Some(&input.name) == actor) }]
         }
         (_, Some(modifiers)) => {
             let owner = modifiers.after.map(|slot| Tie::After(inputs[slot].name.clone().into()));

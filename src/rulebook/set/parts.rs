@@ -26,7 +26,15 @@ pub fn give_side(id: Id, side: Option<Id>, game: &mut Game) {
 
 /// Makes one thing a part of another, which hides it if that is hidden.
 pub fn join(part: Id, whole: Id, game: &mut Game) {
+    let top = |game: &Game| {
+        let top = Some(game.top_of(game.named_thing(part)?)).filter(|top| top.id != part);
+        top.map(|top| top.name.to_string())
+    };
+    let old = top(&game.before());
     game.update_thing(part, |part| part.set_whole(whole));
+    if let Some((old, new)) = old.zip(top(game)) {
+        game.with_parts(part).into_iter().for_each(|id| game.rename_moved(id, &old, &new));
+    }
     give_side(part, game.named_thing(whole).and_then(|whole| whole.side), game);
     if !game.readers(whole).is_everyone() {
         game.with_parts(part).into_iter().for_each(|id| game.conceal(id));

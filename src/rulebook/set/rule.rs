@@ -169,6 +169,9 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
         &mut machine.host;
     // What the rule has said of an amount would otherwise be taken for what happened.
     for cut in cut_short.drain(..).filter(|_| *has_told_anything) {
+        if reader.id(cut.thing).is_some_and(|id| play.game.changes().get(&id) == Some(&None)) {
+            continue;
+        }
         let tell = |play: &mut Play| {
             say!(play, "{}", reader.cut_short(&cut, &play.game));
             Ok(())
@@ -183,7 +186,7 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
             Some(side) => play.record_victory(&side)?,
             None => play.record_draw(),
         };
-        alert!(play, "{}", told);
+        play.proclaim(|play| alert!(play, "{}", told));
     }
     owed::cancel(reader.book, &std::mem::take(cancelled), play)?;
     owed::add(reader.book, std::mem::take(debts), play)?;

@@ -287,6 +287,7 @@ fn is_worth_telling(
     let is_a_count = program[field.kind].part.is_some_and(|part| part.count == id);
     match (shown, &field.holds) {
         (Shown::Listed, Type::Flag) => now.is_yes(),
+        (_, Type::List(_)) => !now.items().is_empty(),
         (Shown::Listed, _) => {
             *now != Value::None
                 && (now.is_yes()

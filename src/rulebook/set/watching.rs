@@ -111,7 +111,7 @@ fn notice_victory(book: &Book, play: &mut Play) -> Result<()> {
         [] => {}
         [winner] => {
             let won = play.record_victory(winner)?;
-            alert!(play, "{}", won);
+            play.proclaim(|play| alert!(play, "{}", won));
         }
         all => alert!(play, "{} have all won at once.", Phrase::list(all, "and")),
     }

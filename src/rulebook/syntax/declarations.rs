@@ -286,6 +286,7 @@ impl Parser<'_> {
             internal: Vec::new(),
             orders: Vec::new(),
             victories: Vec::new(),
+            is_internal: sort == "kind" && self.eat_all(&[",", "internal"]),
             is_one_by_one: is_part && self.eat_all(&[",", "one", "by", "one"]),
         })
     }

@@ -79,6 +79,11 @@ impl Parser<'_> {
         } else if self.dice.iter().any(|die| self.word(0) == Some(die)) && self.eat_last(&["dice"])
         {
             self.name("a die", "").map(|die| Form::Dice(Some(die)))
+        } else if self.word(1) == Some("of") && self.peek(3).is_none() && !self.begins_a_pick() {
+            let way_out = "write it like `gun: weapon of firer`";
+            let kind = self.name("a kind", way_out)?;
+            self.at += 1;
+            Ok(Form::PartOf { kind, whole: self.name("an input", way_out)? })
         } else if self.word(1) == Some("at") {
             self.snapshot()
         } else if self.word(1) == Some("per") {
@@ -88,6 +93,10 @@ impl Parser<'_> {
         } else {
             self.default_or_bounds()
         }
+    }
+
+    fn begins_a_pick(&self) -> bool {
+        matches!(self.word(0), Some("one" | "first" | "best" | "all"))
     }
 
     fn snapshot(&mut self) -> Parsed<Form> {

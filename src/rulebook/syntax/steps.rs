@@ -175,7 +175,11 @@ impl Parser<'_> {
                 (call, None) => Action::Do { result: None, call },
             },
             "owe" => Action::Owe { call: self.call()?, duty: self.owing(), delay: self.delay()? },
-            "offer" => Action::Owe { call: self.call()?, duty: Duty::Offered, delay: None },
+            "offer" => Action::Owe {
+                call: self.call()?,
+                duty: Duty::Offered,
+                delay: self.in_phase()?.map(Delay::Until),
+            },
             "cancel" => Action::Cancel(self.call()?),
             "victory" => Action::Victory(self.formula()?),
             "add" => Action::Add { result: None, addition: self.addition()? },

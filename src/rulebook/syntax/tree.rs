@@ -31,6 +31,7 @@ pub struct Tree {
 pub struct Kind {
     pub name: Name,
     pub is_extension: bool,
+    pub is_internal: bool,
     /// The kind that it is a part of.
     pub whole: Option<Name>,
     pub chart: Option<Name>,
@@ -91,6 +92,11 @@ pub struct Field {
 
 #[derive(Debug, Clone)]
 pub enum Form {
+    /// `weapon of firer`.
+    PartOf {
+        kind: Name,
+        whole: Name,
+    },
     Number,
     /// With the words for its unit, if it names one.
     Measure(Option<&'static str>),

@@ -156,3 +156,26 @@ fn what_follows_from_a_new_type_or_a_new_thing_is_told() {
     table.line("add holding Heap");
     assert!(table.line("dig Heap").report.plain().contains("income 50 (was 15)"));
 }
+
+#[test]
+fn keywords_go_to_each_in_a_list_and_may_have_tests() {
+    let mut table = with(
+        "rule maim\n  units: several unit\n  units.marks += (lame if turn = 1, deaf if turn = 2)",
+    );
+    table.line("add unit Baker");
+    table.line("maim Able Baker");
+    assert_eq!(table.line("show Baker").result["marks"], "lame");
+}
+
+#[test]
+fn a_flag_that_only_a_phase_works_out_is_told_and_an_offer_waits_for_its_phase() {
+    let mut table = with(
+        "  slow: no\nphase march\nphase rest\n  each unit\n    unit.slow = unit.move < 5\nphase trade\nphase end\n\
+         rule win\n  unit: unit\n  offer shop(unit) in phase trade\nrule shop\n  unit: unit\n  unit.move += 1",
+    );
+    table.line("win Able");
+    assert!(table.line("next").report.plain().contains("Able: slow"));
+    assert!(table.line("next 2 phases").report.plain().contains("If wanted: shop Able"));
+    table.line("next");
+    assert!(!table.line("due").report.plain().contains("shop"));
+}

@@ -11,6 +11,7 @@ mod meaning;
 mod noticing;
 mod odds;
 mod parts;
+mod possessions;
 mod secrets;
 mod steps;
 mod triggers;

@@ -1,6 +1,7 @@
 //! Rules that are run from within formulas, and the dice that they take and give.
 
 use super::{Table, fenced};
+use crate::tests::frozen::thawed_from;
 
 const RULES: &str = "kind unit\n  men: 1\n\
     rule hurt, internal\n  unit: unit\n  lost = min(unit.men, d3)\n  unit.men -= lost\n  give lost\n\
@@ -146,4 +147,49 @@ fn a_count_that_is_taken_away_goes_by_what_it_is_for() {
         "rule fire\n  hits = count(4d6 >= 4)\n  hits -= count(hits d6 >= 5) for \"Saves\"\n  give hits",
     );
     assert_eq!(table.line("fire = 3 hits 2 saves").result["hits"], 1);
+}
+
+/// Never edit that journal: every later release must open it, and play on.
+#[test]
+fn dice_that_a_field_has_kept_are_read_by_a_later_command() {
+    let mut table = thawed_from("tests/format-1-kept-dice", &["journal.jsonl"]);
+    assert_eq!(table.line("resolve Able").result["hits"], 2);
+    table.line("declare Able = 1 2 6");
+    assert_eq!(table.line("resolve Able").result["hits"], 1);
+}
+
+#[test]
+fn a_new_thing_s_bounds_are_told_and_an_internal_kind_is_not() {
+    let mut table = Table::with_rules(
+        "kind shot, internal\n  mods: 0\nrule declare\n  new = add shot with mods = -3\n  give new.mods",
+    );
+    let told = table.line("declare").report.plain();
+    assert!(told.contains("mods stops at 0") && !told.contains("Added"), "{told}");
+}
+
+#[test]
+fn a_victory_is_told_though_something_hidden_has_won_it() {
+    let mut table = Table::with_rules(
+        "kind unit\n  men: 1\nextend side\n  host = count(every unit where side = this)\nphase one\n\
+         phase two\n  victory first of every side by -host",
+    );
+    for line in ["add unit A side Red", "add unit B side Blue", "secret add unit Ambush side Blue"]
+    {
+        table.line(line);
+    }
+    let told = table.line("next").report.plain();
+    assert!(told.contains("VICTORY goes to Blue") && !told.contains("Ambush"), "{told}");
+}
+
+#[test]
+fn no_score_is_given_for_a_throw_that_has_several() {
+    for steps in [
+        "throw = d6\n  hit = if(turn > 1, throw >= 7, throw = 6 and d6 >= 4)",
+        "throw = d6\n  hit = if(throw <= 1, \"flesh\", \"down\")",
+        "throw = 3d6\n  crits = count(throw = 6)\n  hit = if(crits > 0, 3, count(throw > 3))\n  best = highest(throw)",
+    ] {
+        let mut table = Table::with_rules(&format!("rule shoot\n  {steps}\n  give hit"));
+        let told = table.line("needs shoot").report.plain();
+        assert!(!told.contains(" for "), "{told}");
+    }
 }

@@ -29,6 +29,7 @@ kind unit
   marks: list of dazed
   foes: list of unit
   rivals: list of unit, mutual
+  kept: list of numbers
 part arm of unit from Kit
   edge: d2
 ";
@@ -272,6 +273,8 @@ impl Writer {
             "U.foes -= U if F",
             "U.rivals += one of all unit",
             "V += count(U.rivals)",
+            "U.kept += K",
+            "V += sum(U.kept where it R S)",
             "(every unit).hits = d2",
             "reset hits, foes of U if F",
             "discard draw pack to pack if count(pack) > 0",

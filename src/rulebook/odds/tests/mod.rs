@@ -140,7 +140,7 @@ fn by_brute_force(program: &Program, most_runs: usize) -> Option<Table> {
             *table.entry((gift.name.clone(), value)).or_default() += chance;
         }
         for (thing, kind) in NAMED {
-            for name in ["hits", "out", "marks", "foes", "rivals"] {
+            for name in ["hits", "out", "marks", "foes", "rivals", "kept"] {
                 let value = machine.field(thing, program.field_of(kind, name).unwrap()).unwrap();
                 *table.entry((format!("{name} {}", thing.0), value)).or_default() += chance;
             }
@@ -189,7 +189,7 @@ fn agrees_with_brute_force(text: &str, most_runs: usize) -> bool {
     let is_told = |((name, value), chance): &(&(String, Value), &f64)| match name.split(' ').next()
     {
         Some("out") => value.is_yes(),
-        Some("marks" | "foes" | "rivals") => is_listed(name) || **chance < 1.0 - 1e-9,
+        Some("marks" | "foes" | "rivals" | "kept") => is_listed(name) || **chance < 1.0 - 1e-9,
         Some("hits") => is_listed(name) || **chance < 1.0 - 1e-9 || value.index() > 0,
         _ => *value != Value::Unset,
     };
