@@ -3,11 +3,10 @@
 use super::Call;
 use crate::base::error::{Error, Result, error};
 use crate::dice::Given;
-use crate::engine::Game;
-use crate::engine::Play;
 use crate::engine::command::{Args, Mode, Rule};
 use crate::engine::odds::{Odds, Question};
 use crate::engine::source::Live;
+use crate::engine::{Game, Play};
 use crate::view::answer::Answer;
 
 impl Call {

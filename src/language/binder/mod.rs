@@ -6,6 +6,8 @@
 //! they are applied.
 
 mod clause;
+mod components;
+mod inexact_names;
 mod keywords;
 mod numbers;
 mod things;

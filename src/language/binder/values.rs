@@ -4,8 +4,7 @@ use itertools::Itertools;
 
 use super::numbers::number_for;
 use super::{Introduced, Progress, Search};
-use crate::base::calendar::Date;
-use crate::base::calendar::Month;
+use crate::base::calendar::{Date, Month};
 use crate::base::error::{Result, error};
 use crate::base::matching;
 use crate::base::number::is_number;

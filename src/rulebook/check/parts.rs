@@ -6,9 +6,8 @@ use super::{Checked, Checker, Typed};
 use crate::base::text::{is_noun, join, plural};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Input, Piece, Slot};
-use crate::rulebook::program::{Bounds, ChartId, Expr, FieldId, KindId, Op, Origin, Part, Reading};
-use crate::rulebook::program::{Relation, Type, Value, Word, name_of};
+use crate::rulebook::program::{Action, Bounds, ChartId, Expr, FieldId, Input, KindId, Op, Origin};
+use crate::rulebook::program::{Part, Piece, Reading, Relation, Slot, Type, Value, Word, name_of};
 use crate::rulebook::syntax::{self, Form, Name};
 
 /// The field that says how many a part stands for.

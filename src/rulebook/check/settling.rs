@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::scope::Scope;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Call, Duty, Expr, Op, Program, Relation};
-use crate::rulebook::program::{Routine, RoutineId};
+use crate::rulebook::program::{
+    Action, Call, Duty, Expr, Op, Program, Relation, Routine, RoutineId,
+};
 
 pub fn add_settled_rules(program: &mut Program) {
     let by_steps =

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::TotalOf;
-use super::{LookedUp, Spot, Touch, Veil};
+use super::{LookedUp, Spot, TotalOf, Touch, Veil};
 use crate::base::error::{Error, Result};
 use crate::dice::notation::Roll;
 use crate::dice::{Aim, Series};

@@ -11,8 +11,7 @@ use crate::base::text::{Text, keyword};
 use crate::engine::command::{Arg, Args, Style};
 use crate::engine::prelude::*;
 use crate::model::{Audience, Readers};
-use crate::rulebook::program::{Duty, Input, Period, RoutineId};
-use crate::rulebook::program::{Type, Value, Word};
+use crate::rulebook::program::{Duty, Input, Period, RoutineId, Type, Value, Word};
 use crate::rulebook::run::Delay;
 
 /// How many unpaid debts a clock names as it passes them.

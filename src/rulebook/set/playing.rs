@@ -14,8 +14,9 @@ use crate::engine::Play;
 use crate::engine::odds::effort;
 use crate::model::{Audience, Id, Readers};
 use crate::rulebook::odds::Sampler;
-use crate::rulebook::program::{Duty, FaceSet, Faces, KindId, RoutineId, Shape};
-use crate::rulebook::program::{Thing, Type, Value};
+use crate::rulebook::program::{
+    Duty, FaceSet, Faces, KindId, RoutineId, Shape, Thing, Type, Value,
+};
 use crate::rulebook::run::{Campaign, CutShort, Event, Host, NewThing, Spot, Veil, Wanted};
 
 pub struct Playing<'a, 'p, 'g, 'd> {

@@ -10,8 +10,7 @@ use super::{Book, later};
 use crate::engine::prelude::*;
 use crate::model::Readers;
 use crate::rulebook::limits;
-use crate::rulebook::program::{Expr, KindId, Onset, Origin};
-use crate::rulebook::program::{Trigger, Type};
+use crate::rulebook::program::{Expr, KindId, Onset, Origin, Trigger, Type};
 use crate::rulebook::run::{Machine, Veil};
 
 use super::owed::{add, announce_fallen_due, counted, pass_by};

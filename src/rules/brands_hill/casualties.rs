@@ -2,8 +2,7 @@
 
 use super::{Sheet, Table, check_on_the_field};
 use crate::engine::charts;
-use crate::engine::command::Results;
-use crate::engine::command::{Args, More, MoreParams, Param};
+use crate::engine::command::{Args, More, MoreParams, Param, Results};
 use crate::engine::prelude::*;
 
 /// The name of the referee's own chart that stands for the test the article leaves out.

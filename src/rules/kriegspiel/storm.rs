@@ -4,10 +4,8 @@ use super::Masonry;
 use super::clock::Clock;
 use super::cover::{self, Defenders, Position};
 use crate::engine::prelude::*;
-use crate::model::Audience;
-use crate::model::Thing;
-use crate::rules::common::Side;
-use crate::rules::common::{Fall, Regiment, Role};
+use crate::model::{Audience, Thing};
+use crate::rules::common::{Fall, Regiment, Role, Side};
 use crate::rules::siege::{ENDINGS, End, Siege, Wall, side_in};
 
 choice! {
