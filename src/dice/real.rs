@@ -144,6 +144,8 @@ pub struct RealDice {
     idle_count: Option<String>,
     /// A throw was asked for, and no answer came.
     pub has_run_out: bool,
+    /// A rule has refused after the tool had rolled, so the refusal tells what those dice were.
+    pub are_spent: bool,
     /// The side that the next throws are credited to.
     pub side: Option<Id>,
     /// The next throws are for a hidden thing.
@@ -170,6 +172,7 @@ impl RealDice {
             has_taken_an_only_answer: false,
             idle_count: None,
             has_run_out: false,
+            are_spent: false,
             side: None,
             is_secret: false,
             rolls_secrets: true,
@@ -197,6 +200,11 @@ impl RealDice {
     /// Whether the last throw was refused because the referee said `stop`.
     pub fn has_stopped(&self) -> bool {
         self.has_stopped
+    }
+
+    pub fn note_refusal(&mut self) {
+        let mut thrown = self.thrown.iter().flatten();
+        self.are_spent |= thrown.any(|throw| throw.by == By::Tool && !throw.secret);
     }
 
     /// Whether dice were left over while the tool rolled for hidden things.

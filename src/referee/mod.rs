@@ -71,6 +71,8 @@ pub struct Referee {
     shelf: books::Shelf,
     edits: Edits,
     seed: u64,
+    /// The last command was refused for what its dice showed.
+    has_spent_dice: bool,
     /// Nobody but the referee can see the screen, so every answer is given in full.
     is_screen_private: bool,
     /// How many entries there were when a typed line was last refused.
@@ -108,6 +110,7 @@ impl Referee {
             shelf: books::Shelf::default(),
             edits: Edits::default(),
             seed,
+            has_spent_dice: false,
             is_screen_private: false,
             refused_after: None,
             past: RefCell::default(),

@@ -127,6 +127,10 @@ impl Referee {
         rule: &Rule,
         replies: Option<&mut Replies>,
     ) -> Result<Answer> {
+        // Those dice stand if the refusal is overruled, but must not come up for another throw.
+        if std::mem::take(&mut self.has_spent_dice) && !call.force {
+            self.seed = self.seed.wrapping_add(1);
+        }
         let screen = self.screen(call.secret);
         let is_private = screen == Audience::Referee && self.origin != Origin::Player;
         let order = Order { call, rule, screen, is_private };
@@ -152,7 +156,9 @@ impl Referee {
                 .run(state, rules, &mut dice(number, self.given(call)?, false))
                 .map_err(|_| fault),
             ran => ran,
-        }?;
+        };
+        self.has_spent_dice = ran.is_err() && live.dice.are_spent;
+        let ran = ran?;
         prompt.iter().try_for_each(|prompt| prompt.replies.check_all_used())?;
         let shown = prompt.map(|prompt| prompt.shown).unwrap_or_default();
         let stop = (!rolls).then_some(Given::Stop);

@@ -100,7 +100,7 @@ impl Game<'_> {
         if self.is_worked_out(kind, key) {
             let others = self.typed_fields(kind, thing);
             return Err(error!(
-                "a {kind}'s {} is worked out from other fields",
+                "a {kind}'s {} is worked out, and cannot be set",
                 key.replace('_', "-")
             )
             .hint(format!("what can be set is {}", list(others.iter().map(Field::word), "or"))));

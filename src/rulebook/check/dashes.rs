@@ -50,7 +50,8 @@ impl Checker<'_> {
         self.spend(Place::default(), work)?;
         found.into_iter().chain(tested).for_each(|scores| self.put_out_of_reach(scores));
         let what = "this also makes a score of a dash, which is more than any number";
-        let way_out = "say what becomes of a dash: `stop if firer.aim = none`, or `if(target.save = none, 7, target.save)`";
+        let way_out =
+            "test each column with dashes that can come here, as in `stop if firer.aim = none`";
         let caps = Search::of(&self.program).caps_of_dashes();
         self.program.warnings.extend(caps.into_iter().map(|it| Mistake::new(it, what, way_out)));
         Ok(())

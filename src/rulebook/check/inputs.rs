@@ -35,7 +35,8 @@ impl Checker<'_> {
         };
         let Formed { holds, start, bounds } =
             formed.unwrap_or(Formed { holds: Type::Unknown, start: None, bounds: Bounds::Open });
-        let is_needed = start.is_none() && holds != Type::Unknown;
+        let is_needed =
+            start.is_none() && holds != Type::Unknown && !matches!(field.form, Form::PartOf { .. });
         let constant = start.as_ref().and_then(Expr::as_constant).cloned();
         let is_selection = matches!(field.form, Form::Some(_));
         if let Some(value) = start {
@@ -121,7 +122,7 @@ impl Checker<'_> {
         }
     }
 
-    fn default_step(&mut self, slot: Slot, value: Expr, place: Place) {
+    pub(super) fn default_step(&mut self, slot: Slot, value: Expr, place: Place) {
         let skip =
             self.scope.add(Action::Unless(Expr::new(Op::IsUnset(slot), [], place), 0), place);
         self.scope.add(Action::Set { slot, value, shown: None }, place);

@@ -204,6 +204,17 @@ impl Checker<'_> {
             _ => (Op::By, checker.number(&parts[1]).map(|key| key.expr)),
         });
         let each = each?;
+        if let (Op::By, [_, later], true) = (&list.op, &list.parts[..], each.throws)
+            && later.throws
+            && later.place.start > each.place.start
+        {
+            let way_out = "to throw again for ties, write `best of LIST by d6`";
+            return Err(self.mistake(
+                later.place,
+                "only one of these keys can throw dice",
+                way_out,
+            ));
+        }
         self.warn_if_the_same_for_all(&item, &each);
         if let (Op::Where, Type::Thing(kind), true) = (&op, &item, is_in_play(&list)) {
             self.warn_if_only_those_out(*kind, &each, formula.place);

@@ -6,6 +6,7 @@ use super::{Checked, Checker, Typed};
 use crate::base::text::{is_noun, join, plural};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
+use crate::rulebook::program::Question;
 use crate::rulebook::program::{Action, Bounds, ChartId, Expr, FieldId, Input, KindId, Op, Origin};
 use crate::rulebook::program::{Part, Piece, Reading, Relation, Slot, Type, Value, Word, name_of};
 use crate::rulebook::syntax::{self, Form, Name};
@@ -72,6 +73,10 @@ impl<'a> Checker<'a> {
             ));
         };
         let read = |slot| Expr::new(Op::Slot(slot), [], place);
+        let own = Typed { expr: read(whole), holds: earlier[whole].holds.clone() };
+        let list = Name { key: self.program[wholes[0].list].name.clone(), place };
+        let among = self.part(own, &list, place)?.expr;
+        self.choose_if_left_out(slot, kind, among, place);
         let link = |of, part: &Part| Ok(self.read_field(of, part.link, place)?.expr);
         let its_own = wholes[..=depth].iter().try_fold(read(slot), link)?;
         let is_another = Expr::new(Op::Compare(Relation::Unequal), [its_own, read(whole)], place);
@@ -81,6 +86,13 @@ impl<'a> Checker<'a> {
         self.scope.add(Action::Refuse(refusal), place);
         self.scope.land(skip);
         Ok(whole)
+    }
+
+    fn choose_if_left_out(&mut self, slot: Slot, kind: KindId, among: Expr, place: Place) {
+        let text = vec![Piece::Words(format!("Which {}?", self.program[kind].name))];
+        let question = Question { text, holds: Type::Thing(kind), is_for_several: false };
+        let parts = [among, Expr::constant(Value::None, place)];
+        self.default_step(slot, Expr::new(Op::Ask(question.into()), parts, place), place);
     }
 
     fn check_nesting(&mut self, kind: KindId, whole: KindId, of: &Name) -> Checked<()> {

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::scope::Scope;
 use super::{Checked, Checker};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Expr, Op, Origin, Piece, Program, Secrecy, Target, Type};
-use crate::rulebook::program::{Field, KindId, Routine, Slot, Snapshot};
+use crate::rulebook::program::{Arithmetic, Field, Input, KindId, Routine, Slot, Snapshot};
 use crate::rulebook::syntax::{Formula, Hidden};
 
 impl Checker<'_> {
@@ -93,50 +95,84 @@ impl Checker<'_> {
         }
         let size = self.program.routines.iter().map(|routine| routine.code.len()).sum();
         while spread(&self.program, &mut slots) && self.spend(Default::default(), size).is_ok() {}
-        let routines = self.program.routines.iter().zip(&slots);
-        let cards =
-            Vec::from_iter(routines.map(|(it, slots)| hidden_cards(&self.program, it, slots)));
+        let cards = hidden_cards(&self.program, &slots);
         for ((routine, slots), cards) in self.program.routines.iter_mut().zip(slots).zip(cards) {
+            let inputs = &slots[..routine.inputs.len().min(slots.len())];
             routine.hidden_cards = cards;
-            routine.secrecy = slots.into_iter().take(routine.inputs.len()).flatten().max();
+            routine.hidden_inputs = inputs.iter().positions(Option::is_some).collect();
+            routine.secrecy = inputs.iter().copied().flatten().max();
         }
     }
 }
 
-/// The names of cards that are handed on to something hidden, or counted in it: `hand[card] += 1`.
-fn hidden_cards(program: &Program, routine: &Routine, slots: &[Option<Secrecy>]) -> Vec<Slot> {
-    let actions = || routine.code.iter().map(|step| &step.action);
-    let hidden_row = |action: &Action| match action {
-        Action::Change(change)
-            if let (Target::Field(_, field), Some((_, row))) = (&change.target, &change.row)
-                && let Op::Slot(slot) = row.op =>
-        {
-            program[*field].secrecy.map(|_| slot)
+/// For each routine, the names of cards and dice that are handed on to something hidden, or counted
+/// in it: `hand[card] += 1`. A rule that gives them to such a name has them too.
+fn hidden_cards(program: &Program, slots: &[Vec<Option<Secrecy>>]) -> Vec<Vec<Slot>> {
+    let mut waiting = Vec::new();
+    for (at, routine) in program.routines.iter().enumerate() {
+        let rows = routine.code.iter().filter_map(|step| hidden_row(program, &step.action));
+        waiting.extend(slots[at].iter().positions(Option::is_some).chain(rows).map(|it| (at, it)));
+    }
+    let (mut cards, mut seen) = (vec![Vec::new(); slots.len()], BTreeSet::new());
+    while let Some((at, name)) = waiting.pop() {
+        if !seen.insert((at, name)) {
+            continue;
         }
-        _ => None,
-    };
-    let rows = BTreeSet::from_iter(actions().filter_map(hidden_row));
-    let drawn = actions().filter_map(|action| match action {
-        Action::Set { slot, value, .. }
-            if matches!(value.op, Op::Draw(_) | Op::OneOf(_) | Op::Ask(_)) =>
-        {
-            Some(*slot)
+        for step in &program.routines[at].code {
+            match &step.action {
+                Action::Set { slot, value, .. } | Action::Keep { slot, throw: value, .. }
+                    if *slot == name =>
+                {
+                    cards[at].extend(value.throws.then_some(name));
+                    waiting.extend(carried(value).into_iter().map(|from| (at, from)));
+                }
+                Action::Call(call) => {
+                    let given = call.results.iter().filter(|(_, ours)| *ours == name);
+                    waiting.extend(given.map(|(theirs, _)| (call.routine.0, *theirs)));
+                }
+                _ => {}
+            }
         }
-        _ => None,
-    });
-    drawn.filter(|slot| slots[*slot].is_some() || rows.contains(slot)).collect()
+    }
+    cards
 }
 
-/// Hides each name that is handed on, just as it is, to something hidden. Says whether any was.
+fn hidden_row(program: &Program, action: &Action) -> Option<Slot> {
+    let Action::Change(change) = action else { return None };
+    match (&change.target, &change.row) {
+        (Target::Field(_, field), Some((_, Expr { op: Op::Slot(slot), .. }))) => {
+            program[*field].secrecy.map(|_| *slot)
+        }
+        _ => None,
+    }
+}
+
+/// The names from which a value could be worked out by anyone who knew them.
+fn carried(value: &Expr) -> Vec<Slot> {
+    let is_plain = !value.any(&mut |op| matches!(op, Op::Field(_)));
+    match value.op {
+        Op::Slot(slot) => vec![slot],
+        Op::Text(_) => {
+            value.parts.iter().filter(|it| it.parts.is_empty()).flat_map(carried).collect()
+        }
+        Op::Arithmetic(_) | Op::Round(_) | Op::If if is_plain && !value.throws => {
+            value.parts.iter().flat_map(carried).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Hides each name that is handed on to something hidden. Says whether any was.
 fn spread(program: &Program, slots: &mut [Vec<Option<Secrecy>>]) -> bool {
     let mut has_grown = false;
     for (at, routine) in program.routines.iter().enumerate() {
         for instruction in routine.code.iter().rev() {
-            for (value, secrecy) in handed_on(program, &instruction.action, &slots[at], slots) {
-                if let Op::Slot(slot) = value.op
-                    && secrecy > slots[at][slot]
-                {
-                    (slots[at][slot], has_grown) = (secrecy, true);
+            for (value, secrecy) in
+                handed_on(program, routine, &instruction.action, (&slots[at], slots))
+            {
+                for slot in carried(value) {
+                    has_grown |= secrecy > slots[at][slot];
+                    slots[at][slot] = slots[at][slot].max(secrecy);
                 }
             }
         }
@@ -147,21 +183,29 @@ fn spread(program: &Program, slots: &mut [Vec<Option<Secrecy>>]) -> bool {
 /// Each value that a step puts somewhere, with how hidden that is.
 fn handed_on<'a>(
     program: &Program,
+    routine: &Routine,
     action: &'a Action,
-    own: &[Option<Secrecy>],
-    all: &[Vec<Option<Secrecy>>],
+    (own, all): (&[Option<Secrecy>], &[Vec<Option<Secrecy>>]),
 ) -> Vec<(&'a Expr, Option<Secrecy>)> {
     match action {
         Action::Set { slot, value, .. } => vec![(value, own[*slot])],
-        Action::Change(change)
-            if let (Target::Field(_, field), None) = (&change.target, change.by) =>
-        {
-            vec![(&change.value, program[*field].secrecy)]
+        Action::Change(change) if let Target::Field(_, field) = change.target => {
+            // A typed amount that is added may be a bid, but one that is thrown is mere damage.
+            let is_typed = || carried(&change.value).iter().all(|it| *it < routine.inputs.len());
+            let is_stored = change.by.is_none_or(|by| by == Arithmetic::Add && is_typed());
+            vec![(&change.value, program[field].secrecy.filter(|_| is_stored))]
         }
         Action::Add(addition) => {
             addition.given.iter().map(|(field, value)| (value, program[*field].secrecy)).collect()
         }
-        Action::Call(call) => call.inputs.iter().zip(all[call.routine.0].iter().copied()).collect(),
+        Action::Call(call) => {
+            let for_results = call.results.iter().filter_map(|(_, ours)| own[*ours]).max();
+            let inputs = call.inputs.iter().zip(&program[call.routine].inputs);
+            let secrecy = |((value, input), its_own): ((_, &Input), &Option<_>)| {
+                (value, (*its_own).max(for_results.filter(|_| input.names().is_none())))
+            };
+            inputs.zip(&all[call.routine.0]).map(secrecy).collect()
+        }
         Action::Owe { rule, inputs, .. } => {
             inputs.iter().zip(all[rule.0].iter().copied()).collect()
         }

@@ -42,8 +42,8 @@ pub fn with_value(list: &Word, word: &Word, value: Number) -> Word {
     replaced(list, word, is_there.then(|| Word::new(&format!("{word} {value}"))))
 }
 
-/// The list with a keyword added or taken away. Values that are plain numbers add up, and
-/// any other that is there already stays as it is.
+/// The list with a keyword added or taken away. Values that are plain numbers add up, the lower
+/// of two scores is kept, and any other that is there already stays as it is.
 pub fn changed(list: &Word, by: Arithmetic, keyword: Keyword) -> Word {
     match (find(list, &keyword.word).map(|old| old.value), &keyword.value, by) {
         (Some(Some(Content::Number(old))), Some(Content::Number(more)), _) => {
@@ -53,6 +53,11 @@ pub fn changed(list: &Word, by: Arithmetic, keyword: Keyword) -> Word {
                 &keyword.word,
                 if by == Arithmetic::Add { sum } else { sum.max(Number::ZERO) },
             )
+        }
+        (Some(Some(Content::Score(old))), Some(Content::Score(new)), Arithmetic::Add)
+            if *new < old =>
+        {
+            replaced(list, &keyword.word, Some(keyword.entry))
         }
         (Some(None) | None, _, Arithmetic::Add) => {
             replaced(list, &keyword.word, Some(keyword.entry))

@@ -206,8 +206,10 @@ pub struct Routine {
     pub slots: usize,
     /// What is typed for it is a secret, and so its entry is.
     pub secrecy: Option<Secrecy>,
-    /// The names that hold a card which is drawn only to go into something hidden.
+    /// The names of cards and dice that are drawn or thrown to go into something hidden.
     pub hidden_cards: Vec<Slot>,
+    /// The inputs that go into something hidden.
+    pub hidden_inputs: Vec<Slot>,
     /// The same rule, followed by whatever it leaves owed that needs no choice.
     pub settled: Option<RoutineId>,
     pub place: Place,

@@ -25,8 +25,10 @@ impl<H: Host> Machine<'_, H> {
         match is_now.then(|| self.debt(rule, &inputs)).flatten() {
             Some(debt) => {
                 let spot = if duty == Duty::Automatic { Spot::Afterwards } else { Spot::Debts };
-                let debts = self.stored(spot)?;
-                if duty == Duty::OwedOnce && debts.items().contains(&debt) {
+                let (debts, earlier) = (self.stored(spot)?, self.stored(Spot::EarlierDebts)?);
+                if duty == Duty::OwedOnce
+                    && debts.items().iter().chain(earlier.items()).contains(&debt)
+                {
                     return Ok(());
                 }
                 self.store(spot, debts.items().iter().cloned().chain([debt]).collect())
@@ -38,7 +40,7 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn cancel(&mut self, rule: RoutineId, inputs: Vec<Value>) -> Result<()> {
         if self.host.campaign().follows_debts() {
             let begins = Vec::from_iter([rule.0.into()].into_iter().chain(inputs.iter().cloned()));
-            for spot in [Spot::Debts, Spot::Afterwards] {
+            for spot in [Spot::Debts, Spot::EarlierDebts, Spot::Afterwards] {
                 let mut left = self.stored(spot)?.items().to_vec();
                 left.retain(|debt| !debt.items().starts_with(&begins));
                 self.leave_owed(spot, &left)?;
@@ -68,8 +70,10 @@ impl<H: Host> Machine<'_, H> {
         for (thing, kind) in self.touched()? {
             self.notice_debts(thing, kind, &mut by_steps)?;
         }
-        let (debts, mut next) = (self.stored(Spot::Debts)?, Value::None);
-        let mut left = debts.items();
+        let (earlier, new) = (self.stored(Spot::EarlierDebts)?, self.stored(Spot::Debts)?);
+        self.leave_owed(Spot::Debts, &[])?;
+        let (debts, mut next) = ([earlier.items(), new.items()].concat(), Value::None);
+        let mut left = &debts[..];
         while let (Value::None, [debt, rest @ ..]) = (&next, left) {
             left = rest;
             if self.stands(debt)? {
@@ -77,7 +81,7 @@ impl<H: Host> Machine<'_, H> {
                 next = debt.clone();
             }
         }
-        self.leave_owed(Spot::Debts, left).map(|()| next)
+        self.leave_owed(Spot::EarlierDebts, left).map(|()| next)
     }
 
     fn leave_owed(&mut self, spot: Spot, left: &[Value]) -> Result<()> {

@@ -20,8 +20,10 @@ pub enum Spot {
     Added,
     /// Whether this command has removed a thing.
     Removed(Thing),
-    /// For the odds: the debts that are still to be followed.
+    /// For the odds: the debts that have come of the rule that is being followed.
     Debts,
+    /// For the odds: earlier ones, which are still to be followed.
+    EarlierDebts,
     /// For the odds: the rules that are to be done `afterwards`, in the same form.
     Afterwards,
     /// For the odds: what one of a thing's `owe … when` came to when it was last looked at.

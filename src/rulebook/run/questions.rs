@@ -22,6 +22,7 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn answer(&mut self, question: &Question, parts: &[Expr]) -> Result<Value> {
         let mut options = Vec::from_iter(self.value(&parts[0])?.items().iter().unique().cloned());
         self.spend(options.len())?;
+        options.retain(|option| !self.is_hidden(option));
         let chosen = match options.len() {
             _ if question.is_for_several => {
                 return self.several_answers(question, &parts[1], options);

@@ -67,7 +67,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 _ => return Ok(Flow::To(*done)),
             },
             Action::Call(call) => {
-                let inputs = self.handed_over(&call.inputs)?;
+                let inputs = self.handed_over(call)?;
                 let slots = self.program[call.routine].slots;
                 self.spend(slots)?;
                 let end = self.position.slots.len() + slots;

@@ -37,7 +37,11 @@ impl<H: Host> Machine<'_, H> {
     pub(super) fn add(&mut self, addition: &'_ Addition, name: String) -> Result<Thing> {
         let mut given = Vec::new();
         for (field, value) in &addition.given {
-            given.push((*field, self.value(value)?));
+            let value = match self.program[*field].secrecy {
+                Some(_) => self.apart(|machine| machine.value_to_keep(value, true))?,
+                None => self.value(value)?,
+            };
+            given.push((*field, value));
         }
         let thing = self.make(addition.kind, name, &given)?;
         self.start_all()?;

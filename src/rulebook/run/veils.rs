@@ -168,14 +168,25 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     /// The inputs of another rule. A hidden one veils only the steps there that read it.
-    pub(super) fn handed_over(&mut self, inputs: &[Expr]) -> Result<Vec<Value>> {
+    pub(super) fn handed_over(&mut self, call: &Call) -> Result<Vec<Value>> {
         if self.veils.slots.is_empty() {
-            return self.values(inputs);
+            return self.values(&call.inputs);
         }
-        let read = |input| self.apart(|it| Ok((it.value(input)?, it.veils.now)));
-        let (values, veils) = inputs.iter().map(read).collect::<Result<_>>()?;
+        let hidden = &self.program[call.routine].hidden_inputs;
+        let read = |(slot, input)| {
+            self.apart(|it| Ok((it.value_to_keep(input, hidden.contains(&slot))?, it.veils.now)))
+        };
+        let (values, veils) = call.inputs.iter().enumerate().map(read).collect::<Result<_>>()?;
         self.veils.handed = veils;
         Ok(values)
+    }
+
+    /// Dice and cards that go into something hidden are not seen.
+    pub(super) fn value_to_keep(&mut self, formula: &Expr, is_hidden: bool) -> Result<Value> {
+        if is_hidden && formula.throws && !self.veils.slots.is_empty() {
+            self.set_veil(Veil::Referee)?;
+        }
+        self.value(formula)
     }
 
     /// All of a rule is as veiled as the step that runs it.
@@ -190,7 +201,9 @@ impl<'a, H: Host> Machine<'a, H> {
         course.stretches.retain(|(steps, _)| steps.contains(&at));
         self.set_veil(course.veil_at(at))?;
         match &course.routine.code[at].action {
-            Action::Set { slot, .. } if course.routine.hidden_cards.contains(slot) => {
+            Action::Set { slot, .. } | Action::Keep { slot, .. }
+                if course.routine.hidden_cards.contains(slot) =>
+            {
                 self.set_veil(Veil::Referee)
             }
             Action::CountDown(slot, _) | Action::Take { list: slot, .. } => self.note_read(*slot),

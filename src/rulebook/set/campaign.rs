@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
             }
             Spot::Distance(from, to) => Some(map::distance([from, to].map(|it| self.id(it)), game)),
             Spot::Added | Spot::Removed(_) | Spot::TimeToPass { .. } => None,
-            Spot::Debts | Spot::Afterwards | Spot::Noticed(..) => None,
+            Spot::Debts | Spot::EarlierDebts | Spot::Afterwards | Spot::Noticed(..) => None,
             Spot::Field(thing, field) => self.field(thing, field, game),
             Spot::Start(thing, field) => {
                 self.record(thing, game).and_then(|record| starts::read(book, record, field))

@@ -58,7 +58,7 @@ impl KindFields {
         matches!(self.book.program[id].origin, Origin::Parts { .. })
     }
 
-    /// Only a step changes a list of things.
+    /// Only a step changes a list of things or of numbers.
     fn is_typed_as_it_is(&self, id: FieldId) -> bool {
         let field = &self.book.program[id];
         field.can_be_set() && !matches!(field.holds, Type::List(_))
@@ -403,7 +403,13 @@ impl FieldSet for KindFields {
     }
 
     fn works_out(&self, key: &str) -> bool {
-        let is_worked = |id: &FieldId| matches!(self.book.program[*id].origin, Origin::Worked(_));
+        let is_worked = |id: &FieldId| {
+            let field = &self.book.program[*id];
+            matches!(
+                (&field.origin, &field.holds),
+                (Origin::Worked(_), _) | (Origin::Start(_), Type::List(_))
+            )
+        };
         self.own().filter(is_worked).any(|id| self.key(id) == key)
     }
 

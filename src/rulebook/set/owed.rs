@@ -57,7 +57,7 @@ impl Debt {
     }
 
     /// It does not wait for one that the book no longer has.
-    fn waits_for_its_phase(&self, book: &Book, game: &Game) -> bool {
+    pub(super) fn waits_for_its_phase(&self, book: &Book, game: &Game) -> bool {
         let place_of =
             |name: &str| book.program.phases.iter().position(|it| it.word == Word::new(name));
         let now = || game.single::<Clocks>().0.get(&book.name).and_then(|it| place_of(&it.phase));
@@ -135,7 +135,7 @@ impl Debt {
         let rule = self.rule(book)?;
         let when = match (self.turn, self.date) {
             _ if self.is_due(book, game) => None,
-            _ if !self.phase.is_empty() => Some(format!(", in {}", self.phase)),
+            _ if !self.phase.is_empty() => Some(format!(" (in {})", self.phase)),
             (Some(turn), _) => Some(format!(", in turn {turn}")),
             (None, date) => date.map(|date| format!(", on {}", date.spoken())),
         };

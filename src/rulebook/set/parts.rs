@@ -24,7 +24,7 @@ pub fn give_side(id: Id, side: Option<Id>, game: &mut Game) {
     }
 }
 
-/// Makes one thing a part of another, which hides it if that is hidden.
+/// Makes one thing a part of another, which it is then as hidden as.
 pub fn join(part: Id, whole: Id, game: &mut Game) {
     let top = |game: &Game| {
         let top = Some(game.top_of(game.named_thing(part)?)).filter(|top| top.id != part);
@@ -36,8 +36,27 @@ pub fn join(part: Id, whole: Id, game: &mut Game) {
         game.with_parts(part).into_iter().for_each(|id| game.rename_moved(id, &old, &new));
     }
     give_side(part, game.named_thing(whole).and_then(|whole| whole.side), game);
+    let before = game.before();
+    let was_in_hiding = before
+        .named_thing(part)
+        .and_then(|it| it.owner())
+        .is_some_and(|it| !before.readers(it).is_everyone());
     if !game.readers(whole).is_everyone() {
         game.with_parts(part).into_iter().for_each(|id| game.conceal(id));
+    } else if was_in_hiding {
+        game.reveal(part);
+    }
+}
+
+/// What has been told of a part must not go on calling it after a whole that may be a secret.
+pub fn mention_anew(part: Id, play: &mut Play) {
+    let moved = play.game.with_parts(part);
+    let cells = play.story.lines.iter_mut().flat_map(|line| &mut line.cells);
+    for mention in cells.flat_map(Phrase::mentions_mut).filter(|it| moved.contains(&it.id)) {
+        play.game
+            .named_thing(mention.id)
+            .into_iter()
+            .for_each(|it| mention.name = it.name.to_string());
     }
 }
 

@@ -35,7 +35,10 @@ impl Payment {
         let debts = if may_be_owed(book, rule, game) { game.single() } else { Debts::default() };
         let standing = debts.0.iter().enumerate();
         let standing = standing.filter(|(_, debt)| {
-            debt.rule == book.program[rule].name && !debt.automatic && debt.stands(book, game)
+            debt.rule == book.program[rule].name
+                && !debt.automatic
+                && debt.stands(book, game)
+                && !debt.waits_for_its_phase(book, game)
         });
         let matches = standing.clone().filter_map(|(at, debt)| {
             Some(Match { at, debt, left_out: left_out(book, rule, debt, args, game)? })

@@ -358,6 +358,12 @@ impl Host for Playing<'_, '_, '_, '_> {
     }
 
     fn refuse(&mut self, refusal: Error) -> Result<()> {
+        if !self.is_trial && !self.play.force {
+            self.real(|dice, _| {
+                dice.note_refusal();
+                Ok(())
+            })?;
+        }
         match self.is_trial && self.play.force {
             true => Ok(()),
             false => self.play.refuse(refusal),

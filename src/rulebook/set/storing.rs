@@ -116,7 +116,10 @@ fn write_field(
             parts::give_side(id, value.thing().and_then(|it| reader.id(it)), &mut host.play.game);
         }
         (Origin::Whole, _) => match value.thing().and_then(|whole| reader.id(whole)) {
-            Some(whole) => parts::join(id, whole, &mut host.play.game),
+            Some(whole) => {
+                parts::join(id, whole, &mut host.play.game);
+                parts::mention_anew(id, host.play);
+            }
             None => host.play.game.update_thing(id, |part| part.set_whole(None)),
         },
         (Origin::Borrowed { .. }, holds) => {

@@ -179,3 +179,41 @@ fn goes_choices_and_kept_strengths_give_no_hidden_value_away() {
         assert_eq!(seen(&mut one, line), seen(&mut other, line), "{line}");
     }
 }
+
+#[test]
+fn what_goes_into_a_hidden_field_is_hidden_by_whatever_way_it_goes() {
+    let book = "deck pack: 5 probe\nkind unit\n  card: none-yet, probe\n  gold: 0\n  note: text\n  \
+        hide card, gold, note from enemy\nrule pull, internal\n  drawn = draw pack\n  give drawn\n\
+        rule keep, internal\n  unit: unit\n  n: number\n  unit.gold = n\nrule go\n  unit: unit\n  ";
+    for (steps, line) in [
+        ("unit.card = pull()", "go Able"),
+        ("drawn = draw pack\n  unit.note = \"{drawn} order\"", "go Able"),
+        ("add unit with card = draw pack", "go Able"),
+        ("do keep(unit, d2 + 770)", "go Able"),
+        ("stat = \"gold\"\n  unit[stat] = d2 + 770", "go Able"),
+        ("n: number\n  unit.gold += 2 * n", "go Able 777"),
+        ("n: text\n  unit.note = \"Orders: {n}\"", "go Able: probe"),
+    ] {
+        let mut table = Table::with_rules(&format!("{book}{steps}"));
+        table.line("add unit Able side Red");
+        assert!(table.line(line).dice.is_empty(), "{steps}");
+        let told = table.line("why").report.plain();
+        assert!(
+            !told.contains("probe") && !told.contains(" 777") && !told.contains("1d2"),
+            "{steps}: {told}"
+        );
+    }
+}
+
+#[test]
+fn a_player_chooses_among_the_things_that_he_knows_of() {
+    let mut table = Table::with_rules(
+        "kind unit\n  men: 5\nrule pick\n  who = ask \"Who?\" from every unit\n  give who",
+    );
+    for line in ["add unit Able", "add unit Baker", "secret add unit Ghost"] {
+        table.line(line);
+    }
+    assert_eq!(table.line("pick = Baker").result["who"], "Baker");
+    assert!(!table.refusal("pick").contains("Ghost"));
+    assert_eq!(table.line("secret pick = Ghost").result["who"], "Ghost");
+}

@@ -35,6 +35,27 @@ fn a_book_may_say_whose_part_an_input_is() {
 }
 
 #[test]
+fn a_part_that_is_left_out_is_the_only_one_or_is_asked_for() {
+    let mut table = with_gun("weapon of firer");
+    assert_eq!(table.line("shoot Al Cy").result["owner"], "Al");
+    table.line("set Al 1 pistol");
+    assert!(table.refusal("shoot Al Cy").contains("Which weapon?"));
+}
+
+#[test]
+fn a_part_that_leaves_a_secret_whole_comes_into_sight_without_its_name() {
+    let mut table = with_gun("weapon of firer");
+    for line in
+        ["set Al side Red", "secret add man Ghost side Blue", "secret hand \"Ghost Rifle\" Al"]
+    {
+        table.line(line);
+    }
+    assert!(table.line("show Al").report.plain().contains("2 Rifles"));
+    let journal = table.line("journal for Red").report.plain();
+    assert!(!journal.contains("Ghost"), "{journal}");
+}
+
+#[test]
 fn a_part_is_called_after_whoever_has_it() {
     let mut table = with_gun("weapon of firer");
     table.line("set Al 1 pistol");

@@ -114,7 +114,7 @@ fn an_offer_as_first_stored_can_still_be_taken() {
 #[test]
 fn a_debt_as_first_stored_waits_for_its_phase() {
     let mut table = thawed_from("tests/format-1-phase-debts", &["journal.jsonl"]);
-    table.play("lose Levy 1 men");
+    table.play("morale Levy = 1");
     assert_eq!(table.line("due").result["owed"], json!([]));
     assert!(table.line("next 2 phases").report.plain().contains("Owed: morale Levy."));
     assert_eq!(table.line("morale Levy = 2").result["holds"], true);
@@ -197,4 +197,14 @@ fn what_a_phase_adds_is_public_though_its_answer_is_secret_and_a_run_of_phases_s
         Table::with_rules("kind marker\nphase one\nphase two\n  add marker\nphase three");
     assert!(table.line("secret next 2 phases").report.plain().contains("Stopped after 1 phase"));
     assert!(table.line("show").report.plain().contains("Marker"));
+}
+
+#[test]
+fn the_odds_follow_a_debt_that_comes_while_its_like_is_still_owed() {
+    let mut table = Table::with_rules(
+        "kind unit\n  men: 4\n  tests: 0\n  owe nerve when men falls, for each point\nrule hit\n  unit: unit\n  \
+         unit.men -= 2\nrule nerve\n  unit: unit\n  unit.tests += 1\n  unit.men -= 1 if unit.tests = 1",
+    );
+    table.play("add unit Levy");
+    assert_eq!(table.line("odds hit Levy").result["changes"]["Levy tests"], json!({"3": 1.0}));
 }

@@ -193,3 +193,33 @@ fn no_score_is_given_for_a_throw_that_has_several() {
         assert!(!told.contains(" for "), "{told}");
     }
 }
+
+#[test]
+fn dice_that_have_led_to_a_refusal_do_not_come_up_again() {
+    let mut table = Table::with_rules("rule go\n  refuse \"Wavering.\" if d2 = 1\n  say \"Off.\"");
+    let refusals = (0..60).filter(|_| table.try_line("go").is_err()).count();
+    assert!((15..=45).contains(&refusals), "{refusals}");
+}
+
+#[test]
+fn a_list_that_only_steps_change_cannot_be_set() {
+    let mut table = Table::with_rules("kind unit\n  faces: list of numbers\n  foes: list of unit");
+    table.line("add unit Able");
+    for line in ["set Able faces 6", "set Able foes Able", "add unit Baker faces 3"] {
+        assert!(table.try_line(line).is_err(), "{line}");
+    }
+}
+
+#[test]
+fn of_two_scores_for_one_keyword_the_better_is_kept() {
+    let mut table = Table::scratch();
+    let chart =
+        "## Items\n\n| Item | Grants |\n|---|---|\n| Cloak | ward 5+ |\n| Ring | ward 3+ |\n\n";
+    let rules = "kind unit\n  rules: list of ward\nrule equip\n  unit: unit\n  item: row of Items\n  \
+        unit.rules += item.grants\n  give unit.rules";
+    table.import_book(&format!("{chart}{}", fenced(rules)));
+    table.line("add unit Able");
+    for (item, kept) in [("cloak", "ward 5+"), ("ring", "ward 3+"), ("cloak", "ward 3+")] {
+        assert_eq!(table.line(&format!("equip Able {item}")).result["rules"], kept);
+    }
+}
