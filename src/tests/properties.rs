@@ -30,9 +30,13 @@ fn filled_cells(roster: &str) -> BTreeSet<[String; 3]> {
     cells
 }
 
-/// Whole games are slow in a debug build. CI sets `THOROUGH` and plays them all; others, a sixth.
+/// Random tries are slow in a debug build. CI sets `THOROUGH` and makes them all; others, a sixth.
+pub fn share_of(all: u32) -> u32 {
+    if std::env::var_os("THOROUGH").is_some() { all } else { all.div_ceil(6) }
+}
+
 pub fn games(all: u32) -> Config {
-    config(if std::env::var_os("THOROUGH").is_some() { all } else { all.div_ceil(6) })
+    config(share_of(all))
 }
 
 pub fn config(cases: u32) -> Config {

@@ -2,6 +2,7 @@
 
 use super::readings::{FILES, each_saying};
 use crate::language::{invocation_in, lexer};
+use crate::tests::properties::share_of;
 
 /// Words that no signature has a place for, from a denial to a plain noun.
 const STRAYS: [&str; 16] = [
@@ -33,7 +34,9 @@ fn no_word_is_passed_over() {
                 lexer::tokens(saying).into_iter().map(|token| token.start).chain([saying.len()]);
             // Each place has a different few of them, which keeps the test quick.
             for at in places {
-                for stray in STRAYS.iter().cycle().skip(tried % STRAYS.len()).take(4) {
+                for stray in
+                    STRAYS.iter().cycle().skip(tried % STRAYS.len()).take(share_of(8) as usize)
+                {
                     let line = format!("{} {stray} {}", &saying[..at], &saying[at..]);
                     tried += 1;
                     if invocation_in(&line, &table.referee).as_ref() == Ok(&invocation) {

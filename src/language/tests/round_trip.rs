@@ -10,8 +10,9 @@ use crate::language::verbs::Verbs;
 use crate::language::{Context, canonical, invocation_in};
 use crate::referee::commands::EXAMPLES;
 use crate::tests::Table;
+use crate::tests::properties::share_of;
 
-const TRIES: usize = 12;
+const TRIES: u32 = 24;
 /// Names that are also keywords, or that hold what would part them.
 const AWKWARD: [&str; 8] =
     ["hill", "Range", "King's Own", "the", "St. Pol, Upper", "cover", "sap", "and"];
@@ -188,7 +189,8 @@ fn every_invocation_reads_back_as_itself() {
         let verbs = Verbs::new(&game, context.common());
         for (signature, set) in verbs.all() {
             let is_common = set.command(&signature.verb).is_none();
-            let tries = if is_common && signature.more.is_none() { TRIES / 4 } else { TRIES };
+            let tries =
+                share_of(if is_common && signature.more.is_none() { TRIES / 2 } else { TRIES });
             for mut invocation in
                 (0..tries).filter_map(|_| maker.invocation(signature, &set.name)).collect_vec()
             {

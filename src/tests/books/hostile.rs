@@ -5,6 +5,7 @@ use crate::base::text::join;
 use crate::dice::Random;
 use crate::model::Audience;
 use crate::rulebook::{Book, SHIPPED};
+use crate::tests::properties::share_of;
 
 const SAMPLES: [&str; 9] = [
     "base-book",
@@ -130,7 +131,7 @@ fn garbled_books_are_refused_or_played() {
     let books = SAMPLES.map(sample).into_iter().chain(shipped).chain(recipes()).collect();
     let mut garbler = Garbler { random: Random::for_sampling(1815), books };
     let (empty, mut played) = (Table::scratch(), 0);
-    let tries = std::env::var("BOOKS").map_or(300, |tries| tries.parse().unwrap());
+    let tries = std::env::var("BOOKS").map_or(share_of(300), |tries| tries.parse().unwrap());
     for _ in 0..tries {
         let text = garbler.book();
         let play = std::panic::AssertUnwindSafe(|| {

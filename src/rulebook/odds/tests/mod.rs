@@ -13,6 +13,7 @@ use crate::engine::odds::effort;
 use crate::rulebook::check::check;
 use crate::rulebook::program::{Faces, KindId, Program, RoutineId, Shape, Thing, Value};
 use crate::rulebook::run::{Campaign, Host, Machine, NewThing, Spot, Wanted};
+use crate::tests::properties::share_of;
 
 /// Two things of the book's first kind, as they are when added.
 struct Pair;
@@ -217,7 +218,7 @@ fn compare_books(write: fn(u64) -> String, usual: u64, most_runs: usize) {
 
 #[test]
 fn the_odds_of_random_books_are_those_of_every_face() {
-    compare_books(books::random, 150, 500);
+    compare_books(books::random, share_of(300).into(), 500);
 }
 
 #[test]
