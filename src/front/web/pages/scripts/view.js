@@ -29,19 +29,27 @@ export function zoomMap(steps) {
   root.style.setProperty("--zoom", String(ZOOMS[zoom]));
 }
 
+/** @param {Element} part */
+function isOverfull(part) {
+  return part.scrollHeight > part.clientHeight || part.scrollWidth > part.clientWidth;
+}
+
 /** Gives each part of the shared screen the largest type in which it needs no scrolling. */
 export function fit() {
   for (const part of document.querySelectorAll(".fitted")) {
     if (!(part instanceof HTMLElement)) continue;
-    part.style.fontSize = "";
+    Object.assign(part.style, { fontSize: "", overflow: "" });
     if (getComputedStyle(part).overflowY === "visible") continue;
+    // A scrollbar that came with too large a size would narrow the part, and so stay needed.
+    part.style.overflow = "hidden";
     let [fits, overflows] = [SMALLEST, LARGEST];
     for (let halvings = 0; halvings < 6; halvings += 1) {
       const size = (fits + overflows) / 2;
       part.style.fontSize = `${size}vh`;
-      if (part.scrollHeight > part.clientHeight || part.scrollWidth > part.clientWidth) overflows = size;
+      if (isOverfull(part)) overflows = size;
       else fits = size;
     }
     part.style.fontSize = `${fits}vh`;
+    part.style.overflow = "";
   }
 }
