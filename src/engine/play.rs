@@ -3,6 +3,8 @@
 //! A rule is a function from a [`Play`] and its arguments to its results. Rolling, dice thrown by
 //! hand and the odds all run that one function, with different dice.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::odds::Shortcuts;
 use super::rule_set::Handler;
 use super::source::DiceSource;
@@ -14,7 +16,7 @@ use crate::base::error::{Error, Result, error};
 use crate::base::grid::Grid;
 use crate::base::phrase::{Phrase, phrase};
 use crate::base::text::Text;
-use crate::model::{Audience, Id, Link, Part, Readers, Tracked};
+use crate::model::{Audience, Changes, Id, Link, Part, Readers, Tracked};
 
 pub struct Play<'a, 'dice> {
     pub game: Game<'a>,
@@ -29,6 +31,10 @@ pub struct Play<'a, 'dice> {
     pub is_in_earnest: bool,
     /// The command is a step that the clock has begun, so it is too late for a warning.
     pub is_under_way: bool,
+    /// For each rule set that has looked at this command's changes so far, those that it saw.
+    pub heeded: BTreeMap<String, Changes>,
+    /// The rows of a roster that are on the table, but have yet to be filled in.
+    pub waiting: BTreeSet<Id>,
     pub(super) dice: &'dice mut dyn DiceSource,
     pub(super) is_for_odds: bool,
     pub(super) shortcuts: Shortcuts,
@@ -62,6 +68,8 @@ impl<'a, 'dice> Play<'a, 'dice> {
             is_private: false,
             is_in_earnest: false,
             is_under_way: false,
+            heeded: BTreeMap::new(),
+            waiting: BTreeSet::new(),
             is_for_odds: false,
             shortcuts,
             days,

@@ -4,7 +4,7 @@ use super::{Checked, Checker, Noted, Typed, all};
 use crate::base::text::{count, join, list};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{self, Expr, KindId, Op, RoutineId, Type};
+use crate::rulebook::program::{self, Duty, Expr, KindId, Op, RoutineId, Type};
 use crate::rulebook::syntax::{Action, Call, Formula, Name, Step};
 
 /// How far the search for circles has got with a routine.
@@ -129,27 +129,38 @@ impl Checker<'_> {
         is_owed: bool,
     ) -> Checked<Vec<Expr>> {
         let (name, inputs) = (&call.rule.key, self.program[rule].inputs.clone());
-        let form =
-            format!("write it like {name}({})", join(inputs.iter().map(|it| &it.name), ", "));
         if let Some(spare) = call.inputs.get(inputs.len()) {
             let what = format!("{name} has only {}", count(inputs.len(), "input"));
-            let is_doubted = !self.tree.doubtful.is_empty();
+            let (is_doubted, form) = (!self.tree.doubtful.is_empty(), self.how_to_call(rule, call));
             return Err(if is_doubted { Noted } else { self.mistake(spare.place, what, form) });
         }
-        let missing =
-            inputs[call.inputs.len()..].iter().filter(|input| input.is_needed && !is_owed);
-        let missing: Vec<&str> = missing.map(|input| &*input.name).collect();
-        if !missing.is_empty() {
-            self.mistake(
-                call.rule.place,
-                format!("{name} needs its {}", list(missing, "and")),
-                form,
-            );
+        if !is_owed {
+            self.check_that_none_is_missing(rule, call, call.inputs.len());
         }
         all(call.inputs.iter().zip(&inputs).map(|(given, input)| match &input.holds {
             Type::Throw(_, words) => self.handed_dice(given, words.is_some()),
             holds => self.fitting(given, holds, &format!("the {} of {name}", input.name)),
         }))
+    }
+
+    /// Any input after those that are `given` must have a default.
+    pub(super) fn check_that_none_is_missing(
+        &mut self,
+        rule: RoutineId,
+        call: &Call,
+        given: usize,
+    ) {
+        let missing = self.program[rule].inputs.iter().skip(given).filter(|it| it.is_needed);
+        let missing: Vec<&str> = missing.map(|input| &*input.name).collect();
+        if !missing.is_empty() {
+            let what = format!("{} needs its {}", call.rule.key, list(missing, "and"));
+            self.mistake(call.rule.place, what, self.how_to_call(rule, call));
+        }
+    }
+
+    fn how_to_call(&self, rule: RoutineId, call: &Call) -> String {
+        let inputs = self.program[rule].inputs.iter().map(|input| &input.name);
+        format!("write it like {}({})", call.rule.key, join(inputs, ", "))
     }
 
     fn handed_dice(&mut self, given: &Formula, have_words: bool) -> Checked<Expr> {
@@ -161,41 +172,32 @@ impl Checker<'_> {
         Ok(Expr::new(Op::Packed, [expr], given.place))
     }
 
-    /// Nobody is there to overrule a rule that runs by itself, or to move the clock within it.
-    pub(super) fn check_automatic_rules(&mut self) {
-        let program = &self.program;
-        let code = program.routines.iter().flat_map(|routine| &routine.code);
-        let stuck = code.filter_map(|step| match step.action {
-            program::Action::Owe { rule, duty: program::Duty::Automatic, .. }
-                if !program.can_be_followed(rule) =>
-            {
-                Some((step.place, program[rule].name.clone()))
-            }
+    /// Each rule that a step or a kind may leave to be played later.
+    fn rules_left_for_later(&self) -> Vec<(RoutineId, Duty, Place)> {
+        let code = self.program.routines.iter().flat_map(|routine| &routine.code);
+        let by_steps = code.filter_map(|step| match step.action {
+            program::Action::Owe { rule, duty, .. } => Some((rule, duty, step.place)),
             _ => None,
         });
-        for (place, name) in Vec::from_iter(stuck) {
-            let what = format!(
-                "{name} cannot run by itself, since it may `refuse` or go on to the `next` phase"
-            );
-            self.mistake(place, what, "have it `say` and `stop` instead; or `owe` it, to be typed");
-        }
+        let by_kinds = self.program.kinds.iter().flat_map(|kind| &kind.debts);
+        by_steps.chain(by_kinds.map(|it| (it.rule, it.duty, it.watched.place))).collect()
     }
 
-    /// What cannot be typed could never be paid.
-    pub(super) fn check_internal_rules(&mut self) {
-        let program = &self.program;
-        let by_steps =
-            program.routines.iter().flat_map(|it| &it.code).filter_map(|step| match step.action {
-                program::Action::Owe { rule, duty, .. } if duty != program::Duty::Automatic => {
-                    Some((rule, step.place))
-                }
-                _ => None,
-            });
-        let by_kinds = program.kinds.iter().flat_map(|kind| &kind.debts);
-        let owed = by_steps.chain(by_kinds.map(|trigger| (trigger.rule, trigger.watched.place)));
-        for (rule, place) in Vec::from_iter(owed.filter(|(rule, _)| program[*rule].is_internal)) {
-            let what = format!("{} is internal, so nobody could pay this", self.program[rule].name);
-            self.mistake(place, what, "take `internal` off that rule, or run it with `do`");
+    /// Nobody is there to overrule a rule that runs by itself, or to move the clock within it. And
+    /// what cannot be typed could never be paid.
+    pub(super) fn check_rules_left_for_later(&mut self) {
+        for (rule, duty, place) in self.rules_left_for_later() {
+            let name = &self.program[rule].name;
+            if duty == Duty::Automatic && !self.program.can_be_followed(rule) {
+                let what = format!(
+                    "{name} cannot run by itself, since it may `refuse` or go on to the `next` phase"
+                );
+                let way_out = "have it `say` and `stop` instead; or `owe` it, to be typed";
+                self.mistake(place, what, way_out);
+            } else if duty != Duty::Automatic && self.program[rule].is_internal {
+                let what = format!("{name} is internal, so nobody could pay this");
+                self.mistake(place, what, "take `internal` off that rule, or run it with `do`");
+            }
         }
     }
 

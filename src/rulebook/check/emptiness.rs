@@ -25,7 +25,8 @@ impl Checker<'_> {
         if self.program[out].worked().is_some_and(|when| means_out(test, out, when)) {
             let what =
                 format!("this is never owed, since the {} is then out", self.program[kind].name);
-            let way_out = "have its side owe it, as in `owe RULE(side) when …`; or `do` it in the step that puts it out";
+            let way_out = "write `do` in place of `owe`, to have it run by itself; or have its side owe it, \
+                 as in `owe RULE(side) when …`";
             self.program.warnings.push(Mistake::new(test.place, what, way_out));
         }
     }

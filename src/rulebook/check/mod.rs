@@ -163,8 +163,7 @@ impl<'a> Checker<'a> {
         if self.mistakes.is_empty() && self.scope.mistakes.is_empty() {
             let _ = self.settle_dashes();
             self.hide_rules();
-            self.check_automatic_rules();
-            self.check_internal_rules();
+            self.check_rules_left_for_later();
             settling::add_settled_rules(&mut self.program);
         }
         self.mistakes.append(&mut self.scope.mistakes);

@@ -1,8 +1,8 @@
-//! `owe RULE when FORMULA`, and `victory when FORMULA`.
+//! `owe RULE when FORMULA`, `do RULE when FORMULA` and `victory when FORMULA`.
 
 use super::scope::Scope;
 use super::{Checked, Checker};
-use crate::rulebook::program::{Expr, KindId, Onset, Trigger};
+use crate::rulebook::program::{Duty, Expr, KindId, Onset, Trigger};
 use crate::rulebook::syntax;
 
 impl Checker<'_> {
@@ -48,11 +48,15 @@ impl Checker<'_> {
         };
         self.without_dice(&watched)?;
         let rule = rule?;
-        if *onset == Onset::Holds && call.inputs.is_empty() && !self.program[rule].inputs.is_empty()
-        {
+        let is_by_this = call.inputs.is_empty() && !self.program[rule].inputs.is_empty();
+        let is_done_at_once = *duty == Duty::Automatic && phase.is_none();
+        if *onset == Onset::Holds && is_by_this && !is_done_at_once {
             self.warn_if_owed_when_out(kind, &watched);
         }
         let inputs = self.inputs(rule, call, true)?;
+        if *duty == Duty::Automatic {
+            self.check_that_none_is_missing(rule, call, inputs.len().max(is_by_this.into()));
+        }
         inputs.iter().try_for_each(|input| self.without_dice(input))?;
         Ok(Trigger { rule, duty: *duty, phase, inputs, watched, onset: *onset })
     }

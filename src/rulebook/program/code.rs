@@ -242,9 +242,10 @@ impl Action {
     }
 }
 
-/// What `next side` and `next turn` pass over.
+/// What `next side`, `next turn` and `next game` pass over the rest of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Skip {
-    RestOfSide,
-    RestOfTurn,
+    Side,
+    Turn,
+    Game,
 }

@@ -1,4 +1,4 @@
-//! `owe RULE when …`: a debt that a thing comes to owe, whichever command brings that about.
+//! `owe RULE when …` and `do RULE when …`: what a thing sets off, whichever command brings that about.
 
 use super::{Duty, Expr, Program, RoutineId, Thing, Type, Value};
 use crate::rulebook::limits;
@@ -51,6 +51,11 @@ impl Onset {
 }
 
 impl Program {
+    /// Whether some kind has a `do RULE when …`.
+    pub fn reacts(&self) -> bool {
+        self.kinds.iter().flat_map(|kind| &kind.debts).any(|it| it.duty == Duty::Automatic)
+    }
+
     /// The inputs of a rule that is owed by a thing, with nothing more said.
     pub fn owed_by(&self, rule: RoutineId, thing: Thing) -> Vec<Value> {
         Vec::from_iter(self[rule].inputs.first().map(|input| match input.holds {

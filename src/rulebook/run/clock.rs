@@ -10,7 +10,10 @@ use crate::rulebook::program::{Clock, Expr, KindId, Skip, Thing, Value, Word};
 impl<'a, H: Host> Machine<'a, H> {
     pub fn clock(&mut self, hand: Clock) -> Result<Value> {
         Ok(match hand {
-            Clock::Turn => self.stored(Spot::Turn)?.index().max(1).into(),
+            Clock::Turn => {
+                let earlier = self.stored(Spot::EarlierTurns)?.index();
+                self.turn_of_the_campaign()?.saturating_sub(earlier).max(1).into()
+            }
             Clock::Phase => {
                 let phase = self.program.phases.get(self.stored(Spot::Phase)?.index());
                 phase.map_or(Value::None, |phase| phase.word.clone().into())
@@ -24,6 +27,10 @@ impl<'a, H: Host> Machine<'a, H> {
             }
             Clock::Season => self.stored(Spot::Season)?,
         })
+    }
+
+    pub fn turn_of_the_campaign(&mut self) -> Result<usize> {
+        Ok(self.stored(Spot::Turn)?.index().max(1))
     }
 
     pub fn is_by_side(&mut self) -> Result<bool> {
@@ -131,8 +138,8 @@ impl<'a, H: Host> Machine<'a, H> {
     pub(super) fn skip(&mut self, skip: Skip) -> Result<()> {
         let (phases, now) = (&self.program.phases, self.stored(Spot::Phase)?.index());
         let last = match skip {
-            Skip::RestOfSide => (now..phases.len()).find(|&at| !self.runs_on(at)).unwrap_or(now),
-            Skip::RestOfTurn => {
+            Skip::Side => (now..phases.len()).find(|&at| !self.runs_on(at)).unwrap_or(now),
+            Skip::Turn | Skip::Game => {
                 if self.is_by_side()? {
                     self.store(Spot::Playing, Value::None)?;
                     self.store(Spot::Played, Value::None)?;
@@ -140,6 +147,10 @@ impl<'a, H: Host> Machine<'a, H> {
                 phases.len()
             }
         };
+        if skip == Skip::Game {
+            let turns = self.turn_of_the_campaign()?;
+            self.store(Spot::EarlierTurns, turns.into())?;
+        }
         self.store(Spot::Phase, last.into())
     }
 
@@ -165,7 +176,7 @@ impl<'a, H: Host> Machine<'a, H> {
         let is_the_same_phase = next == now && phases[now].stands_alone;
         if next >= phases.len() {
             next = 0;
-            let turn = self.clock(Clock::Turn)?.index();
+            let turn = self.turn_of_the_campaign()?;
             self.store(Spot::Turn, turn.saturating_add(1).into())?;
         }
         let begins = by_side(next) && !by_side(now);

@@ -73,6 +73,10 @@ impl<H: Host> Machine<'_, H> {
         let (earlier, new) = (self.stored(Spot::EarlierDebts)?, self.stored(Spot::Debts)?);
         self.leave_owed(Spot::Debts, &[])?;
         let (debts, mut next) = ([earlier.items(), new.items()].concat(), Value::None);
+        // What has been set off runs before anything is paid.
+        if let Some(set_off) = self.next_for_afterwards()? {
+            return self.leave_owed(Spot::EarlierDebts, &debts).map(|()| set_off);
+        }
         let mut left = &debts[..];
         while let (Value::None, [debt, rest @ ..]) = (&next, left) {
             left = rest;
@@ -160,6 +164,7 @@ impl<H: Host> Machine<'_, H> {
                 let inputs = self.inputs_owed(thing, trigger);
                 // A step that has owed just the same means the one debt.
                 let debt = self.debt(trigger.rule, &inputs);
+                let debt = debt.filter(|_| trigger.duty != Duty::Automatic);
                 match by_steps.iter().position(|owed| Some(owed) == debt.as_ref()) {
                     Some(same) => drop(by_steps.remove(same)),
                     None => self.owe(

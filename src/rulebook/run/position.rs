@@ -35,7 +35,10 @@ pub enum Spot {
         is_months: bool,
     },
     Ruling(RulingId),
+    /// Counted through all the games of a campaign, so that what is put off keeps its time.
     Turn,
+    /// How many of those belong to earlier games.
+    EarlierTurns,
     /// By its place among the phases.
     Phase,
     /// Outside a `by side` phase, the side that is to begin the next.

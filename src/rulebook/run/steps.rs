@@ -8,7 +8,7 @@ use crate::base::text::grouped;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Address, Bounds, Call, Expr, Input, Instruction, Number};
-use crate::rulebook::program::{Clock, Op, Period, Piece, Routine, Slot, Type, Value};
+use crate::rulebook::program::{Op, Period, Piece, Routine, Slot, Type, Value};
 
 /// Where a rule goes after an instruction.
 pub enum Flow<'a> {
@@ -150,7 +150,7 @@ impl<'a, H: Host> Machine<'a, H> {
 
     fn delay(&mut self, delay: Option<&(Expr, Period)>) -> Result<Option<Delay>> {
         let Some(&(ref length, period)) = delay else { return Ok(None) };
-        let (length, turn) = (self.value(length)?.index(), self.clock(Clock::Turn)?.index());
+        let (length, turn) = (self.value(length)?.index(), self.turn_of_the_campaign()?);
         Ok(Some(Delay { length, period, turn }))
     }
 

@@ -150,6 +150,7 @@ impl<'a> Reader<'a> {
             }
             Spot::Ruling(ruling) => Some(rulings::in_force(book, ruling, game)?),
             Spot::Turn => Some(clock().turn.max(1).into()),
+            Spot::EarlierTurns => Some(clock().earlier_turns.into()),
             Spot::Phase => {
                 let now = Word::new(&clock().phase);
                 Some(program.phases.iter().position(|phase| phase.word == now).unwrap_or(0).into())

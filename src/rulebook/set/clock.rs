@@ -3,7 +3,7 @@
 use super::campaign::{Looking, Reader};
 use super::playing::Playing;
 use super::rule::{carry_out, conclude};
-use super::{Book, later, map, owed};
+use super::{Book, later, map, owed, watching};
 use crate::base::text::join;
 use crate::engine::Victories;
 use crate::engine::clock::{run_on, steps};
@@ -97,6 +97,9 @@ pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values>
         results = Values::default().with("turn", reading.turn);
         results.0.extend(phase.into_iter().chain(playing));
         later::catch_up(book, play)?;
+        if book.program.reacts() {
+            watching::heed(book, play)?;
+        }
         owed::announce_fallen_due(book, play);
         Ok(has_news(play))
     })?;

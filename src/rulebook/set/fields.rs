@@ -10,7 +10,7 @@ use super::cells::{free_text, is_free_text, row_numbers};
 use super::playing::Playing;
 use super::summary::{Shown, line_of, summary};
 use super::values::{typed, typed_dice, typed_number};
-use super::{Book, fates, is_the_books, owed, parts, rule, starts, storing};
+use super::{Book, fates, is_the_books, parts, rule, starts, storing};
 use crate::base::name::quote;
 use crate::base::text::{Text, capital, fold, plural, tidy};
 use crate::base::value;
@@ -332,9 +332,10 @@ impl FieldSet for KindFields {
         let mut others = if has_taken_steps { fates::of(&mut machine)? } else { Vec::new() };
         others.retain(|fate| !fate.is_of(thing));
         storing::store(&mut machine)?;
+        rule::reveal(&mut machine.host);
         others.into_iter().try_for_each(|fate| fate.tell(&mut machine.host))?;
         storing::remove(&mut machine);
-        owed::add(&self.book, machine.host.debts, play)?;
+        rule::follow_up(&mut machine)?;
         starts::keep(&self.book, self.kind, id, &mut play.game);
         Ok(())
     }

@@ -20,12 +20,13 @@ pub fn has_letters_by_the_day(program: &Program) -> bool {
 }
 
 pub fn puts_anything_off(program: &Program) -> bool {
-    program.actions().any(|action| {
+    let is_put_off = |action: &Action| {
         matches!(
             action,
             Action::Tell { delay: Some(_), .. } | Action::Owe { duty: Duty::Automatic, .. }
         )
-    })
+    };
+    program.reacts() || program.actions().any(is_put_off)
 }
 
 pub fn send(
@@ -68,21 +69,24 @@ pub fn list(book: &Book, game: &Game, agenda: &mut Agenda) {
         for Letter { side, turn, text, .. } in
             game.single::<Letters>().0.iter().filter(|it| it.book == book.name)
         {
+            let turn = owed::in_this_game(*turn, book, game);
             agenda.coming.push(phrase!("for {}, in turn {turn}: {text}", game.thing(*side)));
         }
     }
 }
 
-/// Delivers the letters, and runs the rules, whose time has come.
-pub fn catch_up(book: &Book, play: &mut Play) -> Result<()> {
+/// Delivers the letters, and runs the rules, whose time has come. Says whether any rule has run.
+pub fn catch_up(book: &Book, play: &mut Play) -> Result<bool> {
     if !book.puts_anything_off {
-        return Ok(());
+        return Ok(false);
     }
-    for _ in 0..limits::SAID {
+    for done in 0..limits::SAID {
         let mut debts: Debts = play.game.single();
         let is_ripe =
             |it: &Debt| it.automatic && it.book == book.name && it.is_due(book, &play.game);
-        let Some(at) = debts.0.iter().position(is_ripe) else { return deliver(book, play) };
+        let Some(at) = debts.0.iter().position(is_ripe) else {
+            return deliver(book, play).map(|()| done > 0);
+        };
         let debt = debts.0.remove(at);
         play.game.put_single(debts);
         let mut readers = if debt.secret { Readers::only(debt.side) } else { Readers::EVERYONE };

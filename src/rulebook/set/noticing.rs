@@ -10,7 +10,7 @@ use super::Book;
 use super::campaign::Looking;
 use crate::base::error::Result;
 use crate::engine::Game;
-use crate::model::{Id, Record};
+use crate::model::{Changes, Id, Record};
 use crate::rulebook::program::{Expr, FieldId, KindId, Op, Origin, Program, Value};
 use crate::rulebook::run::Machine;
 
@@ -29,11 +29,20 @@ struct Grounds<'a> {
     private: BTreeMap<FieldId, bool>,
 }
 
-/// The things of a kind for which any of these tests may have changed, hidden or not.
-pub fn concerned(book: &Book, kind: KindId, tests: &[&Expr], game: &Game) -> Vec<Id> {
+/// The things of a kind for which any of these tests may have changed, hidden or not, since some of
+/// the command's changes were `seen`.
+pub fn concerned(
+    book: &Book,
+    kind: KindId,
+    tests: &[&Expr],
+    seen: &Changes,
+    game: &Game,
+) -> Vec<Id> {
     let mut grounds = Grounds::new(&book.program);
     tests.iter().for_each(|test| grounds.add(test, true));
-    grounds.only_concerned(book, kind, game).unwrap_or_else(|| game.ids_of(&book.kinds[kind.0]))
+    grounds
+        .only_concerned(book, kind, &game.with_changes(seen.clone()), game)
+        .unwrap_or_else(|| game.ids_of(&book.kinds[kind.0]))
 }
 
 impl<'a> Grounds<'a> {
@@ -96,12 +105,17 @@ impl<'a> Grounds<'a> {
     }
 
     /// Nothing, if any thing of the kind may be concerned.
-    fn only_concerned(&self, book: &Book, kind: KindId, game: &Game) -> Option<Vec<Id>> {
+    fn only_concerned(
+        &self,
+        book: &Book,
+        kind: KindId,
+        before: &Game,
+        game: &Game,
+    ) -> Option<Vec<Id>> {
         if self.is_open {
             return None;
         }
-        let before = game.before();
-        let [mut now, mut then] = [game, &before].map(|game| Looking::machine(book, game));
+        let [mut now, mut then] = [game, before].map(|game| Looking::machine(book, game));
         // One reader goes to and fro, so that both give a thing the same number.
         let mut differs = |read: &dyn Fn(&mut Machine<Looking>) -> Result<Value>| {
             let is = read(&mut now);
@@ -114,7 +128,9 @@ impl<'a> Grounds<'a> {
             return None;
         }
         let mut concerned = Vec::new();
-        for (&id, record) in game.changes() {
+        // What has been put back as it was is no longer among the command's changes.
+        let put_back = before.changes().iter().filter(|(id, _)| !game.changes().contains_key(id));
+        for (&id, record) in game.changes().iter().chain(put_back) {
             // A link to a thing that is removed or hidden is none.
             let Record::Thing(thing) = record.as_ref()? else { continue };
             if !(game.readers(id).is_everyone() && before.readers(id).is_everyone()) {

@@ -17,8 +17,14 @@ use crate::rulebook::run::Delay;
 /// How many unpaid debts a clock names as it passes them.
 const REMINDERS: usize = 6;
 
+/// Counted through all the games of the campaign.
 pub fn turn(book: &Book, game: &Game) -> usize {
     game.single::<Clocks>().0.get(&book.name).map_or(1, |clock| clock.turn.max(1))
+}
+
+/// What such a turn is called at the table.
+pub fn in_this_game(turn: usize, book: &Book, game: &Game) -> usize {
+    turn.saturating_sub(game.single::<Clocks>().0.get(&book.name).map_or(0, |it| it.earlier_turns))
 }
 
 pub fn debt(
@@ -136,7 +142,7 @@ impl Debt {
         let when = match (self.turn, self.date) {
             _ if self.is_due(book, game) => None,
             _ if !self.phase.is_empty() => Some(format!(" (in {})", self.phase)),
-            (Some(turn), _) => Some(format!(", in turn {turn}")),
+            (Some(turn), _) => Some(format!(", in turn {}", in_this_game(turn, book, game))),
             (None, date) => date.map(|date| format!(", on {}", date.spoken())),
         };
         let signature = signatures::bare(book, rule);

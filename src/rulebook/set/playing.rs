@@ -204,7 +204,13 @@ impl Campaign for Playing<'_, '_, '_, '_> {
     }
 
     fn things(&mut self, kind: KindId) -> Result<Vec<Thing>> {
-        Ok(self.seeing_all(|this| this.reader.things(kind, &this.play.game)))
+        let mut things = self.seeing_all(|this| this.reader.things(kind, &this.play.game));
+        // Each row of a roster takes its steps as if the rows had been typed in order.
+        if self.reader.book.program[kind].when_added.is_some() {
+            let is_waiting = |id: Id| self.play.waiting.contains(&id);
+            things.retain(|thing| !self.reader.id(*thing).is_some_and(is_waiting));
+        }
+        Ok(things)
     }
 
     fn name(&mut self, thing: Thing) -> String {

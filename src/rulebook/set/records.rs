@@ -31,7 +31,11 @@ pub struct Clocks(pub BTreeMap<String, Clock>);
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Clock {
+    /// Counted through all the games of the campaign.
     pub turn: usize,
+    /// How many of those belong to earlier games.
+    #[serde(skip_serializing_if = "is_default")]
+    pub earlier_turns: usize,
     /// By name, so that it stays itself when the book gains another.
     #[serde(skip_serializing_if = "is_default")]
     pub phase: String,

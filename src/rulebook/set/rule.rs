@@ -137,7 +137,7 @@ fn lead_with_first_line(play: &mut Play, book: &Book, rule: &str, has_news: bool
     }
 }
 
-fn reveal(host: &mut Playing) {
+pub fn reveal(host: &mut Playing) {
     for id in std::mem::take(&mut host.revealed) {
         if host.play.game.readers(id).is_everyone() {
             continue;
@@ -154,8 +154,6 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
     let has_moved = [Spot::Turn, Spot::Phase, Spot::Playing, Spot::Acted]
         .into_iter()
         .any(|it| changed(it).is_some());
-    let time = [true, false]
-        .map(|is_months| changed(Spot::TimeToPass { is_months }).map_or(0, Value::index));
     let fates = fates::of(machine)?;
     let clock = has_moved.then(|| clock::Reading::of(machine)).transpose()?;
     storing::store(machine)?;
@@ -165,8 +163,7 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
     reveal(&mut machine.host);
     fates.into_iter().try_for_each(|fate| fate.tell(&mut machine.host))?;
     storing::remove(machine);
-    let Playing { reader, play, debts, cancelled, victor, cut_short, has_told_anything, .. } =
-        &mut machine.host;
+    let Playing { reader, play, cut_short, has_told_anything, .. } = &mut machine.host;
     // What the rule has said of an amount would otherwise be taken for what happened.
     for cut in cut_short.drain(..).filter(|_| *has_told_anything) {
         if reader.id(cut.thing).is_some_and(|id| play.game.changes().get(&id) == Some(&None)) {
@@ -181,6 +178,15 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
     if let Some(clock) = clock.filter(|_| !is_clock) {
         say!(play, "{}.", clock.phrase(reader, &play.game).capital());
     }
+    follow_up(machine)
+}
+
+/// Does what steps have asked for beyond their changes: a victory, debts, and time that is to pass.
+pub fn follow_up(machine: &mut Live) -> Result<()> {
+    let time = [true, false].map(|is_months| {
+        machine.position.changed(Spot::TimeToPass { is_months }).map_or(0, Value::index)
+    });
+    let Playing { reader, play, debts, cancelled, victor, .. } = &mut machine.host;
     if let Some(side) = victor.take() {
         let told = match side.and_then(|side| play.game.get(reader.id(side)?)) {
             Some(side) => play.record_victory(&side)?,

@@ -68,7 +68,8 @@ fn is_thrown(machine: &Live, field: FieldId) -> bool {
 }
 
 fn write_clock(machine: &mut Live) -> Result<()> {
-    let (turn, phase) = (machine.clock(Clock::Turn)?.index(), machine.clock(Clock::Phase)?);
+    let (turn, phase) = (machine.turn_of_the_campaign()?, machine.clock(Clock::Phase)?);
+    let earlier_turns = machine.stored(Spot::EarlierTurns)?.index();
     let playing = machine.stored(Spot::Playing)?.thing().and_then(|it| machine.host.reader.id(it));
     let phase = if let Value::Word(phase) = phase { phase.to_string() } else { String::new() };
     let played = match machine.stored(Spot::Played)? {
@@ -84,7 +85,7 @@ fn write_clock(machine: &mut Live) -> Result<()> {
     let fallen = fallen.items().iter().filter_map(id).sorted().collect();
     let (book, game) = (machine.host.reader.book, &mut machine.host.play.game);
     update_clock(book, game, |clock| {
-        (clock.acted, clock.fallen) = (acted, fallen);
+        (clock.acted, clock.fallen, clock.earlier_turns) = (acted, fallen, earlier_turns);
         (clock.turn, clock.phase, clock.playing, clock.played) = (turn, phase, playing, played);
     });
     Ok(())

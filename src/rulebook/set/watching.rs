@@ -1,4 +1,4 @@
-//! What a book must notice after any command: new debts, verdicts and victories.
+//! What a book must notice after any command: rules that are set off, new debts, verdicts and victories.
 
 use itertools::Itertools;
 
@@ -8,16 +8,17 @@ use super::noticing::concerned;
 use super::records::{Debt, Debts, track_game};
 use super::{Book, later};
 use crate::engine::prelude::*;
-use crate::model::Readers;
+use crate::model::{Changes, Readers};
 use crate::rulebook::limits;
-use crate::rulebook::program::{Expr, KindId, Onset, Origin, Trigger, Type};
+use crate::rulebook::program::{Duty, Expr, KindId, Onset, Origin, Trigger, Type};
 use crate::rulebook::run::{Machine, Veil};
 
 use super::owed::{add, announce_fallen_due, counted, pass_by};
 
-/// What the steps of this command have owed.
-fn just_owed(game: &Game) -> Vec<Debt> {
-    let (mut debts, earlier) = (game.single::<Debts>().0, game.before().single::<Debts>().0);
+/// What steps have owed since some changes were `seen`.
+fn just_owed(seen: &Changes, game: &Game) -> Vec<Debt> {
+    let earlier = game.with_changes(seen.clone()).single::<Debts>().0;
+    let mut debts = game.single::<Debts>().0;
     let mut earlier = counted(earlier.iter());
     debts.retain(|debt| match earlier.get_mut(debt) {
         Some(times @ 1..) => {
@@ -39,6 +40,29 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
         announce_fallen_due(book, play);
     }
     pass_by(book, play);
+    heed(book, play)?;
+    notice_victory(book, play)
+}
+
+/// Notices what is new, and runs any rules that it sets off, until they set off no more.
+pub fn heed(book: &Book, play: &mut Play) -> Result<()> {
+    for _ in 0..limits::CHAIN {
+        let seen = play.heeded.remove(&book.name).unwrap_or_default();
+        notice_since(book, &seen, play)?;
+        if !book.program.reacts() {
+            return Ok(());
+        }
+        play.heeded.insert(book.name.clone(), play.game.changes().clone());
+        if !later::catch_up(book, play)? {
+            return Ok(());
+        }
+    }
+    Err(error!("rules have set each other off more than {} times over", limits::CHAIN)
+        .hint("see that no `do … when` makes its own test come true again"))
+}
+
+/// Looks at what this command has changed beyond what has been `seen`.
+fn notice_since(book: &Book, seen: &Changes, play: &mut Play) -> Result<()> {
     for (kind, written) in book.program.kinds.iter().enumerate().map(|(at, it)| (KindId(at), it)) {
         // What is worked out for a whole side or the game, like `beaten`, is news to everyone.
         let verdicts = written.fields.iter().map(|&field| &book.program[field]);
@@ -59,11 +83,15 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
         let tests = watches.iter().map(|(watched, _)| *watched).collect_vec();
         let notice = |play: &mut Play, ids: &[Id]| {
             let mut debts = Vec::new();
-            for (id, test, readers) in newly_true(book, kind, ids, &watches, &play.game) {
+            for (id, test, readers) in newly_true(book, kind, ids, &watches, seen, &play.game) {
                 if let Some(trigger) = written.debts.get(test) {
                     let debt = owed_by(book, trigger, (id, kind), &play.game);
                     let secret = debt.secret || !readers.is_everyone();
-                    debts.push((Debt { secret, ..debt }, trigger.duty));
+                    let side = match readers.sides() {
+                        [side] if trigger.duty == Duty::Automatic && !debt.secret => Some(*side),
+                        _ => None,
+                    };
+                    debts.push((Debt { secret, side, ..debt }, trigger.duty));
                     continue;
                 }
                 play.only_for(readers, |play| {
@@ -77,14 +105,17 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
                 return Ok(());
             }
             // A step and an `owe … when` that ask for the same thing at once mean one debt.
-            for owed in just_owed(&play.game) {
-                if let Some(at) = debts.iter().position(|(debt, _)| debt.is_met_by(&owed)) {
+            for owed in just_owed(seen, &play.game) {
+                let is_met = |(debt, duty): &(Debt, Duty)| {
+                    *duty != Duty::Automatic && !owed.automatic && debt.is_met_by(&owed)
+                };
+                if let Some(at) = debts.iter().position(is_met) {
                     debts.remove(at);
                 }
             }
             add(book, debts, play)
         };
-        let (open, hidden): (Vec<Id>, Vec<Id>) = concerned(book, kind, &tests, &play.game)
+        let (open, hidden): (Vec<Id>, Vec<Id>) = concerned(book, kind, &tests, seen, &play.game)
             .into_iter()
             .partition(|id| play.game.readers(*id).is_everyone());
         notice(play, &open)?;
@@ -92,7 +123,7 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
             .into_iter()
             .try_for_each(|id| play.concerning(id, |play| notice(play, &[id])).map(drop))?;
     }
-    notice_victory(book, play)
+    Ok(())
 }
 
 /// If two sides come to win at once, the referee must say which has.
@@ -101,10 +132,11 @@ fn notice_victory(book: &Book, play: &mut Play) -> Result<()> {
     if tests.is_empty() {
         return Ok(());
     }
-    let mut sides = concerned(book, KindId::SIDE, &tests, &play.game);
+    let seen = Changes::new();
+    let mut sides = concerned(book, KindId::SIDE, &tests, &seen, &play.game);
     sides.retain(|side| play.game.before().thing(*side).is_some());
     let watches = tests.into_iter().map(|test| (test, Onset::Holds)).collect_vec();
-    let winners = newly_true(book, KindId::SIDE, &sides, &watches, &play.game);
+    let winners = newly_true(book, KindId::SIDE, &sides, &watches, &seen, &play.game);
     let winners = winners.into_iter().map(|(side, ..)| side).dedup();
     match &winners.filter_map(|side| play.game.get(side)).collect_vec()[..] {
         [] => {}
@@ -140,9 +172,10 @@ fn newly_true(
     kind: KindId,
     ids: &[Id],
     tests: &[(&Expr, Onset)],
+    seen: &Changes,
     game: &Game,
 ) -> Vec<(Id, usize, Readers)> {
-    let before = game.before();
+    let before = game.with_changes(seen.clone());
     let [mut now, mut then] = [game, &before].map(|game| Looking::knowing_all(book, game));
     (now.most_work, then.most_work) = (limits::WORK, limits::WORK);
     let pairs = ids.iter().copied().cartesian_product(0..tests.len());

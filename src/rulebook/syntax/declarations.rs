@@ -148,7 +148,9 @@ impl Reader<'_> {
                     self.wants_steps(line);
                     continue;
                 }
-                Some("owe" | "offer") => kind.debts.extend(self.read(line, |parser| parser.debt())),
+                Some("owe" | "offer" | "do") => {
+                    kind.debts.extend(self.read(line, |parser| parser.trigger()));
+                }
                 Some("out") => {
                     let out = self.read(line, |parser| parser.out());
                     out.into_iter().for_each(|(name, test)| kind.goes_out(name, test));
@@ -293,7 +295,7 @@ impl Parser<'_> {
 
     /// Its first line alone.
     fn when_added(&mut self) -> Parsed<()> {
-        let way_out = "write `when added`, with its steps below; or `owe RULE when TEST`";
+        let way_out = "write `when added`, with its steps below; or `do RULE when TEST`";
         self.at += 1;
         self.expect("added", way_out)?;
         self.finish(way_out)
@@ -349,14 +351,19 @@ impl Parser<'_> {
         self.finish(way_out).map(|()| names.into_iter().map(hidden).collect())
     }
 
-    fn debt(&mut self) -> Parsed<Trigger> {
-        let way_out = "in a kind, write it like `owe morale when hits >= 4`";
-        let is_offered = self.word(0) == Some("offer");
+    fn trigger(&mut self) -> Parsed<Trigger> {
+        let way_out = "in a kind, write it like `owe morale when hits >= 4`, or `do` in place of \
+                       `owe` to have it run by itself";
+        let duty = match self.word(0) {
+            Some("offer") => Some(Duty::Offered),
+            Some("do") => Some(Duty::Automatic),
+            _ => None,
+        };
         self.at += 1;
         let rule = self.name("a rule", way_out)?;
         let has_inputs = !self.eat_all(&["(", "this", ")"]) && self.word(0) == Some("(");
         let inputs = if has_inputs { self.listed(")")? } else { Vec::new() };
-        let duty = if is_offered { Duty::Offered } else { self.owing() };
+        let duty = duty.unwrap_or_else(|| self.owing());
         let phase = self.in_phase()?;
         self.expect("when", way_out)?;
         let watched = self.formula()?;

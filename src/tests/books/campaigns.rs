@@ -1,5 +1,7 @@
 //! What a game needs between its battles: lands, injuries and advances.
 
+use serde_json::json;
+
 use super::{Table, fenced};
 
 const CHARTS: &str = "## Lands\n\n| Land | d6 | Income |\n|---|---|---|\n| Slag | 1-4 | 15 |\n\
@@ -178,4 +180,27 @@ fn a_flag_that_only_a_phase_works_out_is_told_and_an_offer_waits_for_its_phase()
     assert!(table.line("next 2 phases").report.plain().contains("If wanted: shop Able"));
     table.line("next");
     assert!(!table.line("due").report.plain().contains("shop"));
+}
+
+#[test]
+fn the_rows_of_a_roster_take_their_steps_as_if_typed_in_order() {
+    let mut table = Table::with_rules(
+        "kind unit\n  cost: 5\n  running: 0\n  when added\n    running = sum((every unit).cost)",
+    );
+    let roster = table.save("roster.csv", "Name,Cost\nAble,1\nBaker,2\nCharlie,4\n");
+    table.referee.answer(&format!("import {roster}")).unwrap();
+    for (unit, running) in [("Able", 1), ("Baker", 3), ("Charlie", 7)] {
+        assert_eq!(table.line(&format!("show {unit}")).result["running"], running);
+    }
+}
+
+#[test]
+fn the_steps_for_a_new_thing_may_cancel_a_debt_and_declare_a_winner() {
+    let mut table = Table::with_rules(
+        "kind keep\n  when added\n    cancel build(side)\n    victory side\n\
+         rule build\n  army: side\nrule plan\n  army: side\n  owe build(army)",
+    );
+    table.play("add side Red\nplan Red");
+    assert!(table.line("add keep Tower side Red").report.plain().contains("VICTORY goes to Red"));
+    assert_eq!(table.line("due").result["owed"], json!([]));
 }

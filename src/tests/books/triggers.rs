@@ -208,3 +208,111 @@ fn the_odds_follow_a_debt_that_comes_while_its_like_is_still_owed() {
     table.play("add unit Levy");
     assert_eq!(table.line("odds hit Levy").result["changes"]["Levy tests"], json!({"3": 1.0}));
 }
+
+const MAGAZINES: &str = "extend side\n  sunk: 0\n  victory when sunk = 0 and turn = 9\n\
+    kind ship\n  hull: 2\n  out when hull = 0\n  do explode when hull = 0\n\
+    rule explode, internal\n  wreck: ship\n  wreck.side.sunk += 1\n  each ship\n    \
+    ship.hull -= 1 if d6 >= 4\n\
+    rule shoot\n  target: ship\n  target.hull -= d3 - 1";
+
+#[test]
+fn a_rule_runs_by_itself_whichever_command_sets_it_off() {
+    for line in ["shoot Ajax = 3 1", "lose Ajax 2 hull = 1", "set Ajax hull 0 = 1"] {
+        let mut table = Table::with_rules(MAGAZINES);
+        table.play("add ship Ajax side Red\nadd ship Bellona side Red");
+        table.play(line);
+        assert_eq!(table.line("show Red").result["sunk"], 1, "{line}");
+        assert_eq!(table.line("due").result["owed"], json!([]));
+        table.play("undo");
+        assert_eq!(table.line("show Red").result["sunk"], 0);
+    }
+}
+
+#[test]
+fn one_such_rule_sets_off_the_next_in_play_and_in_the_odds() {
+    let mut table = Table::with_rules(MAGAZINES);
+    table.play("add ship Ajax side Red\nadd ship Bellona hull 1 side Red");
+    let sunk = &table.line("odds shoot Ajax").result["changes"]["Red sunk"];
+    for (ships, chance) in [("0", 2.0 / 3.0), ("1", 1.0 / 6.0), ("2", 1.0 / 6.0)] {
+        assert!((sunk[ships].as_f64().unwrap() - chance).abs() < 1e-9, "{sunk}");
+    }
+    table.play("shoot Ajax = 3 4");
+    assert_eq!(table.line("show Red").result["sunk"], 2);
+    table.play("fix 4 = 3 1");
+    assert_eq!(table.line("show Red").result["sunk"], 1);
+}
+
+#[test]
+fn what_such_a_rule_puts_back_is_noticed_too() {
+    let mut table = Table::with_rules(
+        "extend game\n  rallies: 0\nkind unit\n  pins: 0\n  do shrug when pins > 0\n  \
+         do cheer when pins falls\nrule shrug\n  unit: unit\n  unit.pins = 0\n\
+         rule cheer\n  game.rallies += 1",
+    );
+    table.play("add unit Levy\ngain Levy 1 pins\ngain Levy 1 pins");
+    assert_eq!(table.line("show game").result["rallies"], 2);
+}
+
+#[test]
+fn several_phases_at_once_set_off_as_much_as_one_at_a_time() {
+    let rules = "kind unit\n  food: 5\n  hunger: 0\n  internal food, hunger\n  \
+        do starve when food falls\nrule starve, internal\n  unit: unit\n  unit.hunger += 1\n\
+        phase day\nphase night\n  (every unit).food = 5 - turn\nrule ask-after\n  unit: unit\n  \
+        give unit.hunger";
+    for lines in ["next\nnext\nnext\nnext\nnext", "next 5 phases"] {
+        let mut table = Table::with_rules(rules);
+        table.play("add unit Levy");
+        table.play(lines);
+        assert_eq!(table.line("ask-after Levy").result["hunger"], 3, "{lines}");
+    }
+}
+
+#[test]
+fn rules_that_set_each_other_off_for_ever_are_refused() {
+    let mut table = Table::with_rules(
+        "kind unit\n  heat: 0\n  do flare when heat rises\nrule flare\n  unit: unit\n  \
+         unit.heat += 1",
+    );
+    table.play("add unit Mech");
+    let refusal = table.try_line("flare Mech").err().unwrap();
+    assert!(refusal.message.contains("set each other off"), "{refusal}");
+    assert_eq!(table.line("show Mech").result["heat"], 0);
+}
+
+#[test]
+fn what_a_hidden_value_sets_off_is_hidden() {
+    let mut table = Table::with_rules(
+        "kind unit\n  nerve: 2\n  hide nerve from enemy\n  do waver when nerve = 0\n\
+         rule waver, internal\n  unit: unit\n  say \"{unit} wavers.\"\n\
+         rule scare\n  unit: unit\n  unit.nerve -= 2",
+    );
+    table.play("add unit Levy side Red");
+    assert!(!table.line("scare Levy").report.plain().contains("wavers"));
+    assert!(!table.line("journal all").report.plain().contains("wavers"));
+    assert!(table.line("secret journal all").report.plain().contains("Levy wavers."));
+}
+
+#[test]
+fn a_new_game_begins_at_the_first_turn_and_keeps_what_is_put_off() {
+    let mut table = Table::with_rules(
+        "extend game\n  battles: 0\n  healed: no\nphase muster once\n  game.battles += 1\n\
+         phase fight\nrule wound\n  do heal() in 3 turns\nrule heal\n  game.healed = yes\n\
+         rule pack-up\n  next game",
+    );
+    table.play("next\nnext\nwound");
+    assert!(table.line("pack-up").report.plain().contains("Turn 1, muster"));
+    assert_eq!(table.line("show game").result["battles"], 1);
+    assert!(table.line("due").report.plain().contains("heal, in turn 3"));
+    table.play("next\nnext");
+    assert_eq!(table.line("show game").result["healed"], false);
+    assert_eq!(table.line("next").result["turn"], 3);
+    assert_eq!(table.line("show game").result["healed"], true);
+}
+
+/// Never edit that journal: every later release must open it, and play on.
+#[test]
+fn a_second_game_as_first_stored_goes_on_from_its_own_turn() {
+    let mut table = thawed_from("tests/format-1-games", &["journal.jsonl"]);
+    assert!(table.line("due").report.plain().contains("heal, in turn 3"));
+    assert_eq!(table.line("next 2 phases").result["turn"], 2);
+}

@@ -212,6 +212,7 @@ impl<'r, 'a> Adder<'r, 'a> {
         }
         columns.iter().try_for_each(|column| group.check_for_dates(column, play))?;
         let types = group.type_field(&play.game);
+        play.waiting.extend(things.iter().map(|(id, _)| id));
         for (row, (id, typed)) in group.rows.iter().zip(things) {
             // An army list often has a unit's type for its name. A column of types overrules that.
             let typed = typed.or_else(|| {
@@ -220,6 +221,7 @@ impl<'r, 'a> Adder<'r, 'a> {
                 Some((field.clone(), choice.to_string()))
             });
             interrupt::check()?;
+            play.waiting.remove(&id);
             let cells = columns.iter().map(|column| column.assignments(row)).flatten_ok();
             let assignments: Result<Vec<_>> = typed.into_iter().map(Ok).chain(cells).collect();
             let parts = self.equip(group, row, id, &mut play.game).map_err(row.fault())?;
