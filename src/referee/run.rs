@@ -8,7 +8,7 @@ use crate::base::value::Values;
 use crate::dice::{Given, Kept, Random, RealDice, Thrown};
 use crate::engine::command::Rule;
 use crate::engine::source::{Live, Prompt};
-use crate::engine::story::Story;
+use crate::engine::story::{Story, tip};
 use crate::engine::{Changed, Game, Outcome, Play, Rules};
 use crate::journal::Journal;
 use crate::model::{Audience, DiceMode, Reads, Settings, State};
@@ -94,6 +94,15 @@ impl<'a> Order<'a> {
             play.square_with_orders(&self.call.signature, args)?;
             if !play.outcome.only_shows && !play.game.changes().is_empty() {
                 play.announce(&Changed)?;
+            }
+            // The dice decide what is asked, and a refusal now would let them be thrown again.
+            let unused = play.with_real_dice(|dice, _| Ok(dice.unused_answers()))?;
+            if !unused.is_empty() {
+                tip!(
+                    play,
+                    "No question took {}; after `roll` come only answers.",
+                    unused.join(" ")
+                );
             }
             Ok(results)
         });

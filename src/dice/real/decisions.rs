@@ -88,6 +88,11 @@ impl Question<'_> {
 }
 
 impl RealDice {
+    /// What stood after `= roll`, and has answered no question.
+    pub fn unused_answers(&self) -> Vec<String> {
+        self.answers.iter().map(Given::to_string).collect()
+    }
+
     /// Which of some options is taken. Nobody is asked unless there are several.
     pub fn decision(&mut self, text: &str, options: &[String], ask: Ask) -> Result<usize> {
         if self.is_secret && self.rolls_secrets {

@@ -32,7 +32,9 @@ impl Checker<'_> {
         // In a phase, `next` waits until the phase is over, so it runs nothing.
         let phases = tree.phases.iter().map(|phase| self.calls(&phase.steps, None));
         let entered = self.program.phases.iter().zip(&tree.phases);
-        let entered = entered.map(|(phase, written)| (phase.routine, written.name.place)).collect();
+        let entered = entered.map(|(phase, written)| (phase.routine, written.name.place));
+        let goes = tree.phases.iter().filter_map(|phase| phase.at_each_go);
+        let entered = entered.chain(goes.map(|at| (RoutineId(at), tree.rules[at].name.place)));
         let added = self.kinds_with_steps().into_iter().map(|kind| {
             let parts = self.program.parts_of(kind);
             let parts = parts.filter_map(|(list, kind)| {
@@ -42,7 +44,7 @@ impl Checker<'_> {
                 .chain(self.steps_of(kind).flat_map(|steps| self.calls(steps, Some(next))))
                 .collect()
         });
-        let calls: Vec<_> = rules.chain(phases).chain([entered]).chain(added).collect();
+        let calls: Vec<_> = rules.chain(phases).chain([entered.collect()]).chain(added).collect();
         let visits = vec![Visit::Waiting; calls.len()];
         let mut search = Search { calls, visits, open: Vec::new(), order: Vec::new() };
         for routine in (0..search.visits.len()).map(RoutineId) {

@@ -46,8 +46,12 @@ impl Checker<'_> {
         }
         let mut search = Search::of(&self.program);
         let (found, tested) = (search.scores(), search.tested_for_none());
-        let work = search.work;
+        let (work, late) = (search.work, search.late_scores);
         self.spend(Place::default(), work)?;
+        let what = "a dash counts as 0 here, since only the first term of a sum is the score";
+        let way_out =
+            "put this first, if no throw should reach a dash; or else write 0 in the chart";
+        self.program.warnings.extend(late.into_iter().map(|it| Mistake::new(it, what, way_out)));
         found.into_iter().chain(tested).for_each(|scores| self.put_out_of_reach(scores));
         let what = "this also makes a score of a dash, which is more than any number";
         let way_out =
@@ -82,6 +86,8 @@ impl Checker<'_> {
 struct Search<'a> {
     program: &'a Program,
     sources: Sources<'a>,
+    /// The terms with dashes that look like scores, but come after a modifier.
+    late_scores: Vec<Place>,
     work: usize,
 }
 
@@ -108,7 +114,7 @@ impl<'a> Search<'a> {
                 _ => {}
             }
         }
-        Self { program, sources, work: 0 }
+        Self { program, sources, late_scores: Vec::new(), work: 0 }
     }
 
     fn scores(&mut self) -> Vec<Scores> {
@@ -221,8 +227,25 @@ impl<'a> Search<'a> {
             (false, true) => (left, relation.turned()),
             _ => return Vec::new(),
         };
+        self.note_late_score(score, relation, test);
         let terms = self.terms(score, false);
         terms.into_iter().filter_map(|term| self.dashes(term, relation, test)).collect()
+    }
+
+    /// `unit.bonus + unit.nerve`, where the first starts at 0 and the second has a dash.
+    fn note_late_score(&mut self, score: Within<'a>, relation: Relation, test: Place) {
+        let (Op::Arithmetic(Arithmetic::Add), [first, second]) =
+            (&score.formula.op, &score.formula.parts[..])
+        else {
+            return;
+        };
+        let starts_at_nought = matches!(first.op, Op::Field(field)
+            if matches!(&self.program[field].origin, Origin::Start(start)
+                if start.as_constant() == Some(&0i64.into())));
+        let term = Within { formula: second, is_in_a_sum: true, ..score };
+        if starts_at_nought && self.dashes(term, relation, test).is_some() {
+            self.late_scores.push(second.place);
+        }
     }
 
     fn is_thrown(&mut self, side: Within<'a>) -> bool {

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::{Checked, Checker, Typed};
 use crate::rulebook::mistake::{Place, suggest};
-use crate::rulebook::program::{Bounds, Expr, Handful, KindId, Number, Reading, Type, Value, Word};
+use crate::rulebook::program::{
+    Bounds, Expr, FieldId, Handful, KindId, Number, Reading, Type, Value, Word,
+};
 use crate::rulebook::program::{Words, name_of};
 use crate::rulebook::run::cell_value;
 use crate::rulebook::syntax::{Field, Form, Formula, Name, Node};
@@ -203,6 +205,19 @@ impl Checker<'_> {
             start: Some(start.expr),
             bounds: Bounds::Between([one.expr, two.expr].into()),
         })
+    }
+
+    /// Gives a column bounds, and says how deep their formulas go.
+    pub(super) fn bound_column(&mut self, id: FieldId, ends: &[Formula; 2]) -> Checked<usize> {
+        let is_whole = self.program[id].holds == Type::Whole;
+        let [one, two] = ends.each_ref().map(|end| {
+            let end = if is_whole { self.whole(end, "a bound")? } else { self.number(end)?.expr };
+            self.without_dice(&end).map(|()| end)
+        });
+        let ends = [one?, two?];
+        let depth = ends[0].depth.max(ends[1].depth);
+        self.program[id].bounds = Bounds::Between(ends.into());
+        Ok(depth)
     }
 
     fn per_row(&mut self, start: &Name, chart: &Name, place: Place) -> Checked<Formed> {

@@ -154,8 +154,10 @@ impl Checker<'_> {
             let way_out = format!("write {function}({})", self.written(dice.place));
             return Err(self.mistake(place, "this would be the total of the dice", way_out));
         }
+        let is_alone = parts.len() == 1;
         let parts = all(parts.iter().map(|part| {
-            let typed = self.plain(part, None)?;
+            let each = if is_alone { self.read_for_each_die(part) } else { None };
+            let typed = each.unwrap_or_else(|| self.plain(part, None))?;
             match typed.holds.item() {
                 Some(item) if item.is_number() => Ok(Typed { holds: item, ..typed }),
                 Some(Type::Thing(_)) => {

@@ -71,6 +71,10 @@ impl<'a> Checker<'a> {
                 {
                     continue;
                 }
+                if let Some(column) = self.column_bounded_by(id, field) {
+                    self.progress[column.0] = Progress::Waiting(field);
+                    continue;
+                }
                 let origin = Origin::Borrowed { can_be_set: true, is_derived: false };
                 let added =
                     self.add_field(id, &field.name.key, field.name.place, Type::Unknown, origin);
@@ -116,6 +120,15 @@ impl<'a> Checker<'a> {
         };
         self.program[id].holds = Type::Word(words);
         true
+    }
+
+    /// `strength: strength from 1 to 8`.
+    fn column_bounded_by(&self, kind: KindId, field: &syntax::Field) -> Option<FieldId> {
+        let Form::Bounded { start: Some(start), .. } = &field.form else { return None };
+        let id = self.program.field_of(kind, &start.as_name()?.key)?;
+        let Field { name, holds, origin, .. } = &self.program[id];
+        let is_a_column = holds.is_number() && matches!(origin, Origin::Column { .. });
+        (is_a_column && *name == field.name.key).then_some(id)
     }
 
     fn as_rows(&mut self, cells: &Words, name: &Name, column: Place) -> Checked<Words> {
@@ -166,6 +179,10 @@ impl<'a> Checker<'a> {
                 Origin::Whole => "a part has one, for what it is a part of: take this out",
                 _ if name == "count" && self.program[kind].part.is_some() => {
                     "a part has one, for how many it stands for: take this out, or rename it"
+                }
+                Origin::Column { .. } if self.program[earlier].holds.is_number() => {
+                    "its chart has that column: take one out, or rename it; or to give it bounds, \
+                     write `NAME: NAME from 1 to 8`"
                 }
                 Origin::Column { .. } => "its chart has that column: take one out, or rename it",
                 _ => "take one out, or give it another name",
@@ -342,6 +359,11 @@ impl<'a> Checker<'a> {
             let depth = brings.depth;
             self.program[id].origin = Origin::Parts { kind, brings: Some(brings) };
             return Ok(depth);
+        }
+        if let (Origin::Column { .. }, Form::Bounded { ends, .. }) =
+            (&self.program[id].origin, &written.form)
+        {
+            return self.bound_column(id, ends);
         }
         let (typed, bounds, is_worked) = match &written.form {
             Form::Out(tests) => (self.any_of(tests, written.place)?, Bounds::Open, true),

@@ -90,7 +90,7 @@ impl Checker<'_> {
     }
 
     /// A list takes just one key, so with more its name is the chart's if one has it too.
-    fn is_meant_for_a_chart(&self, name: &str, keys: &[Formula]) -> bool {
+    pub(super) fn is_meant_for_a_chart(&self, name: &str, keys: &[Formula]) -> bool {
         match self.chart_called(name) {
             Some(_) => keys.len() > 1 || !self.is_list(name),
             None => !self.is_list(name) && !self.holds_a_word(name) && !self.holds_a_thing(name),
@@ -263,6 +263,7 @@ impl Checker<'_> {
         {
             return Err(self.word_or_name(&name));
         }
+        self.warn_if_meant_for_each_die(chart, line, formula);
         let is_number = matches!(formula.node, Node::Number(_) | Node::Dice { .. });
         let mut key = self.plain(formula, Some(&words).filter(|_| !(are_numbers && is_number)))?;
         if let Type::Word(keys) = &mut key.holds {

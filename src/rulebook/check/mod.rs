@@ -14,6 +14,7 @@ mod comparisons;
 mod dashes;
 mod decks;
 mod dots;
+mod each_die;
 mod emptiness;
 mod faces;
 mod fitting;

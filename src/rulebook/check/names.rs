@@ -299,6 +299,13 @@ impl Checker<'_> {
             .or(self.has_field(&Type::Thing(KindId::GAME), key).then_some("game"));
         let halves = key.split_once('-').filter(|(left, _)| self.is_value(left));
         let way_out = match (owner, words) {
+            _ if key == "type"
+                && let Some((Type::Thing(kind), _)) = self.scope.items.last()
+                && let Some((_, types)) = self.program[*kind].types
+                && !self.lacks_its_chart(Some(*kind)) =>
+            {
+                format!("its chart's first column calls that {}", self.program[types].name)
+            }
             (Some(owner), _) => format!("say whose it is, as in {owner}.{key}"),
             _ if self.scope.slot_of(key).is_some() => {
                 let way_out = format!("give it a value on a line above, as in `{key} = 0`");

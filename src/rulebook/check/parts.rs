@@ -247,7 +247,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// `target.locations[spot]`: the first of that type, out or not.
+    /// `target.locations[spot]`: the one of that type, out or not.
     pub(super) fn of_type(
         &mut self,
         things: Expr,
@@ -266,7 +266,7 @@ impl<'a> Checker<'a> {
         let its_type = self.read_field(Expr::new(Op::Item(0), [], place), types, place)?.expr;
         let test = Expr::new(Op::Compare(Relation::Equal), [its_type, row], place);
         let those = Expr::new(Op::Where, [with_those_out(things), test], place);
-        Ok(Typed::new(Op::Nth(0), [those], place, Type::Thing(self.program[types].kind)))
+        Ok(Typed::new(Op::TheOne, [those], place, Type::Thing(self.program[types].kind)))
     }
 }
 

@@ -6,7 +6,7 @@ use super::scope::Scope;
 use super::{Checked, Checker, Noted, Typed};
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Action, Call, Clock, Expr, KindId, Op, Phase, Relation};
-use crate::rulebook::program::{FieldId, RoutineId, Slot, Snapshot};
+use crate::rulebook::program::{FieldId, Instruction, RoutineId, Slot, Snapshot};
 use crate::rulebook::syntax::{self, Formula, Name, Node, Step};
 
 /// The slot of a phase that says whether it went on to the next.
@@ -267,6 +267,46 @@ impl Checker<'_> {
         scope.add(Action::Again(top), place);
         scope.land(done);
         stays.into_iter().for_each(|stays| scope.land(stays));
+        self.begin_the_go(place);
         (self.program[id].code, self.program[id].slots) = (take(&mut self.scope.code), 2);
+    }
+
+    /// Takes the steps of `at each go`, if `next` has handed one out.
+    fn begin_the_go(&mut self, place: Place) {
+        for phase in &self.tree.phases {
+            let Some(routine) = phase.at_each_go.map(RoutineId) else { continue };
+            let now = Expr::new(Op::Clock(Clock::Phase), [], place);
+            let parts = [now, Expr::constant(phase.word.clone(), place)];
+            let is_now = Expr::new(Op::Compare(Relation::Equal), parts, place);
+            let has_a_go = Expr::new(Op::HandOver { may_stay: true }, [], place);
+            let skip = Action::Unless(Expr::new(Op::And, [is_now, has_a_go], place), 0);
+            let skip = self.scope.add(skip, place);
+            let call = Call { routine, inputs: Vec::new(), results: Vec::new() };
+            self.scope.add(Action::Call(call), place);
+            self.scope.land(skip);
+        }
+    }
+
+    /// A phase's own steps are taken once, before anyone has a go.
+    pub(super) fn check_that_none_is_playing_yet(&mut self) {
+        let with_goes = |it: &&Phase| it.alternating.is_some() || it.actors.is_some();
+        let gives_a_go =
+            |action: &Action| matches!(action, Action::GiveTurn(_) | Action::GiveGo(_));
+        let mut is_whose_go = |op: &Op| matches!(op, Op::Clock(Clock::Playing | Clock::Acting));
+        for phase in self.program.phases.iter().filter(with_goes) {
+            let steps = self.program[phase.routine].code.iter();
+            let mut early = steps.take_while(|step| !gives_a_go(&step.action));
+            let reads_it = |step: &&Instruction| {
+                step.action.formulas().into_iter().any(|it| it.any(&mut is_whose_go))
+            };
+            self.mistakes.extend(early.find(reads_it).map(|step| {
+                let what = "this step is taken only once, before anyone has a go";
+                Mistake::new(
+                    step.place,
+                    what,
+                    "put it under `at each go`, at the foot of the phase",
+                )
+            }));
+        }
     }
 }

@@ -80,6 +80,7 @@ impl<'a> Checker<'a> {
             });
         }
         self.check_that_the_turn_stops();
+        self.check_that_none_is_playing_yet();
     }
 
     /// The steps of each `when added` of a kind.

@@ -6,9 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::rulebook::mistake::{Mistake, Place};
-use crate::rulebook::program::{
-    Action, Address, Expr, Instruction, KindId, Op, Piece, Slot, Type, Word,
-};
+use crate::rulebook::program::{Action, Address, Expr, Instruction, KindId, Op, Piece, Slot, Type};
 
 #[derive(Default)]
 pub struct Scope {
@@ -61,7 +59,7 @@ pub enum Counted {
 pub struct Path {
     locals: Vec<Option<Local>>,
     /// Formulas, as they are written, each with a word that a test has shown it not to be.
-    pub guards: Vec<(String, Word)>,
+    pub guards: Vec<(String, super::guards::Guard)>,
     /// No way leads here.
     pub is_closed: bool,
 }

@@ -1,8 +1,8 @@
 //! `owe RULE when FORMULA`, `do RULE when FORMULA` and `victory when FORMULA`.
 
 use super::scope::Scope;
-use super::{Checked, Checker};
-use crate::rulebook::program::{Duty, Expr, KindId, Onset, Trigger};
+use super::{Checked, Checker, Typed};
+use crate::rulebook::program::{Duty, Expr, KindId, Onset, Trigger, Type};
 use crate::rulebook::syntax;
 
 impl Checker<'_> {
@@ -33,18 +33,18 @@ impl Checker<'_> {
     }
 
     fn trigger(&mut self, kind: KindId, written: &syntax::Trigger) -> Checked<Trigger> {
-        let syntax::Trigger { call, duty, phase, watched, onset } = written;
+        let syntax::Trigger { call, duty, phase, watched, onset, amount } = written;
         let phase = phase.as_ref().map(|phase| self.phase_called(phase, "")).transpose()?;
         let rule = match call.inputs[..] {
             [] => self.owed_by(kind, &call.rule),
             _ => self.rule(&call.rule),
         };
-        let watched = match onset {
-            Onset::Holds => self.test(watched)?,
+        let Typed { expr: watched, holds } = match onset {
+            Onset::Holds => Typed { expr: self.test(watched)?, holds: Type::Flag },
             Onset::Moves { counts_points: true, .. } => {
-                self.whole(watched, "a number of points")?
+                Typed { expr: self.whole(watched, "a number of points")?, holds: Type::Whole }
             }
-            Onset::Moves { .. } => self.number(watched)?.expr,
+            Onset::Moves { .. } => self.number(watched)?,
         };
         self.without_dice(&watched)?;
         let rule = rule?;
@@ -53,7 +53,12 @@ impl Checker<'_> {
         if *onset == Onset::Holds && is_by_this && !is_done_at_once {
             self.warn_if_owed_when_out(kind, &watched);
         }
-        let inputs = self.inputs(rule, call, true)?;
+        let inputs = match amount {
+            Some(name) => {
+                self.of_each(&holds, Some(&name.key), |it| it.inputs(rule, call, true))?
+            }
+            None => self.inputs(rule, call, true)?,
+        };
         if *duty == Duty::Automatic {
             self.check_that_none_is_missing(rule, call, inputs.len().max(is_by_this.into()));
         }

@@ -111,6 +111,8 @@ pub enum Op {
     Unique,
     /// A list, of which this item is wanted. Past its end that is none.
     Nth(usize),
+    /// A list that may not have more than one item, which is wanted.
+    TheOne,
     /// A list; how many of its items come after the one that is wanted.
     FromEnd,
     /// A card, which is none unless it is a thing's.

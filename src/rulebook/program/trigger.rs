@@ -9,7 +9,8 @@ pub struct Trigger {
     pub duty: Duty,
     /// The phase that it waits for, by its place in the turn.
     pub phase: Option<usize>,
-    /// If the book gives none, the rule is owed by the thing itself.
+    /// If the book gives none, the rule is owed by the thing itself. They may read how far a number
+    /// has moved, as if that were the item of a list.
     pub inputs: Vec<Expr>,
     pub watched: Expr,
     pub onset: Onset,
@@ -36,16 +37,19 @@ impl Onset {
         }
     }
 
-    /// How many times it has come about between two readings.
-    pub fn times_between(self, was: &Value, is: &Value) -> usize {
+    /// Each time that it has come about between two readings, with how far it has then moved.
+    pub fn between(self, was: &Value, is: &Value) -> Vec<Value> {
+        let once = |has_come: bool, by: Value| Vec::from_iter(has_come.then_some(by));
         match (self, was, is) {
-            (Self::Holds, ..) => (is.is_yes() && !was.is_yes()).into(),
+            (Self::Holds, ..) => once(is.is_yes() && !was.is_yes(), Value::None),
             (Self::Moves { rises, counts_points }, Value::Number(was), Value::Number(is)) => {
                 let (low, high) = if rises { (was, is) } else { (is, was) };
-                let points = high.minus(*low).filter(|_| counts_points).map(Value::from);
-                points.map_or((high > low).into(), |points| points.index().min(limits::PASSES))
+                match high.minus(*low).map(Value::from) {
+                    Some(by) if counts_points => vec![1i64.into(); by.index().min(limits::PASSES)],
+                    by => once(high > low, by.unwrap_or(Value::None)),
+                }
             }
-            _ => 0,
+            _ => Vec::new(),
         }
     }
 }

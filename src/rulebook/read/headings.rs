@@ -60,6 +60,11 @@ impl Headings {
         self.dice.is_some() && self.are_numbers()
     }
 
+    /// How many dice they are totals of, if they are headed by plain dice.
+    pub fn dice_thrown(&self) -> Option<u32> {
+        Some(self.dice.as_ref()?.bare()?.count())
+    }
+
     pub fn are_numbers(&self) -> bool {
         self.whole_scale().is_some()
     }

@@ -156,12 +156,12 @@ impl<H: Host> Machine<'_, H> {
     ) -> Result<()> {
         for (at, trigger) in self.program[kind].debts.iter().enumerate() {
             let (was, is) = self.was_and_is(thing, kind, at)?;
-            let times = trigger.onset.times_between(&was, &is);
+            let moves = trigger.onset.between(&was, &is);
             if was != is {
                 self.store(Spot::Noticed(thing, at), is)?;
             }
-            for _ in 0..times {
-                let inputs = self.inputs_owed(thing, trigger);
+            for moved in moves {
+                let inputs = self.inputs_owed(thing, trigger, moved);
                 // A step that has owed just the same means the one debt.
                 let debt = self.debt(trigger.rule, &inputs);
                 let debt = debt.filter(|_| trigger.duty != Duty::Automatic);
@@ -180,11 +180,14 @@ impl<H: Host> Machine<'_, H> {
     }
 
     /// An input that cannot be worked out is left to be typed, with those after it.
-    pub fn inputs_owed(&mut self, thing: Thing, trigger: &Trigger) -> Vec<Value> {
+    pub fn inputs_owed(&mut self, thing: Thing, trigger: &Trigger, moved: Value) -> Vec<Value> {
         if trigger.inputs.is_empty() {
             return self.program.owed_by(trigger.rule, thing);
         }
-        trigger.inputs.iter().map_while(|input| self.about(thing, input).ok()).collect()
+        self.items.push(moved);
+        let inputs = trigger.inputs.iter().map_while(|it| self.about(thing, it).ok()).collect();
+        self.items.pop();
+        inputs
     }
 
     /// What one `owe … when` watches, as it was last looked at and as it is now.
@@ -203,7 +206,7 @@ impl<H: Host> Machine<'_, H> {
     pub fn has_unnoticed_debt(&mut self, thing: Thing, kind: KindId) -> Result<bool> {
         for (at, trigger) in self.program[kind].debts.iter().enumerate() {
             let (was, is) = self.was_and_is(thing, kind, at)?;
-            if trigger.onset.times_between(&was, &is) > 0 {
+            if !trigger.onset.between(&was, &is).is_empty() {
                 return Ok(true);
             }
         }

@@ -362,6 +362,9 @@ impl<H: Host> Machine<'_, H> {
         }
         if let Some((thing, field)) = spot {
             value = self.cut_to_bounds(thing, field, value)?;
+            if change.by.is_some() && value == Value::None && self.host.listens() {
+                self.host.tell(Event::StillNone(thing, field))?;
+            }
             let holds = &self.program[field].holds;
             if let (Type::Word(words), Value::Word(word)) = (holds, &value) {
                 value = words.get(word).unwrap_or(word).clone().into();

@@ -136,6 +136,14 @@ impl<H: Host> Machine<'_, H> {
             Op::Nth(at) => {
                 Ok(self.value(&parts[0])?.items().get(*at).cloned().unwrap_or(Value::None))
             }
+            Op::TheOne => match self.value(&parts[0])?.items() {
+                [_, _, ..] => {
+                    let what = format!("there is more than one {}", self.written(formula.place));
+                    let way_out = "pick among them, as in `first of LIST where TEST`";
+                    Err(self.fault(formula.place, what, way_out))
+                }
+                one => Ok(one.first().cloned().unwrap_or(Value::None)),
+            },
             Op::FromEnd => {
                 let (list, after) = (self.value(&parts[0])?, self.value(&parts[1])?.index());
                 Ok(list.items().iter().nth_back(after).cloned().unwrap_or(Value::None))

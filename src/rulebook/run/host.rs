@@ -191,6 +191,8 @@ pub enum Event<'a> {
         rule: RoutineId,
         inputs: Vec<Value>,
     },
+    /// A field that is a dash has been added to, or taken from.
+    StillNone(Thing, FieldId),
     Revealed(Thing),
     /// With no side, it is a draw.
     Victory(Option<Thing>),

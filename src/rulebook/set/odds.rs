@@ -22,7 +22,7 @@ use crate::rulebook::run::Machine;
 
 const NO_GOAL: &str = "To wait for something else, give the rule a `goal` line.";
 const AGREES: &str = "A player who is asked is taken to say yes, or to take the highest number or \
-                      the first on offer. End the line with `= no` for the opposite.";
+                      the first on offer. End the line with `= no` to have him refuse all that he can.";
 const DECLINES: &str =
     "A player who is asked is taken to say no, or to take the lowest number or none.";
 const OWES: &str = "It may leave a rule owed, which these odds do not settle.";

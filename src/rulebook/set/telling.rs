@@ -107,6 +107,19 @@ impl Playing<'_, '_, '_, '_> {
                 });
             }
             Event::CutShort(cut) if !self.is_in_secret() => self.note_cut_short(cut),
+            Event::StillNone(thing, field) => {
+                let (name, field) = (
+                    self.told(&Value::Thing(thing), &Type::Mixed),
+                    &self.reader.book.program[field],
+                );
+                if field.secrecy.is_none() && !field.is_internal {
+                    self.note(phrase!(
+                        "{}: {} is none, and stays so.",
+                        name.capital(),
+                        field.name
+                    ))?;
+                }
+            }
             Event::Aiming(aim) => self.play.story.aim = aim,
             Event::CutShort(_) | Event::Concerning(_) | Event::Owed { .. } | Event::Revealed(_) => {
             }
@@ -172,11 +185,13 @@ impl Playing<'_, '_, '_, '_> {
                 chart.columns.text(*shifted)
             ));
         }
-        for note in notes {
-            if !self.notes.contains(&note) && !self.is_in_secret() {
-                self.count_line()?;
-                self.notes.push(note);
-            }
+        notes.into_iter().try_for_each(|note| self.note(note))
+    }
+
+    fn note(&mut self, note: Phrase) -> Result<()> {
+        if !self.notes.contains(&note) && !self.is_in_secret() {
+            self.count_line()?;
+            self.notes.push(note);
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::{Book, later};
 use crate::engine::prelude::*;
 use crate::model::{Changes, Readers};
 use crate::rulebook::limits;
-use crate::rulebook::program::{Duty, Expr, KindId, Onset, Origin, Trigger, Type};
+use crate::rulebook::program::{Duty, Expr, KindId, Onset, Origin, Trigger, Type, Value};
 use crate::rulebook::run::{Machine, Veil};
 
 use super::owed::{add, announce_fallen_due, counted, pass_by};
@@ -83,9 +83,11 @@ fn notice_since(book: &Book, seen: &Changes, play: &mut Play) -> Result<()> {
         let tests = watches.iter().map(|(watched, _)| *watched).collect_vec();
         let notice = |play: &mut Play, ids: &[Id]| {
             let mut debts = Vec::new();
-            for (id, test, readers) in newly_true(book, kind, ids, &watches, seen, &play.game) {
+            for Noticed { id, test, readers, moved } in
+                newly_true(book, kind, ids, &watches, seen, &play.game)
+            {
                 if let Some(trigger) = written.debts.get(test) {
-                    let debt = owed_by(book, trigger, (id, kind), &play.game);
+                    let debt = owed_by(book, trigger, (id, kind), moved, &play.game);
                     let secret = debt.secret || !readers.is_everyone();
                     let side = match readers.sides() {
                         [side] if trigger.duty == Duty::Automatic && !debt.secret => Some(*side),
@@ -137,7 +139,7 @@ fn notice_victory(book: &Book, play: &mut Play) -> Result<()> {
     sides.retain(|side| play.game.before().thing(*side).is_some());
     let watches = tests.into_iter().map(|test| (test, Onset::Holds)).collect_vec();
     let winners = newly_true(book, KindId::SIDE, &sides, &watches, &seen, &play.game);
-    let winners = winners.into_iter().map(|(side, ..)| side).dedup();
+    let winners = winners.into_iter().map(|noticed| noticed.id).dedup();
     match &winners.filter_map(|side| play.game.get(side)).collect_vec()[..] {
         [] => {}
         [winner] => {
@@ -149,10 +151,16 @@ fn notice_victory(book: &Book, play: &mut Play) -> Result<()> {
     Ok(())
 }
 
-fn owed_by(book: &Book, trigger: &Trigger, (id, kind): (Id, KindId), game: &Game) -> Debt {
+fn owed_by(
+    book: &Book,
+    trigger: &Trigger,
+    (id, kind): (Id, KindId),
+    moved: Value,
+    game: &Game,
+) -> Debt {
     let mut machine = Looking::knowing_all(book, game);
     let thing = machine.host.reader.of_kind(id, kind);
-    let inputs = machine.glimpse(|machine| Ok(machine.inputs_owed(thing, trigger)));
+    let inputs = machine.glimpse(|machine| Ok(machine.inputs_owed(thing, trigger, moved)));
     let (inputs, veil) = inputs.unwrap_or((Vec::new(), Veil::Open));
     let reader = &machine.host.reader;
     let args = to_args(reader, trigger.rule, &inputs, game);
@@ -165,8 +173,17 @@ fn owed_by(book: &Book, trigger: &Trigger, (id, kind): (Id, KindId), game: &Game
     Debt { book: name, rule, args, phase, secret, ..Debt::default() }
 }
 
-/// Each thing with each test that has become true of it, and who may know that. One that cannot be
-/// worked out is not true.
+/// A test has become true of a thing.
+struct Noticed {
+    id: Id,
+    test: usize,
+    /// Who may know that.
+    readers: Readers,
+    /// How far its number has moved, if it watches one.
+    moved: Value,
+}
+
+/// A test that cannot be worked out is not true.
 fn newly_true(
     book: &Book,
     kind: KindId,
@@ -174,7 +191,7 @@ fn newly_true(
     tests: &[(&Expr, Onset)],
     seen: &Changes,
     game: &Game,
-) -> Vec<(Id, usize, Readers)> {
+) -> Vec<Noticed> {
     let before = game.with_changes(seen.clone());
     let [mut now, mut then] = [game, &before].map(|game| Looking::knowing_all(book, game));
     (now.most_work, then.most_work) = (limits::WORK, limits::WORK);
@@ -188,8 +205,8 @@ fn newly_true(
         let (is, veil) = read(&mut now).filter(|(is, _)| onset != Onset::Holds || is.is_yes())?;
         let was_there = kind <= KindId::GAME || before.thing(id).is_some();
         let was = was_there.then(|| read(&mut then)).flatten().map(|(was, _)| was);
-        let times = onset.times_between(&onset.reading(was), &is);
-        (times > 0).then(|| vec![(id, test, now.host.reader.readers(veil)); times])
+        let noticed = |moved| Noticed { id, test, readers: now.host.reader.readers(veil), moved };
+        Some(onset.between(&onset.reading(was), &is).into_iter().map(noticed).collect_vec())
     };
     pairs.filter_map(has_become).flatten().collect()
 }

@@ -5,6 +5,7 @@ use super::parser::{Parsed, Parser};
 use super::tokens::Sort;
 use super::{Bag, Call, Field, Form, Formula, Hidden, Kind, March, Name, Rule, Tree, Trigger};
 use crate::base::matching::nearest;
+use crate::base::text::is_noun;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{Duty, Onset, Secrecy};
@@ -19,14 +20,14 @@ pub fn parse(text: &str, blocks: &[Vec<Place>], mistakes: &mut Vec<Mistake>) -> 
         mistakes.push(Mistake::new(line.place, "this book declares too much", way_out));
         return Tree::default();
     }
-    let dice = lines.iter().filter(|line| line.keyword() == Some("die"));
-    let dice = dice.filter_map(|line| match &line.tokens.get(1)?.sort {
-        Sort::Name(name) => Some(name.clone()),
-        _ => None,
-    });
+    let declared = |keyword| {
+        let lines = lines.iter().filter(|line| line.keyword() == Some(keyword));
+        lines.filter_map(|line| line.name(1).map(String::from)).collect()
+    };
     let mut reader = Reader {
         text,
-        dice: dice.collect(),
+        dice: declared("die"),
+        parts: declared("part"),
         tree: Tree::default(),
         functions: Vec::new(),
         mistakes,
@@ -42,6 +43,7 @@ pub fn parse(text: &str, blocks: &[Vec<Place>], mistakes: &mut Vec<Mistake>) -> 
 pub struct Reader<'a> {
     text: &'a str,
     dice: Vec<String>,
+    parts: Vec<String>,
     pub tree: Tree,
     /// Those of the line that was read last.
     pub functions: Vec<Name>,
@@ -173,12 +175,23 @@ impl Reader<'_> {
                 Some("internal") if !line.has_colon() => {
                     kind.internal.extend(self.read_all(line, |parser| parser.internal()));
                 }
+                None if self.brings_a_number_of_parts(line) => {
+                    kind.fields.extend(self.read(line, |parser| parser.parts_brought()));
+                }
                 _ => kind.fields.extend(self.read_all(line, |parser| parser.fields("a field"))),
             }
             self.wants_nothing(line);
         }
         self.tree.kinds.push(kind);
         Some(())
+    }
+
+    /// `weapons: 2 pistols`, which would be no formula.
+    fn brings_a_number_of_parts(&self, line: &Line) -> bool {
+        let is_parts = |name| self.parts.iter().any(|part| is_noun(name, part));
+        let begins_with_a_number =
+            line.tokens.get(2).is_some_and(|it| matches!(it.sort, Sort::Number(_)));
+        line.has_colon() && line.name(0).is_some_and(is_parts) && begins_with_a_number
     }
 
     fn read_all<T>(
@@ -368,7 +381,11 @@ impl Parser<'_> {
         self.expect("when", way_out)?;
         let watched = self.formula()?;
         let rises = self.eat("rises") || self.eat("rise");
-        let onset = if rises || self.eat("falls") || self.eat("fall") {
+        let moves = rises || self.eat("falls") || self.eat("fall");
+        let amount = (moves && self.eat("by"))
+            .then(|| self.name("the amount", "write it like `when hull falls by lost`"))
+            .transpose()?;
+        let onset = if moves {
             Onset::Moves { rises, counts_points: self.eat_all(&[",", "for", "each", "point"]) }
         } else {
             Onset::Holds
@@ -379,6 +396,7 @@ impl Parser<'_> {
             phase,
             watched,
             onset,
+            amount,
         })
     }
 

@@ -47,6 +47,14 @@ impl Parser<'_> {
         Ok(names.into_iter().map(field).collect())
     }
 
+    pub fn parts_brought(&mut self) -> Parsed<Field> {
+        let way_out = "write it like `weapons: 2 pistols, rifle`";
+        let name = self.name("a field", way_out)?;
+        self.expect(":", way_out)?;
+        let form = Form::Choice(self.choices()?);
+        Ok(Field { place: self.since(name.place), name, form, takes_those_out: false })
+    }
+
     fn form(&mut self) -> Parsed<Form> {
         let chart = |parser: &mut Self| parser.name("a chart", "name the heading above its table");
         let is_alone = self.peek(1).is_none();

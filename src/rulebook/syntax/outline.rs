@@ -28,6 +28,11 @@ impl Line {
         }
     }
 
+    /// Its word at some place, if that is a name.
+    pub fn name(&self, at: usize) -> Option<&str> {
+        if let Sort::Name(name) = &self.tokens.get(at)?.sort { Some(name) } else { None }
+    }
+
     /// Whether it begins with names, and then a colon.
     pub fn has_colon(&self) -> bool {
         let mut sorts = self.tokens.iter().map(|token| &token.sort);

@@ -3,21 +3,42 @@
 use super::declarations::{ONE_WORD, Reader};
 use super::outline::Line;
 use super::parser::{Parsed, Parser};
-use super::{Formula, Name, Phase};
+use super::{Formula, Name, Phase, Rule};
+use crate::rulebook::mistake::Mistake;
 use crate::rulebook::program::Word;
+
+/// Takes off the last line, if that is `at` and then a second word that passes a test.
+fn last_block(lines: &[Line], test: fn(Option<&str>) -> bool) -> (&[Line], Option<&Line>) {
+    match lines {
+        [before @ .., last] if last.keyword() == Some("at") && test(last.name(1)) => {
+            (before, Some(last))
+        }
+        _ => (lines, None),
+    }
+}
 
 impl Reader<'_> {
     /// Its `at end` becomes a phase of its own, in which play never rests.
     pub fn phase(&mut self, line: &Line) -> Option<()> {
         let phase = self.read(line, |parser| parser.phase())?;
-        let (own, ending) = match &line.under[..] {
-            [own @ .., last] if last.keyword() == Some("at") => (own, Some(last)),
-            own => (own, None),
-        };
+        let (own, ending) = last_block(&line.under, |second| second != Some("each"));
+        let (own, go) = last_block(own, |second| second == Some("each"));
         let steps = self.steps(own);
+        let at_each_go = go.map(|line| self.each_go(&phase, line));
         let ending = ending.map(|line| self.ending(&phase, line));
-        self.tree.phases.extend([Phase { steps, ..phase }].into_iter().chain(ending));
+        self.tree.phases.extend([Phase { steps, at_each_go, ..phase }].into_iter().chain(ending));
         Some(())
+    }
+
+    /// Its steps become a rule that nobody can name. Gives that rule's place among the rules.
+    fn each_go(&mut self, phase: &Phase, line: &Line) -> usize {
+        let has_goes = phase.alternating.is_some() || phase.actors.is_some();
+        self.read(line, |parser| parser.at_each_go(has_goes));
+        self.wants_steps(line);
+        let name = Name { key: format!("each go of {}", phase.name.key), place: line.place };
+        let (inputs, hidden, steps) = (Vec::new(), Vec::new(), self.steps(&line.under));
+        self.tree.rules.push(Rule { name, is_internal: true, inputs, hidden, steps });
+        self.tree.rules.len() - 1
     }
 
     fn ending(&mut self, phase: &Phase, line: &Line) -> Phase {
@@ -34,6 +55,7 @@ impl Reader<'_> {
             alternating: None,
             is_simultaneous: false,
             actors: None,
+            at_each_go: None,
             steps: self.steps(&line.under),
         }
     }
@@ -72,8 +94,21 @@ impl Parser<'_> {
             provided,
             alternating,
             actors: actors.map(|(_, list)| list),
+            at_each_go: None,
             steps: Vec::new(),
         })
+    }
+
+    fn at_each_go(&mut self, has_goes: bool) -> Parsed<()> {
+        if !has_goes {
+            let what = "only an `alternating` or a `for each` phase has goes";
+            let way_out = "leave this line out; a `by side` phase takes its steps for each side";
+            return Err(Mistake::new(self.here(), what, way_out));
+        }
+        let way_out = "write `at each go`, with its steps below";
+        self.at += 2;
+        self.expect("go", way_out)?;
+        self.finish(way_out)
     }
 
     fn at_end(&mut self) -> Parsed<()> {

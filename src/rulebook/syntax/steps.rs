@@ -335,7 +335,9 @@ impl Parser<'_> {
             ("otherwise", ..) => "write `else`".into(),
             ("elif" | "elseif", ..) => "write `else if`".into(),
             ("win" | "winner", ..) => "write `victory SIDE`".into(),
-            ("at", ..) => "`at end` comes last in a phase, with its steps below".into(),
+            ("at", ..) => {
+                "`at each go` and then `at end` come last in a phase, with steps below each".into()
+            }
             ("may", ..) => "write `offer RULE(…)`".into(),
             ("end", ..) if self.word(1) == Some("game") => "write `victory SIDE`".into(),
             ("end" | "endif" | "done", ..) => "leave it out: a block ends with its indent".into(),

@@ -63,6 +63,8 @@ pub struct Trigger {
     pub phase: Option<Name>,
     pub watched: Formula,
     pub onset: Onset,
+    /// What the inputs call the amount that it has moved by.
+    pub amount: Option<Name>,
 }
 
 /// `hide NAME from enemy while TEST`.
@@ -165,6 +167,8 @@ pub struct Phase {
     pub is_simultaneous: bool,
     /// The things that have a go each.
     pub actors: Option<Formula>,
+    /// The rule that has the steps of `at each go`, by its place among the rules.
+    pub at_each_go: Option<usize>,
     pub steps: Vec<Step>,
 }
 

@@ -12,6 +12,7 @@ mod noticing;
 mod odds;
 mod parts;
 mod possessions;
+mod readings;
 mod secrets;
 mod steps;
 mod triggers;

@@ -218,6 +218,7 @@ impl Writer {
             "count(2 battle = flag)",
             "fire[d3 + S, near]",
             "fire[S, near, d2 - 1]",
+            "sum(fire[K + 1, near])",
             "count(every unit where hits > 0)",
             "count(bag)",
             "count(cards)",

@@ -1,0 +1,155 @@
+//! Lines that a writer would expect to do one thing, and that must not quietly do another.
+
+use serde_json::json;
+
+use super::{Table, fenced};
+
+const DAMAGE: &str =
+    "## Damage\n\n| d6 | Points |\n|---|---|\n| 1-3 | 0 |\n| 4-5 | 1 |\n| 6 | 2 |\n\n";
+const UNITS: &str = "## Units\n\n| Type | Nerve |\n|---|---|\n| Men | 7 |\n| Bones | - |\n\n";
+const SYSTEMS: &str =
+    "## Systems\n\n| System | Power |\n|---|---|\n| Launcher | 1 |\n| Beam | 2 |\n\n";
+
+fn with(charts: &str, rules: &str) -> Table {
+    let mut table = Table::scratch();
+    table.import_book(&format!("{charts}{}", fenced(rules)));
+    table
+}
+
+/// What `check` says of a book, whether or not it passes.
+fn checked(charts: &str, rules: &str) -> String {
+    let mut table = Table::scratch();
+    let path = table.save("club.md", &format!("{charts}{}", fenced(rules)));
+    let answer = table.referee.answer(&format!("check {path}"));
+    table.show(&answer)
+}
+
+#[test]
+fn a_chart_within_a_sum_is_read_for_each_die() {
+    for dice in ["throw", "dice d6", "3d6"] {
+        let first = if dice == "throw" { "throw = dice d6" } else { "bonus = 0" };
+        let rules = format!(
+            "rule beams\n  dice: 3\n  {first}\n  points = sum(Damage[{dice}])\n  give points"
+        );
+        let mut table = with(DAMAGE, &rules);
+        assert_eq!(table.line("beams = 2 2 2").result["points"], 0, "{dice}");
+        assert_eq!(table.line("beams = 6 6 4").result["points"], 5, "{dice}");
+        let most = table.line("odds beams").result["odds"]["points"]["6"].clone();
+        assert!((most.as_f64().unwrap() - 1.0 / 216.0).abs() < 1e-12, "{dice}");
+    }
+}
+
+#[test]
+fn the_check_warns_of_a_total_where_a_chart_has_one_die() {
+    let rules = |key| format!("rule beams\n  throw = 3d6\n  points = Damage[{key}]\n  give points");
+    assert!(checked(DAMAGE, &rules("throw")).contains("by the total of several"));
+    assert!(!checked(DAMAGE, &rules("total(throw)")).contains("by the total of several"));
+}
+
+#[test]
+fn the_part_of_a_type_is_not_guessed_among_several() {
+    let mut table = with(
+        SYSTEMS,
+        "kind ship\n  systems: 2 launchers\npart system of ship from Systems, one by one\n  used: no\n\
+         rule missile\n  ship: ship\n  ship.systems[launcher].used = yes",
+    );
+    table.play("add ship Hood");
+    assert!(table.refusal("missile Hood").contains("more than one"));
+}
+
+#[test]
+fn steps_may_be_taken_at_each_go() {
+    let mut table = Table::with_rules(
+        "extend side\n  marker: 0\nkind unit\n  goes: 0\nphase setup\n\
+         phase play alternating while playing.marker < 2\n  at each go\n    playing.marker += 1\n\
+         phase rally for each unit\n  at each go\n    acting.goes += 1\n  at end\n    \
+         reset marker of every side",
+    );
+    table.play("add unit Able side Red\nadd unit Baker side Blue");
+    for (side, marker) in [("Red", 1), ("Blue", 1), ("Red", 2), ("Blue", 2)] {
+        assert_eq!(table.line("next").result["playing"], side);
+        assert_eq!(table.line(&format!("show {side}")).result["marker"], marker);
+    }
+    assert_eq!(table.line("next").result["acting"], "Able");
+    assert_eq!(table.line("show Baker").result["goes"], 0);
+    table.play("next\nnext");
+    let goes = ["Able", "Baker"].map(|it| table.line(&format!("show {it}")).result["goes"].clone());
+    assert_eq!(goes, [1, 1]);
+}
+
+#[test]
+fn a_step_that_is_taken_once_cannot_be_about_whoever_has_the_go() {
+    let rules = "extend side\n  marker: 0\nphase setup\n\
+        phase play alternating while playing.marker < 2\n  playing.marker += 1";
+    assert!(checked("", rules).contains("put it under `at each go`"));
+    assert!(checked("", "phase play\n  at each go\n    say \"Go.\"").contains("has goes"));
+}
+
+#[test]
+fn a_column_may_be_given_bounds() {
+    let mut table = with(
+        UNITS,
+        "kind unit from Units\n  nerve: nerve from 2 to 8\nrule drill\n  unit: unit\n  unit.nerve += 5",
+    );
+    assert_eq!(table.line("add unit Levy men").result["nerve"], 7);
+    table.play("drill Levy");
+    assert_eq!(table.line("show Levy").result["nerve"], 8);
+    assert!(table.refusal("set Levy nerve 1").contains("from 2 to 8"));
+}
+
+#[test]
+fn a_dash_that_a_change_leaves_alone_is_told() {
+    let mut table = with(
+        UNITS,
+        "kind unit from Units\nrule drill\n  unit: unit\n  unit.nerve -= 1 if d6 >= 1\n\
+         rule test\n  unit: unit\n  wavers = 2d6 >= unit.nerve\n  give wavers",
+    );
+    table.play("add unit Host bones");
+    assert!(table.line("drill Host").report.plain().contains("Host: nerve is none, and stays so."));
+}
+
+#[test]
+fn the_check_warns_of_a_score_that_comes_after_its_modifier() {
+    let rules = |score| {
+        format!(
+            "kind unit from Units\n  bonus: 0\nrule test\n  unit: unit\n  wavers = 2d6 >= {score}\n  give wavers"
+        )
+    };
+    assert!(checked(UNITS, &rules("unit.bonus + unit.nerve")).contains("counts as 0"));
+    assert!(!checked(UNITS, &rules("unit.nerve + unit.bonus")).contains("counts as 0"));
+}
+
+#[test]
+fn a_test_for_some_words_shows_that_a_value_is_one_of_them() {
+    for test in ["action = blitz", "action in (blitz, foul)"] {
+        let mut table = Table::with_rules(&format!(
+            "kind team\n  used: list of blitz, foul\nrule act\n  team: team\n  \
+             action: move, blitz, foul\n  team.used += action if {test}"
+        ));
+        table.play("add team Orcs\nact Orcs move\nact Orcs blitz");
+        assert_eq!(table.line("show Orcs").result["used"], "blitz");
+    }
+}
+
+#[test]
+fn a_rule_may_be_told_how_far_a_number_has_moved() {
+    let mut table = Table::with_rules(
+        "kind ship\n  hull: 9\n  shock: 0\n  do shake(this, lost) when hull falls by lost\n\
+         rule shake, internal\n  ship: ship\n  lost: number\n  ship.shock += lost * lost\n\
+         rule shoot\n  ship: ship\n  ship.hull -= d2",
+    );
+    table.play("add ship Hood");
+    let odds = table.line("odds shoot Hood").result;
+    assert_eq!(odds["changes"]["Hood shock"], json!({"1": 0.5, "4": 0.5}));
+    table.play("lose Hood 3 hull");
+    assert_eq!(table.line("show Hood").result["shock"], 9);
+}
+
+#[test]
+fn what_follows_roll_and_answers_nothing_is_told() {
+    let mut table = Table::with_rules(
+        "rule patch\n  sent = ask \"How many?\" from 0 to 3\n  mended = d6 >= 7 - sent\n  give mended",
+    );
+    assert!(table.line("patch = roll 3 6 6").report.plain().contains("No question took 6 6"));
+    assert!(!table.line("patch = roll 3").report.plain().contains("No question"));
+}
