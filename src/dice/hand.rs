@@ -63,7 +63,13 @@ pub struct Vocabulary {
 impl Vocabulary {
     /// A word that it does not know may yet be a name, and is left for the throw to judge.
     pub fn parse(&self, text: &str) -> Result<Vec<Given>> {
-        parse(&text.replace(['"', '“', '”'], " "), Some(self))
+        // Within quotes, `and` is a part of a name.
+        let pieces = text.split(['"', '“', '”']).zip([false, true].into_iter().cycle());
+        let pieces = pieces.map(|(piece, is_quoted)| match is_quoted {
+            true => fold(piece).replace(" and ", "-and-"),
+            false => piece.into(),
+        });
+        parse(&Vec::from_iter(pieces).join(" "), Some(self))
     }
 
     fn has_face(&self, word: &str) -> bool {

@@ -98,11 +98,7 @@ impl<'a> Order<'a> {
             // The dice decide what is asked, and a refusal now would let them be thrown again.
             let unused = play.with_real_dice(|dice, _| Ok(dice.unused_answers()))?;
             if !unused.is_empty() {
-                tip!(
-                    play,
-                    "No question took {}; after `roll` come only answers.",
-                    unused.join(" ")
-                );
+                tip!(play, "No question came up for `{}`, so that is not used.", unused.join(" "));
             }
             Ok(results)
         });

@@ -35,5 +35,3 @@ pub const PARTS_DEEP: usize = 3;
 pub const LETTERS: usize = 2_000;
 /// The days that the steps of one command may move the date by.
 pub const DAYS: usize = 36_525;
-/// Rules that are set off by a `when`, each by the one before.
-pub const CHAIN: usize = 100;

@@ -68,10 +68,14 @@ impl Named<'_> {
         });
         let words = Vec::from_iter(words);
         let faces = || self.words.iter().enumerate().map(|(at, (word, _))| (keyword(word), at));
-        let exact = (1..=words.len()).rev().find_map(|length| {
-            let typed = keyword(&words[..length].join(" "));
-            faces().find(|(face, _)| *face == typed).map(|(_, at)| (at, length))
-        });
+        let longest = |spelt: fn(String) -> String| {
+            (1..=words.len()).rev().find_map(|length| {
+                let typed = keyword(&words[..length].join(" "));
+                faces().position(|(face, _)| spelt(face) == typed).map(|at| (at, length))
+            })
+        };
+        // Outside quotes, `and` is only a comma among dice, and never gets this far.
+        let exact = longest(|face| face).or_else(|| longest(|face| face.replace("-and-", "-")));
         let way_out =
             |fault: Error| fault.at(self.label).or_hint(format!("it can be {}", self.choices()));
         let (at, length) = match (exact, given.first()) {

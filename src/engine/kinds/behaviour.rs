@@ -146,6 +146,11 @@ pub trait FieldSet: Any {
         &[]
     }
 
+    /// Whether it stores a field under this key, even if that cannot be typed.
+    fn keeps(&self, key: &str) -> bool {
+        self.fields().iter().any(|field| field.key == key)
+    }
+
     /// Whether a rulebook works out a field of this name, which then hides any other so called.
     fn works_out(&self, _key: &str) -> bool {
         false

@@ -58,8 +58,8 @@ impl Field {
 impl Game<'_> {
     /// Whether a rulebook has declared a field, which is then the book's to check and to show.
     pub fn is_in_a_book(&self, kind: &Kind, key: &str) -> bool {
-        let books = self.rules.field_sets(kind).iter().filter(|it| it.shared_as().is_none());
-        books.flat_map(|book| book.fields()).any(|field| field.key == key)
+        let mut books = self.rules.field_sets(kind).iter().filter(|it| it.shared_as().is_none());
+        books.any(|book| book.keeps(key))
     }
 
     /// Whether the rules in play have a field of this name.

@@ -108,6 +108,7 @@ impl Checker<'_> {
                 let halves =
                     key.split_once('-').filter(|(left, _)| fields.iter().any(|it| it == left));
                 let way_out = match (halves, meant(key, fields.iter().map(|it| &**it))) {
+                    _ if let Some(hint) = self.name_for_type(key, &of.holds) => hint,
                     (_, Some(near)) => format!("did you mean {near}?"),
                     (Some((left, right)), _) => {
                         format!("to subtract, put a space on each side: {left} - {right}")
@@ -123,6 +124,13 @@ impl Checker<'_> {
                 Err(self.mistake(name.place, format!("{kind} has no {key}"), way_out))
             }
         }
+    }
+
+    /// The way out, if `type` has been written for a field that goes by another name.
+    pub(super) fn name_for_type(&self, written: &str, of: &Type) -> Option<String> {
+        let (&Type::Thing(kind), "type") = (of, written) else { return None };
+        let (_, types) = self.program[kind].types.filter(|_| !self.lacks_its_chart(Some(kind)))?;
+        Some(format!("its chart's first column calls that {}", self.program[types].name))
     }
 
     pub(super) fn part_names(&self, holds: &Type) -> Vec<String> {

@@ -220,7 +220,10 @@ impl Checker<'_> {
 
     /// What to write in place of a word that is not among these.
     pub(super) fn choices(&self, stranger: &Word, words: &Words) -> String {
-        let texts: Vec<&str> = words.iter().map(Word::text).collect();
+        // A cell that lists several is there beside each of them.
+        let is_a_list =
+            |word: &&Word| word.key().contains(',') && word.parts().all(|it| words.can_be(&it));
+        let texts: Vec<&str> = words.iter().filter(|it| !is_a_list(it)).map(Word::text).collect();
         let near = nearest(stranger.text(), &texts).map(|near| format!("did you mean {near}? "));
         format!("{}it can be {}", near.unwrap_or_default(), some_of(&texts, "or"))
             .replace("? it", "? It")

@@ -111,7 +111,11 @@ impl Checker<'_> {
             }
             None => (
                 format!("{rule_name} gives {}", list(gives.iter().map(|gift| &gift.name), "and")),
-                format!("say which is wanted, as in {rule_name}(…).{}", gives[0].name),
+                format!(
+                    "say which is wanted, as in {rule_name}(…).{first}; or for all of them, write \
+                     `got = do {rule_name}(…)` and then got.{first}",
+                    first = gives[0].name
+                ),
             ),
         };
         Err(self.mistake(wanted.unwrap_or(name).place, what, way_out))

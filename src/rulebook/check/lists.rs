@@ -253,7 +253,7 @@ fn reads_inner_field(formula: &Expr, is_it: &impl Fn(FieldId) -> bool) -> bool {
 }
 
 /// Whether a list is made by [`Checker::in_play`], whose test stands just where its list does.
-fn is_in_play(list: &Expr) -> bool {
+pub(super) fn is_in_play(list: &Expr) -> bool {
     matches!(list.op, Op::Where) && list.parts[1].place == list.parts[0].place
 }
 

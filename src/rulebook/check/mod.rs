@@ -44,6 +44,7 @@ mod secrets;
 mod settling;
 mod sheets;
 mod steps;
+mod sums;
 mod texts;
 mod throws;
 mod triggers;
@@ -60,7 +61,7 @@ use self::kinds::Progress;
 use self::scope::Scope;
 use super::limits;
 use super::mistake::{Mistake, Place, all_at_once, suggest};
-use super::program::{Deck, Dice, Expr, Op, Program, Type, Word};
+use super::program::{Deck, Dice, Expr, KindId, Op, Program, Type, Word};
 use super::read::{Page, plain_text};
 use super::syntax::{self, Name, Tree};
 use crate::base::error::{Result, error};
@@ -88,6 +89,8 @@ struct Checker<'a> {
     pooled_die: OnceCell<Rc<Dice>>,
     /// Where each rule that is run from within a formula is named.
     inline_calls: BTreeSet<usize>,
+    /// The kinds of part of which one may stand for several.
+    brought_in_numbers: BTreeSet<KindId>,
     /// Those that need no quotes, by the name that a formula has for each.
     words: OnceCell<FxHashMap<String, Word>>,
     scope: Scope,
@@ -120,6 +123,7 @@ pub fn check(file: &str, text: &str, lender: Lender) -> Result<Program> {
         dice: Vec::new(),
         pooled_die: OnceCell::new(),
         inline_calls: BTreeSet::new(),
+        brought_in_numbers: BTreeSet::new(),
         words: OnceCell::new(),
         scope: Scope::default(),
         mistakes,
@@ -164,6 +168,7 @@ impl<'a> Checker<'a> {
         if self.mistakes.is_empty() && self.scope.mistakes.is_empty() {
             let _ = self.settle_dashes();
             self.hide_rules();
+            self.warn_of_short_sums();
             self.check_rules_left_for_later();
             settling::add_settled_rules(&mut self.program);
         }

@@ -299,12 +299,10 @@ impl Checker<'_> {
             .or(self.has_field(&Type::Thing(KindId::GAME), key).then_some("game"));
         let halves = key.split_once('-').filter(|(left, _)| self.is_value(left));
         let way_out = match (owner, words) {
-            _ if key == "type"
-                && let Some((Type::Thing(kind), _)) = self.scope.items.last()
-                && let Some((_, types)) = self.program[*kind].types
-                && !self.lacks_its_chart(Some(*kind)) =>
+            _ if let Some((item, _)) = self.scope.items.last()
+                && let Some(hint) = self.name_for_type(key, item) =>
             {
-                format!("its chart's first column calls that {}", self.program[types].name)
+                hint
             }
             (Some(owner), _) => format!("say whose it is, as in {owner}.{key}"),
             _ if self.scope.slot_of(key).is_some() => {

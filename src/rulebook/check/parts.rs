@@ -180,6 +180,7 @@ impl<'a> Checker<'a> {
             return Ok(());
         };
         self.spend(place, list.word().key().len() + self.program[chart].rows.len())?;
+        self.note_counts(kind, list);
         let Err(stranger) = self.program.brought(kind, list) else { return Ok(()) };
         let what = format!("{} has no row {stranger}", self.program[chart].title);
         let row = stranger.text().trim_start_matches(|it: char| it.is_ascii_digit() || it == ' ');

@@ -222,7 +222,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Moves the clock and runs the phase that it comes to, for as long as phases go on.
+    /// Moves the clock and runs the phase that it comes to, for as long as phases go on. Given a yes,
+    /// it passes over any goes that are left in this phase.
     pub(super) fn next(&mut self, id: RoutineId) {
         let place = self.tree.phases.first().map(|phase| phase.name.place).unwrap_or_default();
         let (goes_on, passes) = (0, 1);
@@ -234,8 +235,10 @@ impl Checker<'_> {
         let scope = &mut self.scope;
         let alternates =
             self.tree.phases.iter().any(|it| it.alternating.is_some() || it.actors.is_some());
-        let is_over =
+        let has_no_go_left =
             Expr::new(Op::Not, [Expr::new(Op::HandOver { may_stay: false }, [], place)], place);
+        let is_over =
+            Expr::new(Op::Or, [Expr::new(Op::Slot(goes_on), [], place), has_no_go_left], place);
         let stays = alternates.then(|| scope.add(Action::Unless(is_over, 0), place));
         scope.add(set(passes, 0), place);
         let top = scope.add(Action::Pass(passes), place);

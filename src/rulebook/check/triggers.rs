@@ -50,7 +50,9 @@ impl Checker<'_> {
         let rule = rule?;
         let is_by_this = call.inputs.is_empty() && !self.program[rule].inputs.is_empty();
         let is_done_at_once = *duty == Duty::Automatic && phase.is_none();
-        if *onset == Onset::Holds && is_by_this && !is_done_at_once {
+        let takes_those_out =
+            self.program[rule].inputs.first().is_some_and(|it| it.takes_those_out);
+        if *onset == Onset::Holds && is_by_this && !is_done_at_once && !takes_those_out {
             self.warn_if_owed_when_out(kind, &watched);
         }
         let inputs = match amount {

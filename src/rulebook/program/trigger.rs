@@ -16,6 +16,13 @@ pub struct Trigger {
     pub onset: Onset,
 }
 
+impl Trigger {
+    /// It is a `do … when`.
+    pub fn is_automatic(&self) -> bool {
+        self.duty == Duty::Automatic
+    }
+}
+
 /// What must become of a formula that is watched.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Onset {
@@ -57,7 +64,13 @@ impl Onset {
 impl Program {
     /// Whether some kind has a `do RULE when …`.
     pub fn reacts(&self) -> bool {
-        self.kinds.iter().flat_map(|kind| &kind.debts).any(|it| it.duty == Duty::Automatic)
+        self.set_off().next().is_some()
+    }
+
+    /// The rules of those.
+    pub fn set_off(&self) -> impl Iterator<Item = RoutineId> {
+        let triggers = self.kinds.iter().flat_map(|kind| &kind.debts);
+        triggers.filter(|trigger| trigger.is_automatic()).map(|trigger| trigger.rule)
     }
 
     /// The inputs of a rule that is owed by a thing, with nothing more said.

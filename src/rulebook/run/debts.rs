@@ -6,7 +6,7 @@ use super::{Delay, Event, Host, Machine, Spot, Touch};
 use crate::base::error::Result;
 use crate::rulebook::program::{Duty, Input, KindId, RoutineId, Thing, Trigger, Type, Value};
 
-impl<H: Host> Machine<'_, H> {
+impl<'a, H: Host> Machine<'a, H> {
     pub(super) fn owe(
         &mut self,
         rule: RoutineId,
@@ -63,20 +63,24 @@ impl<H: Host> Machine<'_, H> {
 
     /// The first debt that has not lapsed, once any `owe … when` that has come true is among them.
     pub(super) fn next_debt(&mut self) -> Result<Value> {
+        if self.program.reacts() {
+            self.notice_what_is_set_off()?;
+        }
         if let Some(next) = self.next_for_afterwards()? {
             return Ok(next);
         }
         let mut by_steps = self.stored(Spot::Debts)?.items().to_vec();
-        for (thing, kind) in self.touched()? {
-            self.notice_debts(thing, kind, &mut by_steps)?;
+        for (trigger, inputs) in self.come_true(|trigger| !trigger.is_automatic())? {
+            // A step that has owed just the same means the one debt.
+            let debt = self.debt(trigger.rule, &inputs);
+            match by_steps.iter().position(|owed| Some(owed) == debt.as_ref()) {
+                Some(same) => drop(by_steps.remove(same)),
+                None => self.owe_for(trigger, inputs)?,
+            }
         }
         let (earlier, new) = (self.stored(Spot::EarlierDebts)?, self.stored(Spot::Debts)?);
         self.leave_owed(Spot::Debts, &[])?;
         let (debts, mut next) = ([earlier.items(), new.items()].concat(), Value::None);
-        // What has been set off runs before anything is paid.
-        if let Some(set_off) = self.next_for_afterwards()? {
-            return self.leave_owed(Spot::EarlierDebts, &debts).map(|()| set_off);
-        }
         let mut left = &debts[..];
         while let (Value::None, [debt, rest @ ..]) = (&next, left) {
             left = rest;
@@ -148,35 +152,40 @@ impl<H: Host> Machine<'_, H> {
         Ok(touched.into_iter().chain([(Thing::GAME, KindId::GAME)]).unique().collect())
     }
 
-    fn notice_debts(
+    /// Those rules go before any that are waiting.
+    fn notice_what_is_set_off(&mut self) -> Result<()> {
+        let waiting = self.stored(Spot::Afterwards)?.items().len();
+        for (trigger, inputs) in self.come_true(Trigger::is_automatic)? {
+            self.owe_for(trigger, inputs)?;
+        }
+        let mut all = self.stored(Spot::Afterwards)?.items().to_vec();
+        all.rotate_left(waiting);
+        self.leave_owed(Spot::Afterwards, &all)
+    }
+
+    fn owe_for(&mut self, trigger: &Trigger, inputs: Vec<Value>) -> Result<()> {
+        self.owe(trigger.rule, inputs, trigger.phase.map(Delay::until), trigger.duty)
+    }
+
+    /// Each time that one of some triggers has come true since it was last looked at, with its inputs.
+    fn come_true(
         &mut self,
-        thing: Thing,
-        kind: KindId,
-        by_steps: &mut Vec<Value>,
-    ) -> Result<()> {
-        for (at, trigger) in self.program[kind].debts.iter().enumerate() {
-            let (was, is) = self.was_and_is(thing, kind, at)?;
-            let moves = trigger.onset.between(&was, &is);
-            if was != is {
-                self.store(Spot::Noticed(thing, at), is)?;
-            }
-            for moved in moves {
-                let inputs = self.inputs_owed(thing, trigger, moved);
-                // A step that has owed just the same means the one debt.
-                let debt = self.debt(trigger.rule, &inputs);
-                let debt = debt.filter(|_| trigger.duty != Duty::Automatic);
-                match by_steps.iter().position(|owed| Some(owed) == debt.as_ref()) {
-                    Some(same) => drop(by_steps.remove(same)),
-                    None => self.owe(
-                        trigger.rule,
-                        inputs,
-                        trigger.phase.map(Delay::until),
-                        trigger.duty,
-                    )?,
+        is_wanted: fn(&Trigger) -> bool,
+    ) -> Result<Vec<(&'a Trigger, Vec<Value>)>> {
+        let (program, mut found) = (self.program, Vec::new());
+        for (thing, kind) in self.touched()? {
+            let triggers = program[kind].debts.iter().enumerate();
+            for (at, trigger) in triggers.filter(|(_, trigger)| is_wanted(trigger)) {
+                let (was, is) = self.was_and_is(thing, kind, at)?;
+                for moved in trigger.onset.between(&was, &is) {
+                    found.push((trigger, self.inputs_owed(thing, trigger, moved)));
+                }
+                if was != is {
+                    self.store(Spot::Noticed(thing, at), is)?;
                 }
             }
         }
-        Ok(())
+        Ok(found)
     }
 
     /// An input that cannot be worked out is left to be typed, with those after it.

@@ -3,7 +3,7 @@
 use super::campaign::{Looking, Reader};
 use super::playing::Playing;
 use super::rule::{carry_out, conclude};
-use super::{Book, later, map, owed, watching};
+use super::{Book, later, map, owed};
 use crate::base::text::join;
 use crate::engine::Victories;
 use crate::engine::clock::{run_on, steps};
@@ -83,7 +83,7 @@ pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values>
         let mut machine = Machine::new(&book.program, Playing::new(Reader::new(book), play));
         machine.work = work;
         if days_left.is_none() {
-            carry_out(&mut machine, book.program.next(), &[])?;
+            carry_out(&mut machine, book.program.next(), &[phases.is_some().into()])?;
         }
         let reading = Reading::of(&mut machine)?;
         conclude(&mut machine, true)?;
@@ -97,9 +97,6 @@ pub fn next(book: &Book, play: &mut Play, phases: Option<u32>) -> Result<Values>
         results = Values::default().with("turn", reading.turn);
         results.0.extend(phase.into_iter().chain(playing));
         later::catch_up(book, play)?;
-        if book.program.reacts() {
-            watching::heed(book, play)?;
-        }
         owed::announce_fallen_due(book, play);
         Ok(has_news(play))
     })?;

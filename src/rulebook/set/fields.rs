@@ -246,6 +246,12 @@ impl FieldSet for KindFields {
         &self.typed().0
     }
 
+    fn keeps(&self, key: &str) -> bool {
+        let is_a_list =
+            |id: &FieldId| self.book.program[*id].can_be_set() && !self.is_typed_as_it_is(*id);
+        self.id_of(key).is_some() || self.own().filter(is_a_list).any(|id| self.key(id) == key)
+    }
+
     fn type_field(&self) -> Option<&Field> {
         let (fields, ids) = self.typed();
         ids.iter().position(|id| self.is_type(*id)).map(|at| &fields[at])

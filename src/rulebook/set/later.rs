@@ -5,7 +5,7 @@ use super::inputs::Inputs;
 use super::playing::Playing;
 use super::records::{Debt, Debts, Letter, Letters};
 use super::rule::{carry_out, conclude};
-use super::{Book, owed};
+use super::{Book, owed, watching};
 use crate::base::text::grouped;
 use crate::engine::letters::Dispatch;
 use crate::engine::prelude::*;
@@ -75,17 +75,21 @@ pub fn list(book: &Book, game: &Game, agenda: &mut Agenda) {
     }
 }
 
-/// Delivers the letters, and runs the rules, whose time has come. Says whether any rule has run.
-pub fn catch_up(book: &Book, play: &mut Play) -> Result<bool> {
+/// Delivers the letters, and runs the rules, whose time has come.
+pub fn catch_up(book: &Book, play: &mut Play) -> Result<()> {
     if !book.puts_anything_off {
-        return Ok(false);
+        return Ok(());
     }
-    for done in 0..limits::SAID {
+    let reacts = book.program.reacts();
+    for _ in 0..limits::SAID {
+        if reacts {
+            watching::notice_what_is_set_off(book, play)?;
+        }
         let mut debts: Debts = play.game.single();
         let is_ripe =
             |it: &Debt| it.automatic && it.book == book.name && it.is_due(book, &play.game);
         let Some(at) = debts.0.iter().position(is_ripe) else {
-            return deliver(book, play).map(|()| done > 0);
+            return deliver(book, play);
         };
         let debt = debts.0.remove(at);
         play.game.put_single(debts);
@@ -94,7 +98,7 @@ pub fn catch_up(book: &Book, play: &mut Play) -> Result<bool> {
         play.only_for(readers, |play| run(book, &debt, play))?;
     }
     Err(error!("more than {} rules fall due at once", grouped(limits::SAID as u64))
-        .hint("see that no rule puts itself off by 0 turns"))
+        .hint("see that no rule puts itself off by 0 turns, or sets itself off with `when`"))
 }
 
 fn deliver(book: &Book, play: &mut Play) -> Result<()> {

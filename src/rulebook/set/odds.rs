@@ -25,6 +25,7 @@ const AGREES: &str = "A player who is asked is taken to say yes, or to take the 
                       the first on offer. End the line with `= no` to have him refuse all that he can.";
 const DECLINES: &str =
     "A player who is asked is taken to say no, or to take the lowest number or none.";
+const ONE_PHASE: &str = "These are the odds of the next phase alone.";
 const OWES: &str = "It may leave a rule owed, which these odds do not settle.";
 
 pub struct Weigher {
@@ -49,6 +50,11 @@ impl Weigher {
         }
     }
 
+    /// It is `next` with a number, which passes over any goes that are left.
+    fn goes_by_phases(&self, question: &Question) -> bool {
+        self.rule == self.book.program.next() && question.args.all("phases").next().is_some()
+    }
+
     /// What the rule is given, and the campaign as the exact odds read it. `rule` is its own
     /// routine, or the one that goes on to pay its debts.
     fn prepare<'a>(
@@ -58,7 +64,8 @@ impl Weigher {
     ) -> Result<(Inputs, Looking<'a>)> {
         let mut reader = Reader::new(&self.book);
         let payment = Payment::of(&self.book, self.rule, question.args, &question.game)?;
-        let inputs = Inputs::of(&mut reader, self.rule, &payment.args)?;
+        let mut inputs = Inputs::of(&mut reader, self.rule, &payment.args)?;
+        inputs.values.extend(self.goes_by_phases(question).then_some(true.into()));
         let mut reader = parts::with_stand_ins_made(reader, &inputs.named, &question.game)?;
         reader.declines = question.declines;
         reader.followed = (rule != self.rule).then(Default::default);
@@ -233,6 +240,7 @@ impl OwnOdds for Weigher {
             changes: Some(odds::Odds::of(method, changes)),
             remarks: [followed(&reader), self.asks(&reader), found.owes.then(|| OWES.into())]
                 .into_iter()
+                .chain([self.goes_by_phases(question).then(|| ONE_PHASE.into())])
                 .flatten()
                 .collect(),
         })

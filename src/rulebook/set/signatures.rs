@@ -68,7 +68,8 @@ fn next(book: &Rc<Book>) -> Command {
     let about = match clock::order(book) {
         none if none.is_empty() => "Goes on to the next turn.".into(),
         order => format!(
-            "Goes on to the next phase. With a number, it stops early for any news. {order}"
+            "Goes on to the next phase. With a number, it passes over any goes that are left, and stops \
+             early for any news. {order}"
         ),
     };
     let signature = Signature {
@@ -119,7 +120,9 @@ fn dice_words(program: &Program, rule: RoutineId) -> Vocabulary {
         Action::Owe { rule, duty: Duty::Automatic, .. } => Some(*rule),
         _ => None,
     });
-    let sets_them_off = program.reached_from(rule).contains(&program.next())
+    let automatic = automatic.chain(program.set_off());
+    let sets_them_off = program.reacts()
+        || program.reached_from(rule).contains(&program.next())
         || program
             .actions_from(rule)
             .any(|it| matches!(it, Action::Owe { duty: Duty::Automatic, .. }));

@@ -15,10 +15,9 @@ use crate::rulebook::run::{Machine, Veil};
 
 use super::owed::{add, announce_fallen_due, counted, pass_by};
 
-/// What steps have owed since some changes were `seen`.
-fn just_owed(seen: &Changes, game: &Game) -> Vec<Debt> {
-    let earlier = game.with_changes(seen.clone()).single::<Debts>().0;
-    let mut debts = game.single::<Debts>().0;
+/// What the steps of this command have owed.
+fn just_owed(game: &Game) -> Vec<Debt> {
+    let (mut debts, earlier) = (game.single::<Debts>().0, game.before().single::<Debts>().0);
     let mut earlier = counted(earlier.iter());
     debts.retain(|debt| match earlier.get_mut(debt) {
         Some(times @ 1..) => {
@@ -40,92 +39,97 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
         announce_fallen_due(book, play);
     }
     pass_by(book, play);
-    heed(book, play)?;
+    for kind in (0..book.program.kinds.len()).map(KindId) {
+        notice_debts_and_verdicts(book, kind, play)?;
+    }
     notice_victory(book, play)
 }
 
-/// Notices what is new, and runs any rules that it sets off, until they set off no more.
-pub fn heed(book: &Book, play: &mut Play) -> Result<()> {
-    for _ in 0..limits::CHAIN {
-        let seen = play.heeded.remove(&book.name).unwrap_or_default();
-        notice_since(book, &seen, play)?;
-        if !book.program.reacts() {
-            return Ok(());
-        }
-        play.heeded.insert(book.name.clone(), play.game.changes().clone());
-        if !later::catch_up(book, play)? {
-            return Ok(());
-        }
+/// Puts any rules that have been set off since it last looked before all that are waiting.
+pub fn notice_what_is_set_off(book: &Book, play: &mut Play) -> Result<()> {
+    let seen = play.heeded.remove(&book.name).unwrap_or_default();
+    let waiting = play.game.single::<Debts>().0.len();
+    for (kind, written) in book.program.kinds.iter().enumerate().map(|(at, it)| (KindId(at), it)) {
+        let triggers = written.debts.iter().filter(|it| it.is_automatic()).collect_vec();
+        let watches = triggers.iter().map(|it| (&it.watched, it.onset)).collect_vec();
+        watch(book, kind, &watches, &seen, play, |play, noticed| {
+            let debt = |it: Noticed| debt_of(book, triggers[it.test], kind, it, &play.game);
+            add(book, noticed.into_iter().map(debt).collect(), play)
+        })?;
     }
-    Err(error!("rules have set each other off more than {} times over", limits::CHAIN)
-        .hint("see that no `do … when` makes its own test come true again"))
+    let mut debts: Debts = play.game.single();
+    if debts.0.len() > waiting {
+        debts.0.rotate_left(waiting);
+        play.game.put_single(debts);
+    }
+    play.heeded.insert(book.name.clone(), play.game.changes().clone());
+    Ok(())
 }
 
-/// Looks at what this command has changed beyond what has been `seen`.
-fn notice_since(book: &Book, seen: &Changes, play: &mut Play) -> Result<()> {
-    for (kind, written) in book.program.kinds.iter().enumerate().map(|(at, it)| (KindId(at), it)) {
-        // What is worked out for a whole side or the game, like `beaten`, is news to everyone.
-        let verdicts = written.fields.iter().map(|&field| &book.program[field]);
-        let verdicts = verdicts.filter_map(|field| match (&field.origin, &field.holds) {
-            (Origin::Worked(test), Type::Flag)
-                if kind <= KindId::GAME && field.secrecy.is_none() =>
-            {
-                Some((test, &field.name))
-            }
-            _ => None,
-        });
-        let verdicts = verdicts.collect_vec();
-        if written.debts.is_empty() && verdicts.is_empty() {
-            continue;
+fn notice_debts_and_verdicts(book: &Book, kind: KindId, play: &mut Play) -> Result<()> {
+    let written = &book.program[kind];
+    // What is worked out for a whole side or the game, like `beaten`, is news to everyone.
+    let verdicts = written.fields.iter().map(|&field| &book.program[field]);
+    let verdicts = verdicts.filter_map(|field| match (&field.origin, &field.holds) {
+        (Origin::Worked(test), Type::Flag) if kind <= KindId::GAME && field.secrecy.is_none() => {
+            Some((test, &field.name))
         }
-        let watches = written.debts.iter().map(|trigger| (&trigger.watched, trigger.onset));
-        let watches = watches.chain(verdicts.iter().map(|it| (it.0, Onset::Holds))).collect_vec();
-        let tests = watches.iter().map(|(watched, _)| *watched).collect_vec();
-        let notice = |play: &mut Play, ids: &[Id]| {
-            let mut debts = Vec::new();
-            for Noticed { id, test, readers, moved } in
-                newly_true(book, kind, ids, &watches, seen, &play.game)
-            {
-                if let Some(trigger) = written.debts.get(test) {
-                    let debt = owed_by(book, trigger, (id, kind), moved, &play.game);
-                    let secret = debt.secret || !readers.is_everyone();
-                    let side = match readers.sides() {
-                        [side] if trigger.duty == Duty::Automatic && !debt.secret => Some(*side),
-                        _ => None,
-                    };
-                    debts.push((Debt { secret, side, ..debt }, trigger.duty));
-                    continue;
-                }
-                play.only_for(readers, |play| {
-                    let verdict = verdicts[test - written.debts.len()].1.to_uppercase();
-                    alert!(play, "{}: {verdict}.", Phrase::of(&play.game.thing(id)).capital());
-                    play.outcome.weight = Weight::Major;
-                    Ok(())
-                })?;
+        _ => None,
+    });
+    let verdicts = verdicts.collect_vec();
+    let triggers = written.debts.iter().filter(|it| !it.is_automatic()).collect_vec();
+    let watches = triggers.iter().map(|trigger| (&trigger.watched, trigger.onset));
+    let watches = watches.chain(verdicts.iter().map(|it| (it.0, Onset::Holds))).collect_vec();
+    watch(book, kind, &watches, &Changes::new(), play, |play, noticed| {
+        let mut debts = Vec::new();
+        for noticed in noticed {
+            if let Some(trigger) = triggers.get(noticed.test) {
+                debts.push(debt_of(book, trigger, kind, noticed, &play.game));
+                continue;
             }
-            if debts.is_empty() {
-                return Ok(());
+            let Noticed { id, test, readers, .. } = noticed;
+            play.only_for(readers, |play| {
+                let verdict = verdicts[test - triggers.len()].1.to_uppercase();
+                alert!(play, "{}: {verdict}.", Phrase::of(&play.game.thing(id)).capital());
+                play.outcome.weight = Weight::Major;
+                Ok(())
+            })?;
+        }
+        if debts.is_empty() {
+            return Ok(());
+        }
+        // A step and an `owe … when` that ask for the same thing at once mean one debt.
+        for owed in just_owed(&play.game).into_iter().filter(|owed| !owed.automatic) {
+            if let Some(at) = debts.iter().position(|(debt, _)| debt.is_met_by(&owed)) {
+                debts.remove(at);
             }
-            // A step and an `owe … when` that ask for the same thing at once mean one debt.
-            for owed in just_owed(seen, &play.game) {
-                let is_met = |(debt, duty): &(Debt, Duty)| {
-                    *duty != Duty::Automatic && !owed.automatic && debt.is_met_by(&owed)
-                };
-                if let Some(at) = debts.iter().position(is_met) {
-                    debts.remove(at);
-                }
-            }
-            add(book, debts, play)
-        };
-        let (open, hidden): (Vec<Id>, Vec<Id>) = concerned(book, kind, &tests, seen, &play.game)
-            .into_iter()
-            .partition(|id| play.game.readers(*id).is_everyone());
-        notice(play, &open)?;
-        hidden
-            .into_iter()
-            .try_for_each(|id| play.concerning(id, |play| notice(play, &[id])).map(drop))?;
+        }
+        add(book, debts, play)
+    })
+}
+
+/// Acts on what has come true since some of the command's changes were `seen`: first for all the
+/// things in the open, and then for each hidden one.
+fn watch(
+    book: &Book,
+    kind: KindId,
+    watches: &[(&Expr, Onset)],
+    seen: &Changes,
+    play: &mut Play,
+    act: impl Fn(&mut Play, Vec<Noticed>) -> Result<()>,
+) -> Result<()> {
+    if watches.is_empty() {
+        return Ok(());
     }
-    Ok(())
+    let tests = watches.iter().map(|(watched, _)| *watched).collect_vec();
+    let notice = |play: &mut Play, ids: &[Id]| {
+        act(play, newly_true(book, kind, ids, watches, seen, &play.game))
+    };
+    let (open, hidden): (Vec<Id>, Vec<Id>) = concerned(book, kind, &tests, seen, &play.game)
+        .into_iter()
+        .partition(|id| play.game.readers(*id).is_everyone());
+    notice(play, &open)?;
+    hidden.into_iter().try_for_each(|id| play.concerning(id, |play| notice(play, &[id])).map(drop))
 }
 
 /// If two sides come to win at once, the referee must say which has.
@@ -151,26 +155,31 @@ fn notice_victory(book: &Book, play: &mut Play) -> Result<()> {
     Ok(())
 }
 
-fn owed_by(
+fn debt_of(
     book: &Book,
     trigger: &Trigger,
-    (id, kind): (Id, KindId),
-    moved: Value,
+    kind: KindId,
+    Noticed { id, readers, moved, .. }: Noticed,
     game: &Game,
-) -> Debt {
+) -> (Debt, Duty) {
     let mut machine = Looking::knowing_all(book, game);
     let thing = machine.host.reader.of_kind(id, kind);
     let inputs = machine.glimpse(|machine| Ok(machine.inputs_owed(thing, trigger, moved)));
     let (inputs, veil) = inputs.unwrap_or((Vec::new(), Veil::Open));
     let reader = &machine.host.reader;
     let args = to_args(reader, trigger.rule, &inputs, game);
+    let readers = readers.and(&reader.readers(veil));
     // It follows from the thing's own fields, so whoever can see the thing can see that it is owed.
     let tells_of_the_hidden = !args.ids().contains(&id) && !game.readers(id).is_everyone();
-    let secret = tells_of_the_hidden || !reader.readers(veil).is_everyone();
+    let secret = tells_of_the_hidden || !readers.is_everyone();
+    let side = match readers.sides() {
+        [side] if trigger.is_automatic() && !tells_of_the_hidden => Some(*side),
+        _ => None,
+    };
     let (name, rule) = (book.name.clone(), book.program[trigger.rule].name.clone());
     let phase =
         trigger.phase.map(|at| book.program.phases[at].word.to_string()).unwrap_or_default();
-    Debt { book: name, rule, args, phase, secret, ..Debt::default() }
+    (Debt { book: name, rule, args, phase, secret, side, ..Debt::default() }, trigger.duty)
 }
 
 /// A test has become true of a thing.

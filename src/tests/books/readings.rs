@@ -150,6 +150,65 @@ fn what_follows_roll_and_answers_nothing_is_told() {
     let mut table = Table::with_rules(
         "rule patch\n  sent = ask \"How many?\" from 0 to 3\n  mended = d6 >= 7 - sent\n  give mended",
     );
-    assert!(table.line("patch = roll 3 6 6").report.plain().contains("No question took 6 6"));
+    assert!(
+        table.line("patch = roll 3 6 6").report.plain().contains("No question came up for `6 6`")
+    );
     assert!(!table.line("patch = roll 3").report.plain().contains("No question"));
+}
+
+#[test]
+fn a_number_of_phases_is_not_a_number_of_goes() {
+    let mut table = Table::with_rules(
+        "kind unit\n  men: 1\nphase moving for each unit\nphase firing alternating while yes\nphase rest",
+    );
+    table.play("add unit Able side Red\nadd unit Baker side Blue");
+    assert!(table.line("odds next 2 phases").report.plain().contains("the next phase alone"));
+    assert_eq!(table.line("next 2 phases").result["phase"], "rest");
+}
+
+#[test]
+fn a_list_of_things_cannot_be_overwritten_as_a_field_of_the_things_own() {
+    let mut table = Table::with_rules(
+        "kind unit\n  foes: list of unit, mutual\nrule charge\n  one, other: unit\n  one.foes += other",
+    );
+    table.play("add unit Able\nadd unit Baker\ncharge Able Baker");
+    assert!(!table.refusal("set Able foes none").contains("own-foes"));
+    assert!(table.try_line("set Able own-foes none").is_err());
+    assert_eq!(table.line("show Able").result["foes"], json!(["Baker"]));
+}
+
+#[test]
+fn an_answer_may_have_and_in_it() {
+    let mut table = Table::with_rules(
+        "rule goals\n  won = count(ask \"Which?\" from some of (\"take and hold\", \"take\", \"hold\", \"hit and run\"))\n  give won",
+    );
+    assert_eq!(table.line("goals = \"take and hold\" none").result["won"], 1);
+    assert_eq!(table.line("goals = take and hold none").result["won"], 2);
+    assert_eq!(table.line("goals = hit-and-run none").result["won"], 1);
+}
+
+#[test]
+fn the_check_warns_of_a_sum_that_ignores_the_counts_of_parts() {
+    let rules = |parts| {
+        format!(
+            "kind ship\n  systems: {parts}\n  draw = sum(systems.power)\npart system of ship from Systems"
+        )
+    };
+    assert!(checked(SYSTEMS, &rules("2 beams")).contains("whatever its count"));
+    assert!(!checked(SYSTEMS, &rules("beam, launcher")).contains("whatever its count"));
+}
+
+#[test]
+fn the_check_warns_of_a_sum_that_loses_those_just_put_out() {
+    let rules = |list| {
+        format!(
+            "kind unit\n  hits: 0\n  out when hits >= 3\nrule fight\n  theirs: several unit\n  \
+             each unit in theirs\n    unit.hits += 3\n  dealt = sum({list}.hits)\n  give dealt"
+        )
+    };
+    assert!(checked("", &rules("theirs")).contains("leaves out any"));
+    assert!(!checked("", &rules("(all of theirs)")).contains("leaves out any"));
+    let mut table = Table::with_rules(&rules("(all of theirs)"));
+    table.play("add unit Levy");
+    assert_eq!(table.line("fight Levy").result["dealt"], 3);
 }

@@ -275,7 +275,7 @@ fn rules_that_set_each_other_off_for_ever_are_refused() {
     );
     table.play("add unit Mech");
     let refusal = table.try_line("flare Mech").err().unwrap();
-    assert!(refusal.message.contains("set each other off"), "{refusal}");
+    assert!(refusal.message.contains("fall due at once"), "{refusal}");
     assert_eq!(table.line("show Mech").result["heat"], 0);
 }
 
@@ -315,4 +315,20 @@ fn a_second_game_as_first_stored_goes_on_from_its_own_turn() {
     let mut table = thawed_from("tests/format-1-games", &["journal.jsonl"]);
     assert!(table.line("due").report.plain().contains("heal, in turn 3"));
     assert_eq!(table.line("next 2 phases").result["turn"], 2);
+}
+
+#[test]
+fn what_is_set_off_goes_before_what_is_left_for_afterwards() {
+    let mut table = Table::with_rules(
+        "extend game\n  dead: 0\nkind unit\n  men: 1\n  rider: unit\n  out when men = 0\n  \
+         do wreck when men = 0\nrule wreck, internal\n  unit: unit\n  \
+         unit.rider.men -= count(2d6 >= 4) if unit.rider <> none\nrule kill\n  unit: unit\n  \
+         unit.men = 0\n  do tally() afterwards\nrule tally, internal\n  \
+         game.dead = count(all unit where out)",
+    );
+    table.play("add unit Foot\nadd unit Tank rider Foot");
+    let both = table.line("odds kill Tank").result["changes"]["game dead"]["2"].as_f64();
+    assert!((both.unwrap() - 0.75).abs() < 1e-9);
+    table.play("kill Tank = 6 1");
+    assert_eq!(table.line("show game").result["dead"], 2);
 }
