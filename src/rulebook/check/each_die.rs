@@ -1,4 +1,5 @@
-//! `sum(Damage[throw])`: a chart that is read once for each die.
+//! `sum(Damage[throw])`: a chart that is read once for each die. Also slips between all the dice
+//! and each one.
 
 use super::charts::Line;
 use super::{Checked, Checker, Typed};
@@ -50,6 +51,21 @@ impl Checker<'_> {
             let way_out =
                 "to read it for each die, put sum(…) around it all; or write total(…) here";
             self.program.warnings.push(Mistake::new(key.place, what, way_out));
+        }
+    }
+
+    /// `count(attacks + 1 d6 >= 4)` throws one die, and adds the attacks to it.
+    pub(super) fn warn_if_meant_for_more_dice(&mut self, test: &Formula, dice: &Formula) {
+        if let Node::Compare(_, sides) = &test.node
+            && let Node::Arithmetic(_, terms) = &sides[0].node
+            && std::ptr::eq(&terms[1], dice)
+            && matches!(dice.node, Node::Dice { .. })
+            && self.written(dice.place).contains(' ')
+            && self.program.warnings.iter().all(|it| it.place != sides[0].place)
+        {
+            let what = "this changes each die's score, and not the number of dice";
+            let way_out = "for more dice, write `(A + B) d6`; or put the modifier after the dice";
+            self.program.warnings.push(Mistake::new(sides[0].place, what, way_out));
         }
     }
 

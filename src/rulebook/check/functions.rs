@@ -212,6 +212,7 @@ impl Checker<'_> {
             return Ok(Typed::new(Op::CardsLeft(deck), [], place, Type::Whole));
         }
         if let Some(dice) = self.dice_in(part) {
+            self.warn_if_meant_for_more_dice(part, dice);
             return self.count_of(dice, part, place);
         }
         if let Node::Compare(..) | Node::In(..) = part.node {

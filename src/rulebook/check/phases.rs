@@ -22,6 +22,10 @@ fn kind_of(actors: &Formula) -> Option<&Name> {
     }
 }
 
+fn always_goes_on(phase: &syntax::Phase) -> bool {
+    phase.is_an_ending || phase.steps.iter().any(|it| matches!(it.action, syntax::Action::Next(_)))
+}
+
 /// Gives the first go of a phase, and is true if it has goes and nobody to take them. Once a whole
 /// turn has been passed over it is false, or an empty table would never stop the clock.
 fn nobody_can_play(phases: &[Phase], passes: Slot, place: Place) -> Expr {
@@ -87,12 +91,22 @@ impl Checker<'_> {
     }
 
     /// Its place in the turn.
-    pub(super) fn phase_called(&mut self, name: &Name, otherwise: &str) -> Checked<usize> {
+    fn phase_called(&mut self, name: &Name, otherwise: &str) -> Checked<usize> {
         let phases = &self.tree.phases;
         phases.iter().position(|it| it.name.key == name.key).ok_or_else(|| {
             let what = format!("there is no phase called {}", self.written(name.place));
             self.unknown(name, what, phases.iter().map(|it| &it.name.key), otherwise)
         })
+    }
+
+    /// The same, for something that is to wait for it.
+    pub(super) fn phase_awaited(&mut self, name: &Name) -> Checked<usize> {
+        let at = self.phase_called(name, "")?;
+        if always_goes_on(&self.tree.phases[at]) {
+            let what = "play never rests in this phase, so nothing can wait for it";
+            return Err(self.mistake(name.place, what, "take `next` out of it, or name another"));
+        }
+        Ok(at)
     }
 
     fn actors(&mut self, written: &Formula) -> Checked<Expr> {
@@ -119,11 +133,7 @@ impl Checker<'_> {
 
     pub(super) fn check_that_the_turn_stops(&mut self) {
         let tree = self.tree;
-        let goes_on = |it: &syntax::Phase| {
-            it.is_once
-                || it.is_an_ending
-                || it.steps.iter().any(|it| matches!(it.action, syntax::Action::Next(_)))
-        };
+        let goes_on = |it: &syntax::Phase| it.is_once || always_goes_on(it);
         if let Some(last) = tree.phases.last().filter(|_| tree.phases.iter().all(goes_on)) {
             let what = "every phase goes on to the next, so the turn would never stop";
             self.mistake(last.name.place, what, "take `next` out of one; the referee types it");

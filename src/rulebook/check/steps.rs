@@ -54,7 +54,7 @@ impl Checker<'_> {
         Ok(match delay {
             Some(Delay::For(length, period)) => Some((self.whole(length, "a delay")?, *period)),
             Some(Delay::Until(phase)) => {
-                Some((Expr::constant(self.phase_called(phase, "")?, phase.place), Period::Phase))
+                Some((Expr::constant(self.phase_awaited(phase)?, phase.place), Period::Phase))
             }
             None => None,
         })

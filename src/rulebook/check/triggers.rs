@@ -34,7 +34,7 @@ impl Checker<'_> {
 
     fn trigger(&mut self, kind: KindId, written: &syntax::Trigger) -> Checked<Trigger> {
         let syntax::Trigger { call, duty, phase, watched, onset, amount } = written;
-        let phase = phase.as_ref().map(|phase| self.phase_called(phase, "")).transpose()?;
+        let phase = phase.as_ref().map(|phase| self.phase_awaited(phase)).transpose()?;
         let rule = match call.inputs[..] {
             [] => self.owed_by(kind, &call.rule),
             _ => self.rule(&call.rule),

@@ -113,12 +113,18 @@ impl<'a, H: Host> Machine<'a, H> {
 
     /// No side loses its turn by this: those that have not finished theirs follow.
     pub(super) fn give_turn(&mut self, side: Thing) -> Result<()> {
+        self.note_who_has_played()?;
+        self.store(Spot::Playing, Value::Thing(side))
+    }
+
+    /// Until now, those are the sides that come before the one that is playing.
+    fn note_who_has_played(&mut self) -> Result<()> {
         if self.played()?.is_none() {
             let (playing, sides) = (self.playing()?, self.sides_in_order()?);
             let at = sides.items().iter().position(|side| side.thing() == playing).unwrap_or(0);
             self.store(Spot::Played, sides.items()[..at].iter().cloned().collect())?;
         }
-        self.store(Spot::Playing, Value::Thing(side))
+        Ok(())
     }
 
     /// Ends a side's turn, and gives the side that follows it.
@@ -165,6 +171,10 @@ impl<'a, H: Host> Machine<'a, H> {
         if self.alternating()?.is_some() {
             playing = None;
             self.store(Spot::Played, Value::None)?;
+        }
+        // Play may have begun in this phase, without entering it.
+        if by_side(now) && playing.is_some() && self.program.order_of_play.is_some() {
+            self.note_who_has_played()?;
         }
         let (mut next, mut side) = (now + 1, playing);
         if by_side(now) && !self.runs_on(now) {

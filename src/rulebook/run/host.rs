@@ -202,7 +202,7 @@ pub enum Event<'a> {
 pub struct Delay {
     pub length: usize,
     pub period: Period,
-    /// The turn that it is counted from.
+    /// The turn that it is counted from; or for a phase, the first turn whose phase will do.
     pub turn: usize,
 }
 

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Delay, Event, Host, Machine, Said};
+use super::{Delay, Event, Host, Machine, Said, Spot};
 use crate::base::error::{Error, Result, error};
 use crate::base::text::grouped;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Address, Bounds, Call, Expr, Input, Instruction, Number};
-use crate::rulebook::program::{Op, Period, Piece, Routine, Slot, Type, Value};
+use crate::rulebook::program::{Duty, Op, Period, Piece, Routine, Slot, Thing, Type, Value};
 
 /// Where a rule goes after an instruction.
 pub enum Flow<'a> {
@@ -85,6 +85,7 @@ impl<'a, H: Host> Machine<'a, H> {
             }
             Action::Owe { rule, inputs, delay, duty } => {
                 let (inputs, delay) = (self.values(inputs)?, self.delay(delay.as_ref())?);
+                let delay = delay.map(|delay| self.past_this_phase(delay, *duty)).transpose()?;
                 self.owe(*rule, inputs, delay, *duty)?;
             }
             Action::Cancel { rule, inputs } => {
@@ -97,8 +98,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 self.host.tell(Event::Letter { side, text, delay })?;
             }
             Action::Victory(winner) if self.host.listens() => {
-                let winner =
-                    winner.as_constant().is_none().then(|| self.thing(winner)).transpose()?;
+                let winner = self.winner(winner)?;
                 self.host.tell(Event::Victory(winner))?;
             }
             Action::Add(addition) => {
@@ -148,10 +148,31 @@ impl<'a, H: Host> Machine<'a, H> {
         Ok(value.is_yes())
     }
 
+    /// Only a `none` that the book has written is a draw. A thing that is missing is a fault.
+    fn winner(&mut self, formula: &Expr) -> Result<Option<Thing>> {
+        match (&formula.op, &formula.parts[..]) {
+            (Op::Constant(_), _) => Ok(None),
+            (Op::If, [test, yes, no]) => {
+                let way = if self.value(test)?.is_yes() { yes } else { no };
+                self.winner(way)
+            }
+            _ => self.thing(formula).map(Some),
+        }
+    }
+
     fn delay(&mut self, delay: Option<&(Expr, Period)>) -> Result<Option<Delay>> {
         let Some(&(ref length, period)) = delay else { return Ok(None) };
         let (length, turn) = (self.value(length)?.index(), self.turn_of_the_campaign()?);
         Ok(Some(Delay { length, period, turn }))
+    }
+
+    /// A rule that is to run when a phase comes waits for the next turn's, if it is that phase now.
+    fn past_this_phase(&mut self, delay: Delay, duty: Duty) -> Result<Delay> {
+        if delay.period != Period::Phase {
+            return Ok(delay);
+        }
+        let has_come = duty == Duty::Automatic && self.stored(Spot::Phase)?.index() == delay.length;
+        Ok(Delay { turn: if has_come { delay.turn.saturating_add(1) } else { 0 }, ..delay })
     }
 
     pub(super) fn values(&mut self, formulas: &[Expr]) -> Result<Vec<Value>> {

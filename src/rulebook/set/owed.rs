@@ -43,8 +43,9 @@ pub fn debt(
         ..Debt::default()
     };
     match delay.filter(|delay| delay.length > 0 || delay.period == Period::Phase) {
-        Some(Delay { length, period: Period::Phase, .. }) => {
-            debt.phase = book.program.phases[length].word.to_string()
+        Some(Delay { length, period: Period::Phase, turn }) => {
+            debt.phase = book.program.phases[length].word.to_string();
+            debt.turn = Some(turn).filter(|turn| *turn > 0);
         }
         Some(Delay { length, period: Period::Turns, turn }) => {
             debt.turn = Some(turn.saturating_add(length))

@@ -212,3 +212,56 @@ fn the_check_warns_of_a_sum_that_loses_those_just_put_out() {
     table.play("add unit Levy");
     assert_eq!(table.line("fight Levy").result["dealt"], 3);
 }
+
+#[test]
+fn each_side_plays_once_when_play_begins_in_their_only_phase() {
+    let mut table =
+        Table::with_rules("extend side\n  rank: 0\n  play in order of rank\nphase actions by side");
+    table.play("add side Red rank 2\nadd side Blue rank 1\nadd side Green rank 3");
+    for (turn, side) in
+        [(1, "Red"), (1, "Green"), (2, "Blue"), (2, "Red"), (2, "Green"), (3, "Blue")]
+    {
+        let clock = table.line("next").result;
+        assert_eq!(json!([clock["turn"], clock["playing"]]), json!([turn, side]));
+    }
+}
+
+#[test]
+fn a_rule_that_waits_for_the_present_phase_waits_for_the_next_turn() {
+    let mut table = Table::with_rules(
+        "kind unit\n  disabled: no\nphase recovery\nphase fire\nrule hit\n  unit: unit\n  \
+         unit.disabled = yes\n  do recover(unit) in phase recovery\nrule recover, internal\n  \
+         unit: unit\n  unit.disabled = no",
+    );
+    table.play("add unit Tank\nhit Tank\nnext");
+    assert_eq!(table.line("show Tank").result["disabled"], true);
+    table.play("next");
+    assert_eq!(table.line("show Tank").result["disabled"], false);
+}
+
+#[test]
+fn nothing_can_wait_for_a_phase_that_play_never_rests_in() {
+    let rules = "phase fire\nphase tidying\n  next\nrule hit\n  do mend() in phase tidying\nrule mend\n  say \"Mended.\"";
+    assert!(checked("", rules).contains("never rests in this phase"));
+}
+
+#[test]
+fn a_draw_may_be_one_way_of_an_if() {
+    let mut table = Table::with_rules(
+        "extend side\n  score: 0\nrule finish\n  one, other: side\n  \
+         victory if(one.score > other.score, one, other.score > one.score, other, none)",
+    );
+    table.play("add side Red\nadd side Blue");
+    assert!(table.line("finish Red Blue").report.plain().to_lowercase().contains("draw"));
+    table.play("set Blue score 1");
+    assert!(table.line("finish Red Blue").report.plain().contains("VICTORY goes to Blue"));
+}
+
+#[test]
+fn the_check_warns_of_a_number_of_dice_that_has_lost_its_brackets() {
+    let rules = |dice| format!("rule fight\n  stands: 3\n  hits = count({dice} >= 4)\n  give hits");
+    assert!(checked("", &rules("stands + 2 d6")).contains("not the number of dice"));
+    for meant in ["(stands + 2) d6", "stands d6 + 2", "stands + 2d6"] {
+        assert!(!checked("", &rules(meant)).contains("not the number of dice"), "{meant}");
+    }
+}
