@@ -48,7 +48,7 @@ use super::verbs::{Verb, Verbs};
 use super::{Context, additions, corrections, orders};
 use crate::base::error::{Result, error};
 use crate::base::text::keyword;
-use crate::dice::{Given, parse_given};
+use crate::dice::{Given, Vocabulary, parse_given};
 use crate::engine::command::{Args, Invocation, Mode, Signature, Stance, Takes};
 use crate::engine::jargon::Voice;
 use crate::engine::{Game, Play};
@@ -159,7 +159,12 @@ impl<'a> Parser<'a> {
         };
         let text = &self.words.line[equals.end..];
         let own = signature.and_then(|signature| signature.dice_words.as_ref());
-        let dice = own.map_or_else(|| parse_given(text), |own| own.parse(text));
+        // Any command may set off a rulebook's steps, which have words of their own.
+        let of_a_book = || self.game.offered::<Vocabulary>().find_map(|it| it.parse(text).ok());
+        let dice = match own {
+            Some(own) => own.parse(text),
+            None => parse_given(text).or_else(|fault| of_a_book().ok_or(fault)),
+        };
         dice.map(Some).map_err(|error| Failure::at(equals.end, error))
     }
 

@@ -3,7 +3,7 @@
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::base::text::{count, join, list};
 use crate::rulebook::limits;
-use crate::rulebook::mistake::Place;
+use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::{self, Duty, Expr, KindId, Op, RoutineId, Type};
 use crate::rulebook::syntax::{Action, Call, Formula, Name, Step};
 
@@ -85,7 +85,9 @@ impl Checker<'_> {
                 let through =
                     (names.len() > 1).then(|| format!(", through {}", join(&names[1..], ", ")));
                 let what = format!("{} runs itself{}", names[0], through.unwrap_or_default());
-                self.mistake(from, what, "use `repeat until`; or `owe` it, to be typed again");
+                let way_out =
+                    "use `repeat until`; or `do` it `afterwards`; or `owe` it, to be typed";
+                self.mistake(from, what, way_out);
                 return 0;
             }
             Visit::Waiting if search.open.len() > limits::NESTING => return self.too_deep(from),
@@ -199,6 +201,28 @@ impl Checker<'_> {
             } else if duty != Duty::Automatic && self.program[rule].is_internal {
                 let what = format!("{name} is internal, so nobody could pay this");
                 self.mistake(place, what, "take `internal` off that rule, or run it with `do`");
+            }
+        }
+    }
+
+    /// A rule that is set off by a `when` runs before any step could take it back.
+    pub(super) fn check_cancellations(&mut self) {
+        let program = &self.program;
+        let mut waiting = Vec::from_iter(self.rules_left_for_later().into_iter().map(|it| it.0));
+        let triggers = program.kinds.iter().flat_map(|kind| &kind.debts);
+        for at_once in triggers.filter(|it| it.is_automatic() && it.phase.is_none()) {
+            waiting.iter().position(|rule| *rule == at_once.rule).map(|at| waiting.remove(at));
+        }
+        for step in program.routines.iter().flat_map(|routine| &routine.code) {
+            if let program::Action::Cancel { rule, .. } = step.action
+                && !waiting.contains(&rule)
+            {
+                let what = format!(
+                    "{} is never owed or put off, so this does nothing",
+                    program[rule].name
+                );
+                let way_out = "take this out; to stop a `do … when`, add a test to its `when`";
+                self.mistakes.push(Mistake::new(step.place, what, way_out));
             }
         }
     }

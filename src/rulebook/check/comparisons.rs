@@ -60,6 +60,9 @@ impl Checker<'_> {
             let list = self.plain(list, None)?;
             let (op, words) = (self.membership(&list), words_of(&list).map(|it| self.listed(&it)));
             let value = self.compared(value, words.as_ref(), place)?;
+            if let (Some(words), Op::In { ignores_values: true }) = (&words, &op) {
+                self.warn_of_unspaced_values(words, &value.expr);
+            }
             let [list, value] = self.alike(list, value, true)?;
             return Ok(Typed::new(op, [value, list], place, Type::Flag));
         }

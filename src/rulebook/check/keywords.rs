@@ -1,7 +1,7 @@
 //! Lists of keywords with values: `melta in weapon.rules`, and `weapon.rules[melta]`.
 
 use super::{Checked, Checker, Typed};
-use crate::rulebook::mistake::Place;
+use crate::rulebook::mistake::{Mistake, Place};
 use crate::rulebook::program::keywords::Keyword;
 use crate::rulebook::program::{Arithmetic, Expr, Op, Type, Value, Word, Words};
 use crate::rulebook::read::Content;
@@ -53,6 +53,21 @@ impl Checker<'_> {
         self.fitting(keyword, &Type::Word(allowed), &what)
     }
 
+    /// `Melta2` is a keyword of its own, and not `Melta` with a value.
+    pub(super) fn warn_of_unspaced_values(&mut self, words: &Words, keyword: &Expr) {
+        let Some(Value::Word(sought)) = keyword.as_constant() else { return };
+        let is_unspaced = |it: &Keyword| {
+            it.word.key().strip_prefix(sought.key()).is_some_and(|rest| rest.parse::<u32>().is_ok())
+        };
+        if let Some(Keyword { word, .. }) = words.keywords().find(is_unspaced)
+            && self.program.warnings.iter().all(|it| it.place != keyword.place)
+        {
+            let what = format!("{word} is another keyword than {sought}");
+            let way_out = "if the number is its value, put a space before that in the chart";
+            self.program.warnings.push(Mistake::new(keyword.place, what, way_out));
+        }
+    }
+
     /// `LIST[KEYWORD]`.
     pub(super) fn keyword_value(
         &mut self,
@@ -62,6 +77,7 @@ impl Checker<'_> {
         place: Place,
     ) -> Checked<Typed> {
         let keyword = self.keyword(words, keyword, list.place)?;
+        self.warn_of_unspaced_values(words, &keyword);
         let is_reached =
             |it: &Keyword| keyword.as_constant().is_none_or(|word| word.word() == it.word);
         let values = Vec::from_iter(words.keywords().filter(is_reached).filter_map(|it| it.value));

@@ -35,6 +35,14 @@ impl Checker<'_> {
         }
         let of = self.plain(of, None)?;
         match (&of.holds, keys) {
+            (Type::Word(_), _) if self.is_spelt_as_a_chart(of.expr.place) => {
+                let written = self.written(of.expr.place);
+                let what = format!("{written} is both a chart and a list of keywords");
+                let way_out = format!(
+                    "for the chart, write {written}[ROW, COLUMN]; for the list, write it in small letters"
+                );
+                Err(self.mistake(of.expr.place, what, way_out))
+            }
             (Type::PerRow(chart, each), [key]) => {
                 let (row, _) = self.key(*chart, Line::Row, key)?;
                 Ok(Typed::new(Op::Row(*chart), [of.expr, row], place, (**each).clone()))
@@ -70,6 +78,13 @@ impl Checker<'_> {
                 Err(self.mistake(place, what, way_out))
             }
         }
+    }
+
+    /// Whether a name has the capitals of a chart's title.
+    fn is_spelt_as_a_chart(&self, name: Place) -> bool {
+        let written = self.written(name);
+        written.starts_with(char::is_uppercase)
+            && self.program.page.charts.iter().any(|chart| chart.title == written)
     }
 
     /// Only the sum of an `any of` input is kept, so it cannot say which rows were typed.

@@ -170,6 +170,7 @@ impl<'a> Checker<'a> {
             self.hide_rules();
             self.warn_of_short_sums();
             self.check_rules_left_for_later();
+            self.check_cancellations();
             settling::add_settled_rules(&mut self.program);
         }
         self.mistakes.append(&mut self.scope.mistakes);

@@ -41,7 +41,9 @@ impl<H: Host> Machine<'_, H> {
         let shift = keys.get(2).map_or(Ok(0), |shift| self.whole(shift))?;
         let (shifted, _) = headings::shift(column.1.at(), shift, chart.columns.len());
         let cell = chart.cell(row.1.at(), shifted);
-        if self.host.listens() && !self.is_judging_out {
+        // A field that adds up a list would fill `why` with a line for each item.
+        let is_bookkeeping = self.is_judging_out || self.this.is_some() && !self.items.is_empty();
+        if self.host.listens() && !is_bookkeeping {
             self.host.tell(Event::LookedUp(LookedUp {
                 chart,
                 row,

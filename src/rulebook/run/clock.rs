@@ -114,6 +114,9 @@ impl<'a, H: Host> Machine<'a, H> {
     /// No side loses its turn by this: those that have not finished theirs follow.
     pub(super) fn give_turn(&mut self, side: Thing) -> Result<()> {
         self.note_who_has_played()?;
+        if !self.is_by_side()? {
+            self.store(Spot::First, Value::Thing(side))?;
+        }
         self.store(Spot::Playing, Value::Thing(side))
     }
 
@@ -160,6 +163,19 @@ impl<'a, H: Host> Machine<'a, H> {
         self.store(Spot::Phase, last.into())
     }
 
+    /// The side that was chosen to begin the last phase begins this too, if the sides' phases go on.
+    fn first_again(&mut self, next: usize) -> Result<Option<Thing>> {
+        let Some(first) = self.stored(Spot::First)?.thing() else { return Ok(None) };
+        match self.program.phases.get(next) {
+            Some(phase) if phase.by_side || phase.alternating.is_some() => {
+                self.store(Spot::Played, Value::List(Rc::default()))?;
+                Ok((!self.is_out(first, KindId::SIDE)?).then_some(first))
+            }
+            Some(phase) if phase.is_an_ending => Ok(None),
+            _ => self.store(Spot::First, Value::None).map(|()| None),
+        }
+    }
+
     pub(super) fn advance(&mut self) -> Result<()> {
         self.is_in_phase = true;
         if self.program.acting_kind.is_some() {
@@ -184,6 +200,9 @@ impl<'a, H: Host> Machine<'a, H> {
             }
         }
         let is_the_same_phase = next == now && phases[now].stands_alone;
+        if side.is_none() {
+            side = self.first_again(next)?;
+        }
         if next >= phases.len() {
             next = 0;
             let turn = self.turn_of_the_campaign()?;

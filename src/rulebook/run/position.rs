@@ -43,6 +43,8 @@ pub enum Spot {
     Phase,
     /// Outside a `by side` phase, the side that is to begin the next.
     Playing,
+    /// The side that a rule has chosen to begin each of the sides' phases that come next in a row.
+    First,
     /// The sides that have had their turn, if a rule has changed the order; otherwise none.
     Played,
     /// The things that have had their go in this phase. The last has it now.

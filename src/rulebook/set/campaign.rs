@@ -155,10 +155,11 @@ impl<'a> Reader<'a> {
                 let now = Word::new(&clock().phase);
                 Some(program.phases.iter().position(|phase| phase.word == now).unwrap_or(0).into())
             }
-            Spot::Playing => Some(
-                game.thing(clock().playing)
-                    .map_or(Value::None, |it| Value::Thing(self.tracked(it.id))),
-            ),
+            Spot::Playing | Spot::First => {
+                let side =
+                    game.thing(if spot == Spot::First { clock().first } else { clock().playing });
+                Some(side.map_or(Value::None, |it| Value::Thing(self.tracked(it.id))))
+            }
             Spot::Played => Some(clock().played.map_or(Value::None, |sides| {
                 sides.into_iter().map(|side| Value::Thing(self.tracked(side))).collect()
             })),

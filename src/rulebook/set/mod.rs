@@ -201,6 +201,9 @@ impl Book {
                 set = set.offer(Components { whole, part: stored_as.clone(), link, count });
             }
         }
+        if let Some(words) = signatures::words_for_other_commands(&self.program) {
+            set = set.offer(words);
+        }
         if let Some(forces) = map::BookForces::of(&self) {
             set = set.on_the_map(forces);
         } else if later::has_letters_by_the_day(&self.program) {

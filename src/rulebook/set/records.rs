@@ -41,6 +41,9 @@ pub struct Clock {
     pub phase: String,
     #[serde(skip_serializing_if = "is_default")]
     pub playing: Option<Id>,
+    /// The side that a rule has chosen to begin each of the sides' phases that come in a row.
+    #[serde(skip_serializing_if = "is_default")]
+    pub first: Option<Id>,
     /// The sides that have had their turn, if a rule has changed the order.
     #[serde(skip_serializing_if = "is_default")]
     pub played: Option<Vec<Id>>,

@@ -114,19 +114,32 @@ fn examples(program: &Program, verb: &str) -> Vec<Text> {
 
 /// The faces, cards and counts that may follow a rule's `=`.
 fn dice_words(program: &Program, rule: RoutineId) -> Vocabulary {
-    let mut words = Vocabulary::default();
-    let bag = |bag: &[(Word, u32)]| bag.iter().map(|(word, _)| word.key().to_owned()).collect_vec();
-    let automatic = program.actions().filter_map(|action| match action {
+    let is_put_off = |it: &Action| matches!(it, Action::Owe { duty: Duty::Automatic, .. });
+    let sets_them_off = program.reacts()
+        || program.reached_from(rule).contains(&program.next())
+        || program.actions_from(rule).any(is_put_off);
+    words_of(program, [rule].into_iter().chain(automatic(program).filter(|_| sets_them_off)))
+}
+
+/// The same for a command like `add` or `lose`, if that can set off any of the book's steps.
+pub fn words_for_other_commands(program: &Program) -> Option<Vocabulary> {
+    let when_added = program.kinds.iter().filter_map(|kind| kind.when_added);
+    let routines = automatic(program).chain(when_added).collect_vec();
+    (!routines.is_empty()).then(|| words_of(program, routines.into_iter()))
+}
+
+/// The rules that may run by themselves.
+fn automatic(program: &Program) -> impl Iterator<Item = RoutineId> {
+    let put_off = program.actions().filter_map(|action| match action {
         Action::Owe { rule, duty: Duty::Automatic, .. } => Some(*rule),
         _ => None,
     });
-    let automatic = automatic.chain(program.set_off());
-    let sets_them_off = program.reacts()
-        || program.reached_from(rule).contains(&program.next())
-        || program
-            .actions_from(rule)
-            .any(|it| matches!(it, Action::Owe { duty: Duty::Automatic, .. }));
-    let rules = [rule].into_iter().chain(automatic.filter(|_| sets_them_off).unique());
+    put_off.chain(program.set_off()).unique()
+}
+
+fn words_of(program: &Program, rules: impl Iterator<Item = RoutineId>) -> Vocabulary {
+    let mut words = Vocabulary::default();
+    let bag = |bag: &[(Word, u32)]| bag.iter().map(|(word, _)| word.key().to_owned()).collect_vec();
     for formula in rules.flat_map(|rule| program.actions_from(rule)).flat_map(Action::formulas) {
         formula.any(&mut |op| {
             match op {

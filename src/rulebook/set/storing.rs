@@ -39,7 +39,7 @@ pub fn store(machine: &mut Live) -> Result<()> {
                 decks.0.insert(key(book, deck), drawn.collect());
                 game.put_single(decks);
             }
-            Spot::Turn | Spot::Phase | Spot::Playing | Spot::Played | Spot::Acted => {
+            Spot::Turn | Spot::Phase | Spot::Playing | Spot::First | Spot::Played | Spot::Acted => {
                 write_clock(machine)?
             }
             Spot::Drawn(deck) => {
@@ -71,6 +71,7 @@ fn write_clock(machine: &mut Live) -> Result<()> {
     let (turn, phase) = (machine.turn_of_the_campaign()?, machine.clock(Clock::Phase)?);
     let earlier_turns = machine.stored(Spot::EarlierTurns)?.index();
     let playing = machine.stored(Spot::Playing)?.thing().and_then(|it| machine.host.reader.id(it));
+    let first = machine.stored(Spot::First)?.thing().and_then(|it| machine.host.reader.id(it));
     let phase = if let Value::Word(phase) = phase { phase.to_string() } else { String::new() };
     let played = match machine.stored(Spot::Played)? {
         Value::List(sides) => {
@@ -86,6 +87,7 @@ fn write_clock(machine: &mut Live) -> Result<()> {
     let (book, game) = (machine.host.reader.book, &mut machine.host.play.game);
     update_clock(book, game, |clock| {
         (clock.acted, clock.fallen, clock.earlier_turns) = (acted, fallen, earlier_turns);
+        clock.first = first;
         (clock.turn, clock.phase, clock.playing, clock.played) = (turn, phase, playing, played);
     });
     Ok(())

@@ -265,3 +265,68 @@ fn the_check_warns_of_a_number_of_dice_that_has_lost_its_brackets() {
         assert!(!checked("", &rules(meant)).contains("not the number of dice"), "{meant}");
     }
 }
+
+const INITIATIVE: &str = "extend side\n  left: 1\nphase initiative\n  reset left of every side\n\
+    phase movement alternating while playing.left > 0\n  at each go\n    playing.left -= 1\n\
+    phase firing in turn\nphase melee by side\nphase rest\nphase rally by side\n\
+    rule seize\n  army: side\n  playing = army";
+
+#[test]
+fn the_side_that_is_first_is_so_in_all_the_sides_phases_that_come_in_a_row() {
+    let mut table = Table::with_rules(INITIATIVE);
+    table.play("add side Red\nadd side Blue\nseize Blue");
+    let sides = Vec::from_iter((0..11).map(|_| table.line("next").result.get("playing").cloned()));
+    let expected =
+        json!(["Blue", "Red", "Blue", "Red", "Blue", "Red", null, "Red", "Blue", null, "Red"]);
+    assert_eq!(json!(sides), expected);
+}
+
+/// Never edit that journal: every later release must open it, and play on.
+#[test]
+fn the_side_that_is_first_as_first_stored_is_so_in_the_next_phase() {
+    let mut table =
+        crate::tests::frozen::thawed_from("tests/format-1-first-side", &["journal.jsonl"]);
+    assert_eq!(table.line("next 1 phase").result["playing"], "Blue");
+}
+
+#[test]
+fn any_command_may_answer_what_it_sets_off() {
+    for line in ["lose Ajax 3 hull = Bellona", "set Ajax hull 0 = roll Bellona"] {
+        let mut table = Table::with_rules(
+            "kind ship\n  hull: 3\n  do explode when hull = 0\nrule explode\n  wreck: ship\n  \
+             beside = ask \"Who?\" from every ship\n  beside.hull -= 1",
+        );
+        table.play("add ship Ajax\nadd ship Bellona");
+        table.play(line);
+        assert_eq!(table.line("show Bellona").result["hull"], 2, "{line}");
+    }
+}
+
+#[test]
+fn what_never_waits_cannot_be_cancelled() {
+    let rules = |how| {
+        format!(
+            "kind ship\n  hull: 3\n  {how} explode when hull = 0\nrule explode\n  wreck: ship\n\
+             rule capture\n  prize: ship\n  cancel explode(prize)"
+        )
+    };
+    assert!(checked("", &rules("do")).contains("this does nothing"));
+    assert!(!checked("", &rules("owe")).contains("this does nothing"));
+}
+
+#[test]
+fn a_chart_is_not_taken_for_a_list_of_its_rows() {
+    let rules = "kind ship\n  systems: list of Systems\n  draw = Systems[beam]";
+    assert!(checked(SYSTEMS, rules).contains("both a chart and a list"));
+}
+
+#[test]
+fn the_check_warns_of_a_value_that_is_run_into_its_keyword() {
+    let cards =
+        "## Cards\n\n| Model | Specials |\n|---|---|\n| Atlas | Heat1 |\n| Locust | Heat 2 |\n\n";
+    for read in ["heat in firer.specials", "firer.specials[heat]"] {
+        let rules =
+            format!("kind unit from Cards\nrule look\n  firer: unit\n  hot = {read}\n  give hot");
+        assert!(checked(cards, &rules).contains("Heat1 is another keyword"), "{read}");
+    }
+}
