@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::rulebook::program::{
-    Action, Address, CountAhead, Expr, Instruction, Op, Piece, Relation, Repeats, Slot, Value,
+    Action, Address, Arithmetic, CountAhead, Expr, Instruction, Op, Piece, Relation, Repeats, Slot,
+    Value,
 };
 
 /// How far ahead a throw's score is looked for.
@@ -34,19 +35,28 @@ fn reads_any(formula: &Expr, slots: &[Slot]) -> bool {
 /// The one score that a named throw is held against, if that is known before it is thrown.
 fn score_of(throw: Slot, later: &[Instruction]) -> Option<(Relation, Expr)> {
     let (mut found, mut written, mut has_changes) = (None, vec![throw], false);
+    // The names that hold how the test came out.
+    let mut verdicts = Vec::new();
     for Instruction { action, .. } in later.iter().take(STEPS_IN_SIGHT) {
+        // A step like `hit = yes if throw = 6` overrules the score.
+        if action.written().iter().any(|slot| verdicts.contains(slot)) {
+            return None;
+        }
         let mut formulas = Vec::from_iter(action.formulas().into_iter().map(|it| (it, false)));
         while let Some((formula, is_a_failure)) = formulas.pop() {
-            if has_several_scores(throw, formula) {
+            if has_several_scores(throw, formula) || has_an_exception(throw, formula) {
                 return None;
             }
             let parts = formula.parts.iter().enumerate();
             formulas.extend(parts.map(|(at, it)| (it, is_a_failure != is_denied(formula, at))));
             let Some((relation, score)) = held_against(throw, formula) else { continue };
             let relation = if is_a_failure { relation.opposite() } else { relation };
-            let is_known = !score.throws && !reads_any(score, &written) && !has_changes;
-            if !is_known || found.replace((relation, score.clone())).is_some() {
+            let is_known = !score.throws && !reads_any(&score, &written) && !has_changes;
+            if !is_known || found.replace((relation, score)).is_some() {
                 return None;
+            }
+            if matches!(action, Action::Set { value, .. } if std::ptr::eq(value, formula)) {
+                verdicts.extend(action.written());
             }
         }
         if action.written().contains(&throw) {
@@ -72,6 +82,20 @@ fn has_several_scores(throw: Slot, formula: &Expr) -> bool {
     ways.iter().any(|way| is_tested(throw, way) || is_a_word(way) && is_tested(throw, test))
 }
 
+/// `throw = 6 or throw >= need`, in which the score is not the whole story.
+fn has_an_exception(throw: Slot, formula: &Expr) -> bool {
+    fn tests(formula: &Expr) -> Vec<&Expr> {
+        match formula.op {
+            Op::And | Op::Or | Op::Not => formula.parts.iter().flat_map(tests).collect(),
+            _ => vec![formula],
+        }
+    }
+    let of_the_throw = tests(formula).into_iter().filter(|test| reads_any(test, &[throw]));
+    let (scores, others): (Vec<_>, Vec<_>) =
+        of_the_throw.partition(|test| held_against(throw, test).is_some());
+    !scores.is_empty() && !others.is_empty()
+}
+
 /// Whether a part of a formula is a test that must fail for it to come to anything.
 fn is_denied(formula: &Expr, part: usize) -> bool {
     let is_nothing =
@@ -84,14 +108,27 @@ fn is_denied(formula: &Expr, part: usize) -> bool {
 }
 
 /// A test for one total, like a blunder on 12, is no score.
-fn held_against(throw: Slot, test: &Expr) -> Option<(Relation, &Expr)> {
-    let is_it = |side: &Expr| matches!(side.op, Op::Slot(slot) if slot == throw);
+fn held_against(throw: Slot, test: &Expr) -> Option<(Relation, Expr)> {
     match (&test.op, &test.parts[..]) {
         (Op::Compare(Relation::Equal | Relation::Unequal), _) => None,
-        (Op::Compare(relation), [left, score]) if is_it(left) => Some((*relation, score)),
-        (Op::Compare(relation), [score, right]) if is_it(right) => Some((relation.turned(), score)),
+        (Op::Compare(relation), [left, right]) => {
+            let turned = || Some((relation.turned(), for_bare_dice(throw, right, left)?));
+            for_bare_dice(throw, left, right).map(|score| (*relation, score)).or_else(turned)
+        }
         _ => None,
     }
+}
+
+/// What is left of a score once the modifiers of `throw + A - B` have been moved over to it.
+fn for_bare_dice(throw: Slot, modified: &Expr, score: &Expr) -> Option<Expr> {
+    let (sign, dice, modifier) = match (&modified.op, &modified.parts[..]) {
+        (Op::Slot(slot), _) if *slot == throw => return Some(score.clone()),
+        (Op::Arithmetic(Arithmetic::Add), [dice, more]) => (Arithmetic::Subtract, dice, more),
+        (Op::Arithmetic(Arithmetic::Subtract), [dice, less]) => (Arithmetic::Add, dice, less),
+        _ => return None,
+    };
+    let score = for_bare_dice(throw, dice, score)?;
+    Some(Expr::new(Op::Arithmetic(sign), [score, modifier.clone()], modified.place))
 }
 
 /// The counts of a throw that the next steps will make, of what is known already. The steps that

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::campaign::Reader;
 use super::inputs::to_args;
@@ -69,6 +70,14 @@ impl Debt {
             |name: &str| book.program.phases.iter().position(|it| it.word == Word::new(name));
         let now = || game.single::<Clocks>().0.get(&book.name).and_then(|it| place_of(&it.phase));
         !self.phase.is_empty() && place_of(&self.phase).is_some_and(|it| it != now().unwrap_or(0))
+    }
+
+    /// Once its time has come, it is like any other.
+    fn as_it_stands(&self, book: &Book, game: &Game) -> Self {
+        match self.is_due(book, game) {
+            true => Self { turn: None, date: None, phase: String::new(), ..self.clone() },
+            false => self.clone(),
+        }
     }
 
     fn is_put_off(&self) -> bool {
@@ -159,7 +168,11 @@ pub fn add(book: &Book, owed: Vec<(Debt, Duty)>, play: &mut Play) -> Result<()> 
     for (debt, duty) in owed {
         let debt =
             Debt { automatic: duty == Duty::Automatic, optional: duty == Duty::Offered, ..debt };
-        let is_owed = || new.contains(&debt) || play.game.single::<Debts>().0.contains(&debt);
+        let is_owed = || {
+            let (earlier, debt) =
+                (play.game.single::<Debts>().0, debt.as_it_stands(book, &play.game));
+            new.iter().chain(&earlier).any(|other| other.as_it_stands(book, &play.game) == debt)
+        };
         if !(duty == Duty::OwedOnce && is_owed()) {
             new.push(debt);
         }
@@ -269,7 +282,18 @@ pub fn pass_by(book: &Book, play: &mut Play) {
     if !may_have_moved {
         return;
     }
-    let (earlier, mut debts) = (before.single::<Debts>(), game.single::<Debts>());
+    let (mut earlier, mut debts) = (before.single::<Debts>(), game.single::<Debts>());
+    // One that was not paid in its phase may be paid late.
+    let was_due =
+        FxHashSet::from_iter(earlier.0.iter().filter(|it| it.is_due(book, &before)).cloned());
+    let is_late = |debt: &&mut Debt| {
+        debt.book == book.name
+            && !debt.optional
+            && debt.waits_for_its_phase(book, game)
+            && was_due.contains(&**debt)
+    };
+    let late = earlier.0.iter_mut().chain(&mut debts.0).filter(is_late);
+    let has_late_ones = late.map(|debt| debt.phase.clear()).count() > 0;
     let earlier = earlier.0.iter().filter(|it| it.book == book.name && it.is_due(book, &before));
     let (offers, earlier): (Vec<&Debt>, Vec<&Debt>) = earlier.partition(|debt| debt.optional);
     let earlier = counted(earlier.into_iter());
@@ -279,7 +303,7 @@ pub fn pass_by(book: &Book, play: &mut Play) {
     let still = still.collect_vec();
     let has_moved =
         || game.clock(play.set) != before.clock(play.set) || game.date() != before.date();
-    if still.is_empty() && offers.is_empty() || !has_moved() {
+    if still.is_empty() && offers.is_empty() && !has_late_ones || !has_moved() {
         return;
     }
     if !still.is_empty() {
@@ -287,7 +311,7 @@ pub fn pass_by(book: &Book, play: &mut Play) {
         let still = Phrase::list(still.into_iter().take(REMINDERS).chain(more), "and");
         tip!(play, "Still owed: {}.", still);
     }
-    if !offers.is_empty() {
+    if !offers.is_empty() || has_late_ones {
         for offer in offers {
             debts.0.iter().position(|debt| debt == offer).map(|at| debts.0.remove(at));
         }

@@ -93,7 +93,7 @@ pub struct Debt {
     pub turn: Option<usize>,
     #[serde(skip_serializing_if = "is_default")]
     pub date: Option<Date>,
-    /// It is due only while the turn is at this phase.
+    /// It falls due when the turn is at this phase.
     #[serde(skip_serializing_if = "is_default")]
     pub phase: String,
     /// It came of something done in secret.

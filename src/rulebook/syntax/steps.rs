@@ -176,7 +176,7 @@ impl Parser<'_> {
             },
             "owe" => Action::Owe { call: self.call()?, duty: self.owing(), delay: self.delay()? },
             "offer" => Action::Owe {
-                call: self.call()?,
+                call: self.offered()?,
                 duty: Duty::Offered,
                 delay: self.in_phase()?.map(Delay::Until),
             },
@@ -263,6 +263,15 @@ impl Parser<'_> {
             given.push((field, self.formula()?));
         }
         Ok(Addition { kind, name, given })
+    }
+
+    fn offered(&mut self) -> Parsed<Call> {
+        let call = self.call()?;
+        if self.word(0) == Some("once") {
+            let way_out = "`cancel` any earlier offer first";
+            return Err(Mistake::new(self.here(), "only `owe` can have `once`", way_out));
+        }
+        Ok(call)
     }
 
     pub fn owing(&mut self) -> Duty {

@@ -330,3 +330,46 @@ fn the_check_warns_of_a_value_that_is_run_into_its_keyword() {
         assert!(checked(cards, &rules).contains("Heat1 is another keyword"), "{read}");
     }
 }
+
+#[test]
+fn no_score_is_given_where_one_face_overrules_it() {
+    let needs = |steps| {
+        let rules = format!("rule shoot\n  need: number\n  throw = d6\n  {steps}\n  give hit");
+        Table::with_rules(&rules).line("needs shoot 7").report.plain()
+    };
+    assert!(needs("hit = throw >= need").contains("for nothing"));
+    for steps in
+        ["hit = throw = 6 or throw >= need", "hit = throw >= need\n  hit = yes if throw = 6"]
+    {
+        assert!(!needs(steps).contains("for nothing"), "{steps}");
+    }
+}
+
+const NERVES: &str = "kind unit\n  men: 3\nrule scare\n  unit: unit\n  owe test(unit) once in phase morale\n\
+    rule test\n  unit: unit\nphase move\nphase morale\n";
+
+#[test]
+fn once_is_once_though_one_of_the_debts_has_waited() {
+    let mut table = Table::with_rules(&format!("{NERVES}  each unit\n    owe test(unit) once"));
+    table.play("add unit Levy\nscare Levy\nnext");
+    assert_eq!(table.line("due").result["owed"], json!(["test Levy"]));
+}
+
+#[test]
+fn a_debt_that_is_missed_in_its_phase_may_be_paid_late() {
+    let mut table = Table::with_rules(&format!("{NERVES}phase combat"));
+    table.play("add unit Levy\nscare Levy\nnext");
+    assert!(table.line("next").report.plain().contains("Still owed: test Levy."));
+    table.play("test Levy\nnext\nnext");
+    assert_eq!(table.line("due").result["owed"], json!([]));
+}
+
+#[test]
+fn a_named_throw_has_its_score_though_a_later_step_modifies_it() {
+    for test in ["throw + bonus >= 7", "7 <= throw + bonus", "throw - 1 + bonus > 5"] {
+        let rules =
+            format!("rule act\n  bonus: 2\n  throw = 2d6\n  passed = {test}\n  give passed");
+        let needs = Table::with_rules(&rules).line("needs act").report.plain();
+        assert!(needs.contains("2d6 for 5 or more"), "{test}: {needs}");
+    }
+}
