@@ -1,6 +1,8 @@
 //! Owing a rule. In play the campaign keeps the debt; the odds keep it in the position, to follow it.
 
+use indexmap::IndexSet;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use super::{Delay, Event, Host, Machine, Spot, Touch};
 use crate::base::error::Result;
@@ -20,8 +22,7 @@ impl<'a, H: Host> Machine<'a, H> {
         if self.program[rule].inputs.iter().zip(&inputs).any(is_of_nobody) {
             return Ok(());
         }
-        let is_now =
-            delay.is_none() && duty != Duty::Offered && self.host.campaign().follows_debts();
+        let is_now = delay.is_none() && duty != Duty::Offered && self.followed().is_some();
         match is_now.then(|| self.debt(rule, &inputs)).flatten() {
             Some(debt) => {
                 let spot = if duty == Duty::Automatic { Spot::Afterwards } else { Spot::Debts };
@@ -38,7 +39,7 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     pub(super) fn cancel(&mut self, rule: RoutineId, inputs: Vec<Value>) -> Result<()> {
-        if self.host.campaign().follows_debts() {
+        if self.followed().is_some() {
             let begins = Vec::from_iter([rule.0.into()].into_iter().chain(inputs.iter().cloned()));
             for spot in [Spot::Debts, Spot::EarlierDebts, Spot::Afterwards] {
                 let mut left = self.stored(spot)?.items().to_vec();
@@ -47,6 +48,11 @@ impl<'a, H: Host> Machine<'a, H> {
             }
         }
         self.host.tell(Event::Cancelled { rule, inputs })
+    }
+
+    /// The rules that the odds have paid, if they go on to pay what is owed.
+    fn followed(&mut self) -> Option<&mut IndexSet<RoutineId, FxBuildHasher>> {
+        self.host.campaign().policy()?.followed.as_mut()
     }
 
     /// The rule's number and all its inputs, if it leaves the referee nothing to choose.
@@ -85,7 +91,8 @@ impl<'a, H: Host> Machine<'a, H> {
         while let (Value::None, [debt, rest @ ..]) = (&next, left) {
             left = rest;
             if self.stands(debt)? {
-                self.host.campaign().note_followed(RoutineId(debt.items()[0].index()));
+                let rule = RoutineId(debt.items()[0].index());
+                self.followed().map(|followed| followed.insert(rule));
                 next = debt.clone();
             }
         }

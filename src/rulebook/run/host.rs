@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use super::{LookedUp, Spot, TotalOf, Touch, Veil};
 use crate::base::error::{Error, Result};
 use crate::dice::notation::Roll;
@@ -11,6 +14,15 @@ use crate::rulebook::program::{
     DeckId, Dice, Duty, FaceSet, Faces, FieldId, KindId, Number, Period,
 };
 use crate::rulebook::program::{RoutineId, RulingId, Thing, Type, Value};
+
+/// What the odds do where a rule leaves something to the players.
+#[derive(Clone, Default)]
+pub struct Policy {
+    /// A player who is asked says no.
+    pub declines: bool,
+    /// If they go on to pay what is owed: the rules that they have paid.
+    pub followed: Option<IndexSet<RoutineId, FxBuildHasher>>,
+}
 
 /// The campaign as it stood when the command began.
 pub trait Campaign {
@@ -35,18 +47,10 @@ pub trait Campaign {
         true
     }
 
-    /// Whether the odds take it that a player who is asked says no.
-    fn declines(&self) -> bool {
-        false
+    /// How the odds are to play, if it can be told that.
+    fn policy(&mut self) -> Option<&mut Policy> {
+        None
     }
-
-    /// Whether the odds go on to pay what is owed.
-    fn follows_debts(&self) -> bool {
-        false
-    }
-
-    /// They have done so for this rule.
-    fn note_followed(&mut self, _rule: RoutineId) {}
 
     /// Whether it is kept from whoever gave the command.
     fn is_hidden(&mut self, _thing: Thing) -> bool {

@@ -29,7 +29,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use charts::{LookedUp, cell_value};
-pub use host::{Campaign, CutShort, Delay, Event, Host, NewThing, Said, Wanted};
+pub use host::{Campaign, CutShort, Delay, Event, Host, NewThing, Policy, Said, Wanted};
 pub use position::{Position, Spot, Touch};
 pub use steps::Flow;
 pub use totals::TotalOf;

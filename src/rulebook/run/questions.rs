@@ -37,7 +37,7 @@ impl<H: Host> Machine<'_, H> {
                 self.host.choose(side, &text, &options, &question.holds)?
             }
             // The odds cannot know a player's mind.
-            _ => supposed(&options, &question.holds, self.host.campaign().declines()),
+            _ => supposed(&options, &question.holds, self.declines()),
         };
         Ok(options.swap_remove(chosen))
     }
@@ -50,7 +50,7 @@ impl<H: Host> Machine<'_, H> {
         mut left: Vec<Value>,
     ) -> Result<Value> {
         if !self.host.listens() {
-            return Ok(left.into_iter().filter(|_| !self.host.campaign().declines()).collect());
+            return Ok(left.into_iter().filter(|_| !self.declines()).collect());
         }
         let (side, first) = (self.value(side)?.thing(), self.text(&question.text)?);
         let (again, mut picked) = (format!("{first} Another?"), Vec::new());
@@ -64,6 +64,10 @@ impl<H: Host> Machine<'_, H> {
             }
         }
         Ok(picked.into_iter().collect())
+    }
+
+    fn declines(&mut self) -> bool {
+        self.host.campaign().policy().is_some_and(|policy| policy.declines)
     }
 
     pub(super) fn range(&mut self, ends: &[Expr], place: Place) -> Result<Value> {

@@ -15,10 +15,10 @@ use crate::base::text::capital;
 use crate::dice::notation::Roll;
 use crate::engine::Game;
 use crate::model::{self, Audience, Id, Readers};
-use crate::rulebook::program::{
-    Expr, Faces, FieldId, KindId, Origin, RoutineId, Thing, Type, Value, Word,
+use crate::rulebook::program::{Expr, Faces, FieldId, KindId, Origin, Thing, Type, Value, Word};
+use crate::rulebook::run::{
+    Campaign, Host, Machine, NewThing, Policy, Spot, TotalOf, Veil, Wanted,
 };
-use crate::rulebook::run::{Campaign, Host, Machine, NewThing, Spot, TotalOf, Veil, Wanted};
 
 /// Showing a thing must stay quick, however many things there are.
 const LOOKING_WORK: u64 = 200_000;
@@ -30,10 +30,7 @@ pub struct Reader<'a> {
     things: IndexSet<Known, FxBuildHasher>,
     /// What no record holds: all about a type that stands in, and parts that have just been typed.
     pub supposed: FxHashMap<Spot, Value>,
-    /// For odds that pay what is owed: the rules that they have paid.
-    pub followed: Option<IndexSet<RoutineId, FxBuildHasher>>,
-    /// For odds: a player who is asked says no.
-    pub declines: bool,
+    pub policy: Policy,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -51,8 +48,7 @@ impl<'a> Reader<'a> {
             book,
             things: IndexSet::default(),
             supposed: FxHashMap::default(),
-            followed: None,
-            declines: false,
+            policy: Policy::default(),
         }
     }
 
@@ -284,16 +280,8 @@ impl Campaign for Looking<'_> {
         self.reader.is_public(thing, self.game)
     }
 
-    fn declines(&self) -> bool {
-        self.reader.declines
-    }
-
-    fn follows_debts(&self) -> bool {
-        self.reader.followed.is_some()
-    }
-
-    fn note_followed(&mut self, rule: RoutineId) {
-        self.reader.followed.iter_mut().for_each(|followed| followed.extend([rule]));
+    fn policy(&mut self) -> Option<&mut Policy> {
+        Some(&mut self.reader.policy)
     }
 }
 

@@ -67,8 +67,8 @@ impl Weigher {
         let mut inputs = Inputs::of(&mut reader, self.rule, &payment.args)?;
         inputs.values.extend(self.goes_by_phases(question).then_some(true.into()));
         let mut reader = parts::with_stand_ins_made(reader, &inputs.named, &question.game)?;
-        reader.declines = question.declines;
-        reader.followed = (rule != self.rule).then(Default::default);
+        reader.policy.declines = question.declines;
+        reader.policy.followed = (rule != self.rule).then(Default::default);
         let mut machine = Machine::new(&self.book.program, Looking::new(reader, &question.game));
         if !question.force {
             inputs.check_in_play(&mut machine)?;
@@ -113,11 +113,11 @@ impl Weigher {
 
     /// A remark, if the rule or a debt that has been followed has a question in it.
     fn asks(&self, reader: &Reader) -> Option<String> {
-        let rules = reader.followed.iter().flatten().copied().chain([self.rule]);
+        let rules = reader.policy.followed.iter().flatten().copied().chain([self.rule]);
         let mut formulas =
             rules.flat_map(|it| reader.book.program.actions_from(it)).flat_map(Action::formulas);
         let asks = formulas.any(|formula| formula.any(&mut |op| matches!(op, Op::Ask(_))));
-        asks.then(|| if reader.declines { DECLINES } else { AGREES }.into())
+        asks.then(|| if reader.policy.declines { DECLINES } else { AGREES }.into())
     }
 
     fn repeated(&self, question: &Question, rule: RoutineId) -> Result<Remarked<odds::Until>> {
@@ -166,7 +166,7 @@ fn with_sampler<'a, T>(
 }
 
 fn followed(reader: &Reader) -> Option<String> {
-    let rules = reader.followed.as_ref().filter(|rules| !rules.is_empty())?;
+    let rules = reader.policy.followed.as_ref().filter(|rules| !rules.is_empty())?;
     let names = rules.iter().sorted().map(|rule| format!("`{}`", reader.book.program[*rule].name));
     Some(format!("This includes any {} that is then owed.", list(names, "or")))
 }

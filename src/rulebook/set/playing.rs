@@ -14,10 +14,8 @@ use crate::engine::Play;
 use crate::engine::odds::effort;
 use crate::model::{Audience, Id, Readers};
 use crate::rulebook::odds::Sampler;
-use crate::rulebook::program::{
-    Duty, FaceSet, Faces, KindId, RoutineId, Shape, Thing, Type, Value,
-};
-use crate::rulebook::run::{Campaign, CutShort, Event, Host, NewThing, Spot, Veil, Wanted};
+use crate::rulebook::program::{Duty, FaceSet, Faces, KindId, Shape, Thing, Type, Value};
+use crate::rulebook::run::{Campaign, CutShort, Event, Host, NewThing, Policy, Spot, Veil, Wanted};
 
 pub struct Playing<'a, 'p, 'g, 'd> {
     pub reader: Reader<'a>,
@@ -242,16 +240,8 @@ impl Campaign for Playing<'_, '_, '_, '_> {
         self.reader.is_public(thing, &self.play.game)
     }
 
-    fn declines(&self) -> bool {
-        self.reader.declines
-    }
-
-    fn follows_debts(&self) -> bool {
-        self.reader.followed.is_some()
-    }
-
-    fn note_followed(&mut self, rule: RoutineId) {
-        self.reader.followed.iter_mut().for_each(|followed| followed.extend([rule]));
+    fn policy(&mut self) -> Option<&mut Policy> {
+        Some(&mut self.reader.policy)
     }
 
     fn is_hidden(&mut self, thing: Thing) -> bool {
