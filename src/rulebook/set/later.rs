@@ -118,8 +118,11 @@ fn run(book: &Book, debt: &Debt, play: &mut Play) -> Result<()> {
     let mut reader = Reader::new(book);
     let inputs = Inputs::of(&mut reader, rule, &debt.args_left(book, &play.game))?;
     why!(play, "{}.", inputs.attempt(&reader, rule, &play.game));
+    // The rest of a `secret` command tells no more in the open than its own steps have.
+    let is_the_same_secret =
+        play.is_secret() && play.story.kept_for.is_none() && !debt.is_put_off();
     let mut machine = Machine::new(&book.program, Playing::new(reader, play));
-    machine.host.secret_of = debt.secret.then_some(debt.side);
+    machine.host.secret_of = (debt.secret && !is_the_same_secret).then_some(debt.side);
     carry_out(&mut machine, rule, &inputs.values)?;
     conclude(&mut machine, false)
 }

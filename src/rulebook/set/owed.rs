@@ -80,7 +80,7 @@ impl Debt {
         }
     }
 
-    fn is_put_off(&self) -> bool {
+    pub(super) fn is_put_off(&self) -> bool {
         self.turn.is_some() || self.date.is_some() || !self.phase.is_empty()
     }
 

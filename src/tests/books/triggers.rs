@@ -332,3 +332,15 @@ fn what_is_set_off_goes_before_what_is_left_for_afterwards() {
     table.play("kill Tank = 6 1");
     assert_eq!(table.line("show game").result["dead"], 2);
 }
+
+#[test]
+fn what_a_secret_command_leaves_for_afterwards_is_as_secret() {
+    let mut table = Table::with_rules(
+        "kind unit\n  men: 9\nrule blow\n  firer, target: unit\n  target.men -= 1\n  \
+         do hurt(target) afterwards\nrule hurt, internal\n  target: unit\n  target.men -= 2",
+    );
+    table.play("add unit Levy side Blue\nsecret add unit Sniper side Red\nsecret blow Sniper Levy");
+    assert_eq!(table.line("show Levy").result["men"], 6);
+    assert!(!table.line("journal all").report.plain().contains("was 8"));
+    assert!(table.line("secret journal all").report.plain().contains("was 8"));
+}
