@@ -15,6 +15,7 @@ pub mod orders;
 mod orders_in_the_fog;
 pub mod properties;
 mod secrets;
+mod table_talk;
 mod transcripts;
 mod twins;
 mod unveiled;

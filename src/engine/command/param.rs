@@ -27,6 +27,8 @@ pub struct Param {
     pub bare: Bare,
     /// Few commands give it, so a form folds it away.
     pub is_seldom: bool,
+    /// It is a field that counts what has been suffered, and not what is left.
+    pub counts_up: bool,
     pub tie: Tie,
     /// The parameter that names the thing which this is a component of.
     pub whole: Option<Text>,
@@ -191,6 +193,7 @@ impl Param {
             stance: Stance::Acts,
             bare: Bare::Possible,
             is_seldom: false,
+            counts_up: false,
             tie: Tie::Nobody,
             whole: None,
             group: None,

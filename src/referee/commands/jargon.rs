@@ -6,9 +6,12 @@ use crate::model::Kind;
 
 pub fn jargon() -> Jargon {
     Jargon::default().verbs([
-        // These three are the only sentences that are `set`.
+        // These four are the only sentences that are `set`.
         means("set", "is").only_params(is_a_state).voice(Voice::Sentence),
-        means("set", "has, has … left, has … remaining").only_params(|param| param.numbers().is_some()).voice(Voice::Sentence),
+        means("set", "has").only_params(is_a_number).voice(Voice::Sentence),
+        means("set", "has … left, has … remaining")
+            .only_params(|param| is_a_number(param) && !param.counts_up)
+            .voice(Voice::Sentence),
         means("set", "put")
             .only_params(is_a_holder)
             .only_with("in, into, on")
@@ -33,6 +36,10 @@ pub fn jargon() -> Jargon {
 
 fn is_a_state(param: &Param) -> bool {
     matches!(param.takes, Takes::YesNo | Takes::Choice(_))
+}
+
+fn is_a_number(param: &Param) -> bool {
+    param.numbers().is_some()
 }
 
 fn is_a_holder(param: &Param) -> bool {

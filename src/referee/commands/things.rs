@@ -119,7 +119,12 @@ fn fields_of_thing(args: &Args, game: &Game) -> Result<Vec<Param>> {
     game.check_usable(&thing.kind)?;
     let params = |field: &Field| {
         let is_only_for_commands = game.is_a_verdict(&thing.kind, field);
-        field.params().into_iter().map(move |param| Param { is_only_for_commands, ..param })
+        let counts_up = game.is_a_tally(&thing.kind, field);
+        field.params().into_iter().map(move |param| Param {
+            is_only_for_commands,
+            counts_up,
+            ..param
+        })
     };
     Ok(game.typed_fields(&thing.kind, Some(thing)).iter().flat_map(params).collect())
 }

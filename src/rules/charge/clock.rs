@@ -126,6 +126,8 @@ arguments! {
     struct Next {
         /// the most to run on
         turns: Option<u32> => otherwise("1"),
+        /// the same, in an action
+        moves: Option<u32> => rare(),
     }
 }
 results! { struct Reached { steps: u32, turn: u32 } }
@@ -140,8 +142,12 @@ pub fn next_command() -> Command {
         .examples(&["next", "next 5"])
 }
 
-fn next(play: &mut Play, Next { turns }: Next) -> Result<Reached> {
-    let most = steps(turns, "turns")?.unwrap_or(1);
+fn next(play: &mut Play, Next { turns, moves }: Next) -> Result<Reached> {
+    if moves.is_some() && (turns.is_some() || !is_action(&play.game)) {
+        return Err(error!("only an action has moves, and it has no turns")
+            .hint("`next` alone goes on by one of either, and `action` begins an action"));
+    }
+    let most = steps(turns, "turns")?.or(steps(moves, "moves")?).unwrap_or(1);
     let steps = if is_action(&play.game) {
         run_on(play, most, "move", next_move)?
     } else {

@@ -22,14 +22,13 @@ pub fn jargon() -> Jargon {
             means("survive", "saving throw, make saving throw, make its save, take saving throw"),
             means("halt", "halt work on, stop work on").voice(Voice::Command),
             means("countermine", "counter-mine"),
-            means("next", "end turn, end move, end of turn").voice(Voice::Command),
+            means("next", "end turn, end of turn").voice(Voice::Command),
             means("lose", "take, suffer")
                 .only_with("casualties, casualty, losses")
                 .voice(Voice::Sentence),
         ])
         .words(&[("figures", "men"), ("infantry", "troops"), ("sapper", "engineer")])
         .word_of("lose", "casualties, losses", "men")
-        .word_of("next", "moves", "turns")
         .units(&[("inch, in, inches out", "range"), ("turn", "length"), ("point", "damage")])
         .prepositions(&[("within", "range")])
 }
