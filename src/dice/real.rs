@@ -224,6 +224,8 @@ impl RealDice {
         let is_die = |given: &&Given| {
             !matches!(given, Given::Roll | Given::Stop | Given::Same | Given::Earlier { .. })
         };
+        let has_an_answer = self.given.iter().any(|given| matches!(given, Given::Word(_)));
+        let left_over = if has_an_answer { "dice or answers" } else { "dice" };
         match self.given.iter().filter(is_die).count() {
             0 => Ok(thrown),
             _ if self.has_taken_an_only_answer
@@ -235,7 +237,7 @@ impl RealDice {
             _ if open().next().is_none() => Err(error!("that throws no dice").hint(
                 "leave out the =, or say what is thrown for; for hidden dice, put `secret` first",
             )),
-            spare => Err(error!("too many dice: {spare} left over").hint(format!(
+            spare => Err(error!("too many {left_over}: {spare} left over").hint(format!(
                 "the rule took {}",
                 join(open().map(|throw| format!("{} ({})", throw.label, throw.typed())), ", ")
             ))),

@@ -58,6 +58,10 @@ impl Trial<'_> {
     /// What each face of one die leads to, like `1 destroyed, 2-4 failed, 5-6 repaired`.
     fn by_face(&self, sides: u32) -> Option<String> {
         let leads_to = |face: u32| match self.run(vec![Given::Face(face.into())]) {
+            // A question's words may differ with every face.
+            (_, FirstThrow(Some((next, _)))) if next.picks.is_a_decision => {
+                Some("then a choice".into())
+            }
             (_, FirstThrow(Some((next, _)))) => Some(format!("then {}", next.label)),
             (ran, _) => Some(ran.ok()?.get("outcome")?.spoken().to_string()),
         };

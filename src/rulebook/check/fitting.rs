@@ -4,7 +4,7 @@ use super::{Checked, Checker, Noted, Typed};
 use crate::base::matching::nearest;
 use crate::base::text::plural;
 use crate::rulebook::mistake::{Place, some_of};
-use crate::rulebook::program::{Clock, Expr, Handful, Op, Type, Word, Words};
+use crate::rulebook::program::{Clock, Expr, Handful, Number, Op, Type, Word, Words};
 use crate::rulebook::read::{Cell, Content};
 use crate::rulebook::syntax::{Formula, Node};
 
@@ -236,11 +236,12 @@ impl Checker<'_> {
             (Type::Word(words), Type::Whole) if words.iter().len() > 1 => {
                 let is_odd =
                     |word: &&Word| !word.is_none() && Cell::new(word.text(), place).is_word();
-                let odd = words.iter().find(is_odd);
-                format!(
-                    "it can be \"{}\"; mend that if it was meant for a number, or test it with = or `in`",
-                    odd.map_or("a word", Word::text)
-                )
+                let odd = words.iter().find(is_odd).map_or("a word", Word::text);
+                let mending = match Number::read_exactly(odd) {
+                    Some(_) => "for a fraction write a decimal, or a sign like ½",
+                    None => "mend that if it was meant for a number",
+                };
+                format!("it can be \"{odd}\"; {mending}, or test it with = or `in`")
             }
             (Type::Word(_), Type::Whole) => {
                 "write a number; or to read a field, THING.FIELD".into()

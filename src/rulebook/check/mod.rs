@@ -47,6 +47,7 @@ mod steps;
 mod sums;
 mod texts;
 mod throws;
+mod timing;
 mod triggers;
 
 use std::cell::OnceCell;

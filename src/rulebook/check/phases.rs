@@ -4,10 +4,10 @@ use std::mem::take;
 
 use super::scope::Scope;
 use super::{Checked, Checker, Noted, Typed};
-use crate::rulebook::mistake::{Mistake, Place};
+use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Call, Clock, Expr, KindId, Op, Phase, Relation};
-use crate::rulebook::program::{FieldId, Instruction, RoutineId, Slot, Snapshot};
-use crate::rulebook::syntax::{self, Formula, Name, Node, Step};
+use crate::rulebook::program::{FieldId, RoutineId, Slot, Snapshot};
+use crate::rulebook::syntax::{self, Formula, Name, Node};
 
 /// The slot of a phase that says whether it went on to the next.
 const GOES_ON: Slot = 0;
@@ -205,31 +205,9 @@ impl Checker<'_> {
         self.scope.land(is_played);
     }
 
-    fn has_an_ending(&mut self, phase: &syntax::Phase) -> bool {
+    fn has_an_ending(&self, phase: &syntax::Phase) -> bool {
         let mut from_it = self.tree.phases.iter().skip_while(|it| !std::ptr::eq(*it, phase));
-        let ending = from_it.nth(1).filter(|next| next.is_an_ending);
-        if let (Some(ending), true) = (ending, phase.stands_alone) {
-            let what = "an `in turn` phase with an `if` cannot have steps at its end";
-            self.mistake(ending.name.place, what, "put them in a phase of their own, with `next`");
-        }
-        ending.is_some()
-    }
-
-    /// It reads as if it ended the phase, but `next` waits for the steps below it.
-    pub(super) fn warn_of_early_nexts(&mut self) {
-        for phase in &self.tree.phases {
-            let is_one = |step: &Step| {
-                matches!(&step.action, syntax::Action::If(branches, _)
-                    if matches!(branches[0].1[..], [Step { action: syntax::Action::Next(None), .. }]))
-            };
-            if let [step, _, ..] = &phase.steps[..]
-                && is_one(step)
-            {
-                let way_out = format!("to pass them over, write `phase {} if TEST`", phase.word);
-                let what = "the steps below are taken even if this goes on to the next phase";
-                self.program.warnings.push(Mistake::new(step.place, what, way_out));
-            }
-        }
+        from_it.nth(1).is_some_and(|next| next.is_an_ending)
     }
 
     /// Moves the clock and runs the phase that it comes to, for as long as phases go on. Given a yes,
@@ -297,29 +275,6 @@ impl Checker<'_> {
             let call = Call { routine, inputs: Vec::new(), results: Vec::new() };
             self.scope.add(Action::Call(call), place);
             self.scope.land(skip);
-        }
-    }
-
-    /// A phase's own steps are taken once, before anyone has a go.
-    pub(super) fn check_that_none_is_playing_yet(&mut self) {
-        let with_goes = |it: &&Phase| it.alternating.is_some() || it.actors.is_some();
-        let gives_a_go =
-            |action: &Action| matches!(action, Action::GiveTurn(_) | Action::GiveGo(_));
-        let mut is_whose_go = |op: &Op| matches!(op, Op::Clock(Clock::Playing | Clock::Acting));
-        for phase in self.program.phases.iter().filter(with_goes) {
-            let steps = self.program[phase.routine].code.iter();
-            let mut early = steps.take_while(|step| !gives_a_go(&step.action));
-            let reads_it = |step: &&Instruction| {
-                step.action.formulas().into_iter().any(|it| it.any(&mut is_whose_go))
-            };
-            self.mistakes.extend(early.find(reads_it).map(|step| {
-                let what = "this step is taken only once, before anyone has a go";
-                Mistake::new(
-                    step.place,
-                    what,
-                    "put it under `at each go`, at the foot of the phase",
-                )
-            }));
         }
     }
 }

@@ -80,7 +80,8 @@ impl<'a> Checker<'a> {
             });
         }
         self.check_that_the_turn_stops();
-        self.check_that_none_is_playing_yet();
+        self.check_that_someone_is_playing();
+        self.warn_of_early_defaults();
     }
 
     /// The steps of each `when added` of a kind.

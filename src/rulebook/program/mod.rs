@@ -433,9 +433,15 @@ impl Field {
 }
 
 impl Phase {
+    /// Whether one `next` is the end of it.
+    pub fn is_plain(&self) -> bool {
+        !self.by_side && self.alternating.is_none() && self.actors.is_none()
+    }
+
     /// Whether a side that has had this phase goes straight on to the one that follows it.
     pub fn runs_into(&self, next: &Self) -> bool {
-        [self, next].iter().all(|phase| phase.by_side && !phase.stands_alone)
+        let is_in_a_run = [self, next].iter().all(|phase| phase.by_side && !phase.stands_alone);
+        is_in_a_run || next.by_side && next.is_an_ending
     }
 }
 

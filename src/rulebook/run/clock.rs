@@ -199,7 +199,7 @@ impl<'a, H: Host> Machine<'a, H> {
                 next = (0..now).rfind(|&at| !self.runs_on(at)).map_or(0, |before| before + 1);
             }
         }
-        let is_the_same_phase = next == now && phases[now].stands_alone;
+        let is_the_same_phase = side.is_some() && by_side(now) && phases[now].stands_alone;
         if side.is_none() {
             side = self.first_again(next)?;
         }

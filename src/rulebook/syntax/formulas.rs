@@ -304,6 +304,7 @@ impl Parser<'_> {
         let start = name.place;
         let leads = matches!(self.peek(0), Some(Sort::Name(next)) if !JOINING.contains(&&**next));
         let node = match name.key.as_str() {
+            "ask" if self.has_a_question() => Node::Ask(self.nested(Self::question)?.into()),
             _ if self.word(0) == Some("(") => {
                 self.functions.push(name.clone());
                 Node::Function(name, self.listed(")")?)
@@ -313,7 +314,6 @@ impl Parser<'_> {
                 Node::AllOf(self.nested(Self::value)?.into())
             }
             "all" if leads => Node::Every { kind: self.name("a kind", "")?, with_out: true },
-            "ask" if self.has_a_question() => Node::Ask(self.nested(Self::question)?.into()),
             "draw" if leads => Node::Draw(self.name("a deck", "")?),
             _ => return Ok(Formula { node: Node::Name(name.key), place: start }),
         };

@@ -9,7 +9,7 @@ impl Parser<'_> {
     /// Whether a text comes next, perhaps after a side. If not, `ask` is a name of the book's own.
     pub fn has_a_question(&self) -> bool {
         let is_a_side = |word: &str| !JOINING.contains(&word) && word != "for";
-        let mut ahead = 0;
+        let mut ahead = self.length_of_a_bracket();
         while let Some(Sort::Name(word)) = self.peek(ahead)
             && is_a_side(word)
         {
@@ -20,6 +20,22 @@ impl Parser<'_> {
             ahead += 1;
         }
         self.peek(ahead) == Some(&Sort::Quoted)
+    }
+
+    /// How many tokens it has, if one comes next.
+    fn length_of_a_bracket(&self) -> usize {
+        let mut depth = 0usize;
+        let mut ahead = 0;
+        while self.peek(ahead).is_some() && (depth > 0 || ahead == 0) {
+            match self.word(ahead) {
+                Some("(") => depth += 1,
+                _ if depth == 0 => break,
+                Some(")") => depth -= 1,
+                _ => {}
+            }
+            ahead += 1;
+        }
+        ahead + usize::from(ahead > 0 && self.word(ahead) == Some("."))
     }
 
     pub fn question(&mut self) -> Parsed<Question> {

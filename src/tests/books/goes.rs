@@ -1,6 +1,6 @@
 //! Phases in which each thing has a go, and things that go out when a phase is over.
 
-use super::Table;
+use super::{Table, fenced};
 use crate::tests::frozen::thawed_from;
 
 const DOGFIGHT: &str = "kind ship\n  skill: 1\n  speed: 1\n  hull: 2\n  \
@@ -115,4 +115,48 @@ fn goes_and_choices_as_first_stored_are_read() {
     assert_eq!(table.line("show Ace").result["hull"], 1);
     assert_eq!(goes(&mut table, 1), ["moving Ace"]);
     assert!(table.refusal("ram Wreck").contains("Wreck is out"));
+}
+
+#[test]
+fn a_phase_that_the_sides_have_in_turn_ends_for_each_of_them() {
+    let mut table = Table::with_rules(
+        "extend side\n  ended: 0\nkind unit\n  men: 5\n  out when men = 0\n\
+         phase firing in turn, simultaneous\n  at end\n    playing.ended += 1\n\
+         phase rallying by side\nrule fire\n  firer, target: unit\n  target.men = 0",
+    );
+    table.play("add sides Red, Blue\nadd unit Able side Red\nadd unit Baker side Blue");
+    table.play("fire Able Baker\nnext");
+    assert_eq!(table.line("show Red").result["ended"], 1);
+    assert_eq!(table.line("show Blue").result["ended"], 0);
+    table.line("fire Baker Able");
+    let reached = table.line("next").result;
+    assert_eq!([&reached["phase"], &reached["playing"]], ["rallying", "Red"]);
+    assert_eq!(table.line("show Blue").result["ended"], 1);
+}
+
+#[test]
+fn a_step_that_cannot_see_what_it_reads_does_not_check_clean() {
+    let cases = [
+        ("phase one\nphase two\n  say \"{playing}\"", "no side is playing"),
+        ("kind unit\nphase one for each unit\n  at end\n    say \"{acting}\"", "nobody has a go"),
+        (
+            "kind unit\n  health: 12\n  life: health\n  when added\n    health = 14",
+            "before `when added`",
+        ),
+    ];
+    for (rules, fault) in cases {
+        let mut table = Table::scratch();
+        let line = format!("check {}", table.save("book.md", &fenced(rules)));
+        let answer = table.try_line(&line);
+        assert!(table.show(&answer).contains(fault), "{}", table.show(&answer));
+    }
+}
+
+#[test]
+fn a_question_may_be_put_to_a_side_in_brackets() {
+    let mut table = Table::with_rules(
+        "rule slow\n  slowed = ask (first of every side) \"Slow him?\"\n  give slowed",
+    );
+    table.line("add side Red");
+    assert_eq!(table.line("slow = yes").result["slowed"], true);
 }
