@@ -91,13 +91,16 @@ impl Vocabulary {
 
     /// What a word means to it, and whether that takes the next word too.
     fn read(&self, word: &str, next: &str) -> Option<(Given, bool)> {
-        let count = |name: &String, number: &str| match if ["no", "none"].contains(&number) {
-            0
-        } else {
-            number.parse().ok()?
-        } {
-            count if name == "hits" => Some((Given::Hits(count), true)),
-            count => Some((Given::Count(name.clone(), count), true)),
+        let count = |name: &String, number: &str| {
+            let count = match number {
+                "no" | "none" => 0,
+                _ if self.has_face(number) => number.parse().ok()?,
+                _ => number.parse().ok().or_else(|| spelt_number(number))?,
+            };
+            Some((
+                if name == "hits" { Given::Hits(count) } else { Given::Count(name.clone(), count) },
+                true,
+            ))
         };
         let counted = self.count(next).and_then(|name| count(name, word));
         let is_own = ["roll", "stop", "same", "total", "hit", "hits", "+", "-", "and"]

@@ -78,11 +78,14 @@ impl Jargon {
 
 #[derive(Debug, Clone)]
 pub struct VerbSynonym {
-    /// What follows ` … ` in a saying stands at the end of the line: `get … back`.
+    /// What follows ` … ` in a saying stands at the end of the line: `get … back`. The word
+    /// `one's` stands for `its`, `his`, `her` or `their`.
     pub said: &'static str,
     pub verb: Text,
     /// Flags or choices that it gives the command: `sortie` is `action sortie`.
     pub implies: &'static [&'static str],
+    /// Other words for the command's own, after this saying alone: `takes 2 figures`.
+    pub words: &'static [(&'static str, &'static str)],
     /// It means the verb only in a line that has one of these words: `takes 2 hits`.
     pub only_with: Option<&'static str>,
     /// The name of a rulebook's tally will do for one of those words: `takes 2 shock`.
@@ -102,10 +105,12 @@ pub enum Voice {
     Command,
     /// Only where the odds are asked, since it is an outcome: `can Anna hit left?`.
     Question,
-    /// Only after a subject, which need not be the actor: `the ravelin is carried`.
+    /// Only after a subject, which is its target: `the ravelin is carried`.
     Passive,
     /// Only at the start of a line, which may end in a question mark: `how far is it to Cork?`.
     Enquiry,
+    /// A question that is the name of a throw, and so cannot ask for its odds with a question mark.
+    ThrowsName,
     /// Its target is whoever last did the same to the actor: `Reed fires back`.
     Retort,
 }
@@ -116,6 +121,7 @@ pub fn means(verb: impl Into<Text>, said: &'static str) -> VerbSynonym {
         said,
         verb: verb.into(),
         implies: &[],
+        words: &[],
         only_with: None,
         or_with_a_tally: false,
         only_params: None,
@@ -126,6 +132,10 @@ pub fn means(verb: impl Into<Text>, said: &'static str) -> VerbSynonym {
 impl VerbSynonym {
     pub fn implying(self, implies: &'static [&'static str]) -> Self {
         Self { implies, ..self }
+    }
+
+    pub fn with_words(self, words: &'static [(&'static str, &'static str)]) -> Self {
+        Self { words, ..self }
     }
 
     pub fn only_with(self, words: &'static str) -> Self {

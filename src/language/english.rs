@@ -24,6 +24,8 @@ const GRAMMAR: &str = "about above across after again against all almost already
 pub const DIRECTIONS: [&str; 8] =
     ["north", "south", "east", "west", "left", "right", "forward", "ahead"];
 
+pub const POSSESSIVES: [&str; 4] = ["its", "his", "her", "their"];
+
 pub const DENIALS: [&str; 3] = ["no longer", "no", "not"];
 
 /// After a list of names, these go on to say who is meant, so they cannot begin free text.

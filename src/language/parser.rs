@@ -191,6 +191,11 @@ impl<'a> Parser<'a> {
         }
         let end = self.words.line.len();
         let is_question = is_question && !bound.has_text && verb.voice() != Voice::Enquiry;
+        if is_question && verb.voice() == Voice::ThrowsName && self.prefixes.mode == Mode::Play {
+            let error = error!("that can be read in two ways: as the throw, or as its odds")
+                .hint("leave out the ? to throw, or begin with `odds`");
+            return Err(Failure::at(end, error));
+        }
         let mode =
             self.mode(verb.signature, is_question).map_err(|error| Failure::at(end, error))?;
         let dice = match bound.dice {

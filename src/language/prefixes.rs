@@ -5,8 +5,9 @@ use super::lexer::{Shape, Words};
 use crate::engine::command::Mode;
 
 pub const PREFIXES: [&str; 4] = ["secret", "force", "odds", "needs"];
-const ASKING_THE_ODDS: [&str; 13] = [
+const ASKING_THE_ODDS: [&str; 14] = [
     "can",
+    "will",
     "could",
     "what are the odds of",
     "what are the odds that",

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::binder::Bound;
-use super::english::{is_grammar, is_past};
+use super::english::is_grammar;
 use super::failure::{Attempt, Failure, Unknown, keep_furthest};
 use super::filling::Owing;
 use super::lexer::{Shape, Words};
@@ -82,6 +82,11 @@ impl<'a> Parser<'a> {
                 }
             }
         }
+        // A question is not about a reading that has no odds, if there is one that has.
+        if is_asked && readings.iter().any(|reading| reading.verb.signature.has_odds) {
+            readings
+                .retain(|reading| reading.verb.signature.has_odds || !reading.verb.signature.acts);
+        }
         if readings.is_empty() && namer.has_met_a_secret() {
             self.has_met_a_secret.set(true);
         }
@@ -110,7 +115,7 @@ impl<'a> Parser<'a> {
     ) -> Option<Box<Failure>> {
         let (token, thing) = (&words[verb.end - 1], subject.things[0]);
         let has_dice = self.words.iter().any(|token| token.shape == Shape::Equals);
-        let is_a_result = is_past(&token.key) && verb.end == words.len() && verb.synonym.is_none();
+        let is_a_result = verb.end == words.len() && verb.may_be_a_result(&token.key);
         let is_a_field = || {
             let fields = self.game.fields_in_play(&thing.kind, Some(thing));
             words.numeral(verb.end).is_some()

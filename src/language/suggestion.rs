@@ -1,6 +1,6 @@
 //! The one way on that a refusal offers: a whole line, which has been read and would be accepted.
 
-use super::english::is_grammar;
+use super::english::{is_grammar, is_past};
 use super::failure::{Failure, Unknown};
 use super::lexer::{Token, Words, tokens};
 use super::parser::parse;
@@ -57,6 +57,7 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
         .chain(without_colour)
         .chain(of_another_set)
         .chain(as_a_change)
+        .chain(restated(words.from(prefixes.end)).into_iter().map(|rest| format!("{front}{rest}")))
         .chain(as_a_note);
     // A line that can be read only by `force` would make a new field of some stray word.
     let force = tokens.iter().take(prefixes.end).find(|token| token.key == "force");
@@ -65,6 +66,17 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
         parse(&unforced, context).is_ok_and(|parsed| !parsed.names_a_secret)
     };
     Error { suggestion: lines.find(is_accepted).map(Into::into), ..failure.error }
+}
+
+/// `is` and `has` take only some fields, so a sentence with one of them may need to be `set`.
+fn restated(words: Words) -> Vec<String> {
+    let is_a_link = |token: &Token| ["is", "are", "has", "have"].contains(&token.key.as_str());
+    let Some(link) = words.iter().position(is_a_link) else { return Vec::new() };
+    let rest = |from: usize| words.typed(from, words.len() - from);
+    let subject = words.typed(0, link);
+    let is_down_to = words.after_phrase(link + 1, "down to");
+    let as_a_number = is_down_to.map(|end| format!("{subject} has {} left", rest(end)));
+    as_a_number.into_iter().chain([format!("set {subject} {}", rest(link + 1))]).collect()
 }
 
 /// Without the `hits` of `2 hits`, the number would be taken for something else.
@@ -87,7 +99,8 @@ fn is_colour(token: &Token, unknown: Option<Unknown>) -> bool {
     let is_plain = token.is_word() && token.text.chars().all(char::is_lowercase);
     let is_no_name = unknown.map_or(token.key.ends_with("ly"), |unknown| unknown == Unknown::Word);
     // In `Noailles stops foraging`, the last word says what is stopped.
-    let may_be_a_deed = token.key.ends_with("ing");
+    // In `Piemont has 4 men lost`, it says what has become of them.
+    let may_be_a_deed = token.key.ends_with("ing") || is_past(&token.key);
     is_plain
         && is_no_name
         && !may_be_a_deed

@@ -117,10 +117,7 @@ impl Terms {
         let of_the_verb = jargon.words_of_a_verb.iter().filter(|(own, ..)| *own == verb);
         let words = jargon.words.iter().map(|(said, meaning)| (*said, meaning.as_ref()));
         for (said, meaning) in words.chain(of_the_verb.map(|&(_, said, meaning)| (said, meaning))) {
-            for term in self.own_terms(meaning) {
-                let synonym = Term { spelling: Spelling::Synonym, ..term };
-                sayings(said).for_each(|saying| self.add_inflected(saying, synonym.clone()));
-            }
+            self.add_synonyms(said, self.own_terms(meaning));
         }
         for (said, noun) in &jargon.units {
             for term in self.own_terms(noun).into_iter().filter(|term| term.sense == Sense::Noun) {
@@ -133,6 +130,18 @@ impl Terms {
                 let marker = Term { sense: Sense::Marker, ..term };
                 sayings(said).for_each(|saying| self.add(saying, marker.clone()));
             }
+        }
+    }
+
+    /// A word that a verb's synonym brings with it may stand for a preposition too.
+    pub fn add_word_of_a_synonym(&mut self, said: &str, meaning: &str) {
+        self.add_synonyms(said, self.keyed(&key_of(meaning)).to_vec());
+    }
+
+    fn add_synonyms(&mut self, said: &str, meant: Vec<Term>) {
+        for term in meant {
+            let synonym = Term { spelling: Spelling::Synonym, ..term };
+            sayings(said).for_each(|saying| self.add_inflected(saying, synonym.clone()));
         }
     }
 

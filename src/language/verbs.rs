@@ -6,13 +6,15 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::Common;
-use super::english::{is_form_of, is_idle, is_past};
+use super::english::{POSSESSIVES, is_form_of, is_idle, is_past};
 use super::lexer::Words;
 use crate::base::text::is_noun;
 use crate::engine::command::Signature;
 use crate::engine::jargon::{Jargon, VerbSynonym, Voice, sayings};
 use crate::engine::{Game, RuleSet};
 
+/// In a saying, it stands for any of [`POSSESSIVES`].
+const POSSESSIVE: &str = "one's";
 const BEFORE_A_THROW: [&str; 10] = [
     "roll to",
     "roll for",
@@ -25,7 +27,12 @@ const BEFORE_A_THROW: [&str; 10] = [
     "test for",
     "check for",
 ];
-const AFTER_A_THROW: [&str; 3] = ["check", "test", "throw"];
+/// After these, a rule's verb still means that it is done now: `keeps firing`, `begins to repair`.
+const BEFORE_A_DEED: [&str; 8] =
+    ["start to", "begin to", "continue to", "start", "begin", "continue", "keep", "go on"];
+/// These need one of [`AFTER_A_THROW`] too: `takes a rally test`.
+const BEFORE_A_NAMED_THROW: [&str; 4] = ["take one's", "make one's", "take", "make"];
+const AFTER_A_THROW: [&str; 4] = ["check", "test", "throw", "roll"];
 
 /// One thing that the words at some place may mean.
 #[derive(Clone)]
@@ -38,10 +45,19 @@ pub struct Verb<'a> {
     pub end: usize,
     /// How many words of it stand at the end of the line.
     pub tail: usize,
-    /// It is a noun here, as in `Cuneo surrender check`, so what comes before need not be the actor.
-    pub is_a_noun: bool,
+    pub form: Form,
     /// Among synonyms, that of the set which says so.
     rank: usize,
+}
+
+/// How a rule is spoken of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Deed,
+    /// `Greys try to rally`.
+    Attempt,
+    /// `Cuneo surrender check`, where what comes before need not be the actor.
+    Noun,
 }
 
 pub struct Verbs<'a> {
@@ -119,12 +135,30 @@ impl<'a> Verbs<'a> {
             found.extend(self.own_verbs(words, at, is_sentence));
             found.extend(self.synonyms(words, at, is_sentence));
         }
+        found.extend(self.ongoing(words, at, is_sentence));
         let tier = |verb: &Verb| (Reverse(verb.end + verb.tail), verb.synonym.is_some(), verb.rank);
         found.sort_by_key(tier);
         let tiers = found.chunk_by(|one, next| tier(one) == tier(next)).map(<[_]>::to_vec);
-        tiers
-            .chain(self.throws(words, at, is_sentence).into_iter().map(|verb| vec![verb]))
-            .collect()
+        let throws = self.throws(words, at, is_sentence).into_iter().map(|verb| vec![verb]);
+        // `roll` itself would take `for` and any words after it, and then lack its dice.
+        if words.after_phrase(at, "roll for").is_some() {
+            return throws.chain(tiers).collect();
+        }
+        tiers.chain(throws).collect()
+    }
+
+    /// A rule that is begun or kept up.
+    fn ongoing(&self, words: Words, at: usize, is_sentence: bool) -> Vec<Verb<'a>> {
+        let starts =
+            BEFORE_A_DEED.iter().filter_map(|said| after_verb(words, at, said, is_sentence));
+        let is_a_verb = |&at: &usize| words.key(at - 1) == "to" || words.key(at).ends_with("ing");
+        let Some(start) = starts.into_iter().find(is_a_verb) else { return Vec::new() };
+        let mut found = self.own_verbs(words, start, true);
+        found.extend(self.synonyms(words, start, true));
+        found.retain(|verb| {
+            verb.set.command(&verb.signature.verb).is_some() && verb.voice() == Voice::Any
+        });
+        found
     }
 
     /// A rule that is spoken of as a throw: `roll to repair`, `tries to rally`, `scurvy check for`.
@@ -134,18 +168,30 @@ impl<'a> Verbs<'a> {
                 .iter()
                 .find_map(|phrase| after_verb(words, words.after_idle(at), phrase, is_sentence))
         };
-        let start = after_any(at, &BEFORE_A_THROW).map_or(at, |end| words.after_idle(end));
+        let has_no_second_article = |&end: &usize| {
+            !POSSESSIVES.contains(&words.key(end - 1)) || words.after_idle(end) == end
+        };
+        let taken = after_any(at, &BEFORE_A_NAMED_THROW).filter(has_no_second_article);
+        let start =
+            after_any(at, &BEFORE_A_THROW).or(taken).map_or(at, |end| words.after_idle(end));
         let mut found = self.own_verbs(words, start, false);
         found.extend(self.synonyms(words, start, false));
         let as_a_throw = |verb: Verb<'a>| {
-            let named = after_any(verb.end, &AFTER_A_THROW);
+            // In `repair roll 5`, the last two words are its dice.
+            let named = after_any(verb.end, &AFTER_A_THROW).filter(|&end| {
+                words.key(end - 1) != "roll" || words.numeral(words.after_idle(end)).is_none()
+            });
+            if taken.is_some() && named.is_none() {
+                return None;
+            }
             let end = named.unwrap_or(verb.end);
-            let end = end + usize::from(!is_sentence && words.key(end) == "for");
+            let end = end + usize::from(!is_sentence && ["for", "of"].contains(&words.key(end)));
             let is_a_rule =
                 verb.set.command(&verb.signature.verb).is_some() && verb.signature.has_odds;
             let is_a_noun =
                 named.is_some() && start == at || start > at && words.key(start - 1) == "for";
-            (is_a_rule && (start > at || is_a_noun)).then_some(Verb { end, is_a_noun, ..verb })
+            let form = if is_a_noun { Form::Noun } else { Form::Attempt };
+            (is_a_rule && (start > at || is_a_noun)).then_some(Verb { end, form, ..verb })
         };
         found.into_iter().filter_map(as_a_throw).collect()
     }
@@ -224,7 +270,16 @@ impl<'a> Verbs<'a> {
 impl<'a> Verb<'a> {
     /// A command that is meant though its verb was not said.
     pub fn unsaid((signature, set): (&'a Rc<Signature>, &'a Rc<RuleSet>), end: usize) -> Self {
-        Self { signature, set, synonym: None, end, tail: 0, is_a_noun: false, rank: 0 }
+        Self { signature, set, synonym: None, end, tail: 0, form: Form::Deed, rank: 0 }
+    }
+
+    /// Whether, with nothing after it, it may say how a throw came out.
+    pub fn may_be_a_result(&self, word: &str) -> bool {
+        match self.synonym {
+            _ if self.form != Form::Deed => false,
+            Some(synonym) => self.signature.is_an_outcome && synonym.voice == Voice::Sentence,
+            None => self.signature.is_an_outcome || is_past(word),
+        }
     }
 
     pub fn voice(&self) -> Voice {
@@ -235,28 +290,35 @@ impl<'a> Verb<'a> {
 fn may_stand(synonym: &VerbSynonym, is_sentence: bool) -> bool {
     match synonym.voice {
         Voice::Sentence | Voice::Passive | Voice::Retort => is_sentence,
-        Voice::Command | Voice::Enquiry => !is_sentence,
+        Voice::Command | Voice::Enquiry | Voice::ThrowsName => !is_sentence,
         Voice::Any | Voice::Question => true,
     }
 }
 
 /// The place after a saying, and how many words of it end the line.
 fn around(words: Words, at: usize, saying: &str, is_inflected: bool) -> Option<(usize, usize)> {
-    let Some((verb, tail)) = saying.split_once(" … ") else {
+    let Some((verb, tail)) = saying.split_once("… ") else {
         return Some((after_verb(words, at, saying, is_inflected)?, 0));
     };
-    let (end, length) = (after_verb(words, at, verb, is_inflected)?, tail.split(' ').count());
+    let end = match verb.trim_end() {
+        "" => at,
+        verb => after_verb(words, at, verb, is_inflected)?,
+    };
+    let length = tail.split(' ').count();
     let start = words.len().checked_sub(length).filter(|&start| start >= end)?;
     (words.after_phrase(start, tail) == Some(words.len())).then_some((end, length))
 }
 
 /// The place after a verb of one or more words, if it stands here with spaces or with hyphens.
 pub fn after_verb(words: Words, at: usize, verb: &str, is_inflected: bool) -> Option<usize> {
-    let is_said = |said: &str, word: &str| said == word || is_inflected && is_form_of(said, word);
+    let is_said = |said: &str, word: &str| match word {
+        POSSESSIVE => POSSESSIVES.contains(&said),
+        _ => said == word || is_inflected && is_form_of(said, word),
+    };
     let mut wanted = verb.split([' ', '-']).peekable();
     let mut next = at;
     while let Some(&word) = wanted.peek() {
-        if next > at && !is_idle(word) {
+        if next > at && !is_idle(word) && word != POSSESSIVE {
             next = words.after_idle(next);
         }
         let token = words.get(next).filter(|token| token.is_word())?;

@@ -23,3 +23,36 @@ fn a_move_of_an_action_is_not_taken_for_a_turn_of_the_siege() {
     assert_eq!(table.line("next 2 moves").result["steps"], 2);
     assert_eq!(table.line("next move").result["turn"], 1);
 }
+
+#[test]
+fn a_regiment_that_is_posted_does_not_relieve_one_that_it_may_be_meant_to_join() {
+    let mut table = Table::scratch();
+    table.play("rules charge\nadd side Dutch\nadd Dutch regiments A1, A2, A3, A4 40 men\npost A1");
+    assert!(table.try_line("post A2").unwrap_err().message.contains("beside A1"));
+    assert_eq!(table.line("post A1 A2").result["men"], 80);
+    assert_eq!(table.line("post A3 A4").result["men"], 80);
+}
+
+#[test]
+fn halted_work_resumes_under_the_fire_that_it_was_under() {
+    let mut table = Table::scratch();
+    table.play("rules kriegspiel");
+    let mut told = |line| {
+        let answer = table.try_line(line);
+        table.show(&answer)
+    };
+    let under_fire = told("dig sap north range 9 under-fire");
+    told("halt north");
+    assert_eq!(told("dig north"), under_fire);
+    assert_ne!(told("dig north"), under_fire);
+}
+
+#[test]
+fn two_against_one_is_not_taken_for_two_fights() {
+    let mut table = Table::scratch();
+    table.play("rules muskets\nadd units Scots, Buffs, Irish line");
+    let refusal = table.try_line("Scots and Buffs charge Irish").unwrap_err();
+    assert!(refusal.message.contains("one against one"));
+    let refusal = table.try_line("Scots fire at Buffs and Irish range 4").unwrap_err();
+    assert!(refusal.message.starts_with("after its first target"));
+}

@@ -120,6 +120,10 @@ impl<Action> Command<Action> {
         self.with(|signature| signature.if_repeated = Some(instead))
     }
 
+    pub fn named_for_its_outcome(self) -> Self {
+        self.with(|signature| signature.is_an_outcome = true)
+    }
+
     /// One line runs it only once.
     pub fn without_steps(self) -> Self {
         self.with(|signature| signature.has_steps = false)

@@ -36,6 +36,9 @@ pub struct Param {
     pub group: Option<Text>,
     /// In a sentence it would mean something else: `7th loses 2 casualties` is no cure.
     pub is_only_for_commands: bool,
+    /// Unless one of these parameters is given, the rule takes the last of its names for the target.
+    /// So it cannot then be a subject.
+    pub is_target_without: &'static [&'static str],
     pub suggests: Suggests,
 }
 
@@ -158,6 +161,15 @@ pub enum Tie {
     After(Text),
 }
 
+impl Tie {
+    pub fn owner(&self) -> Option<&Text> {
+        match self {
+            Self::Nobody => None,
+            Self::Beside(owner) | Self::Likely(owner) | Self::After(owner) => Some(owner),
+        }
+    }
+}
+
 /// What Tab, or a form, offers for a word, a label or a title.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Suggests {
@@ -198,6 +210,7 @@ impl Param {
             whole: None,
             group: None,
             is_only_for_commands: false,
+            is_target_without: &[],
             suggests: Suggests::Nothing,
         }
     }
@@ -301,6 +314,10 @@ impl Param {
         Self { stance: Stance::Target, ..self.object().marked_by(&BEFORE_A_TARGET) }
     }
 
+    pub fn target_without(self, keys: &'static [&'static str]) -> Self {
+        Self { is_target_without: keys, ..self }
+    }
+
     pub fn bystander(self) -> Self {
         Self { stance: Stance::Bystander, ..self.object() }
     }
@@ -345,6 +362,11 @@ impl Param {
 
     pub fn is_actor(&self) -> bool {
         matches!(self.role, WordRole::Actor | WordRole::MarkedActor)
+    }
+
+    /// Whether it is a number whose noun is another parameter, like the 2 of `loses 2 cavalry`.
+    pub fn is_an_amount(&self) -> bool {
+        self.bare == Bare::Usual && self.numbers().is_some_and(|numbers| numbers.has_no_noun)
     }
 
     pub fn is_marked(&self) -> bool {

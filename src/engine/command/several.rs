@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{Arg, Args, Rule, Signature};
-use crate::base::error::{Result, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::value::{Value, Values};
 use crate::engine::{Outcome, Play, Weight};
 
@@ -52,10 +52,14 @@ fn run_steps(
         return Err(error!("`{}` has only one target", signature.verb).hint(instead));
     }
     let (mut results, mut outcomes) = (Values::default(), Vec::new());
-    for step in steps {
+    for (place, step) in steps.iter().enumerate() {
         let subject = step.ids().next().and_then(|id| play.game.thing(id)).cloned();
         let earlier = std::mem::take(&mut play.story.lines);
-        let mut given = play.apart(|play| rule(play, step))?;
+        let acts_again = steps[..place].iter().any(|it| it.ids().next() == step.ids().next());
+        let mut given = play.apart(|play| rule(play, step)).map_err(|fault| match &subject {
+            Some(_) if acts_again && signature.has_a_target() => at_a_second_target(fault),
+            _ => fault,
+        })?;
         let throws = play.source().0.throws();
         play.story.follow(earlier, subject.as_ref(), throws);
         outcomes.push(std::mem::take(&mut play.outcome));
@@ -75,4 +79,9 @@ fn run_steps(
         ..Outcome::default()
     };
     Ok(signature.tally.clone().map_or(results, |tally| Values::default().with(tally, steps.len())))
+}
+
+/// The line is refused whole, so `b4 has fired this turn` would be untrue by itself.
+fn at_a_second_target(fault: Error) -> Error {
+    Error { message: format!("after its first target, {}", fault.message), ..fault }
 }

@@ -42,6 +42,8 @@ pub struct Signature {
     pub if_outnumbered: Option<(&'static str, &'static str)>,
     /// What to do instead, if one thing cannot do it twice in a line.
     pub if_repeated: Option<&'static str>,
+    /// Its verb says how the throw came out, so that `alpha survives` is no call to throw.
+    pub is_an_outcome: bool,
     /// Its text is kept as typed, `=` and all.
     pub is_verbatim: bool,
     /// Its text may be secret without its being told so, and is kept out of the history.
@@ -189,6 +191,10 @@ impl Signature {
         if args.named(self).all(|(stance, _)| stance != Stance::Viewpoint) {
             args.named(self).for_each(|(_, id)| game.note_argument(id));
         }
+    }
+
+    pub fn has_a_target(&self) -> bool {
+        self.params.iter().any(|param| param.stance == Stance::Target)
     }
 
     pub fn names_a_file(&self) -> bool {

@@ -20,6 +20,8 @@ pub struct Clause {
     pub args: Args,
     /// Numbers that stand without a noun.
     pub bare_numbers: Vec<Numeral>,
+    /// The first of them is the object of a sentence, and so no measure: `38th fires 3 at Reed`.
+    pub begins_with_a_count: bool,
     pub latest: Option<Latest>,
     /// The key of the parameter that a sentence's subject has filled.
     pub subject: Option<Text>,
@@ -49,6 +51,7 @@ impl Clause {
             terms,
             args,
             bare_numbers: Vec::new(),
+            begins_with_a_count: false,
             latest: None,
             subject: None,
             focus: None,
@@ -169,7 +172,7 @@ impl Clause {
     fn place_bare_numbers(&mut self) -> Result<()> {
         let (numerals, terms) = (std::mem::take(&mut self.bare_numbers), self.terms.clone());
         let is_named = self.args.ids().next().is_some();
-        for numeral in &numerals {
+        for (place, numeral) in numerals.iter().enumerate() {
             let may_take = |&(at, param): &(usize, &Param)| {
                 let is_its_unit = |unit: &String| {
                     terms
@@ -201,7 +204,14 @@ impl Clause {
                 takers.retain(is_usual);
             }
             let text = &numeral.text;
+            let is_a_count = place == 0 && self.begins_with_a_count;
             match takers[..] {
+                [only] if is_a_count && only.numbers().is_some_and(|it| it.noun_first) => {
+                    return Err(error!("{text} of what?").hint(format!(
+                        "say `{} {text}` if it is that; thrown dice go after =",
+                        only.noun
+                    )));
+                }
                 [only] => self.give(only, number_for(only, numeral)?)?,
                 [] if numeral.unit.is_some() => {
                     return Err(error!("cannot tell what is {text} inches")
@@ -234,6 +244,19 @@ impl Clause {
             Some(param) => Err(error!("{} is missing", param.bare_usage())),
             None => Ok(()),
         }
+    }
+
+    /// In `Kent and Aigle fire`, neither is the target.
+    pub fn check_has_a_target(&self, is_a_synonym: bool) -> Result<()> {
+        let would_be_turned = |param: &Param| {
+            let (others, named) = (param.is_target_without, self.args.all(&param.key).count());
+            let acts = named > 1 && is_a_synonym || self.subject.as_ref() == Some(&param.key);
+            acts && !others.is_empty() && !others.iter().any(|key| self.args.has(key))
+        };
+        if self.terms.params.iter().any(would_be_turned) {
+            return Err(error!("the target is missing").hint("name it, after `at`"));
+        }
+        Ok(())
     }
 
     /// A later clause must say the same sorts of thing as the first, or a word at the end of the
@@ -335,5 +358,5 @@ pub fn given_twice(param: &Param) -> Error {
 
 fn misplaced(modifier: &str, owner: &str) -> Error {
     error!("whose is {modifier}?")
-        .hint(format!("it can only be the {owner}'s, so put it after that name"))
+        .hint(format!("if it is the {owner}'s, put it just after that name"))
 }

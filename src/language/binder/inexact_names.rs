@@ -11,6 +11,7 @@ use crate::language::english::is_grammar;
 use crate::language::failure::Failure;
 use crate::language::lexer::Shape;
 use crate::language::new_names::{Extent, NewNames};
+use crate::language::terms::Sense;
 use crate::model::{Kind, Thing};
 use itertools::Itertools;
 
@@ -49,16 +50,41 @@ impl Search<'_> {
                 self.fail_with(self.new_or_tracked(at, named.things[0].name.as_str(), param));
             }
             (Ok(Some(named)), _) => self.place(&named, progress, introduced),
-            (Ok(None), Some(param)) => return self.new_name(at, param, progress),
+            (Ok(None), Some(param)) => return self.new_name(at, param, progress, introduced),
             (Ok(None), None) => return false,
         }
         true
     }
 
-    fn new_name(&mut self, at: usize, param: &Param, progress: &Progress) -> bool {
+    /// A word in small letters is a new name only where one is expected. It is none after `a`, or
+    /// among the details: `dig a mine under curtain quickly`.
+    fn is_a_stray(&self, at: usize, progress: &Progress, introduced: Option<&Introduced>) -> bool {
+        let (token, clause) = (&self.words[at], &progress.clause);
+        let is_plain = token.shape == Shape::Word && token.text.chars().all(char::is_lowercase);
+        let Some(before) = at.checked_sub(1).filter(|_| is_plain && introduced.is_none()) else {
+            return false;
+        };
+        let follows_its_type = (clause.terms.keyed(self.words.key(before)).iter())
+            .any(|term| matches!(term.sense, Sense::Choice(_)));
+        let is_a_detail = |param: &Param| {
+            !clause.is_free(param) && (param.role == WordRole::Marked || param.numbers().is_some())
+        };
+        let has_details =
+            !clause.bare_numbers.is_empty() || clause.terms.params.iter().any(is_a_detail);
+        let follows_a = ["a", "an"].contains(&self.words[before].text.as_str());
+        follows_a || has_details && !follows_its_type
+    }
+
+    fn new_name(
+        &mut self,
+        at: usize,
+        param: &Param,
+        progress: &Progress,
+        introduced: Option<&Introduced>,
+    ) -> bool {
         let (words, clause) = (self.words, &progress.clause);
         let new_names = NewNames { words, terms: &clause.terms, namer: self.namer };
-        if !new_names.may_begin(at) {
+        if !new_names.may_begin(at) || self.is_a_stray(at, progress, introduced) {
             return false;
         }
         let takes_new = |other: &&Param| {

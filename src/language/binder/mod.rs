@@ -31,7 +31,7 @@ use crate::base::matching;
 use crate::base::text::{Text, list};
 use crate::dice::{Given, parse_given};
 use crate::engine::command::{Arg, Args, Param, Signature, Takes, WordRole};
-use crate::engine::jargon::Jargon;
+use crate::engine::jargon::{Jargon, Voice};
 use crate::model::Part;
 use crate::model::geography::Place;
 
@@ -39,6 +39,7 @@ use crate::model::geography::Place;
 pub const MOST_WORDS: usize = 400;
 /// The most words that one reading may look at, counting each time that it does.
 const MOST_WORK: usize = 4_000;
+const BEFORE_A_DESCRIPTION: [&str; 4] = ["who is", "who are", "which is", "which are"];
 /// What brings in dice that are said and not put after `=`.
 const BEFORE_DICE: [&str; 17] = [
     "i rolled",
@@ -134,7 +135,11 @@ impl<'a> Binder<'a> {
         if let Some(passes) = self.verb.synonym.and_then(|synonym| synonym.only_params) {
             params.retain(|param| signature.param(&param.key).is_some() || passes(param));
         }
-        Ok(Terms::new(&signature.verb, params, self.jargons))
+        let mut terms = Terms::new(&signature.verb, params, self.jargons);
+        for (said, meaning) in self.verb.synonym.iter().flat_map(|synonym| synonym.words) {
+            terms.add_word_of_a_synonym(said, meaning);
+        }
+        Ok(terms)
     }
 
     /// Every reading of the words from a place on, given the subject and any arguments so far.
@@ -355,6 +360,9 @@ impl<'a> Search<'a> {
         if words.key(at) == "each" {
             self.go_on(at + 1, progress, |_, progress| progress.clause.say_each());
         }
+        if let Some(end) = words.after_any(at, &BEFORE_A_DESCRIPTION) {
+            self.description(at, end, progress);
+        }
         if let Some(end) = words.after_any(at, &DENIALS) {
             self.denial(words.after_idle(end), progress);
         }
@@ -384,6 +392,25 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// What follows `who is` can only be a modifier of the name before it.
+    fn description(&mut self, at: usize, end: usize, progress: &Progress) {
+        let clause = &progress.clause;
+        let name_end = at - usize::from(self.words.shape(at - 1) == Some(Shape::Comma));
+        let Some(latest) = clause.latest.as_ref().filter(|_| clause.follows_a_name(name_end))
+        else {
+            return;
+        };
+        let is_its_own = |param: &Param| param.tie.owner() == Some(&latest.key);
+        let params = clause.terms.params.iter().positions(is_its_own).collect_vec();
+        // In `who is on the hill`, the preposition goes on from here.
+        let is_a_marker = |term: &Term| term.sense == Sense::Marker && params.contains(&term.param);
+        let start = match self.senses(end, progress, None) {
+            Some((terms, after)) if terms.iter().any(is_a_marker) => after,
+            _ => end,
+        };
+        self.introduced(start, progress, &Introduced { params, is_by_marker: true });
+    }
+
     /// The dash of `road Glatz - Breslau`, which says no more than the order of the two does.
     fn is_a_dash_between_towns(&self, at: usize, progress: &Progress) -> bool {
         let clause = &progress.clause;
@@ -406,6 +433,7 @@ impl<'a> Search<'a> {
             return self.fail_with(Failure::spare(&words[next - 1]));
         }
         self.next_clause(next, &progress);
+        self.next_amount(next, &progress);
         let takes_many = self.list_in_progress(at, &progress).is_some_and(|param| param.many);
         if is_and && !takes_many && words.until(at).iter().any(|token| token.key == "between") {
             return self.read(next, progress);
@@ -441,8 +469,36 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Begins another clause about the same thing: `Eugene loses 1 cavalry and 2 infantry`.
+    fn next_amount(&mut self, at: usize, progress: &Progress) {
+        let (Some(head), Some(numeral)) = (&progress.head, self.words.numeral(at)) else { return };
+        let clause = &progress.clause;
+        let is_a_named_field = |term: &Term| {
+            let param = &clause.terms.params[term.param];
+            matches!(term.sense, Sense::Choice(_)) && self.signature().param(&param.key).is_none()
+        };
+        let has_its_field =
+            clause.args.0.iter().any(|(key, _)| self.signature().param(key).is_none());
+        let names_a_field = self
+            .senses(at + numeral.length, progress, None)
+            .is_some_and(|(terms, _)| terms.iter().all(is_a_named_field));
+        let is_of_amounts = self.signature().params.iter().any(Param::is_an_amount);
+        let Ok(thing) = clause.args.all(head).exactly_one() else { return };
+        if !(is_of_amounts && self.signature().has_steps && has_its_field && names_a_field) {
+            return;
+        }
+        let Ok(steps) = self.close_clause(progress) else { return };
+        let mut next = Clause::new(clause.terms.clone(), Args::default());
+        next.args.push(head.clone(), thing.clone());
+        next.subject = clause.subject.clone();
+        self.read(at, Progress { steps: steps.into(), clause: next, ..progress.clone() });
+    }
+
     /// The steps so far, with those of the clause that is open.
     fn close_clause(&self, progress: &Progress) -> Result<Vec<Args>> {
+        if self.verb.voice() != Voice::Retort {
+            progress.clause.check_has_a_target(self.verb.synonym.is_some())?;
+        }
         let mut steps = Vec::clone(&progress.steps);
         let own = progress.clause.clone().into_steps(self.signature(), steps.first())?;
         steps.extend(own);

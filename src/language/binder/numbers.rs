@@ -172,7 +172,11 @@ impl Search<'_> {
         narrow(&mut takers, |param| clause.focus.is_some() && param.group == clause.focus);
         narrow(&mut takers, |param| param.tie != Tie::Nobody);
         if takers.is_empty() {
+            let is_an_object = clause.subject.is_some()
+                && numeral.unit.is_none()
+                && at == self.words.after_idle(self.verb.end);
             return self.go_on(end, progress, |_, progress| {
+                progress.clause.begins_with_a_count |= is_an_object;
                 progress.clause.bare_numbers.push(numeral);
                 progress.clause.number_end = Some(end);
                 Ok(())
@@ -184,10 +188,8 @@ impl Search<'_> {
     /// `a` before a choice in the singular is one of it: `takes a pin`.
     pub(super) fn article_as_one(&mut self, at: usize, progress: &Progress) {
         let clause = &progress.clause;
-        let is_the_amount = |param: &&Param| {
-            param.bare == Bare::Usual && param.numbers().is_some_and(|numbers| numbers.has_no_noun)
-        };
-        let Some(amount) = clause.terms.params.iter().find(is_the_amount) else { return };
+        let mut params = clause.terms.params.iter();
+        let Some(amount) = params.find(|param| param.is_an_amount()) else { return };
         let is_one_of_a_choice = self.senses(at + 1, progress, None).is_some_and(|(terms, end)| {
             !self.words.key(end - 1).ends_with('s')
                 && terms.iter().any(|term| matches!(term.sense, Sense::Choice(_)))

@@ -7,12 +7,13 @@ use super::keywords::narrow;
 use super::{Introduced, Progress, Search};
 use crate::base::error::{Result, error};
 use crate::base::text::Text;
-use crate::engine::command::{Arg, Bare, Param, WordRole};
+use crate::engine::command::{Arg, Bare, Param, Stance, WordRole};
 use crate::engine::jargon::Voice;
 use crate::language::english::is_grammar;
 use crate::language::failure::Failure;
 use crate::language::names::{Class, Named, check_how_many};
 use crate::language::terms::{Sense, Spelling, Term};
+use crate::language::verbs::Form;
 use crate::model::{Kind, Thing};
 
 /// The parameters for names that the next words may be for.
@@ -41,15 +42,25 @@ impl<'a> Search<'a> {
 
     pub(super) fn take_subject(&self, progress: &mut Progress, subject: &Named) -> Result<()> {
         let terms = progress.clause.terms.clone();
-        let is_passive = self.verb.is_a_noun || self.verb.voice() == Voice::Passive;
-        let actors =
-            terms.params.iter().filter(|param| param.is_actor() || is_passive).collect_vec();
-        let Some(param) = actors.iter().find(|param| takes_all(param, subject)) else {
+        let has_an_actor = terms.params.iter().any(Param::is_actor);
+        let may_be_the_subject = |param: &&Param| match (self.verb.form, self.verb.voice()) {
+            (Form::Noun, _) => true,
+            (_, Voice::Passive) => param.stance == Stance::Target,
+            (_, Voice::Question) if !has_an_actor => param.stance == Stance::Target,
+            _ => param.is_actor(),
+        };
+        let mut params = terms.params.iter().filter(may_be_the_subject);
+        let Some(param) = params.find(|param| takes_all(param, subject)) else {
             let (thing, verb) = (subject.things[0], &self.signature().verb);
-            return Err(error!(
-                "the {} {} cannot be the subject of `{verb}`",
-                thing.kind, thing.name
-            ));
+            let error =
+                error!("the {} {} cannot be the subject of `{verb}`", thing.kind, thing.name);
+            // How `check FILE` goes is no help to `Milice checks morale`.
+            let is_a_rule = self.verb.set.command(verb).is_some();
+            return Err(if is_a_rule {
+                error
+            } else {
+                error.hint("`help` lists the commands of the game")
+            });
         };
         let subject = self.as_owed(subject.clone(), param);
         self.give_names(progress, param, &subject)?;

@@ -23,8 +23,11 @@ pub fn jargon(set: &RuleSet, program: &Program) -> Jargon {
     let mut jargon = Jargon::default();
     if let Some(verb) = only(&SHOOTING) {
         jargon = jargon.verbs([
-            means(verb, "fire, shoot, open fire, volley, fire volley, bombard, shell"),
+            means(verb, "fire, shoot, open fire, give fire, volley, fire volley, bombard, shell"),
             means(verb, "fire back, shoot back, return fire").voice(Voice::Retort),
+            means(verb, "is fired on, is fired at, is shot at")
+                .only_with("by")
+                .voice(Voice::Passive),
             means(verb, "hit").voice(Voice::Question),
         ]);
     }
@@ -32,17 +35,20 @@ pub fn jargon(set: &RuleSet, program: &Program) -> Jargon {
         jargon = jargon.verbs([
             means(verb, "melee, fight, attack, assault"),
             means(verb, "melee with, fight with").voice(Voice::Sentence),
+            means(verb, "is attacked, is assaulted").only_with("by").voice(Voice::Passive),
             means(verb, "beat").voice(Voice::Question),
         ]);
         if has_charging(set, verb) {
-            jargon = jargon.verbs([
-                means(verb, "charge, countercharge, counter-charge").implying(&[CHARGING])
-            ]);
+            jargon = jargon.verbs([means(verb, "charge, charge home").implying(&[CHARGING])]);
         }
     }
     for noun in FIGURES {
         jargon =
             jargon.words(&[("men, models, figures", noun)]).word_of("lose", "casualties", noun);
+    }
+    if program.phases.len() <= 1 && program.phases.iter().all(|phase| phase.is_plain()) {
+        jargon =
+            jargon.verbs([means("next", "next turn, end turn, end of turn").voice(Voice::Command)]);
     }
     let inputs = program.commands().flat_map(|rule| &program[rule].inputs);
     let units = inputs.filter_map(|input| Some((input.unit?, Text::from(input.name.clone()))));
@@ -54,9 +60,14 @@ pub fn jargon(set: &RuleSet, program: &Program) -> Jargon {
         jargon = jargon.prepositions(&[("at, from", distance)]);
     }
     jargon.verbs([
-        means("next", "next phase, end phase").voice(Voice::Command),
+        means("next", "next phase, end phase, end of phase").voice(Voice::Command),
         means("lose", "take, suffer").only_with("casualties, casualty").voice(Voice::Sentence),
     ])
+}
+
+/// Two against one may be meant as one fight, and not as one after another.
+pub fn is_a_fight(verb: &str) -> bool {
+    FIGHTING.contains(&verb)
 }
 
 /// Whether the first `charging` of a rule is plainly its actor's.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::odds::Weigher;
-use super::{Book, clock, params, rule};
+use super::{Book, clock, jargon, params, rule};
 use crate::base::text::{Text, join, keyword, shorten};
 use crate::dice::Vocabulary;
 use crate::engine::command::{Arg, Command, Numbers, Param, Rule, Signature, Takes};
@@ -56,6 +56,8 @@ fn command(book: &Rc<Book>, id: RoutineId) -> Command {
         goal: Some((goal.into(), "try".into())),
         acts: true,
         has_steps: !routine.inputs.iter().any(Input::is_text),
+        if_outnumbered: jargon::is_a_fight(&keyword(&routine.name))
+            .then_some(("is one against one", "to fight them in turn, give each a line")),
         own_odds: Some(Rc::new(Weigher { book: book.clone(), rule: id })),
         dice_words: Some(dice_words(program, id)),
         ..bare(book, id)

@@ -5,34 +5,35 @@ use crate::engine::jargon::{Jargon, Voice, means};
 pub fn jargon() -> Jargon {
     Jargon::default()
         .verbs([
-            means("volley", "fire, shoot, open fire, fire volley, bombard, shell"),
+            means("volley", "fire, shoot, open fire, fire volley, give fire, give … a volley, bombard, shell"),
             means("volley", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("volley", "hit").voice(Voice::Question),
             means("charge-home", "charge, attack, assault, counterattack, counter-attack"),
-            means("melee", "fight, countercharge, counter-charge"),
+            means("melee", "fight"),
+            means("volley", "is fired on, is fired at, is shot at").only_with("by").voice(Voice::Passive),
             means("melee", "beat").voice(Voice::Question),
             means("response", "respond, roll on response chart, throw on response chart"),
             means("response", "react").voice(Voice::Sentence),
             means("response", "is charged").implying(&["charged"]).voice(Voice::Sentence),
-            means("firefight", "exchange fire, trade volleys, start firefight, open firefight"),
-            means(
-                "activate",
-                "activation, activate … brigades, how many brigades move, how many … brigades move",
-            ),
-            means("react", "reaction, how many brigades react, how many … brigades react"),
-            means("morale", "morale test, test morale, take morale test, check morale"),
-            means("morale", "pass morale, pass its morale test, pass his morale test, pass their morale test, pass morale test, pass its morale check, pass his morale check, pass their morale check, pass morale check")
+            means("firefight", "exchange fire, trade volleys, start firefight, open firefight, have firefight"),
+            means("activate", "activation, activate … brigades, roll for … activation"),
+            means("activate", "how many brigades move, how many … brigades move").voice(Voice::ThrowsName),
+            means("react", "reaction, roll for … reaction"),
+            means("react", "how many brigades react, how many … brigades react").voice(Voice::ThrowsName),
+            means("morale", "morale test, test morale, test one's morale, check morale"),
+            means("morale", "pass, pass morale, pass morale test, pass morale check, pass test, pass one's morale test, pass one's morale check, pass one's test")
                 .implying(&["passed"]),
-            means("morale", "fail morale, fail its morale test, fail his morale test, fail their morale test, fail morale test, fail its morale check, fail his morale check, fail their morale check, fail morale check")
+            means("morale", "fail, fail morale, fail morale test, fail morale check, fail test, fail one's morale test, fail one's morale check, fail one's test")
                 .implying(&["failed"]),
             means("gain", "take, suffer")
                 .only_with("casualties, casualty, figures, figure, hits, hit")
+                .with_words(&[("figures, hits", "casualties")])
                 .voice(Voice::Sentence),
             means("response", "is fired on by infantry, was fired on by infantry")
                 .implying(&["musketry"])
                 .voice(Voice::Sentence),
-            means("casualties", "casualty throw, casualty check"),
-            means("withdraw", "leave battle, leave field, leave table"),
+            means("casualties", "casualty throw, casualty check, check casualties, check one's casualties, check for casualties, test for casualties"),
+            means("withdraw", "leave battle, leave field, leave table, withdraw from battle, withdraw from field"),
             means("set", "put")
                 .only_params(|param| param.noun == "brigade")
                 .only_with("in, into")
@@ -66,9 +67,8 @@ pub fn jargon() -> Jargon {
             ("short range, close range, close", "near"),
         ])
         .word_of("response", "volley", "musketry")
-        .word_of("gain", "figures, hits", "casualties")
         .word_of("melee", "uphill", "hill")
-        .word_of("charge-home", "uphill", "hill")
+        .word_of("charge-home", "uphill, up hill", "hill")
         .units(&[("square", "range")])
         .prepositions(&[
             ("at, from, within", "range"),
@@ -76,6 +76,7 @@ pub fn jargon() -> Jargon {
             ("at", "near"),
             ("on", "hill"),
             ("in, in brigade, into", "brigade"),
+            ("with", "brigades"),
             ("with", "figures"),
         ])
 }

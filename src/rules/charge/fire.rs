@@ -35,7 +35,7 @@ impl Mark {
 arguments! {
     struct Fire {
         /// the guns, batteries or sides that fire
-        firer: Vec<Id> [Gun | Battery | Side],
+        firer: Vec<Id> [Gun | Battery | Side] => target_without(&["target", "mark"]),
         /// what they fire at
         target: Option<Id> [Gun | Battery | Sap | Parallel | Regiment] => target(),
         /// whose guns they are, if that is not known
@@ -82,6 +82,10 @@ fn fire(play: &mut Play, mut args: Fire) -> Result<Fired> {
     if let ([only], None, None) = (&args.firer[..], args.target, args.mark)
         && play.game.get::<Side>(*only).is_none()
     {
+        if args.role.is_none() && play.game.get::<Gun>(*only).is_some() {
+            return Err(error!("does that gun fire, or is it the target?")
+                .hint("name both, or say `fire at GUN`"));
+        }
         args.target = args.firer.pop();
     }
     let target = args.target;

@@ -131,6 +131,9 @@ fn post(play: &mut Play, Post { side, regiment: named }: Post) -> Result<Posted>
         return Err(error!("{} has no regiment with men enough to post", side.name)
             .hint("`show` gives their men"));
     }
+    if !named.is_empty() {
+        check_relieves(play, side.id, &chosen)?;
+    }
     let is_chosen = BTreeSet::from_iter(&chosen);
     let mut relieved = Vec::new();
     for mut regiment in play.game.select::<Posting>(|regiment| regiment.side == Some(side.id)) {
@@ -152,4 +155,21 @@ fn post(play: &mut Play, Post { side, regiment: named }: Post) -> Result<Posted>
     order::take(play, Step::Posting);
     play.outcome.weight = Weight::Clerical;
     Ok(Posted { men: front.posted, due: front.due })
+}
+
+/// A front that is short of men may be meant to keep those that it has, as well as gain those named.
+fn check_relieves(play: &mut Play, side: Id, named: &[Id]) -> Result<()> {
+    let front = Front::of(side, &play.game)?;
+    let (chosen, others): (Vec<_>, Vec<_>) =
+        front.fit.iter().partition(|(regiment, _)| named.contains(&regiment.id));
+    let standing = Vec::from_iter(others.into_iter().filter(|(regiment, _)| regiment.posted));
+    let alone: u64 = chosen.iter().map(|(_, men)| men).sum();
+    let together = alone + standing.iter().map(|(_, men)| men).sum::<u64>();
+    let is_all_new = chosen.iter().all(|(regiment, _)| !regiment.posted);
+    if is_all_new && together.abs_diff(front.due) < alone.abs_diff(front.due) {
+        let standing = list(standing.iter().map(|(regiment, _)| &regiment.name), "and");
+        let doubt = error!("is that beside {standing}, or in their place?");
+        play.refuse(doubt.hint("name all who are to stand in the front"))?;
+    }
+    Ok(())
 }

@@ -113,6 +113,7 @@ pub fn survive_command() -> Command {
             are otherwise lost. A tracked group throws only when it owes the throw.",
         )
         .examples(&["survive = 5"])
+        .named_for_its_outcome()
 }
 
 fn survive(play: &mut Play, args: Survive) -> Result<Saved> {

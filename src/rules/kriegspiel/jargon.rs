@@ -8,23 +8,28 @@ pub fn jargon() -> Jargon {
             means("counter", "counter-battery, fire, shoot, bombard, shell, open fire"),
             means("counter", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("counter", "hit, dismount").voice(Voice::Question),
-            means("counter", "ricochet, enfilade").implying(&["ricochet"]),
+            means("counter", "ricochet, enfilade, ricochet fire").implying(&["ricochet"]),
             means("house", "batter, fire at wall of, fire at walls of"),
-            means("cover", "what cover does … give").voice(Voice::Enquiry),
-            means("storm", "storm is carried, assault is carried")
-                .implying(&["carried"])
-                .voice(Voice::Command),
-            means("storm", "storm is repulsed, assault is repulsed")
+            means("cover", "what cover does … give, how many points").voice(Voice::Enquiry),
+            means(
+                "storm",
+                "storm is carried, assault is carried, storm succeeds, assault succeeds, escalade is carried, escalade succeeds",
+            )
+            .implying(&["carried"])
+            .voice(Voice::Command),
+            means("storm", "storm is repulsed, assault is repulsed, storm fails, assault fails, escalade is repulsed, escalade fails, storm is beaten off, assault is beaten off, escalade is beaten off")
                 .implying(&["repulsed"])
                 .voice(Voice::Command),
             means("storm", "is carried").implying(&["carried"]).voice(Voice::Passive),
             means("storm", "assault"),
+            means("storm", "storm breach in, assault breach in"),
             means("storm", "escalade").implying(&["escalade"]),
-            means("repair", "mend, start repairing"),
-            means("halt", "halt work on, stop work on, stop repair on").voice(Voice::Command),
-            means("move", "move up, move back, move forward, advance").only_with("to"),
+            means("repair", "mend"),
+            means("halt", "halt work on, stop work on, stop repair on, interrupt work on").voice(Voice::Command),
+            means("move", "move up, move back, move forward, advance, bring, bring up, go").only_with("to, into"),
             means("next", "end move, end turn, end of move").voice(Voice::Command),
-            means("next", "wait, skip")
+            means("next", "… pass, … passes").only_with("move, moves").voice(Voice::Command),
+            means("next", "wait, skip, advance, go on, play on")
                 .only_with("until, till, to, for, move, moves")
                 .voice(Voice::Command),
             means("lose", "take, suffer")
@@ -50,9 +55,15 @@ pub fn jargon() -> Jargon {
         .word_of("lose", "casualties, losses", "men")
         .word_of("next", "turns", "moves")
         .units(&[
-            ("polygon", "range"),
-            ("polygon, polygons long", "length"),
+            ("polygon, polygon to go, polygons to go", "range"),
+            ("polygon, polygon long, polygons long", "length"),
             ("foot, ft", "thickness"),
         ])
-        .prepositions(&[("at, by", "night"), ("by", "day"), ("in", "ricochet"), ("in", "mounting")])
+        .prepositions(&[
+            ("at, by", "night"),
+            ("by", "day"),
+            ("in, with, by", "ricochet"),
+            ("in", "mounting"),
+            ("from", "range"),
+        ])
 }

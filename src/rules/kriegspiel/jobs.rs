@@ -38,7 +38,8 @@ pub fn dig_command() -> Command {
             "Sets a party of {jobs.party} figures to work. A battery takes {jobs.battery} moves, \
             and a mine {jobs.mine} for each polygon of its `length`. A sap (with `range` to go) \
             or a parallel (of some `length`) gains {jobs.trench} polygons a night, or \
-            {jobs.trench-under-fire} under fire. A new work needs its type, and may have a name.",
+            {jobs.trench-under-fire} under fire. A new work needs its type, and may have a name. \
+            Halted work resumes as it was; `dig` again brings its party under fire, or out of it.",
         )
         .examples(&[
             "dig battery royal range 6",
@@ -58,11 +59,15 @@ fn dig(play: &mut Play, args: Dig) -> Result<()> {
     let is_otherwise = |job: &Tracked<Job>| {
         !job.halted && play.game.also::<Exposure, _>(job).under_fire != under_fire
     };
+    let is_resumed_under_fire = Job::at(work.id, &play.game)
+        .is_some_and(|job| job.halted && play.game.also::<Exposure, _>(&job).under_fire);
     let job = match Job::at(work.id, &play.game).filter(is_otherwise) {
         Some(job) => job,
         None => Job::begin(play, Task::Dig, work.id, moves)?,
     };
-    play.game.update(job.id, |party: &mut Exposure| party.under_fire = under_fire);
+    play.game.update(job.id, |party: &mut Exposure| {
+        party.under_fire = under_fire || is_resumed_under_fire;
+    });
     if let Some(moves) = job.left {
         return tell_begun(play, phrase!("the {}", work), moves);
     }

@@ -129,6 +129,7 @@ pub fn endings() -> [Command; 3] {
             )
             .examples(&["add wall curtain breached", "terms refused"]),
         Command::new("end-siege", "record that the siege is over", end_siege)
+            .done_by(&[])
             .about(
                 "Records an end that no rule has brought about: the fortress has `fallen` to \
                 hunger or treachery, or the siege is `raised`. After any end, nothing is owed.",

@@ -5,14 +5,17 @@ use crate::engine::jargon::{Jargon, Voice, means};
 pub fn jargon() -> Jargon {
     Jargon::default()
         .verbs([
-            means("dig", "build, construct, lay out, extend, push, continue, resume, rebuild, redig, start, begin, start digging, resume digging, resume work on, continue work on, start work on"),
+            means("dig", "build, construct, lay out, extend, push, continue, resume, rebuild, redig, start, begin, resume digging, resume work on, continue work on, start work on"),
+            means("dig", "open").only_with("sap, parallel").voice(Voice::Sentence),
+            means("victory", "win siege").voice(Voice::Sentence),
             means("breach", "batter, pound, fire, shoot, bombard, open fire"),
             means("fire", "shoot, bombard, shell, cannonade, open fire"),
             means("fire", "fire back, return fire, shoot back").voice(Voice::Retort),
+            means("fire", "is fired on, is fired at, is shot at").only_with("by").voice(Voice::Passive),
             means("fire", "hit").voice(Voice::Question),
-            means("hold-fire", "hold its fire, hold their fire, hold his fire"),
+            means("hold-fire", "hold one's fire"),
             means("explode", "blow, blow up, spring, detonate, set off, fire"),
-            means("halt", "stop, stop work, stop digging, interrupt, interrupt repair of, stop repair of"),
+            means("halt", "stop, stop work, stop digging, interrupt, interrupt repair of, stop repair of, stop repairing, stop remounting"),
             means("terms", "accept terms, terms are accepted, governor accepts terms, garrison surrenders, fortress surrenders").implying(&["accepted"]),
             means("terms", "surrender, capitulate").implying(&["accepted"]).voice(Voice::Sentence),
             means("terms", "refuse terms, reject terms, terms are refused, governor refuses terms, governor rejects terms").implying(&["refused"]),

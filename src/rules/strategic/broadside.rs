@@ -11,7 +11,7 @@ use crate::engine::prelude::*;
 arguments! {
     struct Broadside {
         /// the ships that fire
-        ships: Vec<Tracked<Ship>> => called("ship"),
+        ships: Vec<Tracked<Ship>> => called("ship").target_without(&["target"]),
         /// the ship that they fire at
         target: Option<Tracked<Ship>> => target().marked_by(&["into"]),
         /// the dice that they throw

@@ -7,17 +7,31 @@ pub fn jargon() -> Jargon {
         .verbs([
             means("battle", "attack, assault, storm, fight, engage, give battle"),
             means("battle", "another round, next round").voice(Voice::Command),
+            means("battle", "is attacked").only_with("by").voice(Voice::Passive),
             means("battle", "beat").voice(Voice::Question),
             means("engage", "attack, fight, battle"),
             means("broadside", "fire, shoot, open fire, fire broadside"),
             means("broadside", "fire back, return fire").voice(Voice::Retort),
             means("broadside", "sink").voice(Voice::Question),
             means("besiege", "invest, lay siege to"),
+            means("besiege", "is besieged, is invested").only_with("by").voice(Voice::Passive),
             means("lift-siege", "raise siege"),
             means("surrender", "siege check, siege roll, surrender check"),
             means("capitulate", "surrender, give itself up").voice(Voice::Sentence),
-            means("march", "move, go, ride, advance, retreat, retire, withdraw, fall back")
+            means("march", "move, go, ride, advance, retreat, retire, withdraw, fall back, return, march back, go back, head, set out, set off")
                 .only_with("to, on"),
+            means("march", "set out, set off, head, make, leave")
+                .only_with("for")
+                .with_words(&[("for", "to")])
+                .voice(Voice::Sentence),
+            means("transfer", "leave")
+                .only_with("in, at")
+                .with_words(&[("in, at", "to")])
+                .voice(Voice::Sentence),
+            means("surrender", "surrender, fall").voice(Voice::Question),
+            means("supply", "how much does … eat, what does … eat").voice(Voice::Enquiry),
+            means("transport", "how many transports").voice(Voice::Enquiry),
+            means("forage", "lay waste, lay waste to").implying(&["scorched"]),
             means("march", "send").only_with("to").voice(Voice::Command),
             means("halt", "stop"),
             means("break-off", "break off battle"),
@@ -26,20 +40,23 @@ pub fn jargon() -> Jargon {
             means("entrench", "dig in"),
             means("encamp", "camp, make camp, go into camp, go into winter quarters"),
             means("decamp", "break camp, leave camp, leave winter quarters"),
-            means("march", "slow down").implying(&["slow"]),
+            means("march", "slow down, go slow").implying(&["slow"]),
             means("merge", "join, rejoin").implying(&["into"]).voice(Voice::Sentence),
+            means("transfer", "give, hand over").only_with("to").voice(Voice::Sentence),
+            means("detach", "split off"),
+            means("attrition", "suffer attrition, take attrition"),
             means("merge", "absorb").voice(Voice::Sentence),
             means(
                 "commit",
-                "commit reserve, commit reserves, commit its reserve, commit his reserve, commit his reserves, commit its reserves, commit all reserves",
+                "commit reserve, commit reserves, commit one's reserve, commit one's reserves, commit all reserves",
             ),
-            means("reserve", "hold back, hold … in reserve, keep … in reserve"),
+            means("reserve", "hold back, hold … in reserve, keep … in reserve, hold one's … in reserve, keep one's … in reserve"),
             means("route", "distance, how far, how far is, how far is it").voice(Voice::Enquiry),
             means("gain", "reinforce").voice(Voice::Command),
             means("sack", "plunder, pillage"),
             means("sack", "raze").implying(&["raze"]),
             means("refit", "repair, go into dock"),
-            means("pursue", "ride down"),
+            means("pursue", "ride down, chase"),
             means("resupply", "revictual"),
             means("mobilise", "mobilize"),
             means("dispatch", "despatch, send letter, send dispatch, send courier"),
@@ -77,6 +94,7 @@ pub fn jargon() -> Jargon {
             ("open sea", "open"),
             ("coastal waters", "coastal"),
             ("slowly", "slow"),
+("something happens", "event"),
         ])
         .prepositions(&[
             ("at, in", "place"),

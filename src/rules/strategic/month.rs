@@ -90,6 +90,9 @@ fn next(play: &mut Play, Next { until, event, months }: Next) -> Result<Turned> 
         let goes_on = !is_last
             && (most.is_some() || play.as_referee(|game| Ok(is_any_on_its_way(today, game)))?);
         if !goes_on || play.story.alerts > alerts {
+            if let Some(most) = most.filter(|_| !is_last) {
+                tip!(play, "Stopped for that news, after {turned} of {}.", count(most, "month"));
+            }
             return Ok(Turned::on(today, all));
         }
         interrupt::check()?;
