@@ -70,7 +70,9 @@ impl Checker<'_> {
                     kind.and_then(|kind| kind.when_added).map(|it| (it, addition.kind.place)),
                 );
             }
-            Action::Next(_) => calls.extend(next.map(|next| (next, step.place))),
+            Action::Next(_) | Action::NextPhase(_) => {
+                calls.extend(next.map(|next| (next, step.place)))
+            }
             _ => {}
         });
         calls

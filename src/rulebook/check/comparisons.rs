@@ -33,6 +33,13 @@ impl Checker<'_> {
         let words = first.as_ref().ok().and_then(words_of).filter(|_| !is_ordered);
         let second = self.compared(second, words.as_ref(), place);
         let (first, second) = (first?, second?);
+        if is_ordered
+            && matches!(first.holds, Type::Word(_))
+            && let Some(ladder) = self.ladder(&second)
+        {
+            let [field, other] = self.rungs(&ladder, second, &parts[0])?;
+            return Ok(Typed::new(Op::Compare(relation), [other, field], place, Type::Flag));
+        }
         self.in_one_unit(&first.expr, &second.expr)?;
         self.in_one_unit(&second.expr, &first.expr)?;
         let mut pair = match is_ordered {

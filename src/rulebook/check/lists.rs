@@ -146,7 +146,9 @@ impl Checker<'_> {
         // A book may have its own use for such a name.
         let is_free = |name: &String| matches!(item, Type::Thing(_)) || !self.is_value(name);
         let it = Some("it".into())
-            .filter(|it: &String| !self.is_value(it) || !self.scope.items.is_empty());
+            .filter(|it: &String| !self.is_value(it) || !self.scope.items.is_empty())
+            // Once `as` has named this item, `it` is left to the list further out.
+            .filter(|_| called.is_none() || self.scope.items.is_empty());
         let names =
             called.map(String::from).into_iter().chain(own.filter(is_free)).chain(it).collect();
         self.scope.items.push((item.clone(), names));

@@ -11,6 +11,11 @@ use crate::rulebook::syntax::{Field, Form, Formula, Name, Node};
 /// What picks a row or a column, and those that it can pick.
 type Key = (Expr, Vec<usize>);
 
+/// No list is read by a throw.
+fn is_a_throw(keys: &[Formula]) -> bool {
+    matches!(keys, [Formula { node: Node::Dice { .. }, .. }])
+}
+
 impl Checker<'_> {
     /// Whether a field or a look-up can come upon dice.
     pub(super) fn has_dice_in_cells(&self, cell: &Expr) -> bool {
@@ -107,7 +112,7 @@ impl Checker<'_> {
     /// A list takes just one key, so with more its name is the chart's if one has it too.
     pub(super) fn is_meant_for_a_chart(&self, name: &str, keys: &[Formula]) -> bool {
         match self.chart_called(name) {
-            Some(_) => keys.len() > 1 || !self.is_list(name),
+            Some(_) => keys.len() > 1 || !self.is_list(name) || is_a_throw(keys),
             None => !self.is_list(name) && !self.holds_a_word(name) && !self.holds_a_thing(name),
         }
     }

@@ -306,7 +306,10 @@ impl Checker<'_> {
             }
             (Some(owner), _) => format!("say whose it is, as in {owner}.{key}"),
             _ if self.scope.slot_of(key).is_some() => {
-                let way_out = format!("give it a value on a line above, as in `{key} = 0`");
+                let way_out = match self.book_words().contains_key(key) {
+                    true => format!("for the book's own word, write \"{written}\" in quotes"),
+                    false => format!("give it a value on a line above, as in `{key} = 0`"),
+                };
                 return self.mistake(
                     name.place,
                     format!("{written} has not been set yet"),

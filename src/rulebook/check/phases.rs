@@ -6,7 +6,7 @@ use super::scope::Scope;
 use super::{Checked, Checker, Noted, Typed};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Call, Clock, Expr, KindId, Op, Phase, Relation};
-use crate::rulebook::program::{FieldId, RoutineId, Slot, Snapshot};
+use crate::rulebook::program::{FieldId, RoutineId, Skip, Slot, Snapshot};
 use crate::rulebook::syntax::{self, Formula, Name, Node};
 
 /// The slot of a phase that says whether it went on to the next.
@@ -23,7 +23,8 @@ fn kind_of(actors: &Formula) -> Option<&Name> {
 }
 
 fn always_goes_on(phase: &syntax::Phase) -> bool {
-    phase.is_an_ending || phase.steps.iter().any(|it| matches!(it.action, syntax::Action::Next(_)))
+    use syntax::Action::{Next, NextPhase};
+    phase.is_an_ending || phase.steps.iter().any(|it| matches!(it.action, Next(_) | NextPhase(_)))
 }
 
 /// Gives the first go of a phase, and is true if it has goes and nobody to take them. Once a whole
@@ -107,6 +108,20 @@ impl Checker<'_> {
             return Err(self.mistake(name.place, what, "take `next` out of it, or name another"));
         }
         Ok(at)
+    }
+
+    /// `next phase NAME`. Like `next`, it waits for the rest of a phase's own steps.
+    pub(super) fn next_phase(&mut self, name: &Name, place: Place) -> Checked<Action> {
+        let phase = self.phase_called(name, "")?;
+        self.scope.add(Action::Skip(Skip::To(phase)), place);
+        let yes = Expr::constant(true, place);
+        Ok(match self.scope.goes_on {
+            Some(slot) => Action::Set { slot, value: yes, shown: None },
+            None => {
+                let routine = self.program.next();
+                Action::Call(Call { routine, inputs: vec![yes], results: Vec::new() })
+            }
+        })
     }
 
     fn actors(&mut self, written: &Formula) -> Checked<Expr> {

@@ -159,6 +159,7 @@ impl Checker<'_> {
             }
             Written::Discard(card, deck) => self.discard(card, deck)?,
             Written::Shuffle(deck) => Action::Shuffle(self.deck(deck)?),
+            Written::NextPhase(name) => self.next_phase(name, place)?,
             Written::Next(skip) => match self.scope.goes_on {
                 Some(_) if skip.is_some() => {
                     let what = "a phase's own steps cannot pass over other phases";

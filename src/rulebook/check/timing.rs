@@ -11,8 +11,12 @@ fn gives_a_go(action: &Action) -> bool {
     matches!(action, Action::GiveTurn(_) | Action::GiveGo(_))
 }
 
-fn reads_whose_go(step: &&Instruction) -> bool {
-    let mut is_whose_go = |op: &Op| matches!(op, Op::Clock(Clock::Playing | Clock::Acting));
+/// In a side's own phase, `playing` is known throughout.
+fn reads_whose_go(step: &Instruction, phase: &Phase) -> bool {
+    let mut is_whose_go = |op: &Op| match op {
+        Op::Clock(Clock::Playing) => !phase.by_side,
+        _ => matches!(op, Op::Clock(Clock::Acting)),
+    };
     step.action.formulas().into_iter().any(|formula| formula.any(&mut is_whose_go))
 }
 
@@ -43,10 +47,10 @@ impl Checker<'_> {
         let program = &self.program;
         let may_be_chosen = program.actions().any(gives_a_go);
         let mut warnings = Vec::new();
-        for (at, phase) in program.phases.iter().enumerate().filter(|(_, it)| !it.by_side) {
+        for (at, phase) in program.phases.iter().enumerate() {
             let steps = program[phase.routine].code.iter();
             let mut early = steps.take_while(|step| !gives_a_go(&step.action));
-            let Some(step) = early.find(reads_whose_go) else { continue };
+            let Some(step) = early.find(|step| reads_whose_go(step, phase)) else { continue };
             let with_goes = "put it under `at each go`, at the foot of the phase";
             if has_goes(phase) {
                 let what = "this step is taken only once, before anyone has a go";
@@ -54,7 +58,7 @@ impl Checker<'_> {
             } else if phase.is_an_ending && has_goes(&program.phases[at - 1]) {
                 let what = "this step is taken only once, when nobody has a go any more";
                 self.mistakes.push(Mistake::new(step.place, what, with_goes));
-            } else if !may_be_chosen {
+            } else if !may_be_chosen && !phase.by_side {
                 let way_out = "end the phase's line with `by side` or `in turn`";
                 warnings.push(Mistake::new(
                     step.place,

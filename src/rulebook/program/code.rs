@@ -242,10 +242,12 @@ impl Action {
     }
 }
 
-/// What `next side`, `next turn` and `next game` pass over the rest of.
+/// What `next side`, `next turn` and `next game` pass over the rest of, or where `next phase` goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Skip {
     Side,
     Turn,
     Game,
+    /// By its place in the turn.
+    To(usize),
 }

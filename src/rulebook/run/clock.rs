@@ -18,7 +18,9 @@ impl<'a, H: Host> Machine<'a, H> {
                 let phase = self.program.phases.get(self.stored(Spot::Phase)?.index());
                 phase.map_or(Value::None, |phase| phase.word.clone().into())
             }
-            Clock::Playing if self.actors()?.is_some() => self.side_that_acts()?,
+            Clock::Playing if self.actors()?.is_some() && !self.is_by_side()? => {
+                self.side_that_acts()?
+            }
             Clock::Playing => self.playing()?.map_or(Value::None, Value::Thing),
             Clock::Acting => self.acted()?.pop().unwrap_or(Value::None),
             Clock::MonthNumber => self.stored(Spot::Month)?,
@@ -147,6 +149,7 @@ impl<'a, H: Host> Machine<'a, H> {
     pub(super) fn skip(&mut self, skip: Skip) -> Result<()> {
         let (phases, now) = (&self.program.phases, self.stored(Spot::Phase)?.index());
         let last = match skip {
+            Skip::To(phase) => return self.store(Spot::NextPhase, phase.into()),
             Skip::Side => (now..phases.len()).find(|&at| !self.runs_on(at)).unwrap_or(now),
             Skip::Turn | Skip::Game => {
                 if self.is_by_side()? {
@@ -176,6 +179,35 @@ impl<'a, H: Host> Machine<'a, H> {
         }
     }
 
+    /// Within a run of one side's phases, that side plays on. Any other phase begins afresh.
+    fn go_to_the_phase_asked_for(&mut self, now: usize, playing: Option<Thing>) -> Result<()> {
+        let next = self.stored(Spot::NextPhase)?.index();
+        self.store(Spot::NextPhase, Value::Unset)?;
+        self.has_jumped = true;
+        let phase = &self.program.phases[next];
+        let is_in_the_run = (now.min(next)..now.max(next)).all(|at| self.runs_on(at));
+        let mut side = playing.filter(|_| phase.by_side && is_in_the_run);
+        if side.is_none() {
+            self.store(Spot::Played, Value::None)?;
+            side = self.first_again(next)?;
+        }
+        if phase.by_side && side.is_none() {
+            side = self.side_after(None)?;
+            self.note_that_none_has_played()?;
+        }
+        self.store(Spot::Phase, next.into())?;
+        self.store(Spot::Playing, side.map_or(Value::None, Value::Thing))?;
+        self.note_start_of(next)
+    }
+
+    /// The order may change before all have played, so it cannot tell who has.
+    fn note_that_none_has_played(&mut self) -> Result<()> {
+        if self.program.order_of_play.is_some() && self.played()?.is_none() {
+            self.store(Spot::Played, Value::List(Rc::default()))?;
+        }
+        Ok(())
+    }
+
     pub(super) fn advance(&mut self) -> Result<()> {
         self.is_in_phase = true;
         if self.program.acting_kind.is_some() {
@@ -184,6 +216,10 @@ impl<'a, H: Host> Machine<'a, H> {
         let phases = &self.program.phases;
         let by_side = |at: usize| phases.get(at).is_some_and(|phase| phase.by_side);
         let (now, mut playing) = (self.stored(Spot::Phase)?.index(), self.playing()?);
+        let has_an_ending = phases.get(now + 1).is_some_and(|next| next.is_an_ending);
+        if !has_an_ending && let Value::Number(_) = self.stored(Spot::NextPhase)? {
+            return self.go_to_the_phase_asked_for(now, playing);
+        }
         if self.alternating()?.is_some() {
             playing = None;
             self.store(Spot::Played, Value::None)?;
@@ -213,9 +249,8 @@ impl<'a, H: Host> Machine<'a, H> {
         if by_side(next) && (side.is_none() || is_out.transpose()? == Some(true)) {
             side = self.side_after(side)?;
         }
-        // The order may change before all have played, so it cannot tell who has.
-        if by_side(next) && self.program.order_of_play.is_some() && self.played()?.is_none() {
-            self.store(Spot::Played, Value::List(Rc::default()))?;
+        if by_side(next) {
+            self.note_that_none_has_played()?;
         }
         self.store(Spot::Phase, next.into())?;
         self.store(Spot::Playing, side.map_or(Value::None, Value::Thing))?;

@@ -78,6 +78,8 @@ pub struct Machine<'a, H> {
     is_finding_actor: bool,
     /// The clock has moved in this command, and time passes for hidden things too.
     pub is_in_phase: bool,
+    /// A step has gone to a phase by its name, which may leave the clock reading as it did.
+    pub has_jumped: bool,
     secret: Option<Secret>,
     this: Option<Thing>,
     /// The item that each list being worked through is at.
@@ -119,6 +121,7 @@ impl<'a, H: Host> Machine<'a, H> {
             is_judging_out: false,
             is_finding_actor: false,
             is_in_phase: false,
+            has_jumped: false,
             secret: None,
             this: None,
             items: Vec::new(),

@@ -41,6 +41,8 @@ pub enum Spot {
     EarlierTurns,
     /// By its place among the phases.
     Phase,
+    /// The phase that this command has asked to go to next.
+    NextPhase,
     /// Outside a `by side` phase, the side that is to begin the next.
     Playing,
     /// The side that a rule has chosen to begin each of the sides' phases that come next in a row.

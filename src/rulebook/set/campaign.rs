@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
                 Some(Value::List(drawn.into()))
             }
             Spot::Distance(from, to) => Some(map::distance([from, to].map(|it| self.id(it)), game)),
-            Spot::Added | Spot::Removed(_) | Spot::TimeToPass { .. } => None,
+            Spot::Added | Spot::Removed(_) | Spot::TimeToPass { .. } | Spot::NextPhase => None,
             Spot::Debts | Spot::EarlierDebts | Spot::Afterwards | Spot::Noticed(..) => None,
             Spot::Field(thing, field) => self.field(thing, field, game),
             Spot::Start(thing, field) => {

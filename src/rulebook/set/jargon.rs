@@ -23,7 +23,7 @@ pub fn jargon(set: &RuleSet, program: &Program) -> Jargon {
     let mut jargon = Jargon::default();
     if let Some(verb) = only(&SHOOTING) {
         jargon = jargon.verbs([
-            means(verb, "fire, shoot, open fire, give fire, volley, fire volley, bombard, shell"),
+            means(verb, "fire, shoot, open fire, give fire, give … a volley, volley, fire volley, bombard, shell"),
             means(verb, "fire back, shoot back, return fire").voice(Voice::Retort),
             means(verb, "is fired on, is fired at, is shot at")
                 .only_with("by")

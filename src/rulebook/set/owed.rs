@@ -318,3 +318,15 @@ pub fn pass_by(book: &Book, play: &mut Play) {
         play.game.put_single(debts);
     }
 }
+
+/// For a phase that begins again, which [`pass_by`] cannot tell from one that goes on.
+pub fn withdraw_offers(book: &Book, play: &mut Play) {
+    let mut debts: Debts = play.game.single();
+    let standing = debts.0.len();
+    debts
+        .0
+        .retain(|debt| !(debt.optional && debt.book == book.name && debt.is_due(book, &play.game)));
+    if debts.0.len() < standing {
+        play.game.put_single(debts);
+    }
+}

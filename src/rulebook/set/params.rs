@@ -9,7 +9,7 @@ use crate::rulebook::program::{ChartId, Input, KindId, Modifiers, Type, Word};
 /// Inputs of these names are acted upon, even when they come first.
 const TARGETS: [&str; 4] = ["target", "targets", "defender", "defenders"];
 /// What may bring in a flag or a modifier: `in cover`.
-const BEFORE_A_MODIFIER: [&str; 4] = ["in", "on", "behind", "with"];
+const BEFORE_A_MODIFIER: [&str; 5] = ["in", "on", "behind", "under", "with"];
 
 pub fn of(book: &Book, inputs: &[Input]) -> Vec<Param> {
     let is_a_party = |input: &&Input| input.is_a_party();

@@ -157,6 +157,9 @@ pub fn conclude(machine: &mut Live, is_clock: bool) -> Result<()> {
     let fates = fates::of(machine)?;
     let clock = has_moved.then(|| clock::Reading::of(machine)).transpose()?;
     storing::store(machine)?;
+    if machine.has_jumped && !has_moved {
+        owed::withdraw_offers(machine.host.reader.book, machine.host.play);
+    }
 
     let Playing { play, notes, .. } = &mut machine.host;
     notes.drain(..).for_each(|note| say!(play, "{}", note));

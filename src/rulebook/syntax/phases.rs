@@ -73,9 +73,9 @@ impl Parser<'_> {
             self.expect("while", way_out)?;
             alternating = Some(self.formula()?);
         }
-        let is_plain = !by_side && alternating.is_none();
-        let actors =
-            (is_plain && self.eat_all(&["for", "each"])).then(|| self.each()).transpose()?;
+        let actors = (alternating.is_none() && self.eat_all(&["for", "each"]))
+            .then(|| self.each())
+            .transpose()?;
         let way_out = match self.word(0) {
             Some("by") => "write `by side`; or for a go each, `for each unit by initiative`",
             _ => ONE_WORD,

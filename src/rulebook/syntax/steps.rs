@@ -192,6 +192,9 @@ impl Parser<'_> {
             "next" if self.eat("turn") => Action::Next(Some(Skip::Turn)),
             "next" if self.eat("game") => Action::Next(Some(Skip::Game)),
             "next" if self.eat("side") => Action::Next(Some(Skip::Side)),
+            "next" if self.eat("phase") => Action::NextPhase(
+                self.name("a phase", "write `next phase firing`, or `next` alone")?,
+            ),
             "next" => Action::Next(None),
             "stop" => Action::Stop,
             "give" => self.gives()?,

@@ -247,6 +247,7 @@ pub enum Action {
     Shuffle(Name),
     Discard(Formula, Name),
     Next(Option<Skip>),
+    NextPhase(Name),
     Stop,
     /// Each result's name, with what it is: `hits`, `shot.hits` or `target.men`.
     Give(Vec<(Name, Formula)>),

@@ -160,3 +160,64 @@ fn a_question_may_be_put_to_a_side_in_brackets() {
     table.line("add side Red");
     assert_eq!(table.line("slow = yes").result["slowed"], true);
 }
+
+/// The turn, the phase and whoever has the go, after each of some `next`s.
+fn clock_after(table: &mut Table, times: usize) -> Vec<String> {
+    let said = |value: &serde_json::Value| value.as_str().map(|word| format!(" {word}"));
+    let reach = |_| {
+        let result = table.line("next").result;
+        let rest = ["phase", "playing", "acting"].iter().filter_map(|key| said(result.get(*key)?));
+        format!("{}{}", result["turn"], String::from_iter(rest))
+    };
+    (0..times).map(reach).collect()
+}
+
+#[test]
+fn phases_are_played_again_within_a_turn() {
+    let mut table = Table::with_rules(
+        "extend game\n  round: 0\nphase moving in turn\nphase firing\n  at end\n    \
+         game.round += 1\n    next phase moving if mod(game.round, 2) = 1",
+    );
+    table.line("add sides Red, Blue");
+    let expected =
+        ["1 moving Blue", "1 firing", "1 moving Red", "1 moving Blue", "1 firing", "2 moving Red"];
+    assert_eq!(clock_after(&mut table, 6), expected);
+}
+
+#[test]
+fn a_side_that_goes_back_a_phase_keeps_its_turn() {
+    let mut table = Table::with_rules(
+        "extend side\n  ends: 0\nphase moving by side\nphase firing by side\n  at end\n    \
+         playing.ends += 1\nrule press\n  offer cheer\nrule cheer\n  say \"Hurrah\"\n\
+         rule again-fire\n  next phase firing\nrule surge\n  next phase moving",
+    );
+    table.play("add sides Red, Blue\nnext\nnext\nnext\nsurge");
+    assert_eq!(table.line("show Blue").result["ends"], 1);
+    assert_eq!(clock_after(&mut table, 1), ["1 firing Blue"]);
+    table.play("press\nagain-fire");
+    assert_eq!(table.line("due").result["commands"], serde_json::json!([]));
+    assert_eq!(clock_after(&mut table, 1), ["2 moving Red"]);
+}
+
+#[test]
+fn phases_that_go_round_for_ever_are_refused() {
+    let mut table = Table::with_rules("phase one\nphase two\n  next phase two");
+    assert!(table.refusal("next").contains("1,000"));
+}
+
+#[test]
+fn things_have_their_goes_within_each_sides_turn() {
+    let mut table = Table::with_rules(
+        "kind model\n  speed: 1\nphase moving by side\nphase combat by side for each model by -speed",
+    );
+    table.play("add model Orc side Red\nadd model Elf side Blue speed 5");
+    let expected = [
+        "1 combat Red Elf",
+        "1 combat Red Orc",
+        "1 moving Blue",
+        "1 combat Blue Elf",
+        "1 combat Blue Orc",
+        "2 moving Red",
+    ];
+    assert_eq!(clock_after(&mut table, 6), expected);
+}

@@ -373,3 +373,47 @@ fn a_named_throw_has_its_score_though_a_later_step_modifies_it() {
         assert!(needs.contains("2d6 for 5 or more"), "{test}: {needs}");
     }
 }
+
+#[test]
+fn it_is_the_outer_item_once_the_inner_has_a_name() {
+    let mut table = Table::with_rules(
+        "kind gun\n  crew: 1\nrule mates\n  \
+         n = count(every gun where it = first of (every gun as other where other.crew = it.crew))\n  give n",
+    );
+    table.play("add gun Anna crew 1\nadd gun Bess crew 2\nadd gun Cleo crew 2");
+    assert_eq!(table.line("mates").result["n"], 2);
+}
+
+#[test]
+fn a_word_is_compared_with_a_ladder_from_either_side() {
+    let mut table = Table::with_rules(
+        "kind model\n  state: up, down, dead\nrule wound\n  model: model\n  \
+         result = if(d6 > 3, dead, down)\n  worse = result > model.state\n  give worse",
+    );
+    table.line("add model Pug state down");
+    assert_eq!(table.line("wound Pug = 6").result["worse"], true);
+    assert_eq!(table.line("wound Pug = 1").result["worse"], false);
+}
+
+#[test]
+fn inputs_with_the_same_choices_are_filled_in_order_or_not_at_all() {
+    let mut table = Table::with_rules(
+        "rule plan\n  one, two, three: straight, loop, dive\n  give one, two, three",
+    );
+    let planned = table.line("plan dive straight dive").result;
+    assert_eq!([&planned["one"], &planned["two"], &planned["three"]], ["dive", "straight", "dive"]);
+    assert_eq!(table.line("plan two loop").result["two"], "loop");
+    assert!(table.refusal("plan loop dive").contains("two ways"));
+}
+
+#[test]
+fn a_throw_picks_from_a_chart_though_a_list_has_its_name() {
+    let mut table = Table::scratch();
+    table.import_book(
+        "## Spells\n\n| Spell | d6 |\n|---|---|\n| Fire | 1-3 |\n| Ice | 4-6 |\n\n```rules\n\
+         kind wizard\n  spells: list of Spells\n  when added\n    spells += Spells[d6]\n\
+         rule freeze\n  wizard: wizard\n  can = ice in wizard.spells\n  give can\n```",
+    );
+    table.line("add wizard Ig = 5");
+    assert_eq!(table.line("freeze Ig").result["can"], true);
+}
