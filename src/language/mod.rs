@@ -109,7 +109,7 @@ pub fn read(line: &str, context: &dyn Context) -> Result<Reading> {
     Ok(Reading {
         canonical: if is_canonical { line.into() } else { canonical(&parsed.invocation, context) },
         invocation: parsed.invocation,
-        is_inferred: parsed.is_inferred,
+        is_inferred: parsed.is_inferred && !is_canonical,
         names_a_secret: parsed.names_a_secret,
     })
 }

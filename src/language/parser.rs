@@ -14,11 +14,13 @@
 //!            | "add" addition                                  (additions.rs)
 //!            | "order" NAME step ("then" step)*                (orders.rs)
 //!            | ("fix" | "insert") NUMBER [line]                (corrections.rs)
-//! verb       = VERB | SYNONYM | ("roll" | "tries to" | …) VERB | VERB ("check" | "test")
+//! verb       = VERB | SYNONYM | ("roll" | "tries to" | "keeps" | …) VERB
+//!            | ["takes"] VERB ("check" | "test" | …)
 //! later      = things [verb] clause                            (`Royal loses 4, Talaru 2`)
+//!            | NUMBER FIELD                                    (`loses 1 cavalry and 2 infantry`)
 //! clause     = (argument | separator | "each")* [said-dice]
 //! argument   = [MARKER | LABEL] things
-//!            | [MARKER] (CHOICE | ["no" | "not"] FLAG ["yes" | "no"])
+//!            | ["who is"] [MARKER] (CHOICE | ["no" | "not"] FLAG ["yes" | "no"])
 //!            | [MARKER] (NUMBER [NOUN | UNIT] | NOUN ["of"] NUMBER [UNIT])
 //!            | [MARKER | LABEL] value
 //!            | LABEL "=" value
@@ -26,7 +28,7 @@
 //! thing      = [KIND] NAME | NAME KIND | NAME "to" NAME
 //!            | "all" | ("all" | "both" | "the") [SIDE] KIND | SIDE KIND
 //! value      = DATE | DICE | FILE | TITLE | CAUSE | TEXT
-//! said-dice  = ("rolls" | "on a" | …) dice
+//! said-dice  = ("rolls" | "on a" | …) dice | "," NUMBER "hits" [dice]
 //! separator  = "," | "and"
 //! ```
 //!

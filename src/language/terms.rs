@@ -126,7 +126,12 @@ impl Terms {
             }
         }
         for (said, keyword) in &jargon.prepositions {
-            for term in self.own_terms(keyword) {
+            // A command's own names have the prepositions that it declares, and no others.
+            let is_a_party =
+                |param: &Param| param.names().is_some() && param.role != WordRole::Field;
+            let mut terms = self.own_terms(keyword);
+            terms.retain(|term| !is_a_party(&self.params[term.param]));
+            for term in terms {
                 let marker = Term { sense: Sense::Marker, ..term };
                 sayings(said).for_each(|saying| self.add(saying, marker.clone()));
             }

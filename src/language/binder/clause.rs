@@ -31,8 +31,12 @@ pub struct Clause {
     pub number_end: Option<usize>,
     /// A name of this kind was put with the one before it, though no `and` said so.
     pub joined: Option<(Text, Kind)>,
+    /// Parameters with the same choices, which are being filled in order, and so must all be.
+    pub in_order: Vec<usize>,
     /// Modifiers that came before their owner was named, each with that owner's key.
     early: Vec<(Text, Text)>,
+    /// The same for those that came before any name, and so stand beside the first.
+    before_any_name: Vec<(Text, Text)>,
     says_each: bool,
 }
 
@@ -57,7 +61,9 @@ impl Clause {
             focus: None,
             number_end: None,
             joined: None,
+            in_order: Vec::new(),
             early: Vec::new(),
+            before_any_name: Vec::new(),
             says_each: false,
         }
     }
@@ -124,6 +130,12 @@ impl Clause {
         if let Some((modifier, _)) = self.early.iter().find(|(_, owner)| *owner == param.key) {
             return Err(misplaced(modifier, &param.noun));
         }
+        let is_its_owner = |(_, owner): &&(Text, Text)| *owner == param.key;
+        if let Some((modifier, _)) = self.before_any_name.iter().find(is_its_owner)
+            && self.latest.as_ref().is_some_and(|first| first.key != param.key)
+        {
+            return Err(misplaced(modifier, &param.noun));
+        }
         self.args.push(param.key.clone(), arg);
         Ok(())
     }
@@ -139,11 +151,19 @@ impl Clause {
             Tie::After(owner) => (owner, true),
         };
         let is_named = self.args.has(owner);
-        if latest != Some(owner) && (must_follow || is_named && is_loose) {
+        // `supported` is the firer's, but beside the target it may be meant for `target-supported`.
+        let has_a_twin_here = matches!(param.tie, Tie::Beside(_))
+            && self.terms.params.iter().any(|other| {
+                let ending = other.noun.rsplit_once('-').map(|(_, ending)| ending);
+                other.tie.owner() == latest && ending == Some(&param.noun)
+            });
+        if latest != Some(owner) && (must_follow || is_named && (is_loose || has_a_twin_here)) {
             let owner = self.terms.params.iter().find(|other| other.key == *owner);
             return Err(misplaced(&param.noun, owner.map_or("", |owner| &owner.noun)));
         }
-        if !is_named && (is_loose || latest.is_some()) {
+        if !is_named && !is_loose && latest.is_none() && matches!(param.tie, Tie::Beside(_)) {
+            self.before_any_name.push((param.noun.clone(), owner.clone()));
+        } else if !is_named && (is_loose || latest.is_some()) {
             self.early.push((param.noun.clone(), owner.clone()));
         }
         Ok(())
@@ -153,6 +173,7 @@ impl Clause {
     pub fn into_steps(mut self, signature: &Signature, first: Option<&Args>) -> Result<Vec<Args>> {
         self.place_bare_numbers()?;
         self.check_joined()?;
+        self.check_is_in_order()?;
         if let Some(first) = first {
             self.follow(first, signature)?;
         }
@@ -214,8 +235,9 @@ impl Clause {
                 }
                 [only] => self.give(only, number_for(only, numeral)?)?,
                 [] if numeral.unit.is_some() => {
-                    return Err(error!("cannot tell what is {text} inches")
-                        .hint("put its word before it, like `range`"));
+                    return Err(error!("cannot tell what is {text} inches").hint(
+                        "put its word before it, like `range`, and use the game's own unit",
+                    ));
                 }
                 [] => {
                     return Err(error!("{text} has no meaning here")
@@ -244,6 +266,16 @@ impl Clause {
             Some(param) => Err(error!("{} is missing", param.bare_usage())),
             None => Ok(()),
         }
+    }
+
+    fn check_is_in_order(&self) -> Result<()> {
+        let alike = || self.in_order.iter().map(|&at| &self.terms.params[at]);
+        if alike().any(|param| self.is_free(param)) {
+            let names = list(alike().map(|param| &param.noun), "and");
+            return Err(error!("that can be read in two ways: {names} take the same words")
+                .hint("give them all, in that order; or put each one's name before its word"));
+        }
+        Ok(())
     }
 
     /// In `Kent and Aigle fire`, neither is the target.
@@ -351,8 +383,8 @@ impl Clause {
 }
 
 pub fn given_twice(param: &Param) -> Error {
-    let what =
-        if param.role == WordRole::Field { param.noun.to_string() } else { param.bare_usage() };
+    let is_by_its_noun = param.role == WordRole::Field || !param.choices().is_empty();
+    let what = if is_by_its_noun { param.noun.to_string() } else { param.bare_usage() };
     error!("{what} is given twice").hint("give it once")
 }
 

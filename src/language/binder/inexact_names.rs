@@ -160,6 +160,7 @@ impl Search<'_> {
             if let Some(param) = params
                 .filter(takes_it)
                 .find(|it| !it.markers.is_empty() && !kinds.contains(&other.kind))
+                .filter(|_| introduced.is_none())
             {
                 let error = error!("{} needs a word before it", other.name);
                 let way_out = format!("say `{} {}`", param.markers[0], other.name);

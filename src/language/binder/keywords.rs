@@ -67,6 +67,9 @@ impl Search<'_> {
     ) -> bool {
         let Some((terms, end)) = self.senses(at, progress, introduced) else { return false };
         let params = &progress.clause.terms.params;
+        if introduced.is_none() && self.choice_in_order(&terms, (at, end), progress) {
+            return true;
+        }
         for (sense, is_by_marker) in [(Sense::Marker, true), (Sense::Label, false)] {
             let marked = terms.iter().filter(|term| term.sense == sense);
             let is_inferred = marked.clone().any(|term| term.spelling == Spelling::Synonym);
@@ -93,6 +96,34 @@ impl Search<'_> {
         if !follow(&usual) {
             follow(&others);
         }
+        true
+    }
+
+    /// A word that several parameters have among the same choices fills the first that is free, as in
+    /// `plan Brown left left right`. Says whether it is such a word.
+    fn choice_in_order(
+        &mut self,
+        terms: &[Term],
+        place: (usize, usize),
+        progress: &Progress,
+    ) -> bool {
+        let clause = &progress.clause;
+        let param = |term: &Term| &clause.terms.params[term.param];
+        let is_a_choice = |term: &Term| {
+            matches!(term.sense, Sense::Choice(_)) && param(term).role != WordRole::Field
+        };
+        let are_alike = terms.len() > 1
+            && terms.iter().all(is_a_choice)
+            && terms.iter().map(|term| param(term).choices()).all_equal();
+        let free = terms.iter().filter(|term| clause.is_free(param(term))).collect_vec();
+        if !are_alike || free.len() < 2 {
+            return false;
+        }
+        let mut progress = progress.clone();
+        if progress.clause.in_order.is_empty() {
+            progress.clause.in_order = free.iter().map(|term| term.param).collect();
+        }
+        self.term(free[0], place, &progress, None);
         true
     }
 

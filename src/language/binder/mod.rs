@@ -372,23 +372,21 @@ impl<'a> Search<'a> {
                 self.go_on(end, progress, |_, progress| progress.clause.close_subject());
             }
         }
-        if let Some(start) = words.after_any(at, &BEFORE_DICE).filter(|_| signature.has_odds) {
-            let start = words.after_idle(start);
-            let said = words.typed(start, words.len().saturating_sub(start));
-            let dice = signature
-                .dice_words
-                .as_ref()
-                .map_or_else(|| parse_given(said), |own| own.parse(said));
-            let is_a_throw = |dice: &Vec<Given>| {
-                dice.first().is_some_and(|first| !matches!(first, Given::Word(_)))
-            };
-            if let Some(dice) = dice.ok().filter(is_a_throw) {
-                self.finish(
-                    words.len(),
-                    Progress { is_inferred: true, ..progress.clone() },
-                    Some(dice),
-                );
-            }
+        if let Some(start) = words.after_any(at, &BEFORE_DICE) {
+            self.said_dice(words.after_idle(start), progress, |first| {
+                !matches!(first, Given::Word(_))
+            });
+        }
+    }
+
+    /// Takes the rest of the line for dice, if the first of them passes a test.
+    fn said_dice(&mut self, start: usize, progress: &Progress, passes: fn(&Given) -> bool) {
+        let (words, signature) = (self.words, self.signature());
+        let said = words.typed(start, words.len().saturating_sub(start));
+        let own = signature.dice_words.as_ref();
+        let dice = own.map_or_else(|| parse_given(said), |own| own.parse(said)).ok();
+        if signature.has_odds && dice.as_ref().and_then(|dice| dice.first()).is_some_and(passes) {
+            self.finish(words.len(), Progress { is_inferred: true, ..progress.clone() }, dice);
         }
     }
 
@@ -434,6 +432,11 @@ impl<'a> Search<'a> {
         }
         self.next_clause(next, &progress);
         self.next_amount(next, &progress);
+        if !is_and && self.verb.set.command(&self.signature().verb).is_some() {
+            self.said_dice(next, &progress, |first| {
+                matches!(first, Given::Hits(_) | Given::Count(..))
+            });
+        }
         let takes_many = self.list_in_progress(at, &progress).is_some_and(|param| param.many);
         if is_and && !takes_many && words.until(at).iter().any(|token| token.key == "between") {
             return self.read(next, progress);

@@ -155,7 +155,10 @@ impl Search<'_> {
                 .collect_vec()
                 .into_iter()
                 .for_each(|param| self.give_number(param, &numeral, end, progress));
-            return self.fail(at, error!("{} has no meaning here", self.words.typed(at, end - at)));
+            let error = error!("{} has no meaning here", self.words.typed(at, end - at));
+            let way_out =
+                "if that is not the game's own unit, convert it, and give the number alone";
+            return self.fail(at, if numeral.unit.is_some() { error.hint(way_out) } else { error });
         }
         let latest = clause.latest.as_ref().map(|latest| Tie::After(latest.key.clone()));
         let takes_it = |param: &&Param| match param.takes {

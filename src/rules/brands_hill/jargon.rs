@@ -15,15 +15,17 @@ pub fn jargon() -> Jargon {
             means("response", "respond, roll on response chart, throw on response chart"),
             means("response", "react").voice(Voice::Sentence),
             means("response", "is charged").implying(&["charged"]).voice(Voice::Sentence),
-            means("firefight", "exchange fire, trade volleys, start firefight, open firefight, have firefight"),
+            means("firefight", "exchange fire, trade fire, trade volleys, exchange volleys, start firefight, open firefight, have firefight"),
             means("activate", "activation, activate … brigades, roll for … activation"),
             means("activate", "how many brigades move, how many … brigades move").voice(Voice::ThrowsName),
-            means("react", "reaction, roll for … reaction"),
+            means("react", "reaction, react … brigades, roll for … reaction"),
+            means("react", "… brigades react").voice(Voice::Command),
+            means("activate", "… brigades activate").voice(Voice::Command),
             means("react", "how many brigades react, how many … brigades react").voice(Voice::ThrowsName),
             means("morale", "morale test, test morale, test one's morale, check morale"),
-            means("morale", "pass, pass morale, pass morale test, pass morale check, pass test, pass one's morale test, pass one's morale check, pass one's test")
+            means("morale", "pass, pass morale, pass morale test, pass morale check, pass test, pass one's morale test, pass one's morale check, pass one's test, pass one's morale")
                 .implying(&["passed"]),
-            means("morale", "fail, fail morale, fail morale test, fail morale check, fail test, fail one's morale test, fail one's morale check, fail one's test")
+            means("morale", "fail, fail morale, fail morale test, fail morale check, fail test, fail one's morale test, fail one's morale check, fail one's test, fail one's morale")
                 .implying(&["failed"]),
             means("gain", "take, suffer")
                 .only_with("casualties, casualty, figures, figure, hits, hit")

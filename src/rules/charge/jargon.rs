@@ -10,7 +10,7 @@ pub fn jargon() -> Jargon {
             means("action", "call action, call for action, call assault, launch assault"),
             means(
                 "action",
-                "end action, end sortie, sortie is over, action is over, sortie over, action over",
+                "end action, end sortie, stop action, stop sortie, sortie is over, action is over, sortie over, action over",
             )
             .implying(&["end"]),
             means("small-arms", "musketry, small arms done, musketry done, fire small arms"),

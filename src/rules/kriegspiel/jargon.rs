@@ -26,10 +26,12 @@ pub fn jargon() -> Jargon {
             means("storm", "escalade").implying(&["escalade"]),
             means("repair", "mend"),
             means("halt", "halt work on, stop work on, stop repair on, interrupt work on").voice(Voice::Command),
-            means("move", "move up, move back, move forward, advance, bring, bring up, go").only_with("to, into"),
+            means("move", "move up, move back, move forward, advance, bring, bring up, go").only_with("to, into").with_words(&[("up to", "to"), ("up into", "into")]),
             means("next", "end move, end turn, end of move").voice(Voice::Command),
+            means("next", "advance to dawn").implying(&["dawn"]).voice(Voice::Command),
+            means("next", "advance to dusk").implying(&["dusk"]).voice(Voice::Command),
             means("next", "… pass, … passes").only_with("move, moves").voice(Voice::Command),
-            means("next", "wait, skip, advance, go on, play on")
+            means("next", "wait, skip, advance, go on, play on, run on")
                 .only_with("until, till, to, for, move, moves")
                 .voice(Voice::Command),
             means("lose", "take, suffer")

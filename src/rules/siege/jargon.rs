@@ -18,7 +18,7 @@ pub fn jargon() -> Jargon {
             means("halt", "stop, stop work, stop digging, interrupt, interrupt repair of, stop repair of, stop repairing, stop remounting"),
             means("terms", "accept terms, terms are accepted, governor accepts terms, garrison surrenders, fortress surrenders").implying(&["accepted"]),
             means("terms", "surrender, capitulate").implying(&["accepted"]).voice(Voice::Sentence),
-            means("terms", "refuse terms, reject terms, terms are refused, governor refuses terms, governor rejects terms").implying(&["refused"]),
+            means("terms", "refuse terms, refuse to surrender, reject terms, terms are refused, governor refuses terms, governor rejects terms").implying(&["refused"]),
             means(
                 "end-siege",
                 "raise siege, lift siege, abandon siege, siege is raised, siege is lifted",

@@ -6,7 +6,7 @@ pub fn jargon() -> Jargon {
     Jargon::default()
         .verbs([
             means("battle", "attack, assault, storm, fight, engage, give battle"),
-            means("battle", "another round, next round").voice(Voice::Command),
+            means("battle", "another round, next round, fight another round").voice(Voice::Command),
             means("battle", "is attacked").only_with("by").voice(Voice::Passive),
             means("battle", "beat").voice(Voice::Question),
             means("engage", "attack, fight, battle"),
@@ -20,7 +20,7 @@ pub fn jargon() -> Jargon {
             means("capitulate", "surrender, give itself up").voice(Voice::Sentence),
             means("march", "move, go, ride, advance, retreat, retire, withdraw, fall back, return, march back, go back, head, set out, set off")
                 .only_with("to, on"),
-            means("march", "set out, set off, head, make, leave")
+            means("march", "march, set out, set off, head, make, leave")
                 .only_with("for")
                 .with_words(&[("for", "to")])
                 .voice(Voice::Sentence),
@@ -34,7 +34,7 @@ pub fn jargon() -> Jargon {
             means("forage", "lay waste, lay waste to").implying(&["scorched"]),
             means("march", "send").only_with("to").voice(Voice::Command),
             means("halt", "stop"),
-            means("break-off", "break off battle"),
+            means("break-off", "break off battle, disengage"),
             means("fog", "turn fog").voice(Voice::Command),
             means("fog", "lift fog").implying(&["off"]).voice(Voice::Command),
             means("entrench", "dig in"),
@@ -54,10 +54,12 @@ pub fn jargon() -> Jargon {
             means("route", "distance, how far, how far is, how far is it").voice(Voice::Enquiry),
             means("gain", "reinforce").voice(Voice::Command),
             means("sack", "plunder, pillage"),
+            means("sack", "is sacked, is plundered").only_with("by").voice(Voice::Passive),
+            means("gain", "is reinforced by, is reinforced with").voice(Voice::Sentence),
             means("sack", "raze").implying(&["raze"]),
             means("refit", "repair, go into dock"),
             means("pursue", "ride down, chase"),
-            means("resupply", "revictual"),
+            means("resupply", "revictual, take on supplies"),
             means("mobilise", "mobilize"),
             means("dispatch", "despatch, send letter, send dispatch, send courier"),
             means("sighting", "sight").voice(Voice::Sentence),
