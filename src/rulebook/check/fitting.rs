@@ -4,7 +4,7 @@ use super::{Checked, Checker, Noted, Typed};
 use crate::base::matching::nearest;
 use crate::base::text::plural;
 use crate::rulebook::mistake::{Place, some_of};
-use crate::rulebook::program::{Clock, Expr, Handful, Number, Op, Type, Word, Words};
+use crate::rulebook::program::{Clock, Expr, Handful, Number, Op, Type, Word, Words, name_of};
 use crate::rulebook::read::{Cell, Content};
 use crate::rulebook::syntax::{Formula, Node};
 
@@ -238,13 +238,20 @@ impl Checker<'_> {
                     |word: &&Word| !word.is_none() && Cell::new(word.text(), place).is_word();
                 let odd = words.iter().find(is_odd).map_or("a word", Word::text);
                 let mending = match Number::read_exactly(odd) {
-                    Some(_) => "for a fraction write a decimal, or a sign like ½",
+                    Some(_) => {
+                        "if that is a fraction, write it as a decimal or a sign like ½; if it is two numbers, give each a column"
+                    }
                     None => "mend that if it was meant for a number",
                 };
                 format!("it can be \"{odd}\"; {mending}, or test it with = or `in`")
             }
             (Type::Word(_), Type::Whole) => {
                 "write a number; or to read a field, THING.FIELD".into()
+            }
+            (Type::Thing(_), Type::Word(_))
+                if self.book_words().contains_key(&name_of(written)) =>
+            {
+                format!("for the book's own word, write \"{written}\" in quotes")
             }
             (Type::Thing(kind), Type::Whole | Type::Flag | Type::Word(_)) => {
                 let fields = self.program[*kind].fields.iter().map(|&field| &self.program[field]);

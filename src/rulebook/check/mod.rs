@@ -170,6 +170,7 @@ impl<'a> Checker<'a> {
             let _ = self.settle_dashes();
             self.hide_rules();
             self.warn_of_short_sums();
+            self.warn_of_stale_lists();
             self.check_rules_left_for_later();
             self.check_cancellations();
             settling::add_settled_rules(&mut self.program);

@@ -244,7 +244,7 @@ impl Checker<'_> {
         })
     }
 
-    fn book_words(&self) -> &FxHashMap<String, Word> {
+    pub(super) fn book_words(&self) -> &FxHashMap<String, Word> {
         self.words.get_or_init(|| {
             let (tree, mut words) = (self.tree, FxHashMap::default());
             let mut add = |word: &Word| {

@@ -6,7 +6,7 @@ use super::scope::Scope;
 use super::{Checked, Checker, Noted, Typed};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Call, Clock, Expr, KindId, Op, Phase, Relation};
-use crate::rulebook::program::{FieldId, RoutineId, Skip, Slot, Snapshot};
+use crate::rulebook::program::{FieldId, RoutineId, Skip, Slot, Snapshot, Value};
 use crate::rulebook::syntax::{self, Formula, Name, Node};
 
 /// The slot of a phase that says whether it went on to the next.
@@ -108,6 +108,21 @@ impl Checker<'_> {
             return Err(self.mistake(name.place, what, "take `next` out of it, or name another"));
         }
         Ok(at)
+    }
+
+    /// What follows `in phase NAME of`, or else none.
+    pub(super) fn whose_phase(
+        &mut self,
+        at: usize,
+        side: Option<&Formula>,
+        place: Place,
+    ) -> Checked<Expr> {
+        let Some(side) = side else { return Ok(Expr::constant(Value::None, place)) };
+        if !self.tree.phases[at].by_side {
+            let way_out = "leave out `of`; or make it a `by side` or an `in turn` phase";
+            return Err(self.mistake(place, "this phase is no one side's", way_out));
+        }
+        self.side_of(side)
     }
 
     /// `next phase NAME`. Like `next`, it waits for the rest of a phase's own steps.

@@ -53,8 +53,9 @@ impl Checker<'_> {
     fn delay(&mut self, delay: Option<&Delay>) -> Checked<Option<(Expr, Period)>> {
         Ok(match delay {
             Some(Delay::For(length, period)) => Some((self.whole(length, "a delay")?, *period)),
-            Some(Delay::Until(phase)) => {
-                Some((Expr::constant(self.phase_awaited(phase)?, phase.place), Period::Phase))
+            Some(Delay::Until(phase, side)) => {
+                let at = self.phase_awaited(phase)?;
+                Some((self.whose_phase(at, side.as_ref(), phase.place)?, Period::Phase(at)))
             }
             None => None,
         })
@@ -143,7 +144,7 @@ impl Checker<'_> {
                 Action::Victory(Expr::constant(Value::None, winner.place))
             }
             Written::Victory(winner) => Action::Victory(self.side_of(winner)?),
-            Written::Tell { delay: Some(Delay::Until(phase)), .. } => {
+            Written::Tell { delay: Some(Delay::Until(phase, _)), .. } => {
                 let way_out = "write it like `in 2 turns`";
                 return Err(self.mistake(phase.place, "a letter cannot wait for a phase", way_out));
             }

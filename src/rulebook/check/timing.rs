@@ -1,10 +1,14 @@
 //! Steps that are not taken when a writer may think, and so do not see what he expects.
 
+use itertools::Itertools;
+
 use super::Checker;
+use super::lists::is_in_play;
 use crate::rulebook::mistake::Mistake;
 use crate::rulebook::program::{
     Action, Clock, Expr, FieldId, Instruction, Op, Origin, Phase, Target,
 };
+use crate::rulebook::program::{Program, Slot};
 use crate::rulebook::syntax::{self, Step};
 
 fn gives_a_go(action: &Action) -> bool {
@@ -70,6 +74,18 @@ impl Checker<'_> {
         self.program.warnings.extend(warnings);
     }
 
+    /// A name for a list keeps the things that it had then, so a loop may pick one that it has put out.
+    pub(super) fn warn_of_stale_lists(&mut self) {
+        let program = &self.program;
+        let picks = program.routines.iter().flat_map(|routine| stale_picks(program, &routine.code));
+        let warn = |pick: &Expr| {
+            let what = "this list was named before the loop, and keeps any that the loop puts out";
+            Mistake::new(pick.place, what, "follow it with `where not out`")
+        };
+        let warnings = picks.unique_by(|pick| pick.place.start).map(warn).collect_vec();
+        self.program.warnings.extend(warnings);
+    }
+
     /// A default is worked out before the steps of `when added` are taken.
     pub(super) fn warn_of_early_defaults(&mut self) {
         let program = &self.program;
@@ -102,4 +118,43 @@ fn own_field_set(action: &Action) -> Option<FieldId> {
         Target::Field(Expr { op: Op::This | Op::Slot(THIS), .. }, field) => Some(*field),
         _ => None,
     }
+}
+
+/// Each list that a loop picks from, though it was named earlier and the loop can put things out.
+fn stale_picks<'a>(program: &Program, code: &'a [Instruction]) -> Vec<&'a Expr> {
+    let mut found = Vec::new();
+    for (end, step) in code.iter().enumerate() {
+        let Action::Again(top) = step.action else { continue };
+        let (before, body) = (&code[..top], &code[top..end]);
+        if !body.iter().any(|step| may_put_out(program, &step.action)) {
+            continue;
+        }
+        let is_stale = |list: &&Expr| {
+            let Op::Slot(slot) = list.op else { return false };
+            values_set(slot, body).next().is_none() && values_set(slot, before).any(is_in_play)
+        };
+        let formulas = body.iter().flat_map(|step| step.action.formulas());
+        found.extend(formulas.flat_map(lists_picked_from).filter(is_stale));
+    }
+    found
+}
+
+fn values_set(slot: Slot, steps: &[Instruction]) -> impl Iterator<Item = &Expr> {
+    steps.iter().filter_map(move |step| match &step.action {
+        Action::Set { slot: set, value, .. } if *set == slot => Some(value),
+        _ => None,
+    })
+}
+
+fn lists_picked_from(formula: &Expr) -> Vec<&Expr> {
+    let is_a_pick = matches!(formula.op, Op::Nth(_) | Op::OneOf(_) | Op::Ask(_));
+    let own = formula.parts.first().filter(|_| is_a_pick);
+    formula.parts.iter().flat_map(lists_picked_from).chain(own).collect()
+}
+
+fn may_put_out(program: &Program, action: &Action) -> bool {
+    let Action::Change(change) = action else { return false };
+    let Target::Field(_, field) = &change.target else { return false };
+    let out = program[program[*field].kind].out.and_then(|out| program[out].worked());
+    out.is_some_and(|test| test.any(&mut |op| matches!(op, Op::Field(read) if read == field)))
 }

@@ -17,6 +17,9 @@ pub trait Sampler: Host {
 
     /// Whether any go has left a rule owed.
     fn owes(&self) -> bool;
+
+    /// The first refusal that any go has overruled.
+    fn overruled(&self) -> Option<String>;
 }
 
 impl Question<'_> {
@@ -45,7 +48,16 @@ impl Question<'_> {
             self.go(&mut machine, self.force || turns_before > 0, budget)?;
             Ok((self.progress(&mut machine)?, None))
         })?;
-        Ok(((until, Caveats { owes: machine.host.owes(), overruled: None }), machine.host))
+        Ok((
+            (
+                until,
+                Caveats {
+                    owes: machine.host.owes(),
+                    overruled: machine.host.overruled().filter(|_| !self.force),
+                },
+            ),
+            machine.host,
+        ))
     }
 
     /// Runs the rule once, and pays for that.

@@ -171,8 +171,9 @@ pub enum Piece {
 pub enum Period {
     Turns,
     Days,
-    /// Its length is the place of a phase in the turn, and it lasts until that phase.
-    Phase,
+    /// It lasts until the phase at this place in the turn. Its formula is the side whose phase that
+    /// must be, or none.
+    Phase(usize),
 }
 
 impl Piece {

@@ -208,11 +208,13 @@ pub struct Delay {
     pub period: Period,
     /// The turn that it is counted from; or for a phase, the first turn whose phase will do.
     pub turn: usize,
+    /// The side whose phase it must be.
+    pub side: Option<Thing>,
 }
 
 impl Delay {
     pub fn until(phase: usize) -> Self {
-        Self { length: phase, period: Period::Phase, turn: 0 }
+        Self { length: 0, period: Period::Phase(phase), turn: 0, side: None }
     }
 }
 

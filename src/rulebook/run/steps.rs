@@ -7,7 +7,9 @@ use crate::base::error::{Error, Result, error};
 use crate::base::text::grouped;
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
-use crate::rulebook::program::{Action, Address, Bounds, Call, Expr, Input, Instruction, Number};
+use crate::rulebook::program::{
+    Action, Address, Bounds, Call, Clock, Expr, Input, Instruction, Number,
+};
 use crate::rulebook::program::{Duty, Op, Period, Piece, Routine, Slot, Thing, Type, Value};
 
 /// Where a rule goes after an instruction.
@@ -161,17 +163,20 @@ impl<'a, H: Host> Machine<'a, H> {
     }
 
     fn delay(&mut self, delay: Option<&(Expr, Period)>) -> Result<Option<Delay>> {
-        let Some(&(ref length, period)) = delay else { return Ok(None) };
-        let (length, turn) = (self.value(length)?.index(), self.turn_of_the_campaign()?);
-        Ok(Some(Delay { length, period, turn }))
+        let Some(&(ref formula, period)) = delay else { return Ok(None) };
+        let (value, turn) = (self.value(formula)?, self.turn_of_the_campaign()?);
+        Ok(Some(match period {
+            Period::Phase(_) => Delay { length: 0, period, turn, side: value.thing() },
+            _ => Delay { length: value.index(), period, turn, side: None },
+        }))
     }
 
     /// A rule that is to run when a phase comes waits for the next turn's, if it is that phase now.
     fn past_this_phase(&mut self, delay: Delay, duty: Duty) -> Result<Delay> {
-        if delay.period != Period::Phase {
-            return Ok(delay);
-        }
-        let has_come = duty == Duty::Automatic && self.stored(Spot::Phase)?.index() == delay.length;
+        let Period::Phase(phase) = delay.period else { return Ok(delay) };
+        let has_come = duty == Duty::Automatic
+            && self.stored(Spot::Phase)?.index() == phase
+            && (delay.side.is_none() || delay.side == self.clock(Clock::Playing)?.thing());
         Ok(Delay { turn: if has_come { delay.turn.saturating_add(1) } else { 0 }, ..delay })
     }
 

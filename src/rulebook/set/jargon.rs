@@ -39,7 +39,13 @@ pub fn jargon(set: &RuleSet, program: &Program) -> Jargon {
             means(verb, "beat").voice(Voice::Question),
         ]);
         if has_charging(set, verb) {
-            jargon = jargon.verbs([means(verb, "charge, charge home").implying(&[CHARGING])]);
+            jargon = jargon.verbs([
+                means(verb, "charge, charge home").implying(&[CHARGING]),
+                means(verb, "is charged")
+                    .implying(&[CHARGING])
+                    .only_with("by")
+                    .voice(Voice::Passive),
+            ]);
         }
     }
     for noun in FIGURES {

@@ -11,7 +11,7 @@ use super::{Book, later, signatures};
 use crate::base::text::{Text, keyword};
 use crate::engine::command::{Arg, Args, Style};
 use crate::engine::prelude::*;
-use crate::model::{Audience, Readers};
+use crate::model::{Audience, Kind, Readers};
 use crate::rulebook::program::{Duty, Input, Period, RoutineId, Type, Value, Word};
 use crate::rulebook::run::Delay;
 
@@ -43,12 +43,13 @@ pub fn debt(
         secret: game.audience() != Audience::Public,
         ..Debt::default()
     };
-    match delay.filter(|delay| delay.length > 0 || delay.period == Period::Phase) {
-        Some(Delay { length, period: Period::Phase, turn }) => {
-            debt.phase = book.program.phases[length].word.to_string();
+    match delay.filter(|delay| delay.length > 0 || matches!(delay.period, Period::Phase(_))) {
+        Some(Delay { period: Period::Phase(phase), turn, side, .. }) => {
+            debt.phase = book.program.phases[phase].word.to_string();
+            debt.playing = side.and_then(|side| reader.id(side));
             debt.turn = Some(turn).filter(|turn| *turn > 0);
         }
-        Some(Delay { length, period: Period::Turns, turn }) => {
+        Some(Delay { length, period: Period::Turns, turn, .. }) => {
             debt.turn = Some(turn.saturating_add(length))
         }
         Some(Delay { length, .. }) => debt.date = Some(game.today()?.plus_days(length as u64)?),
@@ -66,16 +67,26 @@ impl Debt {
 
     /// It does not wait for one that the book no longer has.
     pub(super) fn waits_for_its_phase(&self, book: &Book, game: &Game) -> bool {
+        if self.phase.is_empty() {
+            return false;
+        }
         let place_of =
             |name: &str| book.program.phases.iter().position(|it| it.word == Word::new(name));
-        let now = || game.single::<Clocks>().0.get(&book.name).and_then(|it| place_of(&it.phase));
-        !self.phase.is_empty() && place_of(&self.phase).is_some_and(|it| it != now().unwrap_or(0))
+        let Some(awaited) = place_of(&self.phase) else {
+            return false;
+        };
+        let clock = game.single::<Clocks>().0.remove(&book.name).unwrap_or_default();
+        let playing = || clock.playing.or_else(|| game.ids_of(&Kind::SIDE).first().copied());
+        awaited != place_of(&clock.phase).unwrap_or(0)
+            || self.playing.is_some() && self.playing != playing()
     }
 
     /// Once its time has come, it is like any other.
     fn as_it_stands(&self, book: &Book, game: &Game) -> Self {
         match self.is_due(book, game) {
-            true => Self { turn: None, date: None, phase: String::new(), ..self.clone() },
+            true => {
+                Self { turn: None, date: None, phase: String::new(), playing: None, ..self.clone() }
+            }
             false => self.clone(),
         }
     }
@@ -126,6 +137,7 @@ impl Debt {
             && self.args == other.args
             && (other.turn, other.date, &other.phase, other.optional)
                 == (None, None, &self.phase, false)
+            && self.playing == other.playing
             && (self.secret || !other.secret)
     }
 
@@ -151,9 +163,12 @@ impl Debt {
         let rule = self.rule(book)?;
         let when = match (self.turn, self.date) {
             _ if self.is_due(book, game) => None,
-            _ if !self.phase.is_empty() => Some(format!(" (in {})", self.phase)),
-            (Some(turn), _) => Some(format!(", in turn {}", in_this_game(turn, book, game))),
-            (None, date) => date.map(|date| format!(", on {}", date.spoken())),
+            _ if let Some(side) = game.thing(self.playing) => {
+                Some(phrase!(" (in {}, {})", self.phase.as_str(), side))
+            }
+            _ if !self.phase.is_empty() => Some(phrase!(" (in {})", self.phase.as_str())),
+            (Some(turn), _) => Some(phrase!(", in turn {}", in_this_game(turn, book, game))),
+            (None, date) => date.map(|date| phrase!(", on {}", date.spoken())),
         };
         let signature = signatures::bare(book, rule);
         let arguments = signature.written(&self.command(book, rule, game).args, Style::Plain, game);
@@ -293,7 +308,8 @@ pub fn pass_by(book: &Book, play: &mut Play) {
             && was_due.contains(&**debt)
     };
     let late = earlier.0.iter_mut().chain(&mut debts.0).filter(is_late);
-    let has_late_ones = late.map(|debt| debt.phase.clear()).count() > 0;
+    let has_late_ones =
+        late.map(|debt| (debt.phase, debt.playing) = Default::default()).count() > 0;
     let earlier = earlier.0.iter().filter(|it| it.book == book.name && it.is_due(book, &before));
     let (offers, earlier): (Vec<&Debt>, Vec<&Debt>) = earlier.partition(|debt| debt.optional);
     let earlier = counted(earlier.into_iter());

@@ -22,6 +22,8 @@ pub struct Playing<'a, 'p, 'g, 'd> {
     pub play: &'p mut Play<'g, 'd>,
     /// The dice are only a sample's, and nothing is told or kept.
     pub is_trial: bool,
+    /// The first refusal that such a sample has overruled.
+    overruled: Option<String>,
     pub debts: Vec<(Debt, Duty)>,
     /// The debts from earlier commands that are to be taken back.
     pub cancelled: Vec<Debt>,
@@ -59,6 +61,7 @@ impl<'a, 'p, 'g, 'd> Playing<'a, 'p, 'g, 'd> {
             reader,
             play,
             is_trial: false,
+            overruled: None,
             debts: Vec::new(),
             cancelled: Vec::new(),
             revealed: Vec::new(),
@@ -360,10 +363,11 @@ impl Host for Playing<'_, '_, '_, '_> {
                 Ok(())
             })?;
         }
-        match self.is_trial && self.play.force {
-            true => Ok(()),
-            false => self.play.refuse(refusal),
+        if self.is_trial && self.play.force {
+            self.overruled.get_or_insert(refusal.message);
+            return Ok(());
         }
+        self.play.refuse(refusal)
     }
 
     fn listens(&self) -> bool {
@@ -425,5 +429,9 @@ impl Sampler for Playing<'_, '_, '_, '_> {
 
     fn owes(&self) -> bool {
         !self.debts.is_empty()
+    }
+
+    fn overruled(&self) -> Option<String> {
+        self.overruled.clone()
     }
 }

@@ -96,6 +96,9 @@ pub struct Debt {
     /// It falls due when the turn is at this phase.
     #[serde(skip_serializing_if = "is_default")]
     pub phase: String,
+    /// That phase must be this side's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub playing: Option<Id>,
     /// It came of something done in secret.
     #[serde(skip_serializing_if = "is_default")]
     pub secret: bool,

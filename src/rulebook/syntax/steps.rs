@@ -178,7 +178,7 @@ impl Parser<'_> {
             "offer" => Action::Owe {
                 call: self.offered()?,
                 duty: Duty::Offered,
-                delay: self.in_phase()?.map(Delay::Until),
+                delay: self.until_a_phase()?,
             },
             "cancel" => Action::Cancel(self.call()?),
             "victory" => Action::Victory(self.formula()?),
@@ -388,8 +388,8 @@ impl Parser<'_> {
     }
 
     fn delay(&mut self) -> Parsed<Option<Delay>> {
-        if let Some(phase) = self.in_phase()? {
-            return Ok(Some(Delay::Until(phase)));
+        if let Some(delay) = self.until_a_phase()? {
+            return Ok(Some(delay));
         }
         if !self.eat("in") {
             return Ok(None);
@@ -402,6 +402,12 @@ impl Parser<'_> {
         };
         self.at += 1;
         Ok(Some(Delay::For(length, period)))
+    }
+
+    fn until_a_phase(&mut self) -> Parsed<Option<Delay>> {
+        let Some(phase) = self.in_phase()? else { return Ok(None) };
+        let side = self.eat("of").then(|| self.value()).transpose()?;
+        Ok(Some(Delay::Until(phase, side)))
     }
 
     pub fn in_phase(&mut self) -> Parsed<Option<Name>> {

@@ -257,8 +257,8 @@ pub enum Action {
 #[derive(Debug, Clone)]
 pub enum Delay {
     For(Formula, Period),
-    /// `in phase NAME`.
-    Until(Name),
+    /// `in phase NAME`, and perhaps `of SIDE`.
+    Until(Name, Option<Formula>),
 }
 
 /// `add KIND called "NAME" with FIELD = VALUE`.

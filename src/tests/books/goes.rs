@@ -137,6 +137,11 @@ fn a_phase_that_the_sides_have_in_turn_ends_for_each_of_them() {
 #[test]
 fn a_step_that_cannot_see_what_it_reads_does_not_check_clean() {
     let cases = [
+        (
+            "kind unit\n  men: 1\n  out when men = 0\nrule strike\n  losers: several unit\n  \
+             left = losers\n  repeat 2 times\n    hit = first of left\n    hit.men -= 1",
+            "named before the loop",
+        ),
         ("phase one\nphase two\n  say \"{playing}\"", "no side is playing"),
         ("kind unit\nphase one for each unit\n  at end\n    say \"{acting}\"", "nobody has a go"),
         (

@@ -18,3 +18,19 @@ fn a_hard_result_does_not_spoil_an_easy_one() {
     assert!((chance("hit") - 15.0 / 36.0).abs() < 1e-12);
     assert!((chance("stands") - (0.5 + 15.0 / 36.0 / 6.0)).abs() < 1e-12);
 }
+
+#[test]
+fn sampled_tries_say_what_they_overrule() {
+    let mut table = Table::with_rules(
+        "deck pack: 8 1, 8 2, 8 3, 8 4, 8 5, 8 6, 8 7, 8 8, 8 9, 8 10\n\
+         kind unit\n  men: 3\n  done: no\n  out when men = 0\n\
+         rule shoot\n  firer, target: unit\n  refuse \"{firer} has finished.\" if firer.done\n  \
+         firer.done = yes\n  shuffle pack if count(pack) = 0\n  target.men -= draw pack >= 8",
+    );
+    table.line("add units Able, Baker");
+    let told = table.line("odds until shoot Able Baker").report.plain();
+    assert!(
+        told.contains("Sampled") && told.contains("overrule this: Able has finished"),
+        "{told}"
+    );
+}

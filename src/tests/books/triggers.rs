@@ -344,3 +344,14 @@ fn what_a_secret_command_leaves_for_afterwards_is_as_secret() {
     assert!(!table.line("journal all").report.plain().contains("was 8"));
     assert!(table.line("secret journal all").report.plain().contains("was 8"));
 }
+
+/// Never edit that journal: every later release must open it, and play on.
+#[test]
+fn a_rule_as_first_stored_waits_for_one_sides_phase() {
+    let mut table = thawed_from("tests/format-1-side-debts", &["journal.jsonl"]);
+    assert_eq!(table.line("due").result["coming"], json!(["lift Orcs (in magic, Red)"]));
+    table.play("next\nnext\nnext");
+    assert_eq!(table.line("show Orcs").result["cursed"], true);
+    assert_eq!(table.line("next").result["playing"], "Red");
+    assert_eq!(table.line("show Orcs").result["cursed"], false);
+}
