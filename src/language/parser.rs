@@ -193,6 +193,8 @@ impl<'a> Parser<'a> {
         }
         let end = self.words.line.len();
         let is_question = is_question && !bound.has_text && verb.voice() != Voice::Enquiry;
+        let has_dice = self.words.iter().any(|token| token.shape == Shape::Equals);
+        let is_question = is_question && !(has_dice && verb.voice() == Voice::ThrowsName);
         if is_question && verb.voice() == Voice::ThrowsName && self.prefixes.mode == Mode::Play {
             let error = error!("that can be read in two ways: as the throw, or as its odds")
                 .hint("leave out the ? to throw, or begin with `odds`");

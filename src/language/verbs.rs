@@ -15,7 +15,7 @@ use crate::engine::{Game, RuleSet};
 
 /// In a saying, it stands for any of [`POSSESSIVES`].
 const POSSESSIVE: &str = "one's";
-const BEFORE_A_THROW: [&str; 10] = [
+const BEFORE_A_THROW: [&str; 11] = [
     "roll to",
     "roll for",
     "roll",
@@ -23,6 +23,7 @@ const BEFORE_A_THROW: [&str; 10] = [
     "throw for",
     "throw",
     "try to",
+    "try",
     "attempt to",
     "test for",
     "check for",

@@ -56,3 +56,19 @@ fn two_against_one_is_not_taken_for_two_fights() {
     let refusal = table.try_line("Scots fire at Buffs and Irish range 4").unwrap_err();
     assert!(refusal.message.starts_with("after its first target"));
 }
+
+#[test]
+fn a_loss_of_what_an_army_has_none_of_is_refused() {
+    let mut table = Table::scratch();
+    table.play("rules strategic\nadd army Eugene infantry 8 cavalry 3");
+    let refusal = table.try_line("Eugene loses 1 cavalry regiment").unwrap_err();
+    assert_eq!(refusal.message, "Eugene has no cavalry-regiments to lose");
+}
+
+#[test]
+fn a_number_that_was_taken_for_a_range_is_read_back() {
+    let mut table = Table::scratch();
+    table.play("rules brands-hill\nadd regiments 38th, Reed");
+    let answer = table.try_line("volley 38th Reed 2");
+    assert!(table.show(&answer).contains("Read as: volley 38th Reed range 2"));
+}

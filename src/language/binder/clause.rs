@@ -20,8 +20,6 @@ pub struct Clause {
     pub args: Args,
     /// Numbers that stand without a noun.
     pub bare_numbers: Vec<Numeral>,
-    /// The first of them is the object of a sentence, and so no measure: `38th fires 3 at Reed`.
-    pub begins_with_a_count: bool,
     pub latest: Option<Latest>,
     /// The key of the parameter that a sentence's subject has filled.
     pub subject: Option<Text>,
@@ -55,7 +53,6 @@ impl Clause {
             terms,
             args,
             bare_numbers: Vec::new(),
-            begins_with_a_count: false,
             latest: None,
             subject: None,
             focus: None,
@@ -70,6 +67,15 @@ impl Clause {
 
     pub fn is_empty(&self) -> bool {
         self.args.0.is_empty() && self.bare_numbers.is_empty()
+    }
+
+    /// Whether a number stands alone that may be taken for a measure, such as a range.
+    pub fn lacks_a_noun(&self) -> bool {
+        let numbers =
+            || self.terms.params.iter().filter_map(|param| Some((param, param.numbers()?)));
+        self.bare_numbers.iter().any(|numeral| numeral.unit.is_none())
+            && numbers().any(|(_, numbers)| numbers.noun_first)
+            && numbers().all(|(param, _)| param.bare != Bare::Usual)
     }
 
     pub fn is_free(&self, param: &Param) -> bool {
@@ -193,7 +199,7 @@ impl Clause {
     fn place_bare_numbers(&mut self) -> Result<()> {
         let (numerals, terms) = (std::mem::take(&mut self.bare_numbers), self.terms.clone());
         let is_named = self.args.ids().next().is_some();
-        for (place, numeral) in numerals.iter().enumerate() {
+        for numeral in &numerals {
             let may_take = |&(at, param): &(usize, &Param)| {
                 let is_its_unit = |unit: &String| {
                     terms
@@ -225,9 +231,10 @@ impl Clause {
                 takers.retain(is_usual);
             }
             let text = &numeral.text;
-            let is_a_count = place == 0 && self.begins_with_a_count;
+            // In `38th fires 3 at Reed` or `38th fires at Reed 3`, it may be a count or the throw.
+            let is_in_a_sentence = self.subject.is_some() && numeral.unit.is_none();
             match takers[..] {
-                [only] if is_a_count && only.numbers().is_some_and(|it| it.noun_first) => {
+                [only] if is_in_a_sentence && only.numbers().is_some_and(|it| it.noun_first) => {
                     return Err(error!("{text} of what?").hint(format!(
                         "say `{} {text}` if it is that; thrown dice go after =",
                         only.noun

@@ -514,7 +514,10 @@ impl<'a> Search<'a> {
             Ok(steps) => steps,
             Err(error) => return self.fail(end, error),
         };
-        let Progress { has_text, is_as_owed, is_inferred, .. } = progress;
+        let Progress { has_text, is_as_owed, .. } = progress;
+        // The number may have been meant for the throw.
+        let is_inferred =
+            progress.is_inferred || self.signature().has_odds && progress.clause.lacks_a_noun();
         let bound = Bound { steps, dice, end, has_text, is_as_owed, is_inferred };
         let bound = match self.owing.fill(bound, self.verb) {
             Ok(bound) => bound,

@@ -175,11 +175,7 @@ impl Search<'_> {
         narrow(&mut takers, |param| clause.focus.is_some() && param.group == clause.focus);
         narrow(&mut takers, |param| param.tie != Tie::Nobody);
         if takers.is_empty() {
-            let is_an_object = clause.subject.is_some()
-                && numeral.unit.is_none()
-                && at == self.words.after_idle(self.verb.end);
             return self.go_on(end, progress, |_, progress| {
-                progress.clause.begins_with_a_count |= is_an_object;
                 progress.clause.bare_numbers.push(numeral);
                 progress.clause.number_end = Some(end);
                 Ok(())

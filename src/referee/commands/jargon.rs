@@ -21,6 +21,7 @@ pub fn jargon() -> Jargon {
             .only_with("hits, hit, damage, wounds, wound, pins, pin")
             .or_with_a_tally()
             .voice(Voice::Sentence),
+        means("lose", "lose another").voice(Voice::Sentence),
         means("victory", "win, win battle, win campaign, win game").voice(Voice::Sentence),
         means("show", "where is, where are, how is, list").voice(Voice::Command),
         means("show", "how is … doing, how strong is, how many models does … have, how many models does … have left, how many men does … have left, how many men does … have, how many men has, how many men has … left, how many men have … left, how many figures does … have, how many figures do … have, how many men do … have, how many models do … have, how many figures have … left, how many figures has … left").voice(Voice::Command),

@@ -150,6 +150,15 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
     })?;
     let amount_in = |thing: &Thing, game: &Game| numbers_of(thing, game).ok()?.get(&key)?.number();
     let had = amount_in(&thing, game);
+    if key != game.usual_loss(&thing.kind)
+        && way == Way::Down
+        && had == Some(0.0)
+        && now == "0"
+        && number != Decimal::ZERO
+    {
+        let refusal = error!("{} has no {word} to lose", thing.name);
+        play.refuse(refusal.hint(format!("`show {}` gives what it has", thing.name.typed())))?;
+    }
     let own = field.is_own().then(|| format!(": {now} {remains}."));
     assign(play, thing.id, &[(field, now)], false)?;
     let thing = the(thing.id, &play.game)?;

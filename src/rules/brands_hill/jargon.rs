@@ -62,7 +62,7 @@ pub fn jargon() -> Jargon {
             ("horse", "cavalry"),
             ("artillery, cannon fire, artillery fire", "cannon"),
             ("musket fire", "musketry"),
-            ("charge, being charged", "charged"),
+            ("to charge, being charged", "charged"),
             ("enemy infantry", "infantry"),
             ("enemy cavalry", "cavalry"),
             ("long range", "far"),

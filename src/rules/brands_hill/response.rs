@@ -53,7 +53,7 @@ arguments! {
         /// how far off that is
         distance: Option<Distance>,
         /// the same in squares
-        range: Option<Decimal> => measure(),
+        range: Option<Decimal> => measure().rare(),
         /// the regiment that it responds to
         enemy: Option<Tracked<Regiment>> => bystander().marked_by(&["to", "from"]),
         /// the regiment that charges it

@@ -176,7 +176,7 @@ fn stop_work(play: &mut Play, group: Id) -> Result<()> {
 arguments! {
     struct Count {
         /// the whole force
-        men: Option<u32> => marked_by(&["for"]).otherwise("the side's"),
+        men: Option<u32> => untracked().marked_by(&["for"]).otherwise("the side's"),
         /// whose it is
         role: Option<Role> => marked_by(&["for"]),
         /// the side whose groups are to be tracked

@@ -5,19 +5,19 @@ use crate::engine::jargon::{Jargon, Voice, means};
 pub fn jargon() -> Jargon {
     Jargon::default()
         .verbs([
-            means("counter", "counter-battery, fire, shoot, bombard, shell, open fire"),
+            means("counter", "counter-battery, counter-fire, fire, shoot, bombard, shell, open fire"),
             means("counter", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("counter", "hit, dismount").voice(Voice::Question),
             means("counter", "ricochet, enfilade, ricochet fire").implying(&["ricochet"]),
             means("house", "batter, fire at wall of, fire at walls of"),
-            means("cover", "what cover does … give, how many points").voice(Voice::Enquiry),
+            means("cover", "what cover does … give, how many points, how much cover").voice(Voice::Enquiry),
             means(
                 "storm",
                 "storm is carried, assault is carried, storm succeeds, assault succeeds, escalade is carried, escalade succeeds",
             )
             .implying(&["carried"])
             .voice(Voice::Command),
-            means("storm", "storm is repulsed, assault is repulsed, storm fails, assault fails, escalade is repulsed, escalade fails, storm is beaten off, assault is beaten off, escalade is beaten off")
+            means("storm", "storm is repulsed, assault is repulsed, storm fails, assault fails, escalade is repulsed, escalade fails, storm is thrown back, assault is thrown back, storm is beaten off, assault is beaten off, escalade is beaten off")
                 .implying(&["repulsed"])
                 .voice(Voice::Command),
             means("storm", "is carried").implying(&["carried"]).voice(Voice::Passive),
@@ -31,7 +31,7 @@ pub fn jargon() -> Jargon {
             means("next", "advance to dawn").implying(&["dawn"]).voice(Voice::Command),
             means("next", "advance to dusk").implying(&["dusk"]).voice(Voice::Command),
             means("next", "… pass, … passes").only_with("move, moves").voice(Voice::Command),
-            means("next", "wait, skip, advance, go on, play on, run on")
+            means("next", "wait, skip, advance, go on, on, play on, run on")
                 .only_with("until, till, to, for, move, moves")
                 .voice(Voice::Command),
             means("lose", "take, suffer")

@@ -9,11 +9,11 @@ pub fn jargon() -> Jargon {
             means("dig", "open").only_with("sap, parallel").voice(Voice::Sentence),
             means("victory", "win siege").voice(Voice::Sentence),
             means("breach", "batter, pound, fire, shoot, bombard, open fire"),
-            means("fire", "shoot, bombard, shell, cannonade, open fire"),
+            means("fire", "shoot, bombard, shell, cannonade, open fire, drop bomb, drop shell"),
             means("fire", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("fire", "is fired on, is fired at, is shot at").only_with("by").voice(Voice::Passive),
             means("fire", "hit").voice(Voice::Question),
-            means("hold-fire", "hold one's fire"),
+            means("hold-fire", "hold one's fire, do not fire"),
             means("explode", "blow, blow up, spring, detonate, set off, fire"),
             means("halt", "stop, stop work, stop digging, interrupt, interrupt repair of, stop repair of, stop repairing, stop remounting"),
             means("terms", "accept terms, terms are accepted, governor accepts terms, garrison surrenders, fortress surrenders").implying(&["accepted"]),
@@ -38,7 +38,8 @@ pub fn jargon() -> Jargon {
         ])
         .words(&[
             ("outwork", "ravelin"),
-            ("attacker", "besieger"),
+            ("attacker, attacking, besieging", "besieger"),
+("defending", "defender"),
             ("distance", "range"),
             ("in open", "exposed"),
             ("cannon", "guns"),

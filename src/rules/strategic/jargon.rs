@@ -5,7 +5,7 @@ use crate::engine::jargon::{Jargon, Voice, means};
 pub fn jargon() -> Jargon {
     Jargon::default()
         .verbs([
-            means("battle", "attack, assault, storm, fight, engage, give battle"),
+            means("battle", "attack, assault, storm, fight, engage, give battle, sally, sally out"),
             means("battle", "another round, next round, fight another round").voice(Voice::Command),
             means("battle", "is attacked").only_with("by").voice(Voice::Passive),
             means("battle", "beat").voice(Voice::Question),
