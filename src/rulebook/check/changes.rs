@@ -201,7 +201,9 @@ impl Checker<'_> {
                 _ => "it is worked out from other fields: change those",
             },
             Op::Where | Op::Flatten => "`add` or `remove` a part, or change its count",
-            Op::Map => "change them one at a time, under `each unit in LIST`",
+            Op::Map => {
+                "only `=` can change a whole list; for any other change, take them in turn under `each NAME in LIST`"
+            }
             Op::LookUp { .. } => "a chart stays as it is written; keep what changes in a field",
             _ if matches!(&target.node, Node::Field(_, name) if name.key == "out") => {
                 "give its kind a line `out when TEST`, and change what that tests"

@@ -352,7 +352,12 @@ impl Checker<'_> {
                 None => self.mistake(
                     place,
                     format!("{written} can be {stranger}, and {title} has no such {line}"),
-                    format!("add a {line} called {stranger}, or one called `any` for all the rest"),
+                    match stranger.key() {
+                        "any" => format!("add a {line} called any, or test for that word first"),
+                        _ => format!(
+                            "add a {line} called {stranger}, or one called `any` for all the rest"
+                        ),
+                    },
                 ),
             };
         }

@@ -9,7 +9,7 @@ use super::rule::Live;
 use super::summary::{self, Item};
 use crate::engine::prelude::*;
 use crate::rulebook::program::{Action, FieldId, KindId, Op, Origin, Part, Program};
-use crate::rulebook::program::{Target, Thing, Type};
+use crate::rulebook::program::{Target, Thing, Type, Value};
 use crate::rulebook::run::{Spot, Veil};
 
 /// What has become of one thing.
@@ -145,7 +145,16 @@ fn fate(
     let is_a_column = |field: &FieldId| matches!(program[*field].origin, Origin::Column { .. });
     let columns = program[kind].fields.iter().copied().filter(|it| is_retyped && is_a_column(it));
     let fields = fields.iter().copied().chain(columns).chain(conditions).unique();
-    for field in fields.filter(|&field| is_told(field)) {
+    let unveiled = unveiled(machine, thing, kind);
+    for (field, now) in unveiled.iter().filter(|(field, _)| is_told(*field)) {
+        let gauge = summary::gauge(machine, thing, *field, Veil::Open);
+        let told = machine.host.seeing_all(|it| {
+            summary::change(&it.reader, *field, &Value::Unset, now, &it.play.game)
+        });
+        fate.news.entry(Veil::Open).or_default().push((told, gauge));
+    }
+    let is_unveiled = |field: FieldId| unveiled.iter().any(|(own, _)| *own == field);
+    for field in fields.filter(|&field| is_told(field) && !is_unveiled(field)) {
         let glimpsed = machine.glimpse(|machine| {
             let now = machine.field(thing, field)?;
             Ok((machine.as_before(|it| it.field(thing, field)).unwrap_or_default(), now))
@@ -161,6 +170,20 @@ fn fate(
         fate.news.entry(veil).or_default().push((told, gauge));
     }
     machine.with_its_veil(|machine| machine.fill(thing, kind)).map(|_| fate)
+}
+
+/// The fields that were hidden until this command, with what they now hold. All are told, since to
+/// tell only those that have changed would say something of what they were.
+fn unveiled(machine: &mut Live, thing: Thing, kind: KindId) -> Vec<(FieldId, Value)> {
+    let program = machine.program;
+    let hidden = program[kind].fields.iter().filter(|&&field| program[field].secrecy.is_some());
+    let if_unveiled = |&field: &FieldId| {
+        let (now, veil) = machine.glimpse(|machine| machine.field(thing, field))?;
+        let before = machine.glimpse(|machine| machine.as_before(|it| it.field(thing, field)));
+        let was_hidden = before.is_none_or(|(_, veil)| veil != Veil::Open);
+        (veil == Veil::Open && was_hidden).then_some((field, now))
+    };
+    hidden.filter_map(if_unveiled).collect()
 }
 
 impl Fate {

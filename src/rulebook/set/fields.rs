@@ -268,10 +268,18 @@ impl FieldSet for KindFields {
         let value = match written.holds {
             _ if self.lists_parts(of) => return parts::note_typed(&self.book, id, of, text, game),
             _ if matches!(written.origin, Origin::Whole) => {
-                let whole = Option::<Id>::read(text, field, game)?.ok_or_else(|| {
-                    error!("a part cannot be a part of none").hint("`remove` it instead")
-                })?;
-                parts::join(id, whole, game);
+                let part = self.book.program[self.kind].part;
+                match Option::<Id>::read(text, field, game)? {
+                    Some(whole) => parts::join(id, whole, game),
+                    None if part.is_some_and(|part| part.may_be_alone) => {
+                        game.update_thing(id, |part| part.set_whole(None))
+                    }
+                    None => {
+                        return Err(
+                            error!("a part cannot be a part of none").hint("`remove` it instead")
+                        );
+                    }
+                }
                 return Ok(());
             }
             Type::Thing(_) => Option::<Id>::read(text, field, game)?

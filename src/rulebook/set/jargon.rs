@@ -23,7 +23,7 @@ pub fn jargon(set: &RuleSet, program: &Program) -> Jargon {
     let mut jargon = Jargon::default();
     if let Some(verb) = only(&SHOOTING) {
         jargon = jargon.verbs([
-            means(verb, "fire, shoot, open fire, give fire, give … a volley, volley, fire volley, bombard, shell"),
+            means(verb, "fire, shoot, open fire, let fly, give fire, give … a volley, volley, fire volley, bombard, shell"),
             means(verb, "fire back, shoot back, return fire").voice(Voice::Retort),
             means(verb, "is fired on, is fired at, is shot at")
                 .only_with("by")
@@ -66,7 +66,11 @@ pub fn jargon(set: &RuleSet, program: &Program) -> Jargon {
         jargon = jargon.prepositions(&[("at, from", distance)]);
     }
     jargon.verbs([
-        means("next", "next phase, end phase, end of phase").voice(Voice::Command),
+        means(
+            "next",
+            "next phase, end phase, end of phase, advance to next phase, on to next phase",
+        )
+        .voice(Voice::Command),
         means("lose", "take, suffer").only_with("casualties, casualty").voice(Voice::Sentence),
     ])
 }

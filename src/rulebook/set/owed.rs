@@ -346,3 +346,20 @@ pub fn withdraw_offers(book: &Book, play: &mut Play) {
         play.game.put_single(debts);
     }
 }
+
+/// A debt that has lapsed does not come back when its thing does.
+pub fn drop_lapsed(book: &Book, play: &mut Play) {
+    let (game, before) = (&play.game, play.game.before());
+    let is_revived = |debt: &Debt| {
+        debt.book == book.name && debt.has_lapsed(book, &before) && !debt.has_lapsed(book, game)
+    };
+    let revived = before.single::<Debts>().0.into_iter().filter(is_revived).collect_vec();
+    if revived.is_empty() {
+        return;
+    }
+    let mut debts: Debts = game.single();
+    for debt in revived {
+        debts.0.iter().position(|other| *other == debt).map(|at| debts.0.remove(at));
+    }
+    play.game.put_single(debts);
+}

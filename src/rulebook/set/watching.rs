@@ -13,7 +13,7 @@ use crate::rulebook::limits;
 use crate::rulebook::program::{Duty, Expr, KindId, Onset, Origin, Trigger, Type, Value};
 use crate::rulebook::run::{Machine, Veil};
 
-use super::owed::{add, announce_fallen_due, counted, pass_by};
+use super::owed::{add, announce_fallen_due, counted, drop_lapsed, pass_by};
 
 /// What the steps of this command have owed.
 fn just_owed(game: &Game) -> Vec<Debt> {
@@ -34,6 +34,7 @@ pub fn after_command(book: &Book, play: &mut Play) -> Result<()> {
     if play.game.is_active(&book.name) {
         track_game(book, &mut play.game);
     }
+    drop_lapsed(book, play);
     later::catch_up(book, play)?;
     if play.game.has_changed_the_date(play.game.before().date()) {
         announce_fallen_due(book, play);

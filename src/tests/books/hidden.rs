@@ -217,3 +217,14 @@ fn a_player_chooses_among_the_things_that_he_knows_of() {
     assert!(!table.refusal("pick").contains("Ghost"));
     assert_eq!(table.line("secret pick = Ghost").result["who"], "Ghost");
 }
+
+#[test]
+fn what_a_rule_brings_into_the_open_is_told_as_it_then_is() {
+    let mut table = Table::with_rules(
+        "kind unit\n  elan: 6\n  concealed: yes\n  hide elan from enemy while concealed\n\
+         rule fire\n  target: unit\n  target.concealed = no\n  target.elan -= 2",
+    );
+    table.line("add unit Musk side Blue");
+    let told = table.line("fire Musk").report.plain();
+    assert!(told.contains("elan 4") && !told.contains('6'), "{told}");
+}

@@ -219,3 +219,17 @@ fn a_column_may_list_the_rows_of_a_chart_and_the_first_of_them_may_be_none() {
     assert_eq!(table.line("aim elf").result["range"], 24);
     assert!(table.refusal("aim orc").contains("No bow"));
 }
+
+#[test]
+fn a_hero_is_taken_out_of_his_unit_by_hand() {
+    let mut table = Table::scratch();
+    table.import_book(
+        "## Profiles\n\n| Type | Might |\n|---|---|\n| Hero | 2 |\n\n```rules\nkind unit\n  \
+         size = count(models)\npart model of unit or none from Profiles\n```",
+    );
+    table.play("add unit Spears\nadd model Karl hero\nset Karl unit Spears");
+    assert_eq!(table.line("show Spears").result["size"], 1);
+    table.line("set Karl unit none");
+    assert_eq!(table.line("show Spears").result["size"], 0);
+    assert_eq!(table.line("show Karl").result["might"], 2);
+}

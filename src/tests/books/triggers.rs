@@ -355,3 +355,17 @@ fn a_rule_as_first_stored_waits_for_one_sides_phase() {
     assert_eq!(table.line("next").result["playing"], "Red");
     assert_eq!(table.line("show Orcs").result["cursed"], false);
 }
+
+#[test]
+fn a_debt_that_has_lapsed_does_not_come_back() {
+    let mut table = Table::with_rules(
+        "kind fighter\n  hurt: no\n  out when hurt\nrule scare\n  fighter: fighter\n  \
+         owe nerve(fighter)\nrule nerve\n  fighter: fighter\n  say \"tests\"\n\
+         rule heal\n  reset hurt of all fighter",
+    );
+    table.line("add fighter Al");
+    for healing in ["set Al hurt no", "heal"] {
+        table.play(&format!("scare Al\nset Al hurt\n{healing}"));
+        assert_eq!(table.line("due").result["owed"], json!([]), "{healing}");
+    }
+}
