@@ -153,6 +153,10 @@ pub fn second_thought(parser: &Parser) -> Option<Attempt<Parsed>> {
             amended
         }
         None if is_regretted && let Some(undoing) = undoing() => Ok(undoing),
+        // One number alone might be anything in the last line.
+        None if is_regretted && is_only_dice(words.from(at)) => {
+            amend_the_last(parser, words.from(at))
+        }
         None if is_regretted => instead_of(parser, words.from(at)).unwrap_or_else(|| {
             Err(error!("cannot tell what to put right")
                 .hint("say `sorry, that was a 6`, or `undo` and type it again, or `fix N COMMAND`"))
@@ -168,6 +172,12 @@ pub fn second_thought(parser: &Parser) -> Option<Attempt<Parsed>> {
     let end = words.line.len();
     let parsed = |invocation| Parsed { invocation, is_inferred: true, names_a_secret: false };
     Some(amended.map(parsed).map_err(|error| Failure::at(end, error)))
+}
+
+fn is_only_dice(words: Words) -> bool {
+    words.len() > 1
+        && words.numeral(0).is_some()
+        && parse_given(words.typed(0, words.len())).is_ok()
 }
 
 fn fix(parser: &Parser, entry: u32) -> Invocation {

@@ -5,7 +5,7 @@
 //!            | prefix* commands "or" commands                  (only for odds)
 //!            | prefix* second-thought                          (corrections.rs)
 //! prefix     = "secret" | "force" | "odds" ["until"] | "needs"
-//! opener     = "can" | "how long to" | "what are the odds of" …  (they ask, and change nothing)
+//! opener     = "can" | "how long to" | "what does" | …            (they ask, and change nothing)
 //! commands   = statement (";" statement)*                      (all with one verb)
 //! statement  = [SET ":"] verb clause (separator later)*
 //!            | things ["has"] verb clause (separator later)*   (the subject is the actor)

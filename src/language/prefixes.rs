@@ -23,6 +23,9 @@ const ASKING_THE_ODDS: [&str; 14] = [
 ];
 const ASKING_HOW_LONG: [&str; 4] =
     ["how long to", "how long will it take to", "how long does it take to", "how long until"];
+/// These ask for `needs`, if [`NEED_TO`] follows the subject.
+const ASKING_THE_NEED: [&str; 2] = ["what does", "what do"];
+pub const NEED_TO: &str = "need to";
 
 /// What stands before a line's verb or its subject.
 #[derive(Clone, Copy, Default)]
@@ -58,7 +61,12 @@ impl Prefixes {
             }
             prefixes.end += 1;
         }
-        let openers = [(&ASKING_THE_ODDS[..], Mode::Odds), (&ASKING_HOW_LONG[..], Mode::Until)];
+        let has_a_need = (0..words.len()).any(|at| words.after_phrase(at, NEED_TO).is_some());
+        let openers = [
+            (&ASKING_THE_ODDS[..], Mode::Odds),
+            (&ASKING_HOW_LONG[..], Mode::Until),
+            (if has_a_need { &ASKING_THE_NEED[..] } else { &[] }, Mode::Needs),
+        ];
         let asked = openers
             .iter()
             .find_map(|(said, mode)| Some((words.after_any(prefixes.end, said)?, *mode)));

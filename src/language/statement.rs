@@ -21,7 +21,7 @@ use crate::engine::jargon::Voice;
 use crate::model::Thing;
 
 use super::parser::Parser;
-use super::prefixes::{PREFIXES, Prefixes};
+use super::prefixes::{NEED_TO, PREFIXES, Prefixes};
 
 /// One statement, as it has been read.
 pub struct Statement<'a> {
@@ -154,6 +154,9 @@ impl<'a> Parser<'a> {
             for named in &ways {
                 let is_a_pair = with(named).things.len() == 2 && words.key(named.end) == "both";
                 let verb = words.after_idle(named.end + usize::from(is_a_pair));
+                let asks_its_need = self.prefixes.is_asked && self.prefixes.mode == Mode::Needs;
+                let verb =
+                    words.after_phrase(verb, NEED_TO).filter(|_| asks_its_need).unwrap_or(verb);
                 let tiers = verbs.at(words, verb, Voice::Sentence);
                 if !tiers.is_empty() {
                     return Ok(Some((with(named), tiers)));
@@ -306,6 +309,23 @@ impl<'a> Parser<'a> {
                     error.hint(format!("`{}:{verb}` uses it for one line", set.name)),
                 )
             }
+            _ if at == words.after_idle(0)
+                && token.is_capitalised()
+                && !is_grammar(&token.key)
+                && !verbs.at(words, at + 1, Voice::Sentence).is_empty() =>
+            {
+                let names = self.game.things().map(|thing| &thing.name);
+                let near = matching::nearest(&token.text, names);
+                let error = error!("no tracked thing called {said}")
+                    .hint("`show` lists what is tracked, and `add KIND NAME` tracks more");
+                Failure::in_word(token, error)
+                    .meaning(near.map(|name| crate::base::name::quote(&name)))
+            }
+            _ if verbs.begins_a_saying(&token.key) => Failure::in_word(
+                token,
+                error!("no command is said with {said} in that way")
+                    .hint("`help` lists the commands"),
+            ),
             _ if is_number(&token.text) => Failure::in_word(
                 token,
                 error!("no command called {said}")

@@ -247,6 +247,15 @@ impl<'a> Verbs<'a> {
         found
     }
 
+    /// Whether some synonym in play begins with a word, though it may need others too.
+    pub fn begins_a_saying(&self, word: &str) -> bool {
+        let jargons = self.game.chosen_sets().into_iter().map(|set| &set.jargon);
+        let synonyms = jargons.chain([&self.common.jargon]).flat_map(|jargon| &jargon.verbs);
+        let mut firsts =
+            synonyms.flat_map(|it| sayings(it.said)).filter_map(|it| it.split(' ').next());
+        firsts.any(|first| is_form_of(word, first))
+    }
+
     /// Whether a line has any word that a synonym needs. `end` is the place after the synonym.
     fn has_its_word(&self, synonym: &VerbSynonym, words: Words, end: usize) -> bool {
         let has_one_of = |row| sayings(row).any(|word| words.iter().any(|token| token.key == word));

@@ -72,3 +72,22 @@ fn a_number_that_was_taken_for_a_range_is_read_back() {
     let answer = table.try_line("volley 38th Reed 2");
     assert!(table.show(&answer).contains("Read as: volley 38th Reed range 2"));
 }
+
+#[test]
+fn the_breach_is_that_of_the_only_wall_with_one() {
+    let mut table = Table::scratch();
+    table.play("rules kriegspiel\nadd wall face\nadd wall scarp breached");
+    assert!(table.line("repair the breach").report.plain().contains("the breach in scarp"));
+    table.play("halt scarp\nset face breached");
+    assert!(table.try_line("repair the breach").is_err());
+}
+
+#[test]
+fn a_regret_and_some_dice_put_the_last_throw_right() {
+    let mut table = Table::scratch();
+    table.play(
+        "rules brands-hill\nadd regiments 38th, Reed\nvolley 38th Reed = 1 hit\nsorry, 3 hits",
+    );
+    assert_eq!(table.line("show Reed").result["casualties"], 3);
+    assert!(table.try_line("sorry, 2").is_err());
+}

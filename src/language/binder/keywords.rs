@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Introduced, Progress, Search};
 use crate::base::error::error;
 use crate::engine::command::{Arg, Bare, Param, Takes, Tie, WordRole};
+use crate::engine::jargon::Voice;
 use crate::language::english::is_grammar;
 use crate::language::failure::Failure;
 use crate::language::lexer::Shape;
@@ -220,6 +221,7 @@ impl Search<'_> {
             .is_some_and(|latest| self.words.shape(latest.end) == Some(Shape::Comma));
         let is_adrift = match &clause.subject {
             Some(subject) if subject == owner => true,
+            Some(_) if self.verb.voice() == Voice::Passive => introduced.is_none(),
             Some(_) => {
                 self.words.key(at).ends_with("ing") || follows_a_comma && introduced.is_none()
             }
@@ -285,6 +287,18 @@ impl Search<'_> {
         let marked = Introduced { params: marked, is_by_marker: true };
         let after_its_marker = self.senses(self.words.after_idle(end), progress, Some(&marked));
         let (terms, end) = after_its_marker.unwrap_or((terms, end));
+        for term in terms.iter().filter(|term| term.sense == Sense::Noun) {
+            self.deny(term, end, progress);
+        }
+    }
+
+    /// What follows `off`, which denies a flag that `on` brings in.
+    pub(super) fn off(&mut self, at: usize, progress: &Progress) {
+        let after_on =
+            progress.clause.terms.keyed("on").iter().filter(|term| term.sense == Sense::Marker);
+        let params = after_on.map(|term| term.param).collect();
+        let senses = self.senses(at, progress, Some(&Introduced { params, is_by_marker: true }));
+        let Some((terms, end)) = senses else { return };
         for term in terms.iter().filter(|term| term.sense == Sense::Noun) {
             self.deny(term, end, progress);
         }

@@ -41,7 +41,7 @@ pub const MOST_WORDS: usize = 400;
 const MOST_WORK: usize = 4_000;
 const BEFORE_A_DESCRIPTION: [&str; 4] = ["who is", "who are", "which is", "which are"];
 /// What brings in dice that are said and not put after `=`.
-const BEFORE_DICE: [&str; 17] = [
+const BEFORE_DICE: [&str; 20] = [
     "i rolled",
     "i threw",
     "he rolled",
@@ -55,6 +55,9 @@ const BEFORE_DICE: [&str; 17] = [
     "throws",
     "threw",
     "throwing",
+    "score",
+    "scores",
+    "scoring",
     "on a",
     "on an",
     "with a",
@@ -362,6 +365,9 @@ impl<'a> Search<'a> {
         }
         if let Some(end) = words.after_any(at, &BEFORE_A_DESCRIPTION) {
             self.description(at, end, progress);
+        }
+        if words.key(at) == "off" {
+            self.off(words.after_idle(at + 1), progress);
         }
         if let Some(end) = words.after_any(at, &DENIALS) {
             self.denial(words.after_idle(end), progress);

@@ -117,6 +117,17 @@ impl Search<'_> {
             });
         }
         for (param, after) in counted {
+            // In `Navarre storms scarp 2 units`, they may be the subject's.
+            if let (Tie::Beside(_), Some(marker), Some(_), None) =
+                (&param.tie, param.markers.first(), &progress.clause.subject, introduced)
+            {
+                let error = error!("whose are those {}?", param.noun);
+                self.fail(
+                    after,
+                    error.hint(format!("if they are its target's, put `{marker}` before them")),
+                );
+                continue;
+            }
             let is_synonym = !terms
                 .own_terms(self.words.typed(end, after - end))
                 .iter()
@@ -180,6 +191,16 @@ impl Search<'_> {
                 progress.clause.number_end = Some(end);
                 Ok(())
             });
+        }
+        let is_anothers = |param: &&Param| {
+            let owner = param.tie.owner().filter(|_| param.takes == Takes::Adjustment);
+            owner.zip(clause.subject.as_ref()).is_some_and(|(owner, subject)| owner != subject)
+        };
+        // In `Buffs charge Royals +2`, English gives it to the subject.
+        if clause.focus.is_none() && takers.iter().any(is_anothers) {
+            let error = error!("whose is {}?", numeral.text);
+            return self
+                .fail(at, error.hint("put the verb first, and this just after its own name"));
         }
         takers.iter().for_each(|param| self.give_number(param, &numeral, end, progress));
     }

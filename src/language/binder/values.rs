@@ -373,6 +373,7 @@ impl Search<'_> {
         let end = if clause.is_empty() { self.next_keyword(at, progress) } else { at + 1 };
         let text = words.typed(at, end - at);
         let is_arithmetic = clause.is_empty()
+            && !clause.terms.params.iter().any(Param::is_an_amount)
             && (text.contains('(')
                 || !text.contains(|letter: char| letter.is_alphabetic() && letter != 'x'));
         if !looks_like_dice(text) && !is_arithmetic {

@@ -41,7 +41,7 @@ pub fn commands() -> Commands {
 arguments! {
     struct Loss {
         /// whose it is
-        name: Id => marked_by(&["from"]),
+        name: Id => marked_by(&["from", "off"]),
         /// how many
         number: Option<Decimal> => alone().usual(),
         /// what is thrown for how many

@@ -17,7 +17,7 @@ pub fn jargon() -> Jargon {
             means("response", "is charged").implying(&["charged"]).voice(Voice::Sentence),
             means("firefight", "exchange fire, trade fire, trade volleys, exchange volleys, start firefight, open firefight, have firefight"),
             means("activate", "activation, activate … brigades, roll for … activation"),
-            means("activate", "how many brigades move, how many … brigades move").voice(Voice::ThrowsName),
+            means("activate", "how many brigades move, how many … brigades move, how many brigades can move, how many … brigades can move").voice(Voice::ThrowsName),
             means("react", "reaction, react … brigades, roll for … reaction"),
             means("react", "… brigades react").voice(Voice::Command),
             means("activate", "… brigades activate").voice(Voice::Command),
@@ -35,7 +35,7 @@ pub fn jargon() -> Jargon {
                 .implying(&["musketry"])
                 .voice(Voice::Sentence),
             means("casualties", "casualty throw, casualty check, check casualties, check one's casualties, check for casualties, test for casualties"),
-            means("withdraw", "leave battle, leave field, leave table, withdraw from battle, withdraw from field"),
+            means("withdraw", "leave battle, leave field, leave table, withdraw from battle, withdraw from field, retire from battle"),
             means("set", "put")
                 .only_params(|param| param.noun == "brigade")
                 .only_with("in, into")

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroU16;
 
+use itertools::Itertools;
+
 use super::clock::Clock;
 use super::{Exposure, NIGHT_TRENCHES, Table};
 use crate::engine::prelude::*;
@@ -185,7 +187,12 @@ fn repair(play: &mut Play, args: Repair) -> Result<Begun> {
         return remount(play, Remount { gun });
     }
     let jobs = &play.game.table::<Table>()?.jobs;
-    let wall = args.wall.ok_or_else(|| error!("repair what?").hint("name a wall or a gun"))?;
+    let only_breached = || {
+        let breached = play.game.all::<Wall>().filter(|wall| wall.breached);
+        breached.exactly_one().ok().filter(|_| args.part == Some(Mend::Breach))
+    };
+    let wall = args.wall.or_else(only_breached);
+    let wall = wall.ok_or_else(|| error!("repair what?").hint("name a wall or a gun"))?;
     if args.part == Some(Mend::Parapet) {
         return begin(
             play,

@@ -19,7 +19,7 @@ arguments! {
         /// the besieger goes up by ladders
         escalade: bool => marked_by(&["by"]),
         /// how many tactical units defend it
-        units: Option<Decimal> => marked_by(&["against", "held by", "defended by"]),
+        units: Option<Decimal> => beside("wall").marked_by(&["against", "held by", "defended by"]),
         /// how it has ended
         outcome: Option<Verdict>,
         /// the regiments that defend it

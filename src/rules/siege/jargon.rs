@@ -9,7 +9,7 @@ pub fn jargon() -> Jargon {
             means("dig", "open").only_with("sap, parallel").voice(Voice::Sentence),
             means("victory", "win siege").voice(Voice::Sentence),
             means("breach", "batter, pound, fire, shoot, bombard, open fire"),
-            means("fire", "shoot, bombard, shell, cannonade, open fire, drop bomb, drop shell"),
+            means("fire", "shoot, bombard, shell, cannonade, open fire, drop bomb, drop shell, lob bomb, lob shell"),
             means("fire", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("fire", "is fired on, is fired at, is shot at").only_with("by").voice(Voice::Passive),
             means("fire", "hit").voice(Voice::Question),

@@ -18,7 +18,7 @@ pub fn jargon() -> Jargon {
             means("lift-siege", "raise siege"),
             means("surrender", "siege check, siege roll, surrender check"),
             means("capitulate", "surrender, give itself up").voice(Voice::Sentence),
-            means("march", "move, go, ride, advance, retreat, retire, withdraw, fall back, return, march back, go back, head, set out, set off")
+            means("march", "move, go, ride, advance, retreat, retire, withdraw, fall back, return, march back, go back, turn back, head, set out, set off")
                 .only_with("to, on"),
             means("march", "march, set out, set off, head, make, leave")
                 .only_with("for")
@@ -31,7 +31,7 @@ pub fn jargon() -> Jargon {
             means("surrender", "surrender, fall").voice(Voice::Question),
             means("supply", "how much does … eat, what does … eat").voice(Voice::Enquiry),
             means("transport", "how many transports").voice(Voice::Enquiry),
-            means("forage", "lay waste, lay waste to").implying(&["scorched"]),
+            means("forage", "lay waste, lay waste to, scorch earth").implying(&["scorched"]),
             means("march", "send").only_with("to").voice(Voice::Command),
             means("halt", "stop"),
             means("break-off", "break off battle, disengage"),
@@ -50,7 +50,7 @@ pub fn jargon() -> Jargon {
                 "commit",
                 "commit reserve, commit reserves, commit one's reserve, commit one's reserves, commit all reserves",
             ),
-            means("reserve", "hold back, hold … in reserve, keep … in reserve, hold one's … in reserve, keep one's … in reserve"),
+            means("reserve", "hold back, hold … in reserve, keep … in reserve, hold his … in reserve, keep his … in reserve"),
             means("route", "distance, how far, how far is, how far is it").voice(Voice::Enquiry),
             means("gain", "reinforce").voice(Voice::Command),
             means("sack", "plunder, pillage"),
@@ -59,12 +59,12 @@ pub fn jargon() -> Jargon {
             means("sack", "raze").implying(&["raze"]),
             means("refit", "repair, go into dock"),
             means("pursue", "ride down, chase"),
-            means("resupply", "revictual, take on supplies"),
+            means("resupply", "revictual, take on supplies, take on water, take on fresh water"),
             means("mobilise", "mobilize"),
             means("dispatch", "despatch, send letter, send dispatch, send courier"),
             means("sighting", "sight").voice(Voice::Sentence),
             means("fog", "fog of war").voice(Voice::Command),
-            means("next", "end month, end of month").voice(Voice::Command),
+            means("next", "end month, end of month, go on to next").voice(Voice::Command),
         ])
         .kinds(&[
             ("nation", "side", ""),
