@@ -321,8 +321,11 @@ fn around(words: Words, at: usize, saying: &str, is_inflected: bool) -> Option<(
 
 /// The place after a verb of one or more words, if it stands here with spaces or with hyphens.
 pub fn after_verb(words: Words, at: usize, verb: &str, is_inflected: bool) -> Option<usize> {
+    // In `Reed checks their casualties`, they are someone else's.
+    let is_singular =
+        || words.key(at).ends_with('s') && verb.split(' ').next() != Some(words.key(at));
     let is_said = |said: &str, word: &str| match word {
-        POSSESSIVE => POSSESSIVES.contains(&said),
+        POSSESSIVE => POSSESSIVES.contains(&said) && !(said == "their" && is_singular()),
         _ => said == word || is_inflected && is_form_of(said, word),
     };
     let mut wanted = verb.split([' ', '-']).peekable();

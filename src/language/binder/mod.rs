@@ -10,6 +10,8 @@ mod components;
 mod inexact_names;
 mod keywords;
 mod numbers;
+mod separators;
+mod small_words;
 mod things;
 mod values;
 
@@ -19,51 +21,24 @@ use clause::Clause;
 use itertools::Itertools;
 pub use values::lone_value;
 
-use super::english::{DENIALS, is_idle};
+use super::english::is_idle;
 use super::failure::{Attempt, Failure, Unknown, keep_furthest};
 use super::filling::Owing;
 use super::lexer::{Shape, Words};
 use super::names::{Named, Namer, check_how_many};
 use super::terms::{Sense, Term, Terms};
-use super::verbs::{Verb, after_verb};
+use super::verbs::Verb;
 use crate::base::error::{Error, Result, error};
 use crate::base::matching;
 use crate::base::text::{Text, list};
-use crate::dice::{Given, parse_given};
+use crate::dice::Given;
 use crate::engine::command::{Arg, Args, Param, Signature, Takes, WordRole};
 use crate::engine::jargon::{Jargon, Voice};
-use crate::model::Part;
-use crate::model::geography::Place;
 
 /// More words than any command takes, free text aside.
 pub const MOST_WORDS: usize = 400;
 /// The most words that one reading may look at, counting each time that it does.
 const MOST_WORK: usize = 4_000;
-const BEFORE_A_DESCRIPTION: [&str; 4] = ["who is", "who are", "which is", "which are"];
-/// What brings in dice that are said and not put after `=`.
-const BEFORE_DICE: [&str; 20] = [
-    "i rolled",
-    "i threw",
-    "he rolled",
-    "he threw",
-    "they rolled",
-    "they threw",
-    "rolls",
-    "rolled",
-    "rolling",
-    "roll",
-    "throws",
-    "threw",
-    "throwing",
-    "score",
-    "scores",
-    "scoring",
-    "on a",
-    "on an",
-    "with a",
-    "with an",
-];
-
 /// One way to read a command's words.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bound {
@@ -355,152 +330,6 @@ impl<'a> Search<'a> {
         if !self.marked_value(at, progress, introduced) {
             self.argument(at, progress, Some(introduced));
         }
-    }
-
-    /// Words of the grammar itself: `each`, a denial, a verb said again, or dice that are said.
-    fn small_word(&mut self, at: usize, progress: &Progress) {
-        let (words, signature) = (self.words, self.signature());
-        if words.key(at) == "each" {
-            self.go_on(at + 1, progress, |_, progress| progress.clause.say_each());
-        }
-        if let Some(end) = words.after_any(at, &BEFORE_A_DESCRIPTION) {
-            self.description(at, end, progress);
-        }
-        if words.key(at) == "off" {
-            self.off(words.after_idle(at + 1), progress);
-        }
-        if let Some(end) = words.after_any(at, &DENIALS) {
-            self.denial(words.after_idle(end), progress);
-        }
-        if !progress.steps.is_empty() && progress.clause.has_only_its_head(at) {
-            let said = self.verb.synonym.map_or(&*signature.verb, |synonym| synonym.said);
-            for end in said.split(", ").filter_map(|verb| after_verb(words, at, verb, true)) {
-                self.go_on(end, progress, |_, progress| progress.clause.close_subject());
-            }
-        }
-        if let Some(start) = words.after_any(at, &BEFORE_DICE) {
-            self.said_dice(words.after_idle(start), progress, |first| {
-                !matches!(first, Given::Word(_))
-            });
-        }
-    }
-
-    /// Takes the rest of the line for dice, if the first of them passes a test.
-    fn said_dice(&mut self, start: usize, progress: &Progress, passes: fn(&Given) -> bool) {
-        let (words, signature) = (self.words, self.signature());
-        let said = words.typed(start, words.len().saturating_sub(start));
-        let own = signature.dice_words.as_ref();
-        let dice = own.map_or_else(|| parse_given(said), |own| own.parse(said)).ok();
-        if signature.has_odds && dice.as_ref().and_then(|dice| dice.first()).is_some_and(passes) {
-            self.finish(words.len(), Progress { is_inferred: true, ..progress.clone() }, dice);
-        }
-    }
-
-    /// What follows `who is` can only be a modifier of the name before it.
-    fn description(&mut self, at: usize, end: usize, progress: &Progress) {
-        let clause = &progress.clause;
-        let name_end = at - usize::from(self.words.shape(at - 1) == Some(Shape::Comma));
-        let Some(latest) = clause.latest.as_ref().filter(|_| clause.follows_a_name(name_end))
-        else {
-            return;
-        };
-        let is_its_own = |param: &Param| param.tie.owner() == Some(&latest.key);
-        let params = clause.terms.params.iter().positions(is_its_own).collect_vec();
-        // In `who is on the hill`, the preposition goes on from here.
-        let is_a_marker = |term: &Term| term.sense == Sense::Marker && params.contains(&term.param);
-        let start = match self.senses(end, progress, None) {
-            Some((terms, after)) if terms.iter().any(is_a_marker) => after,
-            _ => end,
-        };
-        self.introduced(start, progress, &Introduced { params, is_by_marker: true });
-    }
-
-    /// The dash of `road Glatz - Breslau`, which says no more than the order of the two does.
-    fn is_a_dash_between_towns(&self, at: usize, progress: &Progress) -> bool {
-        let clause = &progress.clause;
-        let is_for_a_town = |param: &&Param| {
-            !param.is_marked() && param.names().is_some_and(|names| names.kinds == [Place::KIND])
-        };
-        let towns = || clause.terms.params.iter().filter(is_for_a_town);
-        self.words[at].is_a_dash()
-            && self.words.numeral(at).is_none()
-            && clause.follows_a_name(at)
-            && towns().map(|param| clause.is_free(param)).eq([false, true])
-    }
-
-    /// A comma or `and` may go on with a list, begin another clause, or only part two arguments.
-    fn separator(&mut self, at: usize, progress: Progress) {
-        let words = self.words;
-        let is_and = words.key(at) == "and" || words.key(at + 1) == "and";
-        let next = at + 1 + usize::from(words.key(at) != "and" && is_and);
-        if is_and && (next >= words.len() || progress.clause.is_empty()) {
-            return self.fail_with(Failure::spare(&words[next - 1]));
-        }
-        self.next_clause(next, &progress);
-        self.next_amount(next, &progress);
-        if !is_and && self.verb.set.command(&self.signature().verb).is_some() {
-            self.said_dice(next, &progress, |first| {
-                matches!(first, Given::Hits(_) | Given::Count(..))
-            });
-        }
-        let takes_many = self.list_in_progress(at, &progress).is_some_and(|param| param.many);
-        if is_and && !takes_many && words.until(at).iter().any(|token| token.key == "between") {
-            return self.read(next, progress);
-        }
-        let is_a_list = progress.clause.follows_a_name(at) && self.more_of_a_list(next, &progress);
-        // `A and B` is never two arguments, of which one acts upon the other.
-        let joins_two_names =
-            is_and && progress.clause.follows_a_name(at) && self.is_a_name(words.after_idle(next));
-        if joins_two_names && !is_a_list {
-            self.fail_with(Failure::spare(&words[next - 1]));
-        } else if !is_a_list {
-            self.read(next, progress);
-        }
-    }
-
-    /// Ends a clause, and begins another with the same verb: `Royal loses 4, Talaru 2`.
-    fn next_clause(&mut self, at: usize, progress: &Progress) {
-        let Some(head) = progress.head.clone() else { return };
-        let is_whole = progress.clause.has_more_than(&head);
-        if !(self.signature().has_steps && is_whole && self.is_a_name(self.words.after_idle(at))) {
-            return;
-        }
-        let next = self.close_clause(progress).and_then(|steps| {
-            let mut clause = Clause::new(self.terms(&Args::default())?.into(), Args::default());
-            self.imply(&mut clause)?;
-            Ok(Progress { steps: steps.into(), clause, ..progress.clone() })
-        });
-        // If it is no clause, the other readings of these words have more to say about them.
-        if let Ok(next) = next {
-            let params =
-                Vec::from_iter(next.clause.terms.params.iter().position(|param| param.key == head));
-            self.introduced(at, &next, &Introduced { params, is_by_marker: false });
-        }
-    }
-
-    /// Begins another clause about the same thing: `Eugene loses 1 cavalry and 2 infantry`.
-    fn next_amount(&mut self, at: usize, progress: &Progress) {
-        let (Some(head), Some(numeral)) = (&progress.head, self.words.numeral(at)) else { return };
-        let clause = &progress.clause;
-        let is_a_named_field = |term: &Term| {
-            let param = &clause.terms.params[term.param];
-            matches!(term.sense, Sense::Choice(_)) && self.signature().param(&param.key).is_none()
-        };
-        let has_its_field =
-            clause.args.0.iter().any(|(key, _)| self.signature().param(key).is_none());
-        let names_a_field = self
-            .senses(at + numeral.length, progress, None)
-            .is_some_and(|(terms, _)| terms.iter().all(is_a_named_field));
-        let is_of_amounts = self.signature().params.iter().any(Param::is_an_amount);
-        let Ok(thing) = clause.args.all(head).exactly_one() else { return };
-        if !(is_of_amounts && self.signature().has_steps && has_its_field && names_a_field) {
-            return;
-        }
-        let Ok(steps) = self.close_clause(progress) else { return };
-        let mut next = Clause::new(clause.terms.clone(), Args::default());
-        next.args.push(head.clone(), thing.clone());
-        next.subject = clause.subject.clone();
-        self.read(at, Progress { steps: steps.into(), clause: next, ..progress.clone() });
     }
 
     /// The steps so far, with those of the clause that is open.

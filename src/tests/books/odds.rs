@@ -34,3 +34,15 @@ fn sampled_tries_say_what_they_overrule() {
         "{told}"
     );
 }
+
+#[test]
+fn the_odds_follow_a_phase_that_goes_back() {
+    let mut table = Table::with_rules(
+        "extend game\n  rounds: 0\nphase moving\nphase firing\n  game.rounds += 1\n  \
+         next phase firing if game.rounds < 3 and d6 >= 5",
+    );
+    let changes = &table.line("odds next").result["changes"]["game rounds"];
+    for (rounds, ninths) in [("1", 6.0), ("2", 2.0), ("3", 1.0)] {
+        assert!((changes[rounds].as_f64().unwrap() - ninths / 9.0).abs() < 1e-12, "{changes}");
+    }
+}
