@@ -39,6 +39,8 @@ pub struct Wanted {
     /// What has gone into that score, or will be added to the throw: "need 5, cover +1".
     pub modifiers: String,
     pub picks: Picks,
+    /// They are those of several passes of a loop, which on one line are given pass by pass.
+    pub is_a_series: bool,
     /// What was wrong with the last reply.
     pub fault: Option<Error>,
 }
@@ -87,6 +89,7 @@ impl Wanted {
             faces: None,
             modifiers: String::new(),
             picks,
+            is_a_series: false,
             fault: None,
         }
     }
@@ -114,7 +117,13 @@ impl Wanted {
                 self.dice
             ));
         }
-        too_few(&format!("{}, {}", self.label, self.dice))
+        let refusal = too_few(&format!("{}, {}", self.label, self.dice));
+        if self.is_a_series {
+            return refusal.hint(
+                "give every die after =, one pass of the loop after another; or end with `roll`",
+            );
+        }
+        refusal
     }
 }
 

@@ -91,11 +91,17 @@ pub fn answer(game: &Game, call: &Call, rule: &Rule) -> Result<Answer> {
             continue;
         };
         let (in_full, is_a_choice) = (wanted.in_full(), wanted.picks.is_a_decision);
-        let Wanted { label, count, dice, need, faces, modifiers, .. } = wanted;
+        let Wanted { label, count, dice, need, faces, modifiers, is_a_series, .. } = wanted;
         let whose =
             step.ids().next().and_then(|id| game.thing(id)).filter(|_| call.args.is_several());
         let whose = whose.map(|thing| format!(" ({})", thing.name)).unwrap_or_default();
         report.push(Tone::Lead, format!("{}{whose}: {in_full}.", capital(&label)));
+        if is_a_series {
+            report.push(
+                Tone::Faint,
+                "After =, give all the dice of one pass before those of the next.",
+            );
+        }
         if is_a_choice {
             report.push(Tone::Faint, "For the throw that follows, put the answer after =.");
         }

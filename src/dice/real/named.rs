@@ -358,7 +358,7 @@ impl RealDice {
         let is_same_count = |it: &Thrown| {
             (it.count, &it.need) == (Some(dice), &like.need)
                 && it.hits.is_some()
-                && it.counted.as_ref().is_none_or(|name| counts.contains(name))
+                && it.counted.as_ref().is_none_or(|name| counts.len() == 1 || counts.contains(name))
         };
         let fits = |it: &Thrown| {
             (it.sides, &it.die) == (like.sides, &like.die)
@@ -373,7 +373,8 @@ impl RealDice {
         })?;
         Some(counted.and_then(|throw| {
             let hits = || counts.iter().find(|it| *it == "hits").cloned();
-            let count = (throw.counted.clone().or_else(hits).unwrap_or_default(), throw.hits?);
+            let name = throw.counted.clone().filter(|name| counts.contains(name));
+            let count = (name.or_else(hits).unwrap_or_default(), throw.hits?);
             self.note(Thrown { label: like.label.clone(), ..throw });
             Some(count)
         }))

@@ -58,6 +58,7 @@ impl RealDice {
         let doubt = if series.may_vary { ", in order, as the score may differ" } else { "" };
         let dice = format!("{}{each}{doubt}", all.notation(all.count));
         let mut wanted = Wanted::new(&one.label.to_string(), all.count, dice, Picks::of(one.die));
+        wanted.is_a_series = true;
         if let Brief::Hits(need) = one.brief {
             wanted.need = need.map(|need| need.to_string());
         }

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::scope::Counted;
+use super::scope::{Counted, Share};
 use super::{Checked, Checker, Noted, Typed};
 use crate::base::limits;
 use crate::rulebook::mistake::Place;
@@ -192,7 +192,12 @@ impl Checker<'_> {
         test: &Formula,
         place: Place,
     ) -> Checked<Typed> {
-        let name = self.scope.label.clone();
+        let name = match self.scope.share {
+            Share::Whole | Share::Labelled => self.scope.label.clone(),
+            // Any count answers to `hits`, which says no more than how many dice have hit.
+            Share::Part if &*self.scope.label == "hits" => self.scope.label.clone(),
+            Share::Part | Share::TakenAway => "successes".into(),
+        };
         let parts = self.tested("count", &[dice], test, Some(&name))?.parts(None);
         Ok(Typed::new(Op::Count(name), parts, place, Type::Whole))
     }

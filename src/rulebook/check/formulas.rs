@@ -1,5 +1,6 @@
 //! Formulas: sums and tests.
 
+use super::scope::Share;
 use super::{Checked, Checker, Typed, all};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
@@ -99,7 +100,7 @@ impl Checker<'_> {
         {
             return self.pool(&[left, right], place);
         }
-        let left = match self.plain(left, None) {
+        let left = match self.as_share(Share::Part, |checker| checker.plain(left, None)) {
             Ok(Typed { expr, holds })
                 if let Some(item @ Type::Thing(_)) = holds.item()
                     && matches!(sign, Arithmetic::Add | Arithmetic::Subtract) =>
@@ -109,8 +110,17 @@ impl Checker<'_> {
             }
             left => left.and_then(|left| self.as_number(left)),
         };
-        let right = self.number(right);
+        let share = if sign == Arithmetic::Subtract { Share::TakenAway } else { Share::Part };
+        let right = self.as_share(share, |checker| checker.number(right));
         self.of_numbers(sign, left?, right?, place)
+    }
+
+    pub(super) fn as_share<T>(&mut self, share: Share, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.share;
+        self.scope.share = share.max(outer);
+        let checked = check(self);
+        self.scope.share = outer;
+        checked
     }
 
     fn of_numbers(

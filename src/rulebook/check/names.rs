@@ -16,6 +16,15 @@ use crate::rulebook::syntax::{Form, Name};
 const GIVEN: [&str; 9] =
     ["yes", "no", "none", "turn", "phase", "playing", "month", "season", "game"];
 
+/// Whether a formula that was meant for one would pass the check with the other.
+fn could_be_confused(one: &Type, other: &Type) -> bool {
+    match (one, other) {
+        // A side may be compared with its name.
+        (Type::Thing(KindId::SIDE), Type::Word(_)) => true,
+        _ => !matches!(one.or(other), Type::Mixed | Type::Unknown),
+    }
+}
+
 impl Checker<'_> {
     pub(super) fn name(&mut self, name: &Name, words: Option<&Words>) -> Checked<Typed> {
         let expected = words.and_then(|words| {
@@ -159,8 +168,8 @@ impl Checker<'_> {
         if let Some((out, (holds, _))) = items().find(|(_, (holds, _))| self.has_field(holds, key))
         {
             let field = self.part(item(out, holds), name, place)?;
-            let rival = self.scope.local(key).map(|(_, local)| local.holds.or(&field.holds));
-            if rival.is_some_and(|either| !matches!(either, Type::Mixed | Type::Unknown)) {
+            let rival = self.scope.local(key).map(|(_, local)| &local.holds);
+            if rival.is_some_and(|rival| could_be_confused(rival, &field.holds)) {
                 let what =
                     format!("{key} could be the rule's own {key}, or that of each in the list");
                 return Err(self.mistake(

@@ -31,6 +31,8 @@ pub struct Scope {
     pub faces: Vec<(Counted, Type)>,
     /// What dice thrown here are called when they are asked for.
     pub label: Rc<str>,
+    /// How a count that stands here goes into the step's value.
+    pub share: Share,
     /// What the dice of this line are `for`, until an instruction that throws them takes it.
     pub purpose: Option<Vec<Piece>>,
     pub code: Vec<Instruction>,
@@ -230,4 +232,16 @@ impl Reads {
     pub fn needs_faces(&self) -> bool {
         self.is_ranked || !self.counts.is_empty()
     }
+}
+
+/// A count is typed by the name of its step only if it is that step's value.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Share {
+    #[default]
+    Whole,
+    /// It is added to, multiplied or divided.
+    Part,
+    TakenAway,
+    /// It is taken away, but its step says what it is `for`.
+    Labelled,
 }

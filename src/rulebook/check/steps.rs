@@ -1,6 +1,7 @@
 //! The steps of a rule.
 
 use super::scope::Local;
+use super::scope::Share;
 use super::{Checked, Checker, Noted, Typed, all};
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::{Action, Arithmetic, Call, Duty, Expr, KindId, Op, Period};
@@ -250,9 +251,12 @@ impl Checker<'_> {
             return self.change(target, by, value);
         };
         // What is taken from the hits is not hits.
-        self.scope.label = match (by, self.scope.purpose.as_deref()) {
-            (Some(Arithmetic::Subtract), Some([Piece::Words(what)])) => name_of(what).into(),
-            _ => name.key.as_str().into(),
+        let share;
+        (self.scope.label, share) = match (by, self.scope.purpose.as_deref()) {
+            (Some(Arithmetic::Subtract), Some([Piece::Words(what)])) => {
+                (name_of(what).into(), Share::Labelled)
+            }
+            _ => (name.key.as_str().into(), Share::Whole),
         };
         if by.is_none() && self.gives_the_turn(&name) {
             return Ok(Action::GiveTurn(self.fitting(
@@ -268,7 +272,7 @@ impl Checker<'_> {
         }
         let was_set = self.scope.local(&name.key).is_some();
         let slot = self.scope.slot(&name.key);
-        let checked = self.new_value(&name, target, by, value, place);
+        let checked = self.as_share(share, |it| it.new_value(&name, target, by, value, place));
         let Ok(Typed { expr, holds }) = checked else {
             if by.is_none() || self.scope.path.get(slot).is_none() {
                 self.scope.path.set(slot, Type::Unknown);

@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use super::{Checked, Checker, Typed};
-use crate::rulebook::program::{Duty, Expr, KindId, Onset, Trigger, Type};
+use crate::rulebook::program::{Duty, Expr, KindId, Onset, Op, Trigger, Type};
 use crate::rulebook::syntax;
 
 impl Checker<'_> {
@@ -46,6 +46,11 @@ impl Checker<'_> {
             }
             Onset::Moves { .. } => self.number(watched)?,
         };
+        if *onset != Onset::Holds && matches!(watched.op, Op::And | Op::Or) {
+            let what = "only a number can fall or rise, and this is a test";
+            let way_out = "watch the number alone, with `do`, and put the test in that rule";
+            return Err(self.mistake(watched.place, what, way_out));
+        }
         self.without_dice(&watched)?;
         let rule = rule?;
         let is_by_this = call.inputs.is_empty() && !self.program[rule].inputs.is_empty();

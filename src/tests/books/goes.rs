@@ -138,6 +138,14 @@ fn a_phase_that_the_sides_have_in_turn_ends_for_each_of_them() {
 fn a_step_that_cannot_see_what_it_reads_does_not_check_clean() {
     let cases = [
         (
+            "kind unit\n  men: 20\n  owe test when men <= 10 and men falls\nrule test\n  unit: unit\n  say \"Steady\"",
+            "only a number can fall",
+        ),
+        (
+            "kind unit\n  army: imperial, native\nrule major\n  army: side\n  n = count(every unit where side = army)\n  give n",
+            "could be the rule's own army",
+        ),
+        (
             "kind unit\n  men: 1\n  out when men = 0\nrule strike\n  losers: several unit\n  \
              left = losers\n  repeat 2 times\n    hit = first of left\n    hit.men -= 1",
             "named before the loop",

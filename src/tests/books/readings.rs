@@ -417,3 +417,17 @@ fn a_throw_picks_from_a_chart_though_a_list_has_its_name() {
     table.line("add wizard Ig = 5");
     assert_eq!(table.line("freeze Ig").result["can"], true);
 }
+
+#[test]
+fn a_count_is_not_called_by_the_name_of_a_value_that_it_is_not() {
+    for (step, wounds) in [
+        ("wounds = 4 - count(4d6 >= 4)", 3),
+        ("wounds = 3 * count(4d6 >= 4)", 3),
+        ("wounds = 4\n  wounds -= count(4d6 >= 4)", 3),
+    ] {
+        let mut table = Table::with_rules(&format!("rule shoot\n  {step}\n  give wounds"));
+        assert!(table.try_line("shoot = 1 wounds").is_err(), "{step}");
+        assert!(table.line("needs shoot").report.plain().contains("`N successes`"), "{step}");
+        assert_eq!(table.line("shoot = 1 success").result["wounds"], wounds, "{step}");
+    }
+}
