@@ -5,7 +5,7 @@ use super::lexer::{Shape, Words};
 use crate::engine::command::Mode;
 
 pub const PREFIXES: [&str; 4] = ["secret", "force", "odds", "needs"];
-const ASKING_THE_ODDS: [&str; 14] = [
+const ASKING_THE_ODDS: [&str; 15] = [
     "can",
     "will",
     "could",
@@ -17,6 +17,7 @@ const ASKING_THE_ODDS: [&str; 14] = [
     "what are the odds",
     "what are the chances of",
     "what are the chances that",
+    "what are the chances",
     "what is the chance of",
     "chances of",
     "chance of",

@@ -126,13 +126,14 @@ impl Draft<'_> {
                 let after =
                     text.get(end..).filter(|after| !after.starts_with(char::is_alphanumeric));
                 let things = after.map_or(&[][..], |_| index.list(Among::Name(&text[start..end])));
-                // A secret "North" is not named by the public "North Bastion".
-                let is_named = |thing: &&Rc<Thing>| !thing.secret || end > public_until;
-                named
-                    .extend(things.iter().filter(is_named).map(|thing| (thing.id, thing.as_ref())));
                 if things.iter().any(|thing| !thing.secret) {
                     public_until = public_until.max(end);
                 }
+                // A secret "North" is not named by the public "North Bastion", nor a sighting by its
+                // force, if that is in plain sight.
+                let is_named = |thing: &&Rc<Thing>| !thing.secret || end > public_until;
+                named
+                    .extend(things.iter().filter(is_named).map(|thing| (thing.id, thing.as_ref())));
             }
         }
         named.into_values().collect()

@@ -80,6 +80,8 @@ fn the_breach_is_that_of_the_only_wall_with_one() {
     assert!(table.line("repair the breach").report.plain().contains("the breach in scarp"));
     table.play("halt scarp\nset face breached");
     assert!(table.try_line("repair the breach").is_err());
+    table.play("set face carried\nset scarp breached no");
+    assert!(table.try_line("repair the breach").is_err());
 }
 
 #[test]
@@ -90,4 +92,24 @@ fn a_regret_and_some_dice_put_the_last_throw_right() {
     );
     assert_eq!(table.line("show Reed").result["casualties"], 3);
     assert!(table.try_line("sorry, 2").is_err());
+}
+
+#[test]
+fn a_side_cannot_activate_more_brigades_than_it_has() {
+    let mut table = Table::scratch();
+    table.play("rules brands-hill\nadd side British\nadd regiment 38th British brigade Howe");
+    assert!(table.try_line("activate British 70").unwrap_err().message.contains("only 1 brigade"));
+}
+
+#[test]
+fn a_sighting_makes_no_secret_of_an_army_in_plain_sight() {
+    let mut table = Table::scratch();
+    table.play(
+        "rules strategic\ndate 1 May 1706\nadd sides Allies, French\nroad Ghent Lille 40 miles\n\
+         set Lille side Allies\nadd army Eugene Allies infantry 8 place Ghent",
+    );
+    let line = "transfer 1 infantry from Eugene to Lille";
+    let before = table.try_line(line).unwrap_err().message;
+    table.line("sighting French Eugene at Lille");
+    assert_eq!(table.try_line(line).unwrap_err().message, before);
 }

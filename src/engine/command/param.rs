@@ -369,6 +369,11 @@ impl Param {
         self.bare == Bare::Usual && self.numbers().is_some_and(|numbers| numbers.has_no_noun)
     }
 
+    /// Whether it is a number that follows its noun, like a range.
+    pub fn is_a_measure(&self) -> bool {
+        self.numbers().is_some_and(|numbers| numbers.noun_first)
+    }
+
     pub fn is_marked(&self) -> bool {
         matches!(self.role, WordRole::Marked | WordRole::MarkedActor)
     }

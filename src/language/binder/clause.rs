@@ -20,6 +20,8 @@ pub struct Clause {
     pub args: Args,
     /// Numbers that stand without a noun.
     pub bare_numbers: Vec<Numeral>,
+    /// One of them stands where a throw might be said.
+    pub is_loose: bool,
     pub latest: Option<Latest>,
     /// The key of the parameter that a sentence's subject has filled.
     pub subject: Option<Text>,
@@ -53,6 +55,7 @@ impl Clause {
             terms,
             args,
             bare_numbers: Vec::new(),
+            is_loose: false,
             latest: None,
             subject: None,
             focus: None,
@@ -69,13 +72,12 @@ impl Clause {
         self.args.0.is_empty() && self.bare_numbers.is_empty()
     }
 
-    /// Whether a number stands alone that may be taken for a measure, such as a range.
+    /// Whether a number stands alone that may be taken for a measure.
     pub fn lacks_a_noun(&self) -> bool {
-        let numbers =
-            || self.terms.params.iter().filter_map(|param| Some((param, param.numbers()?)));
+        let numbers = || self.terms.params.iter().filter(|param| param.numbers().is_some());
         self.bare_numbers.iter().any(|numeral| numeral.unit.is_none())
-            && numbers().any(|(_, numbers)| numbers.noun_first)
-            && numbers().all(|(param, _)| param.bare != Bare::Usual)
+            && numbers().any(Param::is_a_measure)
+            && numbers().all(|param| param.bare != Bare::Usual)
     }
 
     pub fn is_free(&self, param: &Param) -> bool {
@@ -177,7 +179,7 @@ impl Clause {
 
     /// `first` is the line's first step, if this is a later clause.
     pub fn into_steps(mut self, signature: &Signature, first: Option<&Args>) -> Result<Vec<Args>> {
-        self.place_bare_numbers()?;
+        self.place_bare_numbers(signature)?;
         self.check_joined()?;
         self.check_is_in_order()?;
         if let Some(first) = first {
@@ -196,7 +198,7 @@ impl Clause {
     }
 
     /// A number stands alone only where it can mean one thing.
-    fn place_bare_numbers(&mut self) -> Result<()> {
+    fn place_bare_numbers(&mut self, signature: &Signature) -> Result<()> {
         let (numerals, terms) = (std::mem::take(&mut self.bare_numbers), self.terms.clone());
         let is_named = self.args.ids().next().is_some();
         for numeral in &numerals {
@@ -231,13 +233,18 @@ impl Clause {
                 takers.retain(is_usual);
             }
             let text = &numeral.text;
-            // In `38th fires 3 at Reed` or `38th fires at Reed 3`, it may be a count or the throw.
-            let is_in_a_sentence = self.subject.is_some() && numeral.unit.is_none();
+            // In `38th fires at Reed 3`, or `roll to activate, 70`, it may be the throw.
+            let is_in_doubt = |param: &Param| {
+                let may_be_the_throw = signature.has_odds && param.bare != Bare::Usual;
+                numeral.unit.is_none()
+                    && (self.subject.is_some() && param.is_a_measure()
+                        || self.is_loose && may_be_the_throw)
+            };
             match takers[..] {
-                [only] if is_in_a_sentence && only.numbers().is_some_and(|it| it.noun_first) => {
+                [only] if is_in_doubt(only) => {
                     return Err(error!("{text} of what?").hint(format!(
-                        "say `{} {text}` if it is that; thrown dice go after =",
-                        only.noun
+                        "say `{}` if it is that; thrown dice go after =",
+                        only.bare_usage().replace('N', text)
                     )));
                 }
                 [only] => self.give(only, number_for(only, numeral)?)?,

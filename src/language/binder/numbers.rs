@@ -11,6 +11,7 @@ use crate::dice::notation::looks_like_dice;
 use crate::engine::command::{Arg, Bare, Param, Takes, Tie, WordRole};
 use crate::language::lexer::Numeral;
 use crate::language::terms::{Sense, Spelling, Term};
+use crate::language::verbs::Form;
 
 /// A number as a parameter keeps it.
 pub fn number_for(param: &Param, numeral: &Numeral) -> Result<Arg> {
@@ -100,10 +101,8 @@ impl Search<'_> {
         let mut counted = self.counted(end, progress);
         counted.retain(|(param, _)| numeral.unit.is_none() && is_allowed(param));
         // A sap of `12 inches` may be so long, or so far off.
-        let is_by_its_unit = |param: &Param| {
-            param.numbers().is_some_and(|numbers| numbers.noun_first)
-                && self.words.key(end) != param.noun
-        };
+        let is_by_its_unit =
+            |param: &Param| param.is_a_measure() && self.words.key(end) != param.noun;
         counted.retain(|(param, _)| {
             !(param.bare == Bare::Rare && introduced.is_none() && is_by_its_unit(param))
         });
@@ -112,7 +111,7 @@ impl Search<'_> {
         }) {
             // In `attack 2 value 7`, a noun that usually comes before its number keeps it.
             counted.retain(|&(param, after)| {
-                let is_noun_first = param.numbers().is_some_and(|numbers| numbers.noun_first);
+                let is_noun_first = param.is_a_measure();
                 !is_noun_first || self.words.numeral(after).is_none()
             });
         }
@@ -186,7 +185,13 @@ impl Search<'_> {
         narrow(&mut takers, |param| clause.focus.is_some() && param.group == clause.focus);
         narrow(&mut takers, |param| param.tie != Tie::Nobody);
         if takers.is_empty() {
+            // A synonym's last words may be its noun: `3 British brigades react`.
+            let is_loose = self.verb.tail == 0
+                && (clause.subject.is_some()
+                    || self.verb.form != Form::Deed
+                    || at > 0 && self.words[at - 1].is_separator());
             return self.go_on(end, progress, |_, progress| {
+                progress.clause.is_loose |= is_loose;
                 progress.clause.bare_numbers.push(numeral);
                 progress.clause.number_end = Some(end);
                 Ok(())

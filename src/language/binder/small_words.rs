@@ -14,7 +14,7 @@ use crate::model::geography::Place;
 
 const BEFORE_A_DESCRIPTION: [&str; 4] = ["who is", "who are", "which is", "which are"];
 /// What brings in dice that are said and not put after `=`.
-const BEFORE_DICE: [&str; 20] = [
+const BEFORE_DICE: [&str; 21] = [
     "i rolled",
     "i threw",
     "he rolled",
@@ -28,6 +28,7 @@ const BEFORE_DICE: [&str; 20] = [
     "throws",
     "threw",
     "throwing",
+    "dice",
     "score",
     "scores",
     "scoring",

@@ -150,12 +150,9 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
     })?;
     let amount_in = |thing: &Thing, game: &Game| numbers_of(thing, game).ok()?.get(&key)?.number();
     let had = amount_in(&thing, game);
-    if key != game.usual_loss(&thing.kind)
-        && way == Way::Down
-        && had == Some(0.0)
-        && now == "0"
-        && number != Decimal::ZERO
-    {
+    // Such a field may have been named in place of another, like regiments for brigades.
+    let has_none = had == Some(0.0) && now == "0" && number != Decimal::ZERO;
+    if has_none && key != game.usual_loss(&thing.kind) && !game.is_out(thing.id) {
         let refusal = error!("{} has no {word} to lose", thing.name);
         play.refuse(refusal.hint(format!("`show {}` gives what it has", thing.name.typed())))?;
     }

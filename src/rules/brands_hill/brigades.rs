@@ -66,6 +66,11 @@ fn how_many(
     if brigades == 0 {
         return Err(error!("there must be a brigade to {verb}").hint("say 1 or more"));
     }
+    let tracked = brigades_of(side, &play.game).filter(|_| side.is_some());
+    if let Some(tracked) = tracked.filter(|&tracked| brigades > tracked) {
+        let refusal = error!("that side has only {}", count(tracked, "brigade"));
+        play.refuse(refusal.hint("a throw goes after ="))?;
+    }
     let bands = &play.game.table::<Table>()?.rulings.activation_bands;
     play.rests_on(SET, "activation-bands");
     play.acts(side);

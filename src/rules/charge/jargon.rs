@@ -25,6 +25,7 @@ pub fn jargon() -> Jargon {
             means("halt", "halt work on, stop work on").voice(Voice::Command),
             means("countermine", "counter-mine"),
             means("next", "end turn, end of turn").voice(Voice::Command),
+            means("next", "advance, wait, skip").only_with("turn, turns").voice(Voice::Command),
             means("lose", "take, suffer")
                 .only_with("casualties, casualty, losses")
                 .voice(Voice::Sentence),

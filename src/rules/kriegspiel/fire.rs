@@ -16,7 +16,7 @@ arguments! {
         /// the guns, batteries or sides that fire
         firer: Vec<Id> [Gun | Battery | Side],
         /// what they fire at
-        target: Option<Id> [Regiment | House | Sap | Parallel | Battery | Sappers] => target(),
+        target: Option<Id> [Regiment | House | Sap | Parallel | Battery | Sappers] => target().marked_by(&["into"]),
         /// what an untracked gun is
         r#type: Option<GunType> => seldom(),
         /// in polygons

@@ -5,6 +5,7 @@ use std::num::NonZeroU16;
 use itertools::Itertools;
 
 use super::clock::Clock;
+use super::storm::is_carried;
 use super::{Exposure, NIGHT_TRENCHES, Table};
 use crate::engine::prelude::*;
 use crate::rules::common::{Role, Side};
@@ -188,7 +189,8 @@ fn repair(play: &mut Play, args: Repair) -> Result<Begun> {
     }
     let jobs = &play.game.table::<Table>()?.jobs;
     let only_breached = || {
-        let breached = play.game.all::<Wall>().filter(|wall| wall.breached);
+        let breached =
+            play.game.all::<Wall>().filter(|wall| wall.breached && !is_carried(wall, &play.game));
         breached.exactly_one().ok().filter(|_| args.part == Some(Mend::Breach))
     };
     let wall = args.wall.or_else(only_breached);

@@ -13,7 +13,7 @@ pub fn jargon() -> Jargon {
             means("fire", "fire back, return fire, shoot back").voice(Voice::Retort),
             means("fire", "is fired on, is fired at, is shot at").only_with("by").voice(Voice::Passive),
             means("fire", "hit").voice(Voice::Question),
-            means("hold-fire", "hold one's fire, do not fire"),
+            means("hold-fire", "hold one's fire, do not fire, cease fire"),
             means("explode", "blow, blow up, spring, detonate, set off, fire"),
             means("halt", "stop, stop work, stop digging, interrupt, interrupt repair of, stop repair of, stop repairing, stop remounting"),
             means("terms", "accept terms, terms are accepted, governor accepts terms, garrison surrenders, fortress surrenders").implying(&["accepted"]),

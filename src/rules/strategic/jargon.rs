@@ -5,7 +5,7 @@ use crate::engine::jargon::{Jargon, Voice, means};
 pub fn jargon() -> Jargon {
     Jargon::default()
         .verbs([
-            means("battle", "attack, assault, storm, fight, engage, give battle, sally, sally out"),
+            means("battle", "attack, assault, storm, fight, engage, give battle, give battle to, sally, sally out"),
             means("battle", "another round, next round, fight another round").voice(Voice::Command),
             means("battle", "is attacked").only_with("by").voice(Voice::Passive),
             means("battle", "beat").voice(Voice::Question),
@@ -50,7 +50,7 @@ pub fn jargon() -> Jargon {
                 "commit",
                 "commit reserve, commit reserves, commit one's reserve, commit one's reserves, commit all reserves",
             ),
-            means("reserve", "hold back, hold … in reserve, keep … in reserve, hold his … in reserve, keep his … in reserve"),
+            means("reserve", "hold back, put … in reserve, hold … in reserve, keep … in reserve, hold his … in reserve, keep his … in reserve"),
             means("route", "distance, how far, how far is, how far is it").voice(Voice::Enquiry),
             means("gain", "reinforce").voice(Voice::Command),
             means("sack", "plunder, pillage"),
