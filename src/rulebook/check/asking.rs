@@ -151,7 +151,8 @@ fn counts_of(throw: Slot, later: &[Instruction], from: Address) -> Vec<CountAhea
                 known.retain(|other| name_of(&other.count) != name_of(count));
             }
         }
-        has_others |= action.formulas().iter().any(|it| is_counted_sometimes(it, throw, false));
+        has_others |= (action.formulas().iter())
+            .any(|it| is_counted_sometimes(it, throw, false) || is_tested_whole(it, throw));
         match (action, tests.last_mut()) {
             // What they need is the same after some have been thrown again.
             (Action::Keep { slot, throw: again, .. }, _)
@@ -166,6 +167,12 @@ fn counts_of(throw: Slot, later: &[Instruction], from: Address) -> Vec<CountAhea
         }
     }
     known.into_iter().map(|count| CountAhead { has_others, ..count }).collect()
+}
+
+/// Whether a formula holds a throw's total against a score, which no count of its faces would tell.
+fn is_tested_whole(formula: &Expr, throw: Slot) -> bool {
+    held_against(throw, formula).is_some()
+        || formula.parts.iter().any(|part| is_tested_whole(part, throw))
 }
 
 /// Whether a formula counts a throw in a way of an `if(…)`.

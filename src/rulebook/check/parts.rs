@@ -3,7 +3,7 @@
 use super::kinds::Progress;
 use super::lists::with_those_out;
 use super::{Checked, Checker, Typed};
-use crate::base::text::{is_noun, join, plural};
+use crate::base::text::{is_noun, join, plural, plurals};
 use crate::rulebook::limits;
 use crate::rulebook::mistake::Place;
 use crate::rulebook::program::Question;
@@ -134,7 +134,11 @@ impl<'a> Checker<'a> {
             }
             (Some(field), None) => (field.name.key.clone(), None),
             (None, Some((chart, column))) => self.brought_by_column(kind, whole, chart, column),
-            (None, None) => (plural(&noun), None),
+            (None, None) => {
+                // Whichever the book writes, of `heroes` and `heros`.
+                let written = plurals(&noun).find(|it| self.text.contains(it.as_str()));
+                (written.unwrap_or_else(|| plural(&noun)), None)
+            }
         };
         let holds = Type::List(Type::Thing(kind).into());
         let list = self.add_field(whole, &name, place, holds, Origin::Parts { kind, brings })?;

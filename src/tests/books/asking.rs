@@ -141,3 +141,12 @@ fn dice_that_may_be_for_the_next_throw_are_not_spent_on_one_that_cannot_pass() {
         assert_eq!(table.line(line).result["wards"], 2);
     }
 }
+
+#[test]
+fn a_count_of_its_faces_is_not_given_as_the_score_of_a_total() {
+    let mut table = Table::with_rules(
+        "rule command\n  throw = 2d6\n  passed = throw <= 8\n  bonus = count(throw = 1) = 2\n  give passed, bonus",
+    );
+    let told = table.line("needs command").report.plain();
+    assert!(told.contains("2d6") && !told.contains("for 1"), "{told}");
+}

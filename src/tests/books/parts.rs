@@ -233,3 +233,16 @@ fn a_hero_is_taken_out_of_his_unit_by_hand() {
     assert_eq!(table.line("show Spears").result["size"], 0);
     assert_eq!(table.line("show Karl").result["might"], 2);
 }
+
+#[test]
+fn a_list_of_parts_has_the_plural_that_the_book_writes() {
+    for list in ["heroes", "heros"] {
+        let mut table = Table::scratch();
+        table.import_book(&format!(
+            "## Ranks\n\n| Type | Might |\n|---|---|\n| Captain | 2 |\n\n```rules\nkind unit\n  \
+             led = count({list})\npart hero of unit from Ranks\n```"
+        ));
+        table.play("add unit Spears\nadd hero Karl unit Spears");
+        assert_eq!(table.line("show Spears").result["led"], 1);
+    }
+}
