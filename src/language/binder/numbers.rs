@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::keywords::narrow;
+use super::things::open_to_names;
 use super::{Introduced, Progress, Search};
 use crate::base::error::{Result, error};
 use crate::base::number::Decimal;
@@ -12,6 +13,7 @@ use crate::engine::command::{Arg, Bare, Param, Takes, Tie, WordRole};
 use crate::language::lexer::Numeral;
 use crate::language::terms::{Sense, Spelling, Term};
 use crate::language::verbs::Form;
+use crate::model::Thing;
 
 /// A number as a parameter keeps it.
 pub fn number_for(param: &Param, numeral: &Numeral) -> Result<Arg> {
@@ -154,6 +156,11 @@ impl Search<'_> {
         let params = &clause.terms.params;
         if let Some(introduced) = introduced {
             let marked = introduced.params.iter().map(|&param| &params[param]);
+            if numeral.unit.is_none() && self.may_count_what_follows(end, progress, introduced) {
+                let error = error!("is {} how many, or how far?", numeral.text);
+                return self
+                    .fail(end, error.hint("leave out a number of targets, and say `range N`"));
+            }
             // `at 12` is a range, but `with 12` is nothing.
             let stands_for_its_noun = |param: &&Param| {
                 param.numbers().is_some()
@@ -208,6 +215,31 @@ impl Search<'_> {
                 .fail(at, error.hint("put the verb first, and this just after its own name"));
         }
         takers.iter().for_each(|param| self.give_number(param, &numeral, end, progress));
+    }
+
+    /// Whether what follows a number could be its noun, as in `fires at 2 guns`: something that the
+    /// same preposition might bring in.
+    fn may_count_what_follows(
+        &self,
+        at: usize,
+        progress: &Progress,
+        introduced: &Introduced,
+    ) -> bool {
+        let clause = &progress.clause;
+        let is_a_thing = |term: &Term| {
+            let is_a_sort = matches!(term.sense, Sense::Choice(_) | Sense::StandIn(_));
+            let param = &clause.terms.params[term.param];
+            (is_a_sort || param.takes == Takes::Flag) && clause.is_free(param)
+        };
+        let is_a_sort = self
+            .senses(at, progress, Some(introduced))
+            .is_some_and(|(terms, _)| terms.iter().any(is_a_thing));
+        let wanted = open_to_names(progress, Some(introduced));
+        let is_wanted = |thing: &Thing| {
+            wanted.iter().any(|param| clause.is_free(param) && param.accepts(&thing.kind))
+        };
+        introduced.is_by_marker
+            && (is_a_sort || self.namer.exact(self.words, at, &is_wanted).is_some())
     }
 
     /// `a` before a choice in the singular is one of it: `takes a pin`.

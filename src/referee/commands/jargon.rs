@@ -33,6 +33,7 @@ pub fn jargon() -> Jargon {
         means("advance", "skip, skip ahead, next, … pass, … passes, … go by, … goes by, … later")
             .only_with("day, days, week, weeks")
             .voice(Voice::Command),
+        means("date", "date is").voice(Voice::Command),
         means("remove", "delete").voice(Voice::Command),
         means("quit", "exit").voice(Voice::Command),
         means("help", "?").voice(Voice::Command),

@@ -19,7 +19,7 @@ pub fn jargon() -> Jargon {
             means("activate", "activation, activate … brigades, roll for … activation"),
             means("activate", "how many brigades move, how many … brigades move, how many brigades can move, how many … brigades can move").voice(Voice::ThrowsName),
             means("react", "reaction, react … brigades, roll for … reaction"),
-            means("react", "… brigades react").voice(Voice::Command),
+            means("react", "… brigades react, … brigades can react").voice(Voice::Command),
             means("activate", "… brigades activate").voice(Voice::Command),
             means("react", "how many brigades react, how many … brigades react").voice(Voice::ThrowsName),
             means("morale", "morale test, test morale, test one's morale, check morale"),

@@ -42,7 +42,8 @@ pub fn dig_command() -> Command {
             and a mine {jobs.mine} for each polygon of its `length`. A sap (with `range` to go) \
             or a parallel (of some `length`) gains {jobs.trench} polygons a night, or \
             {jobs.trench-under-fire} under fire. A new work needs its type, and may have a name. \
-            Halted work resumes as it was; `dig` again brings its party under fire, or out of it.",
+            Halted work resumes as it was; `dig` again brings its party under fire, or out of it, \
+            as dawn does.",
         )
         .examples(&[
             "dig battery royal range 6",
