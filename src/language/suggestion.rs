@@ -1,15 +1,13 @@
 //! The one way on that a refusal offers: a whole line, which has been read and would be accepted.
 
-use super::english::{is_grammar, is_past};
+use super::english::is_grammar;
 use super::failure::{Failure, Unknown};
 use super::lexer::{Token, Words, tokens};
 use super::parser::parse;
 use super::prefixes::Prefixes;
 use super::{Context, canonical};
 use crate::base::error::Error;
-use crate::base::number::spelt_number;
 use crate::base::text::list;
-use crate::engine::Game;
 use crate::engine::command::Mode;
 
 /// Nobody wants a pasted page put back on the line.
@@ -36,7 +34,6 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
         mended.map(|(word, meant)| format!("{}{meant}{}", &line[..word.start], &line[word.end..]));
     let spare = tokens.iter().position(|token| Some(token.start..token.end) == failure.word);
     let without_colour = spare
-        .filter(|&at| !is_a_noun(words, at) && !is_all_that_is_said(words, at, &game))
         .map(|at| &tokens[at])
         .filter(|token| is_colour(token, failure.unknown))
         .map(|token| format!("{}{}", line[..token.start].trim_end(), &line[token.end..]));
@@ -79,31 +76,10 @@ fn restated(words: Words) -> Vec<String> {
     as_a_number.into_iter().chain([format!("set {subject} {}", rest(link + 1))]).collect()
 }
 
-/// Without the `hits` of `2 hits`, the number would be taken for something else.
-fn is_a_noun(words: Words, at: usize) -> bool {
-    at.checked_sub(1).is_some_and(|before| {
-        words.numeral(before).is_some() || ["a", "an", "the"].contains(&words.key(before))
-    })
-}
-
-/// In `Reed passes, Stark fails`, or `add fleet Home, blockading`, the word is a clause's whole sense.
-fn is_all_that_is_said(words: Words, at: usize, game: &Game) -> bool {
-    let comma = words.until(at).iter().rposition(|token| token.is_separator());
-    let ends_its_clause = words.get(at + 1).is_none_or(|next| next.is_separator());
-    let is_a_name = |from| from == at || game.called(words.typed(from, at - from)).is_some();
-    ends_its_clause && comma.is_some_and(|comma| is_a_name(comma + 1))
-}
-
-/// A word like `bravely`. One that may be a name, a number or a denial is never offered to be dropped.
+/// A word like `bravely`. Any other may change the meaning, as `downhill` does, and is never offered to
+/// be dropped.
 fn is_colour(token: &Token, unknown: Option<Unknown>) -> bool {
     let is_plain = token.is_word() && token.text.chars().all(char::is_lowercase);
-    let is_no_name = unknown.map_or(token.key.ends_with("ly"), |unknown| unknown == Unknown::Word);
-    // In `Noailles stops foraging`, the last word says what is stopped.
-    // In `Piemont has 4 men lost`, it says what has become of them.
-    let may_be_a_deed = token.key.ends_with("ing") || is_past(&token.key);
-    is_plain
-        && is_no_name
-        && !may_be_a_deed
-        && spelt_number(&token.key).is_none()
-        && !is_grammar(&token.key)
+    let is_no_name = unknown.is_none_or(|unknown| unknown == Unknown::Word);
+    is_plain && is_no_name && token.key.ends_with("ly") && !is_grammar(&token.key)
 }

@@ -113,3 +113,14 @@ fn a_sighting_makes_no_secret_of_an_army_in_plain_sight() {
     table.line("sighting French Eugene at Lille");
     assert_eq!(table.try_line(line).unwrap_err().message, before);
 }
+
+#[test]
+fn a_count_of_heads_is_not_taken_for_brigades() {
+    let mut table = Table::scratch();
+    table.play("rules strategic\nadd army Eugene infantry 8 cavalry 4");
+    for line in ["Eugene loses 5,000 infantry", "Eugene loses 600 horse", "lose Eugene 80 cavalry"]
+    {
+        assert!(table.try_line(line).unwrap_err().hint.unwrap().contains("`men`"), "{line}");
+    }
+    assert_eq!(table.line("Eugene loses 5 cavalry").result["infantry"], 8);
+}

@@ -153,7 +153,7 @@ pub enum Bare {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Tie {
     Nobody,
-    /// It must not stand beside anyone else, unless it is bare and comes after all the names.
+    /// It must not stand beside anyone else, unless it is bare and follows all the names of a command.
     Beside(Text),
     /// The same only if a preposition brings it in, since a rulebook does not say whose a flag is.
     Likely(Text),

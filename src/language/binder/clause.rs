@@ -159,13 +159,11 @@ impl Clause {
             Tie::After(owner) => (owner, true),
         };
         let is_named = self.args.has(owner);
-        // `supported` is the firer's, but beside the target it may be meant for `target-supported`.
-        let has_a_twin_here = matches!(param.tie, Tie::Beside(_))
-            && self.terms.params.iter().any(|other| {
-                let ending = other.noun.rsplit_once('-').map(|(_, ending)| ending);
-                other.tie.owner() == latest && ending == Some(&param.noun)
-            });
-        if latest != Some(owner) && (must_follow || is_named && (is_loose || has_a_twin_here)) {
+        // A command's flags may all follow its names, as its usage has them. In a sentence, only one
+        // like `attacker-supported` may, which says whose it is.
+        let is_in_doubt = matches!(param.tie, Tie::Beside(_)) && !param.noun.starts_with(&**owner);
+        let needs_its_place = is_loose || is_in_doubt && self.subject.is_some();
+        if latest != Some(owner) && (must_follow || is_named && needs_its_place) {
             let owner = self.terms.params.iter().find(|other| other.key == *owner);
             return Err(misplaced(&param.noun, owner.map_or("", |owner| &owner.noun)));
         }

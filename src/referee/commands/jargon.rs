@@ -23,7 +23,7 @@ pub fn jargon() -> Jargon {
             .voice(Voice::Sentence),
         means("lose", "lose another").voice(Voice::Sentence),
         means("lose", "take").only_with("off").voice(Voice::Command),
-        means("victory", "win, win battle, win campaign, win game, win day").voice(Voice::Sentence),
+        means("victory", "win, win battle, win campaign, win game, win day, win war").voice(Voice::Sentence),
         means("show", "where is, where are, how is, list").voice(Voice::Command),
         means("show", "how is … doing, how strong is, how many models does … have, how many models does … have left, how many men does … have left, how many men does … have, how many men has, how many men has … left, how many men have … left, how many figures does … have, how many figures do … have, how many men do … have, how many models do … have, how many figures have … left, how many figures has … left").voice(Voice::Command),
         means("gain", "regain, recover, get, get … back, receive").only_params(|param| !is_a_tally(param)).voice(Voice::Sentence),

@@ -12,6 +12,8 @@ use crate::model::{Field, Input, Thing};
 /// The keys of the field that is changed: an ordinary one, or one that counts what is suffered.
 const STOCK: &str = "of.field";
 pub const TALLY: &str = "of.tally";
+/// `5,000 infantry` is so many men, and not so many brigades.
+const LIKE_A_HEAD_COUNT: u32 = 50;
 
 pub fn commands() -> Commands {
     let commands = [
@@ -132,14 +134,17 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
     let word = field.word();
     let is_more_than_it_has =
         matches!(values.get(&field.key), Some(&Value::Whole(had)) if number.to_f64() > had as f64);
-    if said.is_none()
+    let may_be_men = said.is_none() || number >= LIKE_A_HEAD_COUNT.into();
+    if may_be_men
         && way == Way::Down
         && is_more_than_it_has
         && word != "men"
         && values.get("men").is_some()
     {
-        return Err(error!("that is more {word} than {} has", thing.name)
-            .hint(format!("end with `men` or `{word}`")));
+        return Err(error!("that is more {word} than {} has", thing.name).hint(match said {
+            Some(_) => "if it is so many men, end with `men`".into(),
+            None => format!("end with `men` or `{word}`"),
+        }));
     }
     let now = changed(&thing, &field, (way, number), game)?.ok_or_else(|| {
         let hint = format!(
