@@ -78,6 +78,13 @@ const IRREGULAR: [(&str, &str); 29] = [
     ("won", "win"),
 ];
 
+/// Words that say how dice are to be thrown or read.
+pub fn is_about_dice(key: &str) -> bool {
+    const WORDS: &str = "apiece each every twice thrice times plus minus needing ones twos threes fours \
+        fives sixes doubles reroll rerolling";
+    WORDS.split_whitespace().any(|word| word == key)
+}
+
 pub fn is_idle(key: &str) -> bool {
     IDLE.contains(&key)
 }

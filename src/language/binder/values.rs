@@ -12,9 +12,9 @@ use crate::base::text::{fold, tidy};
 use crate::dice::notation::{Roll, looks_like_dice};
 use crate::engine::charts;
 use crate::engine::command::{Arg, Param, Suggests, Takes, WordRole};
-use crate::language::english::{DIRECTIONS, QUALIFIERS, is_grammar, is_idle};
+use crate::language::english::{DIRECTIONS, QUALIFIERS, is_about_dice, is_grammar, is_idle};
 use crate::language::failure::Failure;
-use crate::language::lexer::{Shape, Words, tokens};
+use crate::language::lexer::{Shape, Token, Words, tokens};
 use crate::language::new_names::{Extent, NewNames};
 use crate::language::terms::Sense;
 
@@ -39,6 +39,16 @@ pub fn lone_value(reply: &str, param: &Param) -> Result<Arg> {
         (_, [only]) if only.shape == Shape::Quoted => Ok(only.text.as_str().into()),
         _ => Ok(tidy(reply).as_str().into()),
     }
+}
+
+/// A word in a throw's label that may be meant to change the throw: `+1`, `5+`, `sixes`, `twice`.
+fn about_the_dice(label: &str) -> Option<String> {
+    let is_one = |token: &Token| {
+        let figures = token.key.trim_matches(['+', '-', '−', 'x', '×', 's']);
+        let is_marked_number = figures != token.key && is_number(figures);
+        token.is_word() && (is_marked_number || is_about_dice(&token.key) || token.key == "+")
+    };
+    tokens(label).into_iter().find(is_one).map(|token| token.text.to_string())
 }
 
 impl Search<'_> {
@@ -146,6 +156,13 @@ impl Search<'_> {
             Some(equals) if !self.signature().is_verbatim => rest[..equals.start].trim(),
             _ => rest.trim(),
         };
+        let labels_dice = self.signature().params.iter().any(|param| param.takes == Takes::Dice);
+        if let Some(word) = about_the_dice(text).filter(|_| labels_dice) {
+            let error = error!("{word} would be only a label, and do nothing to the dice").hint(
+                "put it in the dice, as in 2d6+1, 6d6>=5 or 3x d6; or put the label in quotes",
+            );
+            return self.fail(words.len(), error);
+        }
         let mut progress = Progress { has_text: true, ..progress.clone() };
         if !text.is_empty() {
             progress.clause.args.push(param.key.clone(), text.into());
