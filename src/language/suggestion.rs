@@ -3,12 +3,14 @@
 use super::english::is_grammar;
 use super::failure::{Failure, Unknown};
 use super::lexer::{Token, Words, tokens};
+use super::names::Namer;
 use super::parser::parse;
 use super::prefixes::Prefixes;
 use super::{Context, canonical};
 use crate::base::error::Error;
 use crate::base::text::list;
 use crate::engine::command::Mode;
+use crate::model::Thing;
 
 /// Nobody wants a pasted page put back on the line.
 const LONGEST: usize = 400;
@@ -38,6 +40,14 @@ pub fn refusal(failure: Failure, line: &str, context: &dyn Context) -> Error {
         .filter(|token| is_colour(token, failure.unknown))
         .map(|token| format!("{}{}", line[..token.start].trim_end(), &line[token.end..]));
     let is_no_command = failure.unknown == Some(Unknown::Verb);
+    // `secret French Berwick is recalled` may be for the French, whom a note would not reach.
+    let begins_with_a_side =
+        || Namer::new(&game, &[]).exact(words, prefixes.end, &Thing::is_side).is_some();
+    if is_no_command && prefixes.secret && begins_with_a_side() {
+        return failure.error.hint(
+            "`tell SIDE TEXT` is for that side to read, and `secret note TEXT` for you alone",
+        );
+    }
     let other_sets = game.rules.sets().filter(|_| failure.unknown == Some(Unknown::Elsewhere));
     let of_another_set = other_sets.map(|set| format!("{front}{}:{rest}", set.name));
     // A thing and its fields, with no verb, are most likely a change to it.

@@ -124,3 +124,11 @@ fn a_count_of_heads_is_not_taken_for_brigades() {
     }
     assert_eq!(table.line("Eugene loses 5 cavalry").result["infantry"], 8);
 }
+
+#[test]
+fn no_note_is_offered_for_what_may_be_meant_for_a_side() {
+    let mut table = Table::scratch();
+    table.play("rules strategic\nadd side French");
+    let refusal = table.try_line("secret French Berwick means to relieve Lille").unwrap_err();
+    assert!(refusal.suggestion.is_none() && refusal.hint.unwrap().contains("`tell SIDE TEXT`"));
+}
