@@ -24,6 +24,21 @@ const GRAMMAR: &str = "about above across after again against all almost already
 pub const DIRECTIONS: [&str; 8] =
     ["north", "south", "east", "west", "left", "right", "forward", "ahead"];
 
+/// What a game's time is counted in.
+pub const SPANS_OF_PLAY: [&str; 11] = [
+    "turn",
+    "move",
+    "phase",
+    "round",
+    "bound",
+    "half-bound",
+    "day",
+    "week",
+    "month",
+    "season",
+    "year",
+];
+
 pub const POSSESSIVES: [&str; 4] = ["its", "his", "her", "their"];
 
 pub const DENIALS: [&str; 3] = ["no longer", "no", "not"];

@@ -132,3 +132,24 @@ fn no_note_is_offered_for_what_may_be_meant_for_a_side() {
     let refusal = table.try_line("secret French Berwick means to relieve Lille").unwrap_err();
     assert!(refusal.suggestion.is_none() && refusal.hint.unwrap().contains("`tell SIDE TEXT`"));
 }
+
+#[test]
+fn a_march_past_a_town_off_its_road_is_refused() {
+    let mut table = Table::scratch();
+    table.play(
+        "rules strategic\ndate 1 May 1706\nroad Lille Mons 50 miles\nroad Mons Ghent 40 miles\n\
+         road Ghent Lille 45 miles\nadd army Eugene infantry 8 place Mons",
+    );
+    for line in ["Eugene marches past Lille to Ghent", "route Mons Ghent past Lille"] {
+        assert!(table.try_line(line).unwrap_err().hint.unwrap().contains("`via Lille`"), "{line}");
+    }
+    assert!(
+        table
+            .line("march Eugene to Ghent via Lille past Lille")
+            .report
+            .plain()
+            .contains("95 miles")
+    );
+    table.line("advance 9 days");
+    assert!(table.try_line("march Eugene slow").is_ok());
+}

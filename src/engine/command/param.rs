@@ -39,6 +39,8 @@ pub struct Param {
     /// Unless one of these parameters is given, the rule takes the last of its names for the target.
     /// So it cannot then be a subject.
     pub is_target_without: &'static [&'static str],
+    /// It names something outside the game, so a word of the game is more likely meant: `new turn`.
+    pub is_outside_the_game: bool,
     pub suggests: Suggests,
 }
 
@@ -211,6 +213,7 @@ impl Param {
             group: None,
             is_only_for_commands: false,
             is_target_without: &[],
+            is_outside_the_game: false,
             suggests: Suggests::Nothing,
         }
     }
@@ -316,6 +319,10 @@ impl Param {
 
     pub fn target_without(self, keys: &'static [&'static str]) -> Self {
         Self { is_target_without: keys, ..self }
+    }
+
+    pub fn outside_the_game(self) -> Self {
+        Self { is_outside_the_game: true, ..self }
     }
 
     pub fn bystander(self) -> Self {

@@ -32,6 +32,17 @@ impl Game<'_> {
         })
     }
 
+    /// `past` does not choose the road, and must not seem to have.
+    fn check_goes_past(&self, way: &Way, journey: &Journey) -> Result<()> {
+        let is_off_it =
+            |town: &&Id| !way.stops.contains(town) && journey.via().all(|it| it != **town);
+        let Some(town) = way.past.iter().find(is_off_it).and_then(|&town| self.thing(town)) else {
+            return Ok(());
+        };
+        Err(error!("the quickest road does not go by {}", town.name)
+            .hint(format!("to take the road that does, add `via {}`", town.name.typed())))
+    }
+
     /// The way of least effort from a force or a town.
     pub fn route(
         &self,
@@ -51,6 +62,7 @@ impl Game<'_> {
                 .hint("`road A B N miles` adds one")
         })?;
         let Some((force, forces)) = self.force(traveller) else {
+            self.check_goes_past(way, &direct)?;
             return Ok(Route { journey: direct, rounded: Vec::new(), barred: None });
         };
 
@@ -67,6 +79,7 @@ impl Game<'_> {
             journey = round.ok().filter(|round| round.effort_left() <= longest).unwrap_or(journey);
             rounded.retain(|&fortress| journey.via().all(|town| town != fortress));
         }
+        self.check_goes_past(way, &journey)?;
         let barred = journey.via().find(bars).map(|town| (town, way.stops.contains(&town)));
         Ok(Route { journey, rounded, barred })
     }

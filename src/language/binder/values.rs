@@ -12,7 +12,9 @@ use crate::base::text::{fold, tidy};
 use crate::dice::notation::{Roll, looks_like_dice};
 use crate::engine::charts;
 use crate::engine::command::{Arg, Param, Suggests, Takes, WordRole};
-use crate::language::english::{DIRECTIONS, QUALIFIERS, is_about_dice, is_grammar, is_idle};
+use crate::language::english::{
+    DIRECTIONS, QUALIFIERS, SPANS_OF_PLAY, is_about_dice, is_grammar, is_idle,
+};
 use crate::language::failure::Failure;
 use crate::language::lexer::{Shape, Token, Words, tokens};
 use crate::language::new_names::{Extent, NewNames};
@@ -521,6 +523,18 @@ impl Search<'_> {
     }
 
     fn title(&mut self, param: &Param, at: usize, progress: &Progress) {
+        let first = &self.words[at];
+        let is_of_the_game =
+            || SPANS_OF_PLAY.contains(&&*first.key) || self.namer.kind_at(self.words, at).is_some();
+        if param.is_outside_the_game && !first.is_capitalised() && is_of_the_game() {
+            let error = error!(
+                "`{}` would begin another campaign, called {}",
+                self.signature().verb,
+                self.words.typed(at, self.words.len() - at)
+            );
+            let way_out = "`next` moves the clock on, and `add` tracks a thing; for a campaign, put its name in quotes";
+            return self.fail(self.words.len(), error.hint(way_out));
+        }
         // A title may have a keyword in it, so it runs to the last.
         let is_a_marker = |&next: &usize| self.senses(next, progress, None).is_some();
         let end = (at + 1..self.words.len()).rfind(is_a_marker).unwrap_or(self.words.len());

@@ -109,7 +109,7 @@ arguments! {
     }
     struct New {
         /// what it is to be called
-        name: String => title(),
+        name: String => title().outside_the_game(),
         /// the example to start from
         example: Option<String> => title().after("from").suggests(Suggests::Examples),
     }

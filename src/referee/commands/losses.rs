@@ -134,7 +134,7 @@ fn change_by(play: &mut Play, args: Gain, way: Way, cause: Option<String>) -> Re
     let word = field.word();
     let is_more_than_it_has =
         matches!(values.get(&field.key), Some(&Value::Whole(had)) if number.to_f64() > had as f64);
-    let may_be_men = said.is_none() || number >= LIKE_A_HEAD_COUNT.into();
+    let may_be_men = said.is_none() || number >= LIKE_A_HEAD_COUNT.into() && !play.set.is_book;
     if may_be_men
         && way == Way::Down
         && is_more_than_it_has

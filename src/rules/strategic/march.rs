@@ -96,7 +96,9 @@ fn march(play: &mut Play, args: March) -> Result<Marched> {
             let keeps_its_way = args.via.is_empty() && args.avoided.is_none();
             let via = if keeps_its_way { orders.journey.via().collect() } else { args.via.clone() };
             let to = town.name.to_string();
-            let past = [&orders.past[..], &args.past].concat();
+            let is_ahead = |town: &Id| orders.journey.via().any(|it| it == *town);
+            let past =
+                orders.past.iter().copied().filter(is_ahead).chain(args.past.clone()).collect();
             by_road(play, army.clone(), &to, March { via, past, ..args })
         }
         (None, ..) => Err(Error::missing("miles")),
