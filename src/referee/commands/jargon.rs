@@ -30,9 +30,6 @@ pub fn jargon() -> Jargon {
         means("due", "who can fire, what is owed, what is due, what's owed, what's due, whose turn is it, what turn is it").voice(Voice::Command),
         means("undo", "undo that, undo it, undo last entry, undo last command, take that back").voice(Voice::Command),
         means("advance", "wait").voice(Voice::Command),
-        means("advance", "skip, skip ahead, next, … pass, … passes, … go by, … goes by, … later")
-            .only_with("day, days, week, weeks")
-            .voice(Voice::Command),
         means("date", "date is").voice(Voice::Command),
         means("remove", "delete").voice(Voice::Command),
         means("quit", "exit").voice(Voice::Command),

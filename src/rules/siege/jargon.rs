@@ -39,7 +39,7 @@ pub fn jargon() -> Jargon {
         .words(&[
             ("outwork", "ravelin"),
             ("attacker, attacking, besieging", "besieger"),
-("defending", "defender"),
+("defending, besieged", "defender"),
             ("distance", "range"),
             ("in open", "exposed"),
             ("cannon", "guns"),

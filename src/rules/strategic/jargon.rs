@@ -63,6 +63,10 @@ pub fn jargon() -> Jargon {
             means("mobilise", "mobilize"),
             means("dispatch", "despatch, send letter, send dispatch, send courier"),
             means("sighting", "sight").voice(Voice::Sentence),
+            // Only here is the date the game's own clock.
+        means("advance", "skip, skip ahead, next, … pass, … passes, … go by, … goes by, … later")
+            .only_with("day, days, week, weeks")
+            .voice(Voice::Command),
             means("fog", "fog of war").voice(Voice::Command),
             means("next", "end month, end of month, go on to next").voice(Voice::Command),
         ])
