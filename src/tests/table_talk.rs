@@ -81,6 +81,7 @@ fn the_breach_is_that_of_the_only_wall_with_one() {
     table.play("halt scarp\nset face breached");
     assert!(table.try_line("repair the breach").is_err());
     table.play("set face carried\nset scarp breached no");
+    assert!(table.try_line("repair face").unwrap_err().message.contains("has been carried"));
     assert!(table.try_line("repair the breach").is_err());
 }
 
@@ -152,4 +153,18 @@ fn a_march_past_a_town_off_its_road_is_refused() {
     );
     table.line("advance 9 days");
     assert!(table.try_line("march Eugene slow").is_ok());
+}
+
+#[test]
+fn a_pursuit_from_within_a_fortress_ends_the_assault() {
+    let mut table = Table::scratch();
+    table.play(
+        "rules strategic\ndate 1 May 1706\nadd sides Allies, French\nroad Mons Lille 40 miles\n\
+         set Lille side Allies fort 3\nadd army Eugene Allies infantry 8 cavalry 6 place Lille\n\
+         add army Villars French infantry 6 place Lille\nbesiege Lille with Villars\n\
+         Villars assaults Lille",
+    );
+    assert!(table.line("due").report.plain().contains("Villars v Lille"));
+    table.line("force Eugene pursues Villars");
+    assert!(!table.line("due").report.plain().contains("Villars v Lille"));
 }

@@ -196,6 +196,10 @@ fn repair(play: &mut Play, args: Repair) -> Result<Begun> {
     };
     let wall = args.wall.or_else(only_breached);
     let wall = wall.ok_or_else(|| error!("repair what?").hint("name a wall or a gun"))?;
+    if is_carried(&wall, &play.game) {
+        let hint = format!("if it has been retaken, `set {} carried no`", wall.name.typed());
+        play.refuse(error!("{} has been carried", wall.name).hint(hint))?;
+    }
     if args.part == Some(Mend::Parapet) {
         return begin(
             play,

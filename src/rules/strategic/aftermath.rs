@@ -116,12 +116,15 @@ fn commit(play: &mut Play, Commit { army, units }: Commit) -> Result<()> {
     Ok(())
 }
 
+/// An army within a fortress is in any battle for that fortress.
+fn is_in(battle: &Battle, army: Id, game: &Game) -> bool {
+    battle.involves(army) || army::within(battle.defender, game).iter().any(|it| it.id == army)
+}
+
 fn break_off(play: &mut Play, BreakOff { army }: BreakOff) -> Result<()> {
     let game = &play.game;
-    let is_in = |battle: &Battle, id: Id| {
-        battle.involves(id) || army::within(battle.defender, game).iter().any(|it| it.id == id)
-    };
-    let mut battles = game.select::<Battle>(|battle| army.is_none_or(|army| is_in(battle, army)));
+    let mut battles =
+        game.select::<Battle>(|battle| army.is_none_or(|army| is_in(battle, army, game)));
     let Some(battle) = battles.pop() else {
         return Err(error!("no such battle is being fought").hint("`battle` begins one"));
     };
@@ -138,7 +141,13 @@ fn break_off(play: &mut Play, BreakOff { army }: BreakOff) -> Result<()> {
 
 fn pursue(play: &mut Play, args: Pursue) -> Result<Pursued> {
     let mut forces = opponents(play, args.winner, args.loser)?;
-    let mut battle = Battle::between(&forces, play);
+    let is_their_assault = |battle: &Tracked<Battle>| {
+        battle.attacker == Some(args.loser)
+            && !battle.involves(args.winner)
+            && is_in(battle, args.winner, &play.game)
+    };
+    let assault = play.game.all::<Battle>().find(is_their_assault);
+    let mut battle = assault.unwrap_or_else(|| Battle::between(&forces, play));
     let [winner, loser] = &mut forces;
     let horse = winner.count(|member| member.is_fresh() && member.r#type.is_horse());
     if loser.fresh() > 0 {
